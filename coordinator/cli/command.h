@@ -1,0 +1,56 @@
+// A command is a row in commands.c and a file of its own.
+#pragma once
+
+#include "coordinator/cli/options.h"
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_RULE_FIRED = 1,
+    EXIT_NOTHING_PRODUCED = 2,
+    EXIT_INPUT_DAMAGED = 3,
+};
+
+struct invocation {
+    const struct command *command;
+    void *settings; // the command's own struct, filled from the flags and the configuration
+    struct text_list operands;
+    struct arena *arena;         // lasts until the command returns
+    struct interrupt *interrupt; // what to undo on Ctrl-C
+};
+
+enum flag_style {
+    FLAGS_GNU,    // --name, -x
+    FLAGS_PYTHON, // also any unambiguous start of --name
+    FLAGS_LLVM,   // also -name
+};
+
+enum { COMMAND_MAX_GROUPS = 8 };
+
+struct command {
+    const char *name;     // "analyze"; or two words, "profdata merge"
+    const char *operands; // for the usage line: "PATH..."
+    const char *summary;
+    // The tool it stands in for, such as "llvm-profdata". A link with that name runs it.
+    const char *stands_in_for;
+    enum flag_style style;
+    int usage_status; // the exit status for bad usage, if not EXIT_NOTHING_PRODUCED
+    size_t settings_size;
+    struct option_binding groups[COMMAND_MAX_GROUPS];
+    int (*run)(const struct invocation *call); // returns the exit status
+};
+
+// NULL past the last.
+const struct command *command_at(size_t index);
+
+// Prints "optmill: MESSAGE" on standard error, safe for a terminal.
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Prints "optmill: PATH:LINE: CAUSE".
+void complain_about(const char *path, const struct error *err);
+
+// Complains, points to --help, and returns the command's status for bad usage.
+int usage_error(const struct command *command, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+// Writes to standard output. False, after a complaint, if that fails.
+bool print_result(struct bytes text);

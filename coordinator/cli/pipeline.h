@@ -1,0 +1,52 @@
+// From paths to a dataset: discover, shard, read in workers, merge. Every command that reads inputs
+// goes through here, and binds pipeline_options.
+#pragma once
+
+#include "coordinator/cli/command.h"
+#include "coordinator/farm/run_log.h"
+#include "coordinator/merge/dataset.h"
+
+struct pipeline_settings {
+    struct optional_number jobs;
+    struct text_list files_from;
+    bool no_progress, time_report, stats;
+    const char *info_output_file;
+};
+
+extern const struct option_group pipeline_options;
+
+#define KIND_BIT(kind) (1U << (kind))
+
+struct pipeline_request {
+    const struct pipeline_settings *settings;
+    struct text_list paths;
+    const uint64_t *weights; // one for each path, or NULL
+
+    uint32_t kinds;           // KIND_BITs of what to read besides snapshots; 0 for everything
+    enum input_kind fallback; // the reader for a named file that no wanted kind claims
+    uint32_t options[INPUT_KIND_COUNT]; // become input.options
+
+    bool keep_repeats;     // a file that is reached twice counts twice
+    bool every_file;       // a file in a folder counts as named
+    bool directory_order;  // number files as folders list them, not by name
+    bool leave_unfinished; // for a command that needs no order
+};
+
+struct pipeline {
+    struct dataset dataset;
+    unsigned threads; // for the coordinator's own parallel work
+    struct run_log log;
+    const struct pipeline_settings *settings;
+};
+
+// False, after a complaint, if there is nothing to report on: no input, or no worker.
+// Call pipeline_close either way.
+bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *request,
+                  const struct invocation *call);
+
+// Names the damaged inputs on standard error, and with `skipped` the skipped ones too.
+// Returns EXIT_INPUT_DAMAGED or EXIT_DONE.
+int pipeline_complain(const struct pipeline *pipeline, bool skipped);
+
+// Prints the tables of --time-report and --stats, and frees everything.
+void pipeline_close(struct pipeline *pipeline);

@@ -1,0 +1,23 @@
+// Writes a report beside the previous one and swaps them at the end, so that a run that fails or is
+// killed leaves the previous report whole. Only files that an earlier run wrote are ever removed.
+#pragma once
+
+#include "proto/base/bytes.h"
+
+struct interrupt;
+
+// Creates and locks the folder. NULL, after a complaint, if that fails.
+struct output_folder *output_folder_open(const char *path, struct interrupt *interrupt);
+
+// `name` is relative, and its folders are created. Any number of threads may call this at once.
+// A failure is kept for output_folder_commit to report.
+void output_folder_write(struct output_folder *folder, const char *name, struct bytes content);
+
+// The same, but adds to the end of a file that this run may already have written.
+void output_folder_append(struct output_folder *folder, const char *name, struct bytes content);
+
+// False, after a complaint, if any write failed; the previous report is then untouched.
+bool output_folder_commit(struct output_folder *folder);
+
+// Discards whatever was not committed. Takes NULL.
+void output_folder_close(struct output_folder *folder);

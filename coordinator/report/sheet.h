@@ -1,0 +1,125 @@
+// A neutral table. Views build sheets; the HTML, text, JSON and CSV printers know nothing else.
+#pragma once
+
+#include "proto/base/arena.h"
+#include "proto/base/array.h"
+
+enum column_type {
+    COLUMN_TEXT,
+    COLUMN_SYMBOL,   // a linkage name, demangled when shown
+    COLUMN_FUNCTION, // the same, and the row is about this function: it joins the function's page
+    COLUMN_PATH,     // a file or folder
+    COLUMN_SOURCE,   // a source file as the compiler spelled it: a link, with the next COLUMN_LINE
+    COLUMN_LINE,     // this and all below are numbers
+    COLUMN_NUMBER,   // an index or an id: shown as it is
+    COLUMN_HEX,      // an address or a hash: a "0x" string in JSON, which has no 64-bit integers
+    COLUMN_COUNT,
+    COLUMN_BYTES,
+    COLUMN_MICROSECONDS,
+    COLUMN_PERCENT, // in hundredths of a percent
+};
+
+struct column {
+    const char *key; // in JSON and CSV: lower_case
+    const char *title;
+    enum column_type type;
+    // If set, a cell leads to the rows of the sheet of this name that have the same value in their
+    // column with the same key.
+    const char *details;
+};
+
+// Text is borrowed: from the dataset, or from the sheet's arena.
+struct cell {
+    const char *text; // NULL in a cell of a number column
+    uint64_t number;  // or the text's size
+};
+
+enum chart {
+    CHART_NONE,
+    CHART_BARS,      // the first rows as bars: the first column labels them
+    CHART_HISTOGRAM, // all rows as upright bars, in order
+    CHART_SHARES,    // all rows as the parts of one bar
+    CHART_TREE,      // rows in depth-first order, with a number column "depth" that starts at 0
+    CHART_FLAME,     // such a tree as a flame graph; a row's value includes its children's
+    CHART_LINE_HEAT, // values beside source lines: needs a COLUMN_SOURCE and a COLUMN_LINE
+};
+
+struct sheet_layout {
+    const char *name;    // for `query --table` and report.json: lower_case
+    const char *section; // the heading that it shares with related sheets
+    const char *title;
+    const char *note; // a sentence on how to read it, or NULL
+    const struct column *columns;
+    size_t column_count;
+    enum chart chart;
+    size_t chart_column; // holds the chart's values
+    // How many rows the overview, report.txt and report.json show; 0 keeps it out of those.
+    // The site and `query` have all rows.
+    size_t brief_rows;
+};
+
+// Rows are in the order to show them: worst or largest first, with every tie broken by content.
+struct sheet {
+    struct sheet_layout layout;
+    ARRAY(struct cell) cells; // row by row
+    struct arena arena;
+};
+
+struct sheet_list {
+    ARRAY(struct sheet *) sheets;
+};
+
+// Copies the layout, but not what it points to. Printers leave out a sheet that has no rows.
+struct sheet *sheet_list_add(struct sheet_list *list, const struct sheet_layout *layout);
+const struct sheet *sheet_list_find(const struct sheet_list *list, const char *name);
+void sheet_list_free(struct sheet_list *list);
+
+// One cell for each column.
+void sheet_add_cells(struct sheet *sheet, const struct cell *cells, size_t count);
+#define sheet_add_row(sheet, ...) \
+    sheet_add_cells(sheet, (const struct cell[]){__VA_ARGS__}, \
+                    sizeof((const struct cell[]){__VA_ARGS__}) / sizeof(struct cell))
+
+static inline struct cell cell_text(struct bytes text)
+{
+    return (struct cell){text.size ? text.data : "", text.size};
+}
+
+static inline struct cell cell_number(uint64_t number)
+{
+    return (struct cell){NULL, number};
+}
+
+// A number that is not known: shown blank, and null in JSON.
+static inline struct cell cell_blank(void)
+{
+    return (struct cell){"", 0};
+}
+
+// For a COLUMN_PERCENT; rounded down, and blank if `whole` is 0.
+struct cell cell_share(uint64_t part, uint64_t whole);
+
+static inline struct bytes cell_bytes(struct cell cell)
+{
+    return (struct bytes){cell.text, cell.number};
+}
+
+static inline bool column_is_number(const struct column *column)
+{
+    return column->type >= COLUMN_LINE;
+}
+
+static inline bool column_is_symbol(const struct column *column)
+{
+    return column->type == COLUMN_SYMBOL || column->type == COLUMN_FUNCTION;
+}
+
+static inline size_t sheet_row_count(const struct sheet *sheet)
+{
+    return sheet->cells.count / sheet->layout.column_count;
+}
+
+static inline const struct cell *sheet_row(const struct sheet *sheet, size_t row)
+{
+    return &sheet->cells.items[row * sheet->layout.column_count];
+}

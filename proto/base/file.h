@@ -1,0 +1,28 @@
+// Whole-file and positioned I/O. Errors give the cause; the caller knows the path.
+#pragma once
+
+#include "proto/base/buffer.h"
+#include "proto/base/error.h"
+
+// Opens a regular file for reading, or returns -1. A pipe or device is refused without waiting.
+int file_open(const char *path, uint64_t *size, struct error *err);
+
+// Fills `out`, or fails if the file ends first.
+bool file_read_at(int fd, uint64_t offset, void *out, size_t size, struct error *err);
+
+// Appends everything up to the end of `fd`, which may be a pipe. Refuses more than `limit` bytes.
+bool file_read_rest(int fd, uint64_t limit, struct buffer *out, struct error *err);
+
+// Appends a regular file of at most `limit` bytes.
+bool file_load(const char *path, uint64_t limit, struct buffer *out, struct error *err);
+
+bool file_write(int fd, struct bytes content, struct error *err);
+
+// Creates or overwrites `path`.
+bool file_save(const char *path, struct bytes content, struct error *err);
+
+// Creates `path` and any missing parents.
+bool file_make_folders(const char *path, struct error *err);
+
+// Removes a file, or a folder with all in it. Links are not followed.
+void file_remove_tree(const char *path);

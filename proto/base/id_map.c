@@ -1,0 +1,42 @@
+#include "proto/base/id_map.h"
+
+#include "proto/base/hash.h"
+
+static bool find(const struct id_map *map, uint64_t key, struct hash_probe *probe, uint32_t *id)
+{
+    *probe = hash_index_probe(&map->index, hash_mix(0, key));
+    while (hash_index_next(&map->index, probe, id))
+        if (map->keys.items[*id] == key)
+            return true;
+    return false;
+}
+
+bool id_map_find(const struct id_map *map, uint64_t key, uint32_t *id)
+{
+    struct hash_probe probe;
+    return find(map, key, &probe, id);
+}
+
+uint32_t id_map_add(struct id_map *map, uint64_t key)
+{
+    struct hash_probe probe;
+    uint32_t id;
+    if (find(map, key, &probe, &id))
+        return id;
+    id = (uint32_t)map->keys.count;
+    array_push(&map->keys, key);
+    hash_index_insert(&map->index, probe, id);
+    return id;
+}
+
+void id_map_clear(struct id_map *map)
+{
+    map->keys.count = 0;
+    hash_index_clear(&map->index);
+}
+
+void id_map_free(struct id_map *map)
+{
+    array_free(&map->keys);
+    hash_index_free(&map->index);
+}

@@ -1,0 +1,18 @@
+// Numbers distinct 64-bit keys from 0, in order of arrival: the interner for integers.
+// Zero-initialise it. Any number of threads may look up while none adds.
+#pragma once
+
+#include "proto/base/array.h"
+#include "proto/base/hash_index.h"
+
+struct id_map {
+    ARRAY(uint64_t) keys; // by id
+    struct hash_index index;
+};
+
+// A new key's id is the count of keys before the call.
+uint32_t id_map_add(struct id_map *map, uint64_t key);
+
+bool id_map_find(const struct id_map *map, uint64_t key, uint32_t *id);
+void id_map_clear(struct id_map *map); // keeps the memory
+void id_map_free(struct id_map *map);

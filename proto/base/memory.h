@@ -1,0 +1,14 @@
+// Heap allocation that never returns NULL: running out of memory ends the process with status 2.
+// A worker that ends this way is replaced, and its input reported, like any other that dies.
+#pragma once
+
+#include <stddef.h>
+
+// Release all of these with free().
+void *memory_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+char *memory_printf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+// For the result of a library's allocator: returns `block`, or ends the process if it is NULL.
+void *memory_checked(void *block) __attribute__((returns_nonnull));

@@ -1,0 +1,23 @@
+// Sorting. Large tables sort ids by integer keys, which is several times faster than comparing.
+#pragma once
+
+#include "proto/base/bytes.h"
+
+struct sort_entry {
+    uint64_t key;
+    uint32_t id;
+};
+
+// Entries with the ids 0 to count - 1 and no keys yet. The caller frees them.
+struct sort_entry *sort_entries_new(size_t count);
+
+// Ascending and stable, so several keys sort in turn, the least significant first.
+// For descending order use ~key.
+void sort_by_key(struct sort_entry *entries, size_t count);
+
+// The ids of `strings` in bytewise order. The caller frees them.
+struct sort_entry *sort_strings(const struct bytes *strings, size_t count);
+
+// qsort_r that also takes an empty array. Give it a total order: it is not stable.
+void sort_items(void *items, size_t count, size_t size,
+                int (*compare)(const void *a, const void *b, void *context), const void *context);

@@ -1,0 +1,38 @@
+// One piece of work: a file, or one of the parts that a large file is split into.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum input_kind {
+    INPUT_REMARKS_YAML,
+    INPUT_REMARKS_BITSTREAM,
+    INPUT_REMARKS_GCC,
+    INPUT_OBJECT,
+    INPUT_SAMPLE_PROFILE,
+    INPUT_INSTR_PROFILE,
+    INPUT_TIME_TRACE,
+    INPUT_STATS_JSON,
+    INPUT_STATS_TEXT,
+    INPUT_SNAPSHOT, // loaded by the coordinator; never sent to a worker
+    INPUT_KIND_COUNT
+};
+
+struct input {
+    const char *path; // as the user spelled it, or the folder it was found in
+    enum input_kind kind;
+    uint32_t options;     // bits that the kind's reader defines
+    uint32_t part, parts; // part < parts
+    uint64_t size;        // of the whole file, when it was found
+
+    // Only the coordinator knows these, so that a result is the same wherever it is used.
+    uint32_t position;   // of the file among all inputs, for merges where order matters
+    uint64_t weight;     // 1 unless the user weighted the file
+    uint64_t first_line; // how many lines the earlier parts hold
+};
+
+// Where a part starts in the file. Part number `parts` starts at the end.
+static inline uint64_t input_part_start(const struct input *input, uint32_t part)
+{
+    return part == input->parts ? input->size : input->size / input->parts * part;
+}

@@ -1,0 +1,77 @@
+// An optimization remark, as ids into the tables of whatever holds it: a remark_batch in a worker,
+// a remark_table in the coordinator.
+#pragma once
+
+#include "proto/base/bytes.h"
+#include "proto/base/hash.h"
+
+enum remark_kind {
+    REMARK_PASSED,
+    REMARK_MISSED,
+    REMARK_ANALYSIS,
+    REMARK_ANALYSIS_FP_COMMUTE,
+    REMARK_ANALYSIS_ALIASING,
+    REMARK_FAILURE,
+    REMARK_KIND_COUNT
+};
+
+// Only opt-diff's output has sides.
+enum remark_side { REMARK_PLAIN, REMARK_ADDED, REMARK_REMOVED, REMARK_SIDE_COUNT };
+
+enum hotness_source { HOTNESS_NONE, HOTNESS_RECORDED, HOTNESS_ESTIMATED };
+
+#define REMARK_NO_FILE UINT32_MAX
+
+struct remark_place {
+    uint32_t file; // a string, or REMARK_NO_FILE with line and column 0
+    uint32_t line, column;
+};
+
+#define REMARK_NOWHERE ((struct remark_place){REMARK_NO_FILE, 0, 0})
+
+// What a remark is about. A build has a few hundred.
+struct remark_topic {
+    uint32_t kind, side; // the enums above
+    uint32_t pass, name; // strings
+};
+
+struct remark_argument {
+    uint32_t key, value; // strings
+    struct remark_place place;
+};
+
+// The values of its arguments, joined, are the remark's text. Many remarks share one.
+struct remark_message {
+    const uint32_t *arguments;
+    size_t count;
+};
+
+// The first four fields are the key: remarks that agree in them are one row.
+struct remark {
+    uint32_t topic;
+    uint32_t function; // a string: the linkage name
+    uint32_t message;
+    struct remark_place place;
+    uint64_t hotness; // the largest among the occurrences
+    uint32_t count;   // of occurrences
+    enum hotness_source hotness_source;
+};
+
+// The YAML tag, less its "!".
+const char *remark_kind_name(enum remark_kind kind);
+bool remark_kind_parse(struct bytes name, enum remark_kind *kind);
+
+// Whether the value of an argument with this key is a linkage name.
+bool remark_key_names_function(struct bytes key);
+
+static inline bool remark_is_located(const struct remark *remark)
+{
+    return remark->place.file != REMARK_NO_FILE;
+}
+
+static inline uint64_t remark_hash(const struct remark *remark)
+{
+    uint64_t hash = hash_mix(0, (uint64_t)remark->topic << 32 | remark->function);
+    hash = hash_mix(hash, (uint64_t)remark->message << 32 | remark->place.file);
+    return hash_mix(hash, (uint64_t)remark->place.line << 32 | remark->place.column);
+}
