@@ -1,0 +1,219 @@
+#include "coordinator/report/html/markup.h"
+
+#include "proto/base/path.h"
+#include "proto/base/utf8.h"
+
+#include <ctype.h>
+
+enum {
+    SHORT_NAME = 60,    // a name up to this many bytes is left alone
+    SHORT_GROUP = 12,   // and so is what stands in a pair of brackets
+    LONGEST_NAME = 120, // characters, after shortening
+    LONGEST_PATH = 40,  // bytes, before only a file's name is shown
+};
+
+#define ELLIPSIS "\xE2\x80\xA6"
+#define REPLACEMENT "\xEF\xBF\xBD"
+
+static const char *entity_for(char byte)
+{
+    switch (byte) {
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '&':
+        return "&amp;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    default:
+        return (uint8_t)byte < ' ' && !isspace((uint8_t)byte) ? REPLACEMENT : NULL;
+    }
+}
+
+void html_add_text(struct buffer *out, struct bytes text)
+{
+    struct buffer scratch = {0};
+    text = utf8_repaired(text, &scratch);
+    for (size_t i = 0; i < text.size; i++) {
+        const char *entity = entity_for(text.data[i]);
+        if (entity)
+            buffer_add_text(out, entity);
+        else
+            buffer_add_byte(out, (uint8_t)text.data[i]);
+    }
+    buffer_free(&scratch);
+}
+
+void html_add_element(struct buffer *out, const char *tag, const char *classes, struct bytes text)
+{
+    if (classes)
+        buffer_printf(out, "<%s class=\"%s\">", tag, classes);
+    else
+        buffer_printf(out, "<%s>", tag);
+    html_add_text(out, text);
+    buffer_printf(out, "</%s>", tag);
+}
+
+void html_add_url_value(struct buffer *out, struct bytes text)
+{
+    struct buffer scratch = {0};
+    text = utf8_repaired(text, &scratch);
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t byte = (uint8_t)text.data[i];
+        if (isalnum(byte) || (byte && strchr("_-./", byte)))
+            buffer_add_byte(out, byte);
+        else
+            buffer_printf(out, "%%%02X", byte);
+    }
+    buffer_free(&scratch);
+}
+
+// How many bytes at the start of `text` are the name of an operator that is spelled with brackets.
+static size_t operator_size(struct bytes text)
+{
+    size_t size = BYTES("operator").size;
+    if (!bytes_starts_with(text, BYTES("operator")))
+        return 0;
+    if (bytes_starts_with(bytes_after(text, size), BYTES("()")))
+        return size + 2;
+    const char *longest = text.data + size + BYTES("<=>").size;
+    while (size < text.size && text.data + size < longest && strchr("<>=-", text.data[size]))
+        size++;
+    return size;
+}
+
+static void fold_brackets(struct bytes name, struct buffer *out)
+{
+    size_t depth = 0, copied = 0, opened = 0;
+    // Rust's "<T as Trait>::f" opens with the very part that names it.
+    for (size_t i = 1; i < name.size; i++) {
+        char byte = name.data[i];
+        size_t skipped = byte == 'o' ? operator_size(bytes_after(name, i)) : 0;
+        if (skipped) {
+            i += skipped - 1;
+        } else if (byte == '<' || byte == '(') {
+            opened = depth++ ? opened : i + 1;
+        } else if (depth && (byte == ')' || (byte == '>' && name.data[i - 1] != '-'))) {
+            if (--depth || i - opened <= SHORT_GROUP)
+                continue;
+            buffer_add(out, bytes_between(name.data + copied, name.data + opened));
+            buffer_add_text(out, ELLIPSIS);
+            copied = i;
+        }
+    }
+    buffer_add(out, bytes_after(name, copied));
+}
+
+bool name_shorten(struct bytes name, struct buffer *out)
+{
+    if (name.size <= SHORT_NAME) {
+        buffer_add(out, name);
+        return false;
+    }
+    struct buffer folded = {0};
+    fold_brackets(name, &folded);
+    struct bytes text = buffer_bytes(&folded);
+    size_t length = utf8_length(text);
+    bool shortened = text.size < name.size || length > LONGEST_NAME;
+    if (length > LONGEST_NAME) {
+        // The end says more than the return type and namespaces do.
+        buffer_add_text(out, ELLIPSIS);
+        text = bytes_after(text, utf8_prefix(text, length - LONGEST_NAME).size);
+    }
+    buffer_add(out, text);
+    buffer_free(&folded);
+    return shortened;
+}
+
+void path_tidy(struct bytes path, struct buffer *out)
+{
+    struct buffer scratch = {0};
+    path = utf8_repaired(path, &scratch);
+    size_t start = out->size, removable = 0;
+    bool absolute = bytes_starts_with(path, BYTES("/"));
+    while (path.size) {
+        const char *slash = memchr(path.data, '/', path.size);
+        struct bytes part = slash ? bytes_between(path.data, slash) : path;
+        path = bytes_after(path, part.size + 1);
+        bool up = bytes_equal(part, BYTES(".."));
+        if (up && removable) {
+            removable--;
+            while (out->size > start && out->data[--out->size] != '/')
+                continue;
+        } else if (part.size && !bytes_equal(part, BYTES("."))) {
+            if (absolute || out->size > start)
+                buffer_add_byte(out, '/');
+            buffer_add(out, part);
+            removable += !up;
+        }
+    }
+    if (out->size == start)
+        buffer_add_byte(out, absolute ? '/' : '.');
+    buffer_free(&scratch);
+}
+
+static void begin_link(struct buffer *out, const char *site, const char *route)
+{
+    buffer_add_text(out, "<a href=\"");
+    html_add_text(out, bytes_of(site));
+    buffer_add_text(out, route);
+}
+
+void html_add_function(struct buffer *out, const char *site, struct bytes linkage_name,
+                       struct bytes readable)
+{
+    struct buffer brief = {0};
+    bool shortened = name_shorten(readable, &brief);
+    buffer_add_text(out, "<span class=\"name\">");
+    if (site) {
+        begin_link(out, site, "#/function?name=");
+        html_add_url_value(out, linkage_name);
+        buffer_add_text(out, "\">");
+    }
+    html_add_text(out, buffer_bytes(&brief));
+    if (site)
+        buffer_add_text(out, "</a>");
+    if (shortened) {
+        buffer_add_text(out, "<details><summary title=\"Show the whole name\"></summary>");
+        html_add_element(out, "code", NULL, readable);
+        buffer_add_text(out, "</details>");
+    }
+    buffer_add_text(out, "</span>");
+    buffer_free(&brief);
+}
+
+void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line)
+{
+    struct buffer tidy = {0};
+    path_tidy(file, &tidy);
+    begin_link(out, site, "#/source?path=");
+    html_add_url_value(out, buffer_bytes(&tidy));
+    if (line) {
+        buffer_add_text(out, "&amp;line=");
+        buffer_add_decimal(out, line);
+    }
+    buffer_add_text(out, "\">");
+    buffer_free(&tidy);
+}
+
+void html_add_place(struct buffer *out, const char *site, struct bytes file, uint64_t line)
+{
+    struct buffer tidy = {0};
+    path_tidy(file, &tidy);
+    struct bytes path = buffer_bytes(&tidy);
+    buffer_add_text(out, "<span class=\"place\" title=\"");
+    html_add_text(out, path);
+    buffer_add_text(out, "\">");
+    if (site)
+        html_begin_source_link(out, site, path, line);
+    html_add_text(out, path.size > LONGEST_PATH ? path_name(path) : path);
+    if (line) {
+        buffer_add_byte(out, ':');
+        buffer_add_decimal(out, line);
+    }
+    buffer_add_text(out, site ? "</a></span>" : "</span>");
+    buffer_free(&tidy);
+}
