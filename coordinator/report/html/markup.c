@@ -9,7 +9,8 @@ enum {
     SHORT_NAME = 60,    // a name up to this many bytes is left alone
     SHORT_GROUP = 12,   // and so is what stands in a pair of brackets
     LONGEST_NAME = 120, // characters, after shortening
-    LONGEST_PATH = 40,  // bytes, before only a file's name is shown
+    LONGEST_WHOLE_NAME = 4000,
+    LONGEST_PATH = 40, // bytes, before only a file's name is shown
 };
 
 #define ELLIPSIS "\xE2\x80\xA6"
@@ -45,6 +46,14 @@ void html_add_text(struct buffer *out, struct bytes text)
             buffer_add_byte(out, (uint8_t)text.data[i]);
     }
     buffer_free(&scratch);
+}
+
+void html_add_excerpt(struct buffer *out, struct bytes text, size_t length)
+{
+    struct bytes excerpt = utf8_prefix(text, length);
+    html_add_text(out, excerpt);
+    if (excerpt.size < text.size)
+        buffer_add_text(out, ELLIPSIS);
 }
 
 void html_add_element(struct buffer *out, const char *tag, const char *classes, struct bytes text)
@@ -178,8 +187,9 @@ void html_add_function(struct buffer *out, const char *site, struct bytes linkag
         buffer_add_text(out, "</a>");
     if (shortened) {
         buffer_add_text(out, "<details><summary title=\"Show the whole name\"></summary>");
-        html_add_element(out, "code", NULL, readable);
-        buffer_add_text(out, "</details>");
+        buffer_add_text(out, "<code>");
+        html_add_excerpt(out, readable, LONGEST_WHOLE_NAME);
+        buffer_add_text(out, "</code></details>");
     }
     buffer_add_text(out, "</span>");
     buffer_free(&brief);

@@ -6,6 +6,9 @@
 // For an element's content, or an attribute's value in double quotes.
 void html_add_text(struct buffer *out, struct bytes text);
 
+// The first `length` characters, and "…" if there are more.
+void html_add_excerpt(struct buffer *out, struct bytes text, size_t length);
+
 // <TAG class="CLASSES">text</TAG>; `classes` may be NULL.
 void html_add_element(struct buffer *out, const char *tag, const char *classes, struct bytes text);
 

@@ -1,0 +1,15 @@
+// The sheets that lead the overview: the section "Verdict", and "findings".
+#pragma once
+
+#include "coordinator/report/sheet.h"
+#include "proto/base/buffer.h"
+
+// Whether one of the functions below shows the sheet.
+bool cards_show(const struct sheet *sheet);
+
+void cards_add_verdict(struct buffer *out, const struct sheet_list *list);
+
+// Hotness is shown relative to `hottest`, and as estimated if `estimated`.
+// False if there are no findings.
+bool cards_add_findings(struct buffer *out, const struct sheet_list *list, uint64_t hottest,
+                        bool estimated);

@@ -1,0 +1,44 @@
+// The site's data, cut into parts that the browser loads as it needs them. web/store.js and
+// web/sheets.js read what these functions write.
+//
+//     rows-N, messages-N   a slice of the remark table
+//     cells-N              a slice of a sheet; N counts on from the remark slices
+//     strings-N            a range of the catalog's strings
+//     sources-N            the text of a few files
+//     functions-N          the functions whose names hash to N, and the slices that mention each
+//     files-0              every file, and the slices that mention each
+//     manifest-0           how the rest is laid out
+#pragma once
+
+#include "coordinator/report/html/catalog.h"
+#include "coordinator/report/html/part.h"
+#include "proto/base/id_map.h"
+
+enum { REMARKS_PER_SLICE = 16384, CELLS_PER_SLICE = 65536, FILES_PER_SOURCE_PART = 8 };
+
+// A run of rows, and what they mention.
+struct slice {
+    const struct sheet *sheet; // NULL for remarks
+    size_t first, end;
+    struct id_map functions, files; // strings and files
+};
+
+struct site_data {
+    struct catalog *catalog;
+    struct output_folder *folder;
+    struct source_finder *finder;
+    ARRAY(struct slice) slices;
+    ARRAY(uint32_t) string_starts; // of each part, and then the end
+    size_t function_buckets;
+};
+
+// Each returns a hash of what it wrote. These four may run at the same time.
+uint64_t data_write_remarks(struct site_data *data, size_t slice);
+uint64_t data_write_cells(struct site_data *data, size_t slice);
+uint64_t data_write_strings(struct site_data *data, size_t index);
+uint64_t data_write_sources(struct site_data *data, size_t index);
+
+// These come after them, in this order.
+uint64_t data_write_functions(struct site_data *data);
+uint64_t data_write_files(struct site_data *data);
+uint64_t data_write_manifest(struct site_data *data, bool highlight);

@@ -1,0 +1,74 @@
+// Strings and source text.
+#include "coordinator/report/html/data.h"
+
+#include "coordinator/report/demangle.h"
+
+static struct bytes readable_string(const struct catalog *catalog, uint32_t id,
+                                    struct buffer *scratch)
+{
+    if (!(catalog->roles.items[id] & ROLE_SYMBOL))
+        return catalog_string(catalog, id);
+    if (id < interner_count(&catalog->remarks->strings))
+        return catalog->report->names.readable[id];
+    scratch->size = 0;
+    demangle(catalog_string(catalog, id), scratch);
+    return buffer_bytes(scratch);
+}
+
+// Two texts for each string: itself, and its readable form if that differs.
+uint64_t data_write_strings(struct site_data *data, size_t index)
+{
+    struct part part = {0};
+    struct buffer scratch = {0};
+    const uint32_t *starts = &data->string_starts.items[index];
+    for (uint32_t id = starts[0]; id < starts[1]; id++) {
+        struct bytes text = catalog_string(data->catalog, id);
+        struct bytes readable = readable_string(data->catalog, id, &scratch);
+        part_add_text(&part, text);
+        part_add_text(&part, bytes_equal(readable, text) ? BYTES("") : readable);
+    }
+    buffer_free(&scratch);
+    return part_write(&part, data->folder, "strings", index);
+}
+
+// As compilers count them: LF, CRLF and a lone CR each end a line.
+static uint32_t count_lines(struct bytes text)
+{
+    uint32_t count = 0;
+    for (struct bytes line; bytes_next_line(&text, &line); count++)
+        for (const char *cr; (cr = memchr(line.data, '\r', line.size)); count++)
+            line = bytes_between(cr + 1, line.data + line.size);
+    return count;
+}
+
+static void read_source(struct source_finder *finder, struct site_file *file,
+                        struct buffer *content)
+{
+    content->size = 0;
+    for (size_t i = 0; i < file->spellings.count && file->status != SOURCE_FOUND; i++) {
+        enum source_status status = source_finder_read(finder, file->spellings.items[i], content);
+        if (status > file->status)
+            file->status = status;
+    }
+}
+
+uint64_t data_write_sources(struct site_data *data, size_t index)
+{
+    struct part part = {0};
+    struct buffer content = {0};
+    bool any = false;
+    size_t first = index * FILES_PER_SOURCE_PART, count = interner_count(&data->catalog->paths);
+    for (size_t id = first; id < first + FILES_PER_SOURCE_PART && id < count; id++) {
+        struct site_file *file = &data->catalog->files[id];
+        read_source(data->finder, file, &content);
+        struct bytes text = bytes_skip_bom(buffer_bytes(&content));
+        file->line_count = count_lines(text);
+        part_add_text(&part, text);
+        any |= file->status == SOURCE_FOUND;
+    }
+    buffer_free(&content);
+    if (any)
+        return part_write(&part, data->folder, "sources", index);
+    buffer_free(&part.texts);
+    return 0;
+}

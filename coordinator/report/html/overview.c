@@ -1,0 +1,171 @@
+#include "coordinator/report/html/overview.h"
+
+#include "coordinator/report/html/cards.h"
+#include "coordinator/report/html/chart.h"
+#include "coordinator/report/html/function_sheet.h"
+#include "coordinator/report/html/hottest.h"
+#include "coordinator/report/html/markup.h"
+#include "coordinator/report/html/page.h"
+#include "coordinator/report/html/sheet_html.h"
+#include "coordinator/report/sheet_text.h"
+#include "proto/base/number.h"
+#include "proto/model/problem_table.h"
+
+#include <inttypes.h>
+
+enum { OPEN_PROBLEMS = 3, MOST_PROBLEMS = 200, TOP_FUNCTIONS = 10 };
+
+static const struct page_link links[] = {
+    {"Overview", "#"},      {"Remarks", "#/remarks"},
+    {"Files", "#/files"},   {"Functions", "#/functions"},
+    {"Tables", "#/tables"},
+};
+
+// The script removes this. <noscript> would not show where a server's policy blocks scripts.
+static const char script_notice[] =
+    "<p class=\"note\" id=\"no-script\">JavaScript is off or blocked, so only this overview is "
+    "shown. For remarks, sources and functions, download the report's folder and open "
+    "index.html.</p>\n";
+
+static void add_problems(struct buffer *out, const struct problem *problems, size_t count,
+                         const char *tone, const char *what)
+{
+    if (!count)
+        return;
+    buffer_printf(out,
+                  "<details class=\"banner problems %s\"%s><summary><b>%zu %s%s</b></summary><ul>",
+                  tone, count <= OPEN_PROBLEMS ? " open" : "", count, what, count == 1 ? "" : "s");
+    struct buffer line = {0};
+    for (size_t i = 0; i < number_min(count, MOST_PROBLEMS); i++) {
+        line.size = 0;
+        problem_describe(&problems[i], &line);
+        html_add_element(out, "li", NULL, buffer_bytes(&line));
+    }
+    buffer_free(&line);
+    if (count > MOST_PROBLEMS)
+        buffer_printf(out, "<li>and %zu more, in report.json</li>", count - MOST_PROBLEMS);
+    buffer_add_text(out, "</ul></details>\n");
+}
+
+static void add_input_problems(struct buffer *out, const struct catalog *catalog,
+                               const struct source_tally *sources)
+{
+    const struct problem_table *table = catalog->report->dataset->tables[TABLE_PROBLEMS];
+    size_t damaged = problem_table_damaged(table);
+    add_problems(out, table->rows.items, damaged, "bad", "damaged input");
+    if (table->rows.count > damaged)
+        add_problems(out, table->rows.items + damaged, table->rows.count - damaged, "warn",
+                     "skipped input");
+    for (enum source_status status = SOURCE_MISSING; status < SOURCE_FOUND; status++) {
+        struct buffer sentence = {0};
+        if (source_tally_describe(sources, status, &sentence))
+            html_add_element(out, "p", "banner problems warn", buffer_bytes(&sentence));
+        buffer_free(&sentence);
+    }
+}
+
+static void add_tiles(struct buffer *out, const struct catalog *catalog)
+{
+    size_t files = 0;
+    for (uint32_t id = 0; id < interner_count(&catalog->paths); id++)
+        files += catalog->files[id].totals.all > 0;
+    if (!catalog->totals.all && !catalog->report->remarks_filtered_out)
+        return;
+    buffer_add_text(out, "<div class=\"tiles\">");
+    page_add_tile(out, "misses to look at", catalog->totals.notable);
+    page_add_tile(out, "distinct remarks", catalog->totals.all);
+    if (catalog->report->remarks_filtered_out)
+        page_add_tile(out, "left out by filters", catalog->report->remarks_filtered_out);
+    page_add_tile(out, "functions", sheet_row_count(catalog->functions));
+    page_add_tile(out, "files with remarks", files);
+    buffer_add_text(out, "</div>\n");
+}
+
+static void add_top_functions(struct buffer *out, const struct catalog *catalog)
+{
+    const struct sheet *sheet = catalog->functions;
+    size_t rows = number_min(sheet_row_count(sheet), TOP_FUNCTIONS);
+    uint64_t largest = chart_largest(sheet, rows);
+    if (!largest)
+        return;
+    buffer_printf(out,
+                  "<article class=\"panel ranking hot\"><header><h3>%s</h3><a class=\"all\" "
+                  "href=\"#/functions\">Functions</a></header><p class=\"note\">%s</p><table>",
+                  catalog->has_hotness ? "Where the time goes" : "Where the misses are",
+                  !catalog->has_hotness    ? "No profile was given, so these are counts, not time."
+                  : catalog->has_estimates ? "Each function's hottest remark, partly estimated."
+                                           : "How often each function's hottest remark ran.");
+    for (size_t row = 0; row < rows; row++) {
+        uint64_t value = sheet_row(sheet, row)[sheet->layout.chart_column].number;
+        if (!value)
+            break;
+        buffer_add_text(out, "<tr><td class=\"text\">");
+        struct bytes name = cell_bytes(sheet_row(sheet, row)[FUNCTION_NAME]);
+        uint32_t id = 0;
+        interner_find(&catalog->remarks->strings, name, &id);
+        html_add_function(out, "", name, catalog->report->names.readable[id]);
+        buffer_add_text(out, "</td><td class=\"number\">");
+        format_number(out, COLUMN_COUNT, value);
+        chart_add_bar(out, value, largest);
+        buffer_add_text(out, "</td></tr>\n");
+    }
+    buffer_add_text(out, "</table></article>\n");
+}
+
+// The sheets that have no card of their own.
+static struct sheet_list plain_sheets(const struct sheet_list *all)
+{
+    struct sheet_list plain = {0};
+    for (size_t i = 0; i < all->sheets.count; i++)
+        if (!cards_show(all->sheets.items[i]))
+            array_push(&plain.sheets, all->sheets.items[i]);
+    return plain;
+}
+
+static void add_sections(struct buffer *out, const struct sheet_list *list)
+{
+    buffer_add_text(out, "<nav class=\"jump\">");
+    for (size_t i = 0; i < list->sheets.count; i++)
+        if (sheet_html_opens_section(list, i))
+            page_add_section_link(out, list->sheets.items[i]->layout.section);
+    buffer_add_text(out, "</nav>\n");
+    for (size_t i = 0; i < list->sheets.count; i++)
+        if (sheet_html_opens_section(list, i))
+            sheet_html_add_section(out, "", list, list->sheets.items[i]->layout.section);
+}
+
+// Findings lead; without any, the hottest remarks take their place.
+static void add_first_screen(struct buffer *out, const struct catalog *catalog,
+                             struct optional_number hottest)
+{
+    buffer_add_text(out, "<div class=\"lead\">\n");
+    bool has_findings = cards_add_findings(out, &catalog->report->sheets, catalog->totals.hottest,
+                                           catalog->has_estimates);
+    if (!has_findings)
+        hottest_add(out, catalog, hottest);
+    buffer_add_text(out, "<aside>");
+    add_top_functions(out, catalog);
+    add_tiles(out, catalog);
+    buffer_add_text(out, "</aside></div>\n");
+    if (has_findings)
+        hottest_add(out, catalog, hottest);
+}
+
+void overview_write(const struct catalog *catalog, const struct source_tally *sources,
+                    struct optional_number hottest, uint64_t stamp, struct output_folder *folder)
+{
+    struct buffer out = {0};
+    char *script = memory_printf("site/site.js?%" PRIx64, stamp);
+    page_begin(&out, &(struct page){"optmill report", links, COUNT_OF(links), script});
+    free(script);
+    buffer_add_text(&out, script_notice);
+    cards_add_verdict(&out, &catalog->report->sheets);
+    add_input_problems(&out, catalog, sources);
+    add_first_screen(&out, catalog, hottest);
+    struct sheet_list plain = plain_sheets(&catalog->report->sheets);
+    add_sections(&out, &plain);
+    array_free(&plain.sheets);
+    page_end(&out);
+    output_folder_write(folder, "index.html", buffer_bytes(&out));
+    buffer_free(&out);
+}

@@ -1,0 +1,9 @@
+// index.html: the verdict, what to fix first, where the time goes and what was wrong with the
+// input, and then the first rows of every sheet. All of it is readable without JavaScript.
+#pragma once
+
+#include "coordinator/report/html/catalog.h"
+
+// `stamp` goes into the script's address.
+void overview_write(const struct catalog *catalog, const struct source_tally *sources,
+                    struct optional_number hottest, uint64_t stamp, struct output_folder *folder);
