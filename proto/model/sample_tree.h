@@ -1,0 +1,147 @@
+// One function of a sample profile, as a flat list of entries in depth-first order:
+//
+//     node            the function; count is its total
+//       head          its entry count
+//       vtable        one count of a vtable seen at a location
+//       body          the samples at a location
+//         target      a function called from there
+//       node          an inlined callee, with the same children except the head
+//
+// Two sorted trees merge in one pass, like two sorted lists. Nodes that differ in checksum stay
+// side by side until every input is in and the winner is known.
+#pragma once
+
+#include "proto/base/array.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Siblings sort in this order.
+enum sample_type { SAMPLE_HEAD, SAMPLE_VTABLE, SAMPLE_BODY, SAMPLE_TARGET, SAMPLE_NODE };
+
+enum {
+    SAMPLE_MAX_INLINING = 1000,
+    SAMPLE_MAX_DEPTH = SAMPLE_MAX_INLINING + 2, // of the deepest callee's call targets
+    SAMPLE_MAX_OFFSET = 0xFFFF,
+};
+
+enum sample_attribute {
+    SAMPLE_WAS_INLINED = 1,
+    SAMPLE_SHOULD_BE_INLINED = 2,
+    SAMPLE_ALSO_IN_CALLEE = 4, // the samples are counted in the callee's own profile too
+    SAMPLE_ATTRIBUTE_MASK = 15,
+};
+
+// A node's stamp. The smallest wins a merge, so attributes come from the earliest input.
+enum {
+    STAMP_APART = 1 << 4,      // a probe profile's node without a checksum: one for each input
+    STAMP_RANK_SHIFT = 5,      // which of a snapshot's rival nodes came first
+    STAMP_POSITION_SHIFT = 10, // of the input
+    STAMP_MAX_RANK = (1 << (STAMP_POSITION_SHIFT - STAMP_RANK_SHIFT)) - 1,
+    STAMP_MAX_POSITION = UINT32_MAX >> STAMP_POSITION_SHIFT,
+};
+
+struct sample_entry {
+    uint64_t key; // see sample_key
+    uint64_t count;
+    uint64_t checksum; // of a node
+    uint32_t name;     // of a node, target or vtable
+    uint32_t stamp;    // of a node; in a reader and in a finished table, just its attributes
+};
+
+struct sample_tree {
+    struct sample_entry *items;
+    size_t count, capacity;
+};
+
+// A node that lost to an earlier one with another checksum.
+struct sample_conflict {
+    uint32_t name, position;
+    uint64_t kept, dropped; // checksums
+};
+
+struct sample_conflicts {
+    struct sample_conflict *items;
+    size_t count, capacity;
+};
+
+enum { KEY_OFFSET_SHIFT = 32, KEY_TYPE_SHIFT = 48, KEY_DEPTH_SHIFT = 52, KEY_DEPTH_MAX = 0xFFF };
+
+// A line offset or probe index, and a discriminator, as one number that sorts by both.
+static inline uint64_t sample_location(uint32_t offset, uint32_t discriminator)
+{
+    return (uint64_t)offset << KEY_OFFSET_SHIFT | discriminator;
+}
+
+// Deeper entries sort first: in a merge they still belong to the sibling before.
+static inline uint64_t sample_key(uint32_t depth, enum sample_type type, uint64_t location)
+{
+    return (uint64_t)(KEY_DEPTH_MAX - depth) << KEY_DEPTH_SHIFT | (uint64_t)type << KEY_TYPE_SHIFT |
+           location;
+}
+
+static inline uint32_t sample_depth(const struct sample_entry *entry)
+{
+    return KEY_DEPTH_MAX - (uint32_t)(entry->key >> KEY_DEPTH_SHIFT);
+}
+
+static inline enum sample_type sample_type_of(const struct sample_entry *entry)
+{
+    return (enum sample_type)((entry->key & ((UINT64_C(1) << KEY_DEPTH_SHIFT) - 1)) >>
+                              KEY_TYPE_SHIFT);
+}
+
+static inline uint64_t sample_location_of(const struct sample_entry *entry)
+{
+    return entry->key & ((UINT64_C(1) << KEY_TYPE_SHIFT) - 1);
+}
+
+static inline uint32_t sample_offset(const struct sample_entry *entry)
+{
+    return (uint32_t)(sample_location_of(entry) >> KEY_OFFSET_SHIFT);
+}
+
+static inline uint32_t sample_discriminator(const struct sample_entry *entry)
+{
+    return (uint32_t)entry->key;
+}
+
+static inline uint32_t sample_attributes(const struct sample_entry *entry)
+{
+    return entry->stamp & SAMPLE_ATTRIBUTE_MASK;
+}
+
+static inline bool sample_type_has_name(enum sample_type type)
+{
+    return type != SAMPLE_HEAD && type != SAMPLE_BODY;
+}
+
+// The index after the entry at `at` and all below it.
+static inline size_t sample_tree_skip(const struct sample_tree *tree, size_t at)
+{
+    uint32_t depth = sample_depth(&tree->items[at]);
+    while (++at < tree->count && sample_depth(&tree->items[at]) > depth)
+        continue;
+    return at;
+}
+
+// Working memory for the functions below. Zero-initialise it; one thread at a time.
+struct sample_scratch {
+    struct sample_tree tree;
+    ARRAY(uint32_t) ends, stack;
+};
+
+void sample_scratch_free(struct sample_scratch *scratch);
+
+// Sorts siblings by type, location and name, and sums those that are the same.
+void sample_tree_sort(struct sample_tree *tree, struct sample_scratch *scratch);
+
+// Adds one sorted tree to another.
+void sample_tree_add(struct sample_tree *sum, const struct sample_tree *tree,
+                     struct sample_scratch *scratch);
+
+// Applies LLVM's rule to a sorted tree: of nodes that differ in checksum the earliest is kept, with
+// those before it that had none. If any is dropped, it is added to `conflicts`, and `rivals` gets
+// the tree as it was, with ranks in its stamps in place of positions.
+void sample_tree_settle(struct sample_tree *tree, struct sample_tree *rivals,
+                        struct sample_conflicts *conflicts, struct sample_scratch *scratch);

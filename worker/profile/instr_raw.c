@@ -1,0 +1,308 @@
+// Parses .profraw: a dump of a program's counters, in its own byte order and pointer size.
+#include "worker/profile/instr_file.h"
+
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+#include <inttypes.h>
+#include <stdalign.h>
+
+enum { RAW_OLDEST = 8, RAW_WITH_BITMAPS = 9, RAW_WITH_VTABLES = 10, RAW_NEWEST = 10 };
+
+// Where a function or a vtable lay in the profiled program.
+struct placement {
+    uint64_t address, size, guid;
+};
+
+struct placements {
+    struct placement *items;
+    size_t count, capacity;
+};
+
+// One of the profiles that a file holds end to end.
+struct raw_profile {
+    struct instr_file *file;
+    size_t pointer_size;
+    uint32_t version;
+    size_t value_kinds, record_size, vtable_size;
+    uint64_t counters_delta, bitmap_delta;
+    struct cursor records, counters, bitmap, names, vtables, vtable_names;
+
+    uint64_t room; // for counters and bitmaps, which records may share but not without end
+    struct id_map function_addresses;
+    ARRAY(uint64_t) function_guids; // by id in function_addresses
+    struct placements vtable_places;
+};
+
+static uint64_t padded(uint64_t size)
+{
+    return size + instr_padding(size);
+}
+
+static uint64_t read_word(struct cursor *c)
+{
+    return cursor_uint(c, INSTR_WORD);
+}
+
+static inline uint64_t read_pointer(const struct raw_profile *raw, struct cursor *c)
+{
+    return raw->pointer_size == sizeof(uint64_t) ? cursor_uint(c, sizeof(uint64_t))
+                                                 : cursor_uint(c, sizeof(uint32_t));
+}
+
+// Sets the byte order of `c` too.
+static bool read_magic(struct raw_profile *raw, struct cursor *c)
+{
+    size_t at = c->pos;
+    c->big_endian = c->file[at] == INSTR_RAW_MAGIC_64 >> 56;
+    uint64_t magic = read_word(c);
+    if (magic != INSTR_RAW_MAGIC_64 && magic != INSTR_RAW_MAGIC_32)
+        return fail_at(c->err, at, "expected the header of a raw profile");
+    raw->pointer_size = magic == INSTR_RAW_MAGIC_64 ? sizeof(uint64_t) : sizeof(uint32_t);
+    return true;
+}
+
+static bool read_version(struct raw_profile *raw, struct cursor *c)
+{
+    size_t at = c->pos;
+    raw->version = instr_file_take_version(raw->file, c, read_word(c));
+    if (raw->version < RAW_OLDEST || raw->version > RAW_NEWEST)
+        return fail_at(c->err, at, "raw profile version %u is not supported: only %d to %d are",
+                       raw->version, RAW_OLDEST, RAW_NEWEST);
+    bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
+    raw->value_kinds = raw->version >= RAW_WITH_VTABLES ? VALUE_KIND_COUNT : VALUE_VTABLE;
+    size_t pointers = has_bitmaps ? 4 : 3, halves = (raw->value_kinds + 1) / 2 * 2;
+    raw->record_size = padded(2 * INSTR_WORD + pointers * raw->pointer_size + sizeof(uint32_t) +
+                              halves * sizeof(uint16_t) + (has_bitmaps ? sizeof(uint32_t) : 0));
+    raw->vtable_size = padded(INSTR_WORD + raw->pointer_size + sizeof(uint32_t));
+    return cursor_ok(c);
+}
+
+static struct cursor take_part(struct cursor *c, uint64_t size, uint64_t padding, const char *what)
+{
+    if (number_add(size, padding) > cursor_left(c))
+        fail_at(c->err, c->pos, "the file ends inside its %s: it is cut short or damaged", what);
+    struct cursor part = cursor_slice(c, size);
+    cursor_bytes(c, padding);
+    return part;
+}
+
+// Reads the sizes, and finds every part before the values. Leaves `c` at those.
+static bool read_layout(struct raw_profile *raw, struct cursor *c)
+{
+    bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
+    bool has_vtables = raw->version >= RAW_WITH_VTABLES;
+    uint64_t ids_size = read_word(c), records = read_word(c), records_padding = read_word(c);
+    uint64_t counters = read_word(c), counters_padding = read_word(c);
+    uint64_t bitmap_size = has_bitmaps ? read_word(c) : 0;
+    uint64_t bitmap_padding = has_bitmaps ? read_word(c) : 0;
+    uint64_t names_size = read_word(c);
+    raw->counters_delta = read_word(c);
+    raw->bitmap_delta = has_bitmaps ? read_word(c) : 0;
+    read_word(c); // the address of the names
+    uint64_t vtables = has_vtables ? read_word(c) : 0;
+    uint64_t vtable_names_size = has_vtables ? read_word(c) : 0;
+    if (read_word(c) >= raw->value_kinds)
+        cursor_fail(c, "the profile has kinds of values that its version does not");
+    if (raw->file->flags & INSTR_IN_DEBUG_INFO || (counters && !records))
+        return fail_at(c->err, c->pos,
+                       "the counters' names are in the program, not in the profile: convert it "
+                       "with llvm-profdata merge --debug-info or --binary-file");
+
+    struct cursor ids = take_part(c, ids_size, 0, "binary ids");
+    instr_file_read_binary_ids(raw->file, &ids);
+    size_t counter_size = raw->file->flags & INSTR_BYTE_COVERAGE ? 1 : INSTR_WORD;
+    raw->records =
+        take_part(c, number_multiply(records, raw->record_size), records_padding, "records");
+    raw->counters =
+        take_part(c, number_multiply(counters, counter_size), counters_padding, "counters");
+    raw->bitmap = take_part(c, bitmap_size, bitmap_padding, "bitmap");
+    raw->names = take_part(c, names_size, instr_padding(names_size), "names");
+    raw->vtables = take_part(c, number_multiply(vtables, raw->vtable_size), 0, "vtables");
+    raw->vtable_names =
+        take_part(c, vtable_names_size, instr_padding(vtable_names_size), "vtable names");
+    raw->room = INSTR_WORD * (cursor_left(&raw->counters) + cursor_left(&raw->bitmap));
+    return cursor_ok(c);
+}
+
+// Finds `size` bytes of `part`, which lies `delta` from the first record, by a pointer that is
+// relative to the record `record_offset` bytes further on.
+static bool follow_pointer(struct raw_profile *raw, struct cursor *part, uint64_t pointer,
+                           uint64_t delta, uint64_t record_offset, uint64_t size)
+{
+    uint64_t offset = pointer - delta + record_offset;
+    if (raw->pointer_size == sizeof(uint32_t))
+        offset = (uint32_t)offset;
+    if (number_add(offset, size) > cursor_left(part) || size > raw->room)
+        return fail_at(part->err, raw->records.pos - raw->record_size,
+                       "a record's counters or bitmap lie outside the file's");
+    raw->room -= size;
+    part->pos += offset;
+    return true;
+}
+
+static bool read_counters(struct raw_profile *raw, struct instr_record *record, uint64_t pointer,
+                          uint64_t record_offset)
+{
+    struct cursor c = raw->counters;
+    uint32_t flags = raw->file->flags, count = record->shape.counter_count;
+    size_t width = flags & INSTR_BYTE_COVERAGE ? 1 : INSTR_WORD;
+    size_t timestamp = flags & INSTR_TEMPORAL ? INSTR_WORD / width : 0;
+    if (count <= timestamp)
+        return fail_at(c.err, raw->records.pos - raw->record_size, "a record has no counters");
+    if (!follow_pointer(raw, &c, pointer, raw->counters_delta, record_offset,
+                        (uint64_t)count * width))
+        return false;
+    c.pos += timestamp * width;
+    record->shape.counter_count = count -= (uint32_t)timestamp;
+    uint64_t *counters =
+        arena_alloc_aligned(raw->file->arena, count * sizeof *counters, alignof(uint64_t));
+    for (size_t i = 0; i < count; i++)
+        counters[i] = width == 1 ? !cursor_uint(&c, 1) : cursor_uint(&c, INSTR_WORD);
+    record->counters = counters;
+    return true;
+}
+
+static bool read_bitmap(struct raw_profile *raw, struct instr_record *record, uint64_t pointer,
+                        uint64_t record_offset)
+{
+    struct cursor c = raw->bitmap;
+    uint32_t size = record->shape.bitmap_size;
+    if (!size)
+        return true;
+    if (!follow_pointer(raw, &c, pointer, raw->bitmap_delta, record_offset, size))
+        return false;
+    record->bitmap = memcpy(arena_alloc(raw->file->arena, size, 1), c.file + c.pos, size);
+    return true;
+}
+
+static bool read_record(struct raw_profile *raw, const struct instr_name_list *names,
+                        uint64_t record_offset)
+{
+    size_t at = raw->records.pos;
+    struct cursor c = cursor_slice(&raw->records, raw->record_size);
+    bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
+    uint64_t guid = read_word(&c);
+    struct instr_record record = {.hash = read_word(&c)};
+    uint64_t counters = read_pointer(raw, &c);
+    uint64_t bitmap = has_bitmaps ? read_pointer(raw, &c) : 0;
+    uint64_t address = read_pointer(raw, &c);
+    read_pointer(raw, &c); // to the values, while the program ran
+    record.shape.counter_count = (uint32_t)cursor_uint(&c, sizeof(uint32_t));
+    for (size_t kind = 0; kind < raw->value_kinds; kind++)
+        record.shape.site_counts[kind] = (uint32_t)cursor_uint(&c, sizeof(uint16_t));
+    c.pos += raw->value_kinds % 2 * sizeof(uint16_t);
+    record.shape.bitmap_size = has_bitmaps ? (uint32_t)cursor_uint(&c, sizeof(uint32_t)) : 0;
+
+    uint32_t listed;
+    if (!id_map_find(&names->guids, guid, &listed))
+        return fail_at(c.err, at, "no name in the file has the hash of this record's");
+    record.name = names->names.items[listed];
+    if (address && id_map_add(&raw->function_addresses, address) == raw->function_guids.count)
+        array_push(&raw->function_guids, guid);
+    if (!read_counters(raw, &record, counters, record_offset) ||
+        !read_bitmap(raw, &record, bitmap, record_offset))
+        return false;
+    array_push(&raw->file->records, record);
+    return true;
+}
+
+static int compare_places(const void *a, const void *b, void *context)
+{
+    (void)context;
+    const struct placement *left = a, *right = b;
+    return left->address != right->address ? number_compare(left->address, right->address)
+                                           : number_compare(left->guid, right->guid);
+}
+
+static void read_vtables(struct raw_profile *raw)
+{
+    while (cursor_left(&raw->vtables)) {
+        struct cursor c = cursor_slice(&raw->vtables, raw->vtable_size);
+        struct placement place = {.guid = read_word(&c)};
+        place.address = read_pointer(raw, &c);
+        place.size = cursor_uint(&c, sizeof(uint32_t));
+        array_push(&raw->vtable_places, place);
+    }
+    sort_items(raw->vtable_places.items, raw->vtable_places.count, sizeof(struct placement),
+               compare_places, NULL);
+}
+
+static uint64_t vtable_at(const struct placements *places, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = places->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (places->items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const struct placement *place = low ? &places->items[low - 1] : NULL;
+    return place && address - place->address < place->size ? place->guid : 0;
+}
+
+// Addresses differ from run to run. One that nothing in the profile has becomes 0.
+static void replace_addresses(const struct raw_profile *raw, struct instr_values *values)
+{
+    for (size_t i = 0; i < values->count; i++) {
+        struct instr_value *value = &values->items[i];
+        uint32_t id;
+        if (instr_value_kind(value) == VALUE_CALL_TARGET)
+            value->value = id_map_find(&raw->function_addresses, value->value, &id)
+                               ? raw->function_guids.items[id]
+                               : 0;
+        else if (instr_value_kind(value) == VALUE_VTABLE)
+            value->value = vtable_at(&raw->vtable_places, value->value);
+    }
+}
+
+static void read_values(const struct raw_profile *raw, struct cursor *c,
+                        struct instr_record *record)
+{
+    uint32_t site_counts[VALUE_KIND_COUNT] = {0};
+    if (!memcmp(site_counts, record->shape.site_counts, sizeof site_counts))
+        return;
+    if (!cursor_left(c)) {
+        cursor_fail(c, "the file ends before its values: it is cut short");
+        return;
+    }
+    instr_file_read_values(raw->file, c, site_counts);
+    memcpy(record->shape.site_counts, site_counts, sizeof site_counts);
+    replace_addresses(raw, &raw->file->values);
+    instr_file_keep_values(raw->file, record);
+}
+
+static bool read_profile(struct raw_profile *raw, struct cursor *c)
+{
+    struct instr_file *file = raw->file;
+    if (!read_magic(raw, c) || !read_version(raw, c) || !read_layout(raw, c) ||
+        !instr_file_read_names(file, &raw->vtable_names))
+        return false;
+    read_vtables(raw);
+    const struct instr_name_list *names = instr_file_read_names(file, &raw->names);
+    if (!names)
+        return false;
+    size_t first = file->records.count;
+    for (uint64_t offset = 0; cursor_left(&raw->records); offset += raw->record_size)
+        if (!read_record(raw, names, offset))
+            return false;
+    for (size_t i = first; i < file->records.count && cursor_ok(c); i++)
+        read_values(raw, c, &file->records.items[i]);
+    return cursor_ok(c);
+}
+
+bool instr_raw_parse(struct instr_file *file, struct bytes content)
+{
+    struct cursor c = cursor_over(content, file->err);
+    while (cursor_left(&c) && cursor_ok(&c)) {
+        struct raw_profile raw = {.file = file};
+        read_profile(&raw, &c);
+        id_map_free(&raw.function_addresses);
+        array_free(&raw.function_guids);
+        array_free(&raw.vtable_places);
+        while (cursor_left(&c) && !c.file[c.pos])
+            c.pos++;
+    }
+    return cursor_ok(&c);
+}

@@ -1,0 +1,97 @@
+// Reads instrumentation profiles. A program leaves one for each run, all with the same functions,
+// so a group of files is summed here and sent as one.
+#include "proto/base/stream.h"
+#include "proto/model/instr_table.h"
+#include "proto/model/sample_format.h"
+#include "worker/job.h"
+#include "worker/profile/instr_file.h"
+#include "worker/profile/profile_limits.h"
+
+struct group {
+    struct instr_set sum;
+    struct instr_name_lists name_lists;
+    struct buffer content;
+};
+
+static bool parse(struct instr_file *file, struct bytes content)
+{
+    struct error ignored = {0};
+    struct cursor c = cursor_over(content, &ignored);
+    uint64_t magic = cursor_uint(&c, sizeof magic), swapped = __builtin_bswap64(magic);
+    if (magic == INSTR_RAW_MAGIC_64 || magic == INSTR_RAW_MAGIC_32 ||
+        swapped == INSTR_RAW_MAGIC_64 || swapped == INSTR_RAW_MAGIC_32)
+        return instr_raw_parse(file, content);
+    if (magic == INSTR_INDEXED_MAGIC)
+        return instr_indexed_parse(file, content);
+    if (magic == MEMPROF_RAW_MAGIC || swapped == MEMPROF_RAW_MAGIC)
+        return fail_with(file->err, "memory profiles (memprof) are not supported");
+    if (bytes_starts_with(bytes_after(content, SAMPLE_MAGIC_TAIL_AT), BYTES(SAMPLE_MAGIC_TAIL)))
+        return fail_with(file->err, "this is a sample profile: use --sample");
+    return instr_text_parse(file, content);
+}
+
+static void add_file(struct job *job, struct instr_set *sum, struct instr_file *file)
+{
+    bool apart = file->is_indexed && !(job->input->options & INSTR_OPTION_SUM_ALL);
+    instr_set_add_kind(sum, file->flags, job->index_in_group);
+    for (size_t i = 0; i < file->binary_ids.count; i++)
+        interner_add(&sum->binary_ids, file->binary_ids.items[i]);
+    for (size_t i = 0; i < file->records.count; i++) {
+        struct instr_record *record = &file->records.items[i];
+        record->shape.flags = file->flags & INSTR_KIND_FLAGS;
+        record->shape.is_indexed = apart;
+        record->arrival = instr_arrival(job->index_in_group, (uint32_t)i);
+        instr_set_add(sum, record, 1);
+    }
+    job->rows += file->records.count;
+}
+
+static void report_losses(struct job *job, const struct instr_file *file)
+{
+    if (!file->has_flags)
+        job_skipped(job, NULL, "the profile is empty");
+    if (file->flags & INSTR_MEMORY_PROFILE)
+        job_skipped(job, NULL, "its memory profile (memprof) is left out; its counters are read");
+    if (file->flags & INSTR_TEMPORAL)
+        job_skipped(job, NULL, "its temporal traces are left out; its counters are read");
+}
+
+static bool read_profile(struct job *job, struct error *err)
+{
+    if (!job->group)
+        job->group = memory_zeroed(1, sizeof(struct group));
+    struct group *group = job->group;
+    struct instr_file file = {.names = &group->sum.names,
+                              .name_lists = &group->name_lists,
+                              .arena = &job->arena,
+                              .err = err};
+    struct stream stream;
+    group->content.size = 0;
+    bool ok = stream_open(&stream, job->fd, job->input->size, err) &&
+              stream_read_all(&stream, PROFILE_MAX_SIZE, &group->content, err) &&
+              parse(&file, buffer_bytes(&group->content));
+    stream_close(&stream);
+    if (ok && file.has_flags)
+        add_file(job, &group->sum, &file);
+    if (ok)
+        report_losses(job, &file);
+    instr_file_free(&file);
+    return ok;
+}
+
+static void flush(struct job *job)
+{
+    struct group *group = job->group;
+    if (!group)
+        return;
+    group->content.size = 0;
+    instr_set_encode(&group->sum, 0, group->sum.records.count, &group->content);
+    job_emit(job, TABLE_INSTRUMENTATION, buffer_bytes(&group->content));
+    instr_set_free(&group->sum);
+    instr_name_lists_free(&group->name_lists);
+    buffer_free(&group->content);
+    free(group);
+    job->group = NULL;
+}
+
+const struct reader instr_profile_reader = {.read = read_profile, .flush = flush};

@@ -1,0 +1,356 @@
+#include "worker/profile/sample_binary.h"
+
+#include "proto/base/compression.h"
+#include "proto/base/interner.h"
+#include "proto/model/sample_format.h"
+#include "worker/profile/profile_limits.h"
+
+#include <inttypes.h>
+
+// The fewest bytes that each can take.
+enum { SMALLEST_FRAME = 3, SMALLEST_CUTOFF = 3, SMALLEST_RECORD = 4 };
+
+enum { SUMMARY_FIELDS = 5 };
+
+// Metadata is a tree of its own, beside the functions. A node's is found by its way from the root.
+struct metadata_key {
+    uint32_t parent; // METADATA_ROOT for a function
+    uint32_t name;   // or context
+    uint64_t location;
+};
+
+struct metadata {
+    uint64_t checksum;
+    uint32_t attributes;
+};
+
+#define METADATA_ROOT UINT32_MAX
+#define METADATA_NONE (UINT32_MAX - 1)
+
+struct section {
+    uint64_t type, flags, offset, size;
+};
+
+struct parser {
+    struct sample_segment *segment;
+    uint64_t summary_flags;
+    struct sample_frames frames;  // of all contexts
+    ARRAY(size_t) context_starts; // into frames
+    struct interner metadata_keys;
+    ARRAY(struct metadata) metadata;
+    struct sample_tree tree;
+};
+
+static void skip_summary(struct cursor *c)
+{
+    for (size_t i = 0; i < SUMMARY_FIELDS; i++)
+        cursor_uleb(c);
+    for (size_t left = cursor_count(c, SMALLEST_CUTOFF) * SMALLEST_CUTOFF; left; left--)
+        cursor_uleb(c);
+}
+
+static void read_names(struct parser *parser, struct cursor *c, uint64_t flags)
+{
+    if (parser->segment->name_count)
+        cursor_fail(c, "there is a second table of names");
+    for (size_t left = cursor_count(c, 1); left && cursor_ok(c); left--) {
+        if (flags & NAMES_FIXED_WIDTH)
+            sample_segment_add_guid(parser->segment, cursor_uint(c, sizeof(uint64_t)));
+        else if (flags & NAMES_ARE_GUIDS)
+            sample_segment_add_guid(parser->segment, cursor_uleb(c));
+        else
+            sample_segment_add_name(parser->segment, cursor_string(c));
+    }
+}
+
+static inline uint32_t read_name(const struct parser *parser, struct cursor *c)
+{
+    uint64_t index = cursor_uleb(c);
+    return (uint32_t)(index < parser->segment->name_count
+                          ? index
+                          : cursor_fail(c, "a name index is past the table of names"));
+}
+
+static inline uint64_t read_location(struct cursor *c)
+{
+    uint64_t offset = cursor_uleb(c);
+    if (offset > SAMPLE_MAX_OFFSET)
+        offset = cursor_fail(c, "a line offset is over 65535");
+    return sample_location((uint32_t)offset, cursor_uleb32(c));
+}
+
+static void read_contexts(struct parser *parser, struct cursor *c)
+{
+    for (size_t left = cursor_count(c, 1); left && cursor_ok(c); left--) {
+        array_push(&parser->context_starts, parser->frames.count);
+        size_t frames = cursor_count(c, SMALLEST_FRAME);
+        if (!frames)
+            cursor_fail(c, "a context is empty");
+        for (; frames; frames--) {
+            struct sample_frame frame = {.name = read_name(parser, c)};
+            uint32_t offset = cursor_uleb32(c), discriminator = cursor_uleb32(c);
+            if (frames > 1)
+                frame = (struct sample_frame){frame.name, offset, discriminator};
+            array_push(&parser->frames, frame);
+        }
+    }
+}
+
+static bool has_contexts(const struct parser *parser)
+{
+    return parser->summary_flags & SUMMARY_CONTEXTS;
+}
+
+static uint32_t read_key(const struct parser *parser, struct cursor *c)
+{
+    return has_contexts(parser) ? (uint32_t)cursor_below(c, parser->context_starts.count)
+                                : read_name(parser, c);
+}
+
+static bool check_depth(struct cursor *c, uint32_t depth)
+{
+    if (depth > SAMPLE_MAX_INLINING)
+        cursor_fail(c, "inlined deeper than the limit of 1000");
+    return cursor_ok(c);
+}
+
+static void read_metadata(struct parser *parser, struct cursor *c, uint64_t flags,
+                          struct metadata_key key, uint32_t depth)
+{
+    key.name = read_key(parser, c);
+    struct metadata metadata = {.checksum = flags & METADATA_CHECKSUMS ? cursor_uleb(c) : 0};
+    uint64_t attributes = flags & METADATA_ATTRIBUTES ? cursor_uleb(c) : 0;
+    if (attributes > SAMPLE_ATTRIBUTE_MASK)
+        cursor_fail(c, "an attribute is unknown");
+    metadata.attributes = (uint32_t)attributes;
+    uint32_t id = interner_add(&parser->metadata_keys, (struct bytes){(char *)&key, sizeof key});
+    if (id == parser->metadata.count)
+        array_push(&parser->metadata, metadata);
+    size_t callees = has_contexts(parser) ? 0 : cursor_count(c, SMALLEST_RECORD);
+    for (; callees && check_depth(c, depth + 1); callees--)
+        read_metadata(parser, c, flags,
+                      (struct metadata_key){.parent = id, .location = read_location(c)}, depth + 1);
+}
+
+static inline void add_entry(struct parser *parser, uint64_t key, uint32_t name, uint64_t count)
+{
+    array_push(&parser->tree, (struct sample_entry){.key = key, .count = count, .name = name});
+}
+
+// Gives the newest entry its metadata, and returns that metadata's id.
+static inline uint32_t apply_metadata(struct parser *parser, struct metadata_key key)
+{
+    uint32_t id;
+    if (key.parent == METADATA_NONE ||
+        !interner_find(&parser->metadata_keys, (struct bytes){(char *)&key, sizeof key}, &id))
+        return METADATA_NONE;
+    array_last(&parser->tree)->checksum = parser->metadata.items[id].checksum;
+    array_last(&parser->tree)->stamp = parser->metadata.items[id].attributes;
+    return id;
+}
+
+// Loops over a declared count end with the data, as no item is smaller than a byte.
+static inline bool more_items(struct cursor *c, uint64_t *left)
+{
+    if (*left && !cursor_left(c))
+        *left = cursor_fail(c, "cut short inside a function");
+    return (*left)--;
+}
+
+static inline void read_named_counts(struct parser *parser, struct cursor *c, uint64_t key)
+{
+    for (uint64_t left = cursor_uleb(c); more_items(c, &left);) {
+        uint32_t name = read_name(parser, c);
+        add_entry(parser, key, name, cursor_uleb(c));
+    }
+}
+
+// All of a node that follows its total. `depth` is that of its children.
+static void read_children(struct parser *parser, struct cursor *c, uint32_t depth,
+                          uint32_t metadata)
+{
+    for (uint64_t left = cursor_uleb(c); more_items(c, &left);) {
+        uint64_t key = sample_key(depth, SAMPLE_BODY, read_location(c));
+        add_entry(parser, key, 0, cursor_uleb(c));
+        read_named_counts(parser, c, sample_key(depth + 1, SAMPLE_TARGET, 0));
+    }
+    for (uint64_t left = cursor_uleb(c); more_items(c, &left) && check_depth(c, depth);) {
+        struct metadata_key key = {.parent = metadata, .location = read_location(c)};
+        key.name = read_name(parser, c);
+        add_entry(parser, sample_key(depth, SAMPLE_NODE, key.location), key.name, cursor_uleb(c));
+        read_children(parser, c, depth + 1, apply_metadata(parser, key));
+    }
+    if (parser->summary_flags & SUMMARY_VTABLES)
+        for (uint64_t left = cursor_uleb(c); more_items(c, &left);)
+            read_named_counts(parser, c, sample_key(depth, SAMPLE_VTABLE, read_location(c)));
+}
+
+static struct sample_frames context_at(const struct parser *parser, size_t index)
+{
+    size_t start = parser->context_starts.items[index];
+    size_t end = index + 1 < parser->context_starts.count ? parser->context_starts.items[index + 1]
+                                                          : parser->frames.count;
+    return (struct sample_frames){parser->frames.items + start, end - start, 0};
+}
+
+static void read_function(struct parser *parser, struct cursor *c)
+{
+    uint64_t head = cursor_uleb(c);
+    struct sample_frame alone = {.name = read_key(parser, c)};
+    if (!cursor_ok(c))
+        return;
+    struct sample_frames key = has_contexts(parser) ? context_at(parser, alone.name)
+                                                    : (struct sample_frames){&alone, 1, 0};
+    parser->tree.count = 0;
+    add_entry(parser, sample_key(0, SAMPLE_NODE, 0), array_last(&key)->name, cursor_uleb(c));
+    uint32_t metadata = apply_metadata(parser, (struct metadata_key){METADATA_ROOT, alone.name, 0});
+    add_entry(parser, sample_key(1, SAMPLE_HEAD, 0), 0, head);
+    read_children(parser, c, 1, has_contexts(parser) ? METADATA_NONE : metadata);
+    sample_segment_add_function(parser->segment, &key, &parser->tree);
+}
+
+// A context is stored once and copied for each use, so repeated use must not outgrow the file.
+static void read_functions(struct parser *parser, struct cursor *c)
+{
+    while (cursor_left(c) && cursor_ok(c)) {
+        read_function(parser, c);
+        if (has_contexts(parser) &&
+            parser->segment->function_count > parser->context_starts.count &&
+            parser->segment->functions.size / SAMPLE_MAX_INLINING > c->end)
+            cursor_fail(c, "contexts are repeated far too often");
+    }
+}
+
+static void read_content(struct parser *parser, struct cursor *c, const struct section *section)
+{
+    switch (section->type) {
+    case SECTION_SUMMARY:
+        parser->summary_flags = section->flags;
+        skip_summary(c);
+        break;
+    case SECTION_NAMES:
+        read_names(parser, c, section->flags);
+        break;
+    case SECTION_CONTEXTS:
+        read_contexts(parser, c);
+        break;
+    case SECTION_METADATA:
+        while (cursor_left(c) && cursor_ok(c))
+            read_metadata(parser, c, section->flags, (struct metadata_key){.parent = METADATA_ROOT},
+                          0);
+        break;
+    case SECTION_SYMBOLS:
+        while (cursor_left(c))
+            sample_segment_add_symbol(parser->segment, cursor_string(c));
+        break;
+    default:
+        read_functions(parser, c);
+    }
+    cursor_finish(c);
+}
+
+static void read_packed(struct parser *parser, struct cursor *c, const struct section *section)
+{
+    uint64_t plain_size = cursor_uleb(c);
+    struct bytes packed = cursor_sized(c);
+    if (plain_size > PROFILE_MAX_SIZE)
+        cursor_fail(c, "a section claims to unpack to more than the limit of 4 GiB");
+    struct buffer plain = {0};
+    struct error inner = {0};
+    if (cursor_ok(c) && decompress(COMPRESSION_ZLIB, packed, plain_size, &plain, &inner)) {
+        struct cursor unpacked = cursor_over(buffer_bytes(&plain), &inner);
+        read_content(parser, &unpacked, section);
+    }
+    if (error_is_set(&inner))
+        fail_at(c->err, section->offset, "in a compressed section: %s", inner.what);
+    buffer_free(&plain);
+}
+
+static void read_section(struct parser *parser, struct cursor file, const struct section *section)
+{
+    if (section->type == SECTION_METADATA && section->flags & METADATA_CHECKSUMS)
+        parser->segment->traits |= SAMPLE_PROBES;
+    cursor_seek(&file, section->offset);
+    struct cursor c = cursor_slice(&file, section->size);
+    if (cursor_left(&c) && section->flags & SECTION_COMPRESSED)
+        read_packed(parser, &c, section);
+    else if (cursor_left(&c))
+        read_content(parser, &c, section);
+}
+
+static struct section next_section(struct cursor *table)
+{
+    struct section section = {.type = cursor_uint(table, sizeof(uint64_t))};
+    section.flags = cursor_uint(table, sizeof(uint64_t));
+    section.offset = cursor_uint(table, sizeof(uint64_t));
+    section.size = cursor_uint(table, sizeof(uint64_t));
+    return section;
+}
+
+static void check_sections(struct cursor table, size_t file_size, uint64_t *unknown_section)
+{
+    uint64_t total = 0;
+    while (cursor_left(&table)) {
+        struct section section = next_section(&table);
+        total = number_add(total, section.size);
+        if (total > file_size || number_add(section.offset, section.size) > file_size)
+            cursor_fail(&table,
+                        "the sections are larger than the file: it is cut short or damaged");
+        if (section.size && section.type > SECTION_CONTEXTS && section.type != SECTION_FUNCTIONS)
+            *unknown_section = section.type;
+    }
+}
+
+static void read_extended(struct parser *parser, struct cursor *c, uint64_t *unknown_section)
+{
+    // Each needs those before it. The table of offsets is only for readers that skip.
+    static const enum sample_section order[] = {SECTION_SUMMARY,  SECTION_NAMES,
+                                                SECTION_CONTEXTS, SECTION_METADATA,
+                                                SECTION_SYMBOLS,  SECTION_FUNCTIONS};
+    uint64_t count = cursor_uint(c, sizeof count);
+    struct cursor table = cursor_slice(c, number_multiply(count, SAMPLE_SECTION_ENTRY_SIZE));
+    check_sections(table, c->end, unknown_section);
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        for (struct cursor entries = table; cursor_left(&entries) && cursor_ok(c);) {
+            struct section section = next_section(&entries);
+            if (section.type == order[i])
+                read_section(parser, *c, &section);
+        }
+    }
+    parser->segment->traits |=
+        (has_contexts(parser) ? SAMPLE_CONTEXTS : 0) |
+        (parser->summary_flags & SUMMARY_FLOW_SENSITIVE ? SAMPLE_FLOW_SENSITIVE : 0);
+}
+
+bool sample_binary_parse(struct bytes file, struct sample_segment *segment,
+                         uint64_t *unknown_section, struct error *err)
+{
+    struct cursor c = cursor_over(file, err);
+    uint64_t encoding = cursor_uleb(&c) - SAMPLE_MAGIC;
+    if (encoding == ENCODING_COMPACT)
+        return fail_at(err, 0,
+                       "the compact binary encoding is not supported: convert it with "
+                       "llvm-profdata-14 merge --sample --extbinary");
+    if (encoding != ENCODING_BINARY && encoding != ENCODING_EXTENDED)
+        return fail_at(err, 0, "the encoding of this sample profile is unknown");
+    size_t version_at = c.pos;
+    uint64_t version = cursor_uleb(&c);
+    if (version != SAMPLE_FORMAT_VERSION)
+        return fail_at(err, version_at, "sample profile version %" PRIu64 " is not supported",
+                       version);
+
+    struct parser parser = {.segment = segment};
+    if (encoding == ENCODING_EXTENDED) {
+        read_extended(&parser, &c, unknown_section);
+    } else {
+        skip_summary(&c);
+        read_names(&parser, &c, 0);
+        read_functions(&parser, &c);
+    }
+    array_free(&parser.frames);
+    array_free(&parser.context_starts);
+    interner_free(&parser.metadata_keys);
+    array_free(&parser.metadata);
+    array_free(&parser.tree);
+    return cursor_ok(&c);
+}

@@ -1,0 +1,8 @@
+// Parses the binary and extbinary forms of a sample profile.
+#pragma once
+
+#include "proto/model/sample_segment.h"
+
+// `unknown_section` becomes the type of a section that had to be passed over, if any was.
+bool sample_binary_parse(struct bytes file, struct sample_segment *segment,
+                         uint64_t *unknown_section, struct error *err);

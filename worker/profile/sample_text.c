@@ -1,0 +1,302 @@
+#include "worker/profile/sample_text.h"
+
+#include "proto/base/number.h"
+
+// Fewer digits than this cannot overflow.
+enum { UINT64_DIGITS = 20 };
+
+static bool refuse(struct sample_text *text, const char *why)
+{
+    return fail_at_line(text->err, text->line, "%s", why);
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+// Returns what follows the digits at `at`, or NULL if there are none or they do not fit.
+static inline const char *scan_number(const char *at, uint64_t *number)
+{
+    const char *start = at;
+    uint64_t value = 0;
+    for (; is_digit(*at); at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    *number = value;
+    if (at > start && at - start < UINT64_DIGITS)
+        return at;
+    uint64_t checked;
+    return bytes_to_uint(bytes_between(start, at), &checked) ? at : NULL;
+}
+
+// Eight bytes at a time, because indents vary too much for a loop's end to be predicted.
+static inline const char *skip_spaces(const char *at)
+{
+    for (;; at += sizeof(uint64_t)) {
+        struct cursor word = {.file = (const uint8_t *)at, .end = sizeof(uint64_t)};
+        uint64_t others = cursor_uint(&word, sizeof(uint64_t)) ^ UINT64_C(0x2020202020202020);
+        if (others)
+            return at + __builtin_ctzll(others) / 8;
+    }
+}
+
+static inline uint32_t name_index(struct sample_text *text, struct bytes name)
+{
+    uint32_t index = interner_add(&text->names, name);
+    if (index == text->last_uses.count) {
+        sample_segment_add_name(text->segment, name);
+        array_push(&text->last_uses, 0);
+    }
+    return index;
+}
+
+static inline void add_entry(struct sample_text *text, uint64_t key, uint32_t name, uint64_t count)
+{
+    array_push(&text->tree, (struct sample_entry){.key = key, .count = count, .name = name});
+}
+
+// Takes ":123" off the end of `rest`, which must not then be empty. Names may hold colons.
+static inline bool take_last_count(struct bytes *rest, uint64_t *count)
+{
+    const char *end = rest->data + rest->size, *digits = end;
+    while (digits > rest->data && is_digit(digits[-1]))
+        digits--;
+    if (digits - rest->data < 2 || digits[-1] != ':' || !scan_number(digits, count))
+        return false;
+    *rest = bytes_between(rest->data, digits - 1);
+    return true;
+}
+
+// "name:3" or "name:3.1". A caller's line may lie above its declaration, and be negative.
+static bool parse_caller(struct sample_text *text, struct bytes frame)
+{
+    const char *colon = memrchr(frame.data, ':', frame.size);
+    bool negative = colon && colon[1] == '-';
+    uint64_t offset = 0, discriminator = 0;
+    const char *at = colon ? scan_number(colon + 1 + negative, &offset) : NULL;
+    if (at && *at == '.')
+        at = scan_number(at + 1, &discriminator);
+    if (at != frame.data + frame.size || colon == frame.data || offset > UINT32_MAX ||
+        discriminator > UINT32_MAX)
+        return refuse(text, "expected NAME:OFFSET[.DISCRIMINATOR] for each caller in a context");
+    array_push(&text->key, (struct sample_frame){name_index(text, bytes_between(frame.data, colon)),
+                                                 (uint32_t)(negative ? -offset : offset),
+                                                 (uint32_t)discriminator});
+    return true;
+}
+
+static const char *find_frame_end(struct bytes key)
+{
+    const char *end = key.data + key.size;
+    for (const char *at = key.data; (at = memchr(at, ' ', (size_t)(end - at))); at++)
+        if (bytes_starts_with(bytes_between(at, end), BYTES(" @ ")))
+            return at;
+    return NULL;
+}
+
+static bool parse_key(struct sample_text *text, struct bytes key)
+{
+    bool is_context = key.data[0] == '[';
+    if (!text->segment->function_count && is_context)
+        text->segment->traits |= SAMPLE_CONTEXTS;
+    if (is_context != !!(text->segment->traits & SAMPLE_CONTEXTS))
+        return refuse(text, "calling contexts and plain functions are mixed");
+    text->key.count = 0;
+    if (is_context) {
+        if (key.size < sizeof "[f]" - 1 || key.data[key.size - 1] != ']')
+            return refuse(text, "expected a context between [ and ]");
+        key = (struct bytes){key.data + 1, key.size - 2};
+        for (const char *end; (end = find_frame_end(key));) {
+            if (!parse_caller(text, bytes_between(key.data, end)))
+                return false;
+            key = bytes_after(key, (size_t)(end - key.data) + strlen(" @ "));
+        }
+        if (!key.size)
+            return refuse(text, "a context ends without a function");
+    }
+    array_push(&text->key, (struct sample_frame){.name = name_index(text, key)});
+    return true;
+}
+
+void sample_text_finish(struct sample_text *text)
+{
+    if (text->tree.count)
+        sample_segment_add_function(text->segment, &text->key, &text->tree);
+    text->tree.count = 0;
+}
+
+static bool parse_header(struct sample_text *text, struct bytes line)
+{
+    sample_text_finish(text);
+    uint64_t total, head;
+    if (!take_last_count(&line, &head) || !take_last_count(&line, &total))
+        return refuse(text, "expected NAME:TOTAL:HEAD, or a record indented with spaces");
+    if (!parse_key(text, line))
+        return false;
+    add_entry(text, sample_key(0, SAMPLE_NODE, 0), array_last(&text->key)->name, total);
+    add_entry(text, sample_key(1, SAMPLE_HEAD, 0), 0, head);
+    text->open_nodes[0] = 0;
+    text->open_count = 1;
+    text->metadata_indent = 0;
+    return true;
+}
+
+static bool take_labelled(struct bytes line, struct bytes label, uint64_t *number)
+{
+    return bytes_starts_with(line, label) &&
+           bytes_to_uint(bytes_trim(bytes_after(line, label.size)), number);
+}
+
+static bool parse_metadata(struct sample_text *text, struct bytes line, size_t indent)
+{
+    struct sample_entry *node = &text->tree.items[text->open_nodes[text->open_count - 1]];
+    uint64_t number;
+    if (take_labelled(line, BYTES("!CFGChecksum:"), &number)) {
+        node->checksum = number ? number : node->checksum;
+        text->segment->traits |= number ? SAMPLE_PROBES : 0;
+    } else if (take_labelled(line, BYTES("!Attributes:"), &number)) {
+        if (number > SAMPLE_ATTRIBUTE_MASK)
+            return refuse(text, "an attribute is unknown");
+        node->stamp = (uint32_t)number;
+    } else if (!bytes_equal(line, BYTES("!Flat"))) {
+        return refuse(text, "expected !CFGChecksum: NUMBER or !Attributes: NUMBER");
+    }
+    text->metadata_indent = (uint32_t)indent;
+    return true;
+}
+
+// "NAME:COUNT NAME:COUNT ...". A name ends at the first colon that a whole number follows.
+// Of a name that is there twice, the last counts.
+static bool parse_named_counts(struct sample_text *text, struct bytes list, uint64_t key)
+{
+    const char *name = skip_spaces(list.data), *end = list.data + list.size;
+    size_t first = text->tree.count;
+    for (const char *at = name; name < end;) {
+        const char *colon = memchr(at, ':', (size_t)(end - at));
+        if (!colon || colon == name)
+            return refuse(text, "expected NAME:COUNT after the count");
+        uint64_t count;
+        const char *after = scan_number(colon + 1, &count);
+        at = colon + 1;
+        if (!after || (after != end && *after != ' '))
+            continue;
+        uint32_t index = name_index(text, bytes_between(name, colon));
+        uint32_t *use = &text->last_uses.items[index];
+        if (*use >= first && *use < text->tree.count && text->tree.items[*use].name == index) {
+            text->tree.items[*use].count = count;
+        } else {
+            *use = (uint32_t)text->tree.count;
+            add_entry(text, key, index, count);
+        }
+        at = name = skip_spaces(after);
+    }
+    return true;
+}
+
+static bool parse_callee(struct sample_text *text, struct bytes rest, uint64_t location)
+{
+    uint64_t total;
+    if (!take_last_count(&rest, &total))
+        return refuse(text, "expected a count, or NAME:TOTAL of an inlined callee");
+    if (text->open_count > SAMPLE_MAX_INLINING)
+        return fail_at_line(text->err, text->line, "inlined deeper than the limit of %d",
+                            SAMPLE_MAX_INLINING);
+    uint32_t depth = text->open_count++;
+    text->open_nodes[depth] = (uint32_t)text->tree.count;
+    add_entry(text, sample_key(depth, SAMPLE_NODE, location), name_index(text, rest), total);
+    text->metadata_indent = 0;
+    return true;
+}
+
+// All that follows "LOCATION: ", unless it is a count alone.
+static bool parse_long_record(struct sample_text *text, struct bytes rest, uint64_t location)
+{
+    uint32_t depth = text->open_count;
+    uint64_t count;
+    const char *after = rest.size && is_digit(*rest.data) ? scan_number(rest.data, &count) : NULL;
+    if (after && (after == rest.data + rest.size || *after == ' ')) {
+        add_entry(text, sample_key(depth, SAMPLE_BODY, location), 0, count);
+        return parse_named_counts(text, bytes_between(after, rest.data + rest.size),
+                                  sample_key(depth + 1, SAMPLE_TARGET, 0));
+    }
+    if (bytes_starts_with(rest, BYTES("vtables ")))
+        return parse_named_counts(text, bytes_after(rest, strlen("vtables ")),
+                                  sample_key(depth, SAMPLE_VTABLE, location));
+    return parse_callee(text, rest, location);
+}
+
+// From `at` to the end of its line, less white space. `*next` becomes the next line's start.
+static inline struct bytes rest_of_line(const char *at, const char **next)
+{
+    const char *end = rawmemchr(at, '\n');
+    *next = end + 1;
+    while (end > at && (end[-1] == '\r' || end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    return bytes_between(at, end);
+}
+
+static inline bool parse_record(struct sample_text *text, const char *at, const char **next)
+{
+    uint64_t offset, discriminator = 0, count;
+    at = scan_number(at, &offset);
+    if (at && *at == '.')
+        at = scan_number(at + 1, &discriminator);
+    if (!at || at[0] != ':' || at[1] != ' ')
+        return refuse(text, "expected OFFSET[.DISCRIMINATOR]: and a space");
+    if (offset > SAMPLE_MAX_OFFSET || discriminator > UINT32_MAX)
+        return refuse(text, "an offset is over 65535, or a discriminator over 32 bits");
+    uint64_t location = sample_location((uint32_t)offset, (uint32_t)discriminator);
+    at += strlen(": ");
+    const char *after = is_digit(*at) ? scan_number(at, &count) : NULL;
+    if (!after || *after != '\n')
+        return parse_long_record(text, rest_of_line(skip_spaces(at), next), location);
+    add_entry(text, sample_key(text->open_count, SAMPLE_BODY, location), 0, count);
+    *next = after + 1;
+    return true;
+}
+
+// A line that is not a record of the function in hand.
+static bool parse_other(struct sample_text *text, struct bytes line, size_t indent)
+{
+    struct bytes content = bytes_trim(line);
+    if (!content.size || content.data[0] == '#')
+        return true;
+    if (!indent)
+        return parse_header(text, line);
+    if (!text->open_count)
+        return refuse(text, "a record comes before the first function");
+    if (line.data[0] != '!')
+        return refuse(text, "expected OFFSET[.DISCRIMINATOR]: or metadata after the indent");
+    text->open_count = (uint32_t)number_min(text->open_count, indent);
+    return parse_metadata(text, line, indent);
+}
+
+static inline bool parse_line(struct sample_text *text, const char **next)
+{
+    const char *start = *next, *at = skip_spaces(start);
+    size_t indent = (size_t)(at - start);
+    if (!indent || !is_digit(*at) || !text->open_count)
+        return parse_other(text, rest_of_line(at, next), indent);
+    if (indent == text->metadata_indent)
+        return refuse(text, "a record follows its function's metadata");
+    text->open_count = (uint32_t)number_min(text->open_count, indent);
+    return parse_record(text, at, next);
+}
+
+bool sample_text_parse(struct sample_text *text, struct bytes lines)
+{
+    for (const char *next = lines.data, *end = next + lines.size; next < end;) {
+        text->line++;
+        if (!parse_line(text, &next))
+            return false;
+    }
+    return true;
+}
+
+void sample_text_free(struct sample_text *text)
+{
+    interner_free(&text->names);
+    array_free(&text->last_uses);
+    array_free(&text->key);
+    array_free(&text->tree);
+}
