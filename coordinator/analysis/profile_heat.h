@@ -1,0 +1,51 @@
+// How hot each function and source line is, by the best of a build's profiles: a line-based one
+// before a probe-based one before an instrumentation profile. Texts are borrowed from the dataset.
+//
+// Remarks need none of this: profile_view's join gives them HOTNESS_ESTIMATED before views build.
+#pragma once
+
+#include "coordinator/merge/dataset.h"
+#include "proto/base/id_map.h"
+#include "proto/base/interner.h"
+
+struct function_heat {
+    struct bytes name; // or its GUID in decimal, if no input knows it
+    uint64_t guid;
+    uint64_t self;    // its own code's samples, wherever it was inlined; these add up to the whole
+    uint64_t total;   // of its out-of-line copy, with all that was inlined there
+    uint64_t entries; // how often it or an inlined copy was entered
+    uint64_t peak;    // how often its hottest line or block ran
+};
+
+// Only a line-based sample profile gives these, and only with the build's objects beside it.
+struct line_heat {
+    struct bytes file; // as the compiler spelled it
+    uint32_t line;     // 0 for code that the compiler made up
+    uint32_t function; // in `functions`: the one whose source holds the line
+    uint64_t count;    // how often the line's hottest block ran, over all inlined copies
+};
+
+// Zero-initialise it.
+struct profile_heat {
+    const char *kind;                      // as in report.json; NULL without a profile
+    uint64_t total;                        // of all functions' `self`
+    ARRAY(struct function_heat) functions; // by `self`, the largest first
+    ARRAY(struct line_heat) lines;         // by file, line and function
+
+    struct id_map guids;     // of every spelling that finds a function
+    ARRAY(uint32_t) by_guid; // by id in `guids`
+    struct arena arena;
+};
+
+void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *dataset,
+                               uint32_t kind);
+void profile_heat_build(struct profile_heat *heat, const struct dataset *dataset);
+void profile_heat_free(struct profile_heat *heat);
+
+// NULL if the profile has no such function. Suffixes such as ".llvm.123" need not agree.
+const struct function_heat *profile_heat_function(const struct profile_heat *heat,
+                                                  struct bytes name);
+
+// False if the profile has no record of the line.
+bool profile_heat_line(const struct profile_heat *heat, struct bytes file, uint32_t line,
+                       uint64_t *count);
