@@ -1,5 +1,7 @@
 #include "proto/base/path.h"
 
+#include "proto/base/utf8.h"
+
 struct bytes path_name(struct bytes path)
 {
     const char *slash = path.size ? memrchr(path.data, '/', path.size) : NULL;
@@ -20,4 +22,31 @@ const char *path_join(struct arena *arena, struct bytes folder, struct bytes nam
         return arena_copy(arena, name).data;
     return arena_printf(arena, "%.*s%s%.*s", BYTES_FORMAT(folder),
                         bytes_ends_with(folder, BYTES("/")) ? "" : "/", BYTES_FORMAT(name));
+}
+
+void path_tidy(struct bytes path, struct buffer *out)
+{
+    struct buffer scratch = {0};
+    path = utf8_repaired(path, &scratch);
+    size_t start = out->size, removable = 0;
+    bool absolute = bytes_starts_with(path, BYTES("/"));
+    while (path.size) {
+        const char *slash = memchr(path.data, '/', path.size);
+        struct bytes part = slash ? bytes_between(path.data, slash) : path;
+        path = bytes_after(path, part.size + 1);
+        bool up = bytes_equal(part, BYTES(".."));
+        if (up && removable) {
+            removable--;
+            while (out->size > start && out->data[--out->size] != '/')
+                continue;
+        } else if (part.size && !bytes_equal(part, BYTES("."))) {
+            if (absolute || out->size > start)
+                buffer_add_byte(out, '/');
+            buffer_add(out, part);
+            removable += !up;
+        }
+    }
+    if (out->size == start)
+        buffer_add_byte(out, absolute ? '/' : '.');
+    buffer_free(&scratch);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "proto/base/arena.h"
+#include "proto/base/buffer.h"
 
 // What follows the last slash.
 struct bytes path_name(struct bytes path);
@@ -11,3 +12,6 @@ struct bytes path_folder(struct bytes path);
 
 // `name` as seen from `folder`; an absolute name stands alone.
 const char *path_join(struct arena *arena, struct bytes folder, struct bytes name);
+
+// Appends `path` as reports name it: valid UTF-8, without "." and without "folder/..".
+void path_tidy(struct bytes path, struct buffer *out);

@@ -6,9 +6,6 @@
 #include <ctype.h>
 
 enum {
-    SHORT_NAME = 60,    // a name up to this many bytes is left alone
-    SHORT_GROUP = 12,   // and so is what stands in a pair of brackets
-    LONGEST_NAME = 120, // characters, after shortening
     LONGEST_WHOLE_NAME = 4000,
     LONGEST_PATH = 40, // bytes, before only a file's name is shown
 };
@@ -77,90 +74,6 @@ void html_add_url_value(struct buffer *out, struct bytes text)
         else
             buffer_printf(out, "%%%02X", byte);
     }
-    buffer_free(&scratch);
-}
-
-// How many bytes at the start of `text` are the name of an operator that is spelled with brackets.
-static size_t operator_size(struct bytes text)
-{
-    size_t size = BYTES("operator").size;
-    if (!bytes_starts_with(text, BYTES("operator")))
-        return 0;
-    if (bytes_starts_with(bytes_after(text, size), BYTES("()")))
-        return size + 2;
-    const char *longest = text.data + size + BYTES("<=>").size;
-    while (size < text.size && text.data + size < longest && strchr("<>=-", text.data[size]))
-        size++;
-    return size;
-}
-
-static void fold_brackets(struct bytes name, struct buffer *out)
-{
-    size_t depth = 0, copied = 0, opened = 0;
-    // Rust's "<T as Trait>::f" opens with the very part that names it.
-    for (size_t i = 1; i < name.size; i++) {
-        char byte = name.data[i];
-        size_t skipped = byte == 'o' ? operator_size(bytes_after(name, i)) : 0;
-        if (skipped) {
-            i += skipped - 1;
-        } else if (byte == '<' || byte == '(') {
-            opened = depth++ ? opened : i + 1;
-        } else if (depth && (byte == ')' || (byte == '>' && name.data[i - 1] != '-'))) {
-            if (--depth || i - opened <= SHORT_GROUP)
-                continue;
-            buffer_add(out, bytes_between(name.data + copied, name.data + opened));
-            buffer_add_text(out, ELLIPSIS);
-            copied = i;
-        }
-    }
-    buffer_add(out, bytes_after(name, copied));
-}
-
-bool name_shorten(struct bytes name, struct buffer *out)
-{
-    if (name.size <= SHORT_NAME) {
-        buffer_add(out, name);
-        return false;
-    }
-    struct buffer folded = {0};
-    fold_brackets(name, &folded);
-    struct bytes text = buffer_bytes(&folded);
-    size_t length = utf8_length(text);
-    bool shortened = text.size < name.size || length > LONGEST_NAME;
-    if (length > LONGEST_NAME) {
-        // The end says more than the return type and namespaces do.
-        buffer_add_text(out, ELLIPSIS);
-        text = bytes_after(text, utf8_prefix(text, length - LONGEST_NAME).size);
-    }
-    buffer_add(out, text);
-    buffer_free(&folded);
-    return shortened;
-}
-
-void path_tidy(struct bytes path, struct buffer *out)
-{
-    struct buffer scratch = {0};
-    path = utf8_repaired(path, &scratch);
-    size_t start = out->size, removable = 0;
-    bool absolute = bytes_starts_with(path, BYTES("/"));
-    while (path.size) {
-        const char *slash = memchr(path.data, '/', path.size);
-        struct bytes part = slash ? bytes_between(path.data, slash) : path;
-        path = bytes_after(path, part.size + 1);
-        bool up = bytes_equal(part, BYTES(".."));
-        if (up && removable) {
-            removable--;
-            while (out->size > start && out->data[--out->size] != '/')
-                continue;
-        } else if (part.size && !bytes_equal(part, BYTES("."))) {
-            if (absolute || out->size > start)
-                buffer_add_byte(out, '/');
-            buffer_add(out, part);
-            removable += !up;
-        }
-    }
-    if (out->size == start)
-        buffer_add_byte(out, absolute ? '/' : '.');
     buffer_free(&scratch);
 }
 

@@ -1,7 +1,8 @@
 // Users' text in a page. Any bytes may be given: they stay text, and the page stays valid UTF-8.
 #pragma once
 
-#include "proto/base/buffer.h"
+#include "coordinator/report/short_name.h"
+#include "proto/base/path.h"
 
 // For an element's content, or an attribute's value in double quotes.
 void html_add_text(struct buffer *out, struct bytes text);
@@ -11,13 +12,6 @@ void html_add_excerpt(struct buffer *out, struct bytes text, size_t length);
 
 // <TAG class="CLASSES">text</TAG>; `classes` may be NULL.
 void html_add_element(struct buffer *out, const char *tag, const char *classes, struct bytes text);
-
-// Appends a readable function name with its long template arguments and parameters as "…".
-// Returns whether anything was left out. web/names.js does the same in the browser.
-bool name_shorten(struct bytes name, struct buffer *out);
-
-// Appends `path` as the site names it: valid UTF-8, without "." and without "folder/..".
-void path_tidy(struct bytes path, struct buffer *out);
 
 // In the functions below, `site` is the address of the index.html that links lead into: "" for this
 // page itself, or NULL for no links.
