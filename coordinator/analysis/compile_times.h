@@ -15,7 +15,7 @@ struct compile_time {
 
 struct compile_times {
     ARRAY(struct compile_time) files; // slowest first
-    bool *untraced; // by string id of the timer table: a file of compiles that left no trace
+    bool *untraced; // by block of the timer table: no trace and no other block holds its time
 };
 
 // `timers` is built from TABLE_TIMERS.

@@ -20,11 +20,13 @@ struct stat_sum {
     uint64_t largest;               // first value of any one file
 };
 
+#define STAT_NO_TWIN SIZE_MAX
+
 struct stat_totals {
     const struct stat_table *table;
     ARRAY(struct stat_sum) by_file; // by group, name and path
     ARRAY(struct stat_sum) totals;  // by group and name
-    bool *repeated;                 // by row of the table: text that JSON also holds
+    size_t *twins; // by block: the JSON block that a text block repeats, or STAT_NO_TWIN
 };
 
 // `table` is the finished TABLE_COUNTERS or TABLE_TIMERS.
@@ -33,8 +35,6 @@ void stat_totals_free(struct stat_totals *totals);
 
 enum counter_rule counter_rule_of(struct bytes name);
 
-// Whether a timer of the group "pass" includes the passes that it runs, as two of LLVM 14's do.
-bool timer_is_wrapper(struct bytes name);
-
-// What the files that one compile leaves have in common: "d/x" for d/x.c.json and d/x.time.txt.
-struct bytes compile_stem(struct bytes path);
+// A timer block's Total row, less the wrapper passes, in nanoseconds.
+uint64_t timer_block_total(const struct stat_table *table, const struct stat_block *block,
+                           enum measure measure);

@@ -6,7 +6,7 @@
 // coordinator/analysis/stat_totals.h.
 #pragma once
 
-#include "proto/base/interner.h"
+#include "proto/model/string_refs.h"
 #include "proto/model/table.h"
 
 // A timer's measures. A counter has one, its value.
@@ -31,15 +31,16 @@ struct stat_row {
 
 // One text table; or, of one JSON object, the counters or the timers that text prints as one table.
 struct stat_block {
-    uint32_t path; // a string; unused in a reader's table
+    uint32_t path; // a string
     enum stat_form form;
     uint64_t ordinal; // among the file's blocks
+    uint64_t compile; // the same for the blocks that one compile left in this file
     // Of the values alone, as text rounds them: the same for both forms of one table.
     uint64_t signature;
     // Timers: what the Total row holds beyond the sum of the rounded rows, in two's complement.
     uint64_t rounding[MEASURE_SYSTEM + 1];
-    uint64_t torn_rows,
-        stray_rows; // left out: cut by another writer, or under no table for certain
+    uint64_t torn_rows;  // left out, because another writer cut them
+    uint64_t stray_rows; // left out, because no table is certain to be theirs
     size_t first_row, row_count;
 };
 
@@ -70,6 +71,13 @@ void stat_values_add(uint64_t *sums, const uint64_t *values, size_t width);
 // Whether a timer of the group "pass" is named as the new pass manager names its passes.
 // The others belong to the legacy manager, which runs code generation.
 bool timer_is_ir_pass(struct bytes name);
+
+// Whether a timer of the group "pass" only runs other passes, and includes their time.
+bool timer_is_wrapper(struct bytes name);
+
+// Whether a compile's last table is of this group: the one that times it as a whole, or for opt
+// and llc their parser's.
+bool timer_group_ends_compile(struct bytes group);
 
 // Appends a segment of a reader's table.
 void stat_table_encode(const struct stat_table *table, struct buffer *segment);

@@ -4,11 +4,8 @@
 // For each file's compile time, whatever form it came in, see coordinator/analysis/compile_times.h.
 #pragma once
 
-#include "proto/base/interner.h"
+#include "proto/model/string_refs.h"
 #include "proto/model/table.h"
-
-// In a reader's table, stands for the path of the trace being read.
-#define TRACE_THIS_FILE UINT32_MAX
 
 enum phase { PHASE_FRONTEND, PHASE_OPTIMIZER, PHASE_CODEGEN, PHASE_COUNT };
 
@@ -26,7 +23,7 @@ enum cost_kind {
     COST_HEADER,        // a path as the compiler spelled it; self_us is less its own includes
     COST_INCLUDE_CHAIN, // a header; the headers that led to it, outermost first, with " > " between
     COST_TEMPLATE,      // a readable instantiation; "class" or "function"
-    COST_FAMILY,        // the same without its template arguments; "class" or "function"
+    COST_FAMILY,        // the same with "<>" for its template arguments; "class" or "function"
     COST_PASS_IN_FILE,  // a pass; the path of a trace
     COST_PASS_IN_FUNCTION,   // a pass; a linkage name
     COST_FUNCTION_OPTIMIZER, // a linkage name: all that the optimizer spent on it
@@ -37,6 +34,7 @@ enum cost_kind {
 struct cost {
     enum cost_kind kind;
     uint32_t name, context; // strings; with the kind they are the key
+    uint32_t family;        // a string: a COST_TEMPLATE's family; otherwise the same as `name`
     uint32_t longest_path;  // a string: the trace that holds the longest span
     uint64_t count;         // of spans
     uint64_t total_us;      // a span inside another of the same key does not count again
@@ -49,7 +47,6 @@ struct trace_table {
     ARRAY(struct trace) traces; // once finished: by path
     ARRAY(struct cost) costs;   // once finished: by kind, name and context
     struct hash_index index;
-    size_t content_size; // roughly the bytes in use, for a reader to bound its memory
 };
 
 struct cost_range {
@@ -65,10 +62,12 @@ static inline struct bytes trace_string(const struct trace_table *table, uint32_
 // The costs of one kind in a finished table.
 struct cost_range trace_table_costs(const struct trace_table *table, enum cost_kind kind);
 
-uint32_t trace_table_intern(struct trace_table *table, struct bytes text);
+// The index of the cost with this key. A new one is zero, and belongs to the input being read.
+uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                          uint32_t context);
 
-// Adds a row, or adds to the row with the same key.
-void trace_table_add(struct trace_table *table, const struct cost *cost);
+// "Front end", "Optimizer" or "Code generation".
+const char *phase_title(enum phase phase);
 
 // Appends a segment for TABLE_TRACES.
 void trace_table_encode(const struct trace_table *table, struct buffer *segment);
