@@ -96,8 +96,8 @@ static void decode_values(struct decoder *decoder, struct instr_record *record)
         record->shape.site_counts[kind] = (uint32_t)cursor_below(c, INSTR_MAX_SITES + 1);
     decoder->values.count = 0;
     for (size_t left = cursor_count(c, SMALLEST_VALUE); left; left--) {
-        struct instr_value value = {(uint32_t)cursor_below(c, instr_site(VALUE_KIND_COUNT, 0)), 0,
-                                    0};
+        struct instr_value value = {.site =
+                                        (uint32_t)cursor_below(c, instr_site(VALUE_KIND_COUNT, 0))};
         value.value = cursor_uint(c, sizeof value.value);
         value.count = cursor_uleb(c);
         if ((value.site & INSTR_MAX_SITES) >= record->shape.site_counts[instr_value_kind(&value)])

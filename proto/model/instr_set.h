@@ -13,7 +13,8 @@ enum {
 };
 
 struct instr_value {
-    uint32_t site; // see instr_site
+    uint32_t site;  // see instr_site
+    uint32_t place; // in a finished profile: its index before values were ranked
     uint64_t value, count;
 };
 
@@ -39,7 +40,9 @@ struct instr_record {
     uint64_t arrival; // the input's position, and below it the record's place in that input
     uint64_t *counters;
     uint8_t *bitmap;
-    struct instr_values values; // in a set: by site and value, without repeats
+    // By site. LLVM breaks ties between counts by the order within a site, which is the input's
+    // until a second record is added, and from then on that of the values.
+    struct instr_values values;
 };
 
 // A kind of profile that some input had, even if it had no records.
@@ -54,7 +57,7 @@ struct instr_set {
     ARRAY(struct instr_record) records;
     struct interner binary_ids;
     struct hash_index index;
-    struct instr_values scratch;
+    struct instr_values sorted, merged; // working memory
     struct arena arena;
 };
 
@@ -80,15 +83,20 @@ static inline uint32_t instr_record_position(const struct instr_record *record)
 
 void instr_set_add_kind(struct instr_set *set, uint32_t flags, uint32_t position);
 
-// Adds `weight` times a record, which is copied. Its values need no order, and are left sorted.
+// Adds `weight` times a record, which is copied. Sets its is_mark.
 void instr_set_add(struct instr_set *set, struct instr_record *record, uint64_t weight);
+
+// `weight` times a record. The caller frees its values; the rest is in `arena`.
+struct instr_record instr_record_copy(const struct instr_record *record, uint64_t weight,
+                                      struct arena *arena);
 
 // Adds counters to as many counters. Of two marks the hotter is kept.
 void instr_record_add_counters(struct instr_record *sum, const uint64_t *counters, uint64_t weight);
 
-// Adds values that are in order of site and value.
-void instr_values_add(struct instr_values *sum, const struct instr_value *values, size_t count,
-                      uint64_t weight, struct instr_values *scratch);
+// A site may repeat a value, as every unknown call target is 0. Repeats stay apart, because their
+// sum could outrank a known target; they pair up from the largest count down.
+void instr_values_add(struct instr_set *set, struct instr_values *sum,
+                      const struct instr_value *values, size_t count, uint64_t weight);
 
 void instr_set_free(struct instr_set *set);
 

@@ -23,6 +23,14 @@ uint64_t instr_record_total(const struct instr_record *record)
     return total;
 }
 
+uint64_t instr_record_peak(const struct instr_record *record)
+{
+    uint64_t peak = 0;
+    for (size_t i = 0; !record->shape.is_mark && i < record->shape.counter_count; i++)
+        peak = number_max(peak, record->counters[i]);
+    return peak;
+}
+
 static void *create(void)
 {
     return memory_zeroed(1, sizeof(struct instr_table));
@@ -81,7 +89,7 @@ static int compare_by_frequency(const void *a, const void *b, void *context)
     if (left->site != right->site)
         return number_compare(left->site, right->site);
     return left->count != right->count ? number_compare(right->count, left->count)
-                                       : number_compare(left->value, right->value);
+                                       : number_compare(left->place, right->place);
 }
 
 // Compares a fingerprint of the indexed records' counts with one of the others'. Zeros add nothing
@@ -135,12 +143,14 @@ static void add_to_first(struct instr_set *set, struct instr_profile *profile,
         while (end < values->count && instr_value_kind(&values->items[end]) == kind)
             end++;
         if (shape->site_counts[kind] == first->shape.site_counts[kind])
-            instr_values_add(&first->values, values->items + start, end - start, 1, &set->scratch);
+            instr_values_add(set, &first->values, values->items + start, end - start, 1);
     }
 }
 
 static void keep_frequent_values(struct instr_values *values)
 {
+    for (size_t i = 0; i < values->count; i++)
+        values->items[i].place = (uint32_t)i;
     sort_items(values->items, values->count, sizeof *values->items, compare_by_frequency, NULL);
     size_t kept = 0;
     for (size_t at = 0; at < values->count;) {
@@ -153,15 +163,6 @@ static void keep_frequent_values(struct instr_values *values)
     values->count = kept;
 }
 
-static struct instr_record empty_like(const struct instr_record *record, struct arena *arena)
-{
-    struct instr_record empty = *record;
-    empty.counters = arena_alloc(arena, record->shape.counter_count, sizeof *empty.counters);
-    empty.bitmap = arena_alloc(arena, record->shape.bitmap_size, 1);
-    empty.values = (struct instr_values){0};
-    return empty;
-}
-
 static void fill_profile(struct instr_set *set, struct instr_profile *profile,
                          const struct instr_record *records, size_t count)
 {
@@ -170,8 +171,9 @@ static void fill_profile(struct instr_set *set, struct instr_profile *profile,
         if (profile->repetition == INSTR_REPEATED && record->shape.is_indexed)
             continue;
         if (!profile->records.count || compare_functions(array_last(&profile->records), record))
-            array_push(&profile->records, empty_like(record, &set->arena));
-        add_to_first(set, profile, array_last(&profile->records), record);
+            array_push(&profile->records, instr_record_copy(record, 1, &set->arena));
+        else
+            add_to_first(set, profile, array_last(&profile->records), record);
     }
     for (size_t i = 0; i < profile->records.count; i++) {
         struct instr_record *record = &profile->records.items[i];

@@ -45,12 +45,22 @@ extern const struct table_type instr_table_type;
 // Appends "ir" or "front-end", and what else sets the kind apart: "ir-entry-first".
 void instr_kind_print(uint32_t flags, struct buffer *out);
 
-// The sum of a record's counters; 0 if they are a mark.
+// The sum and the largest of a record's counters; 0 if they are a mark.
 uint64_t instr_record_total(const struct instr_record *record);
+uint64_t instr_record_peak(const struct instr_record *record);
 
 static inline bool instr_record_is_context_sensitive(const struct instr_record *record)
 {
     return record->shape.flags & INSTR_IR && record->hash & INSTR_HASH_CONTEXT_SENSITIVE;
+}
+
+// How many kinds of value it has sites for.
+static inline uint32_t instr_record_value_kinds(const struct instr_record *record)
+{
+    uint32_t kinds = 0;
+    for (size_t kind = 0; kind < VALUE_KIND_COUNT; kind++)
+        kinds += record->shape.site_counts[kind] > 0;
+    return kinds;
 }
 
 // How many values from index `*at` on belong to `site`. Moves `*at` past them.

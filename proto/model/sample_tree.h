@@ -116,6 +116,14 @@ static inline bool sample_type_has_name(enum sample_type type)
     return type != SAMPLE_HEAD && type != SAMPLE_BODY;
 }
 
+// Whether there is an entry at `at`, of this depth and type.
+static inline bool sample_tree_has(const struct sample_tree *tree, size_t at, uint32_t depth,
+                                   enum sample_type type)
+{
+    return at < tree->count &&
+           tree->items[at].key >> KEY_TYPE_SHIFT == sample_key(depth, type, 0) >> KEY_TYPE_SHIFT;
+}
+
 // The index after the entry at `at` and all below it.
 static inline size_t sample_tree_skip(const struct sample_tree *tree, size_t at)
 {
