@@ -74,6 +74,13 @@ static inline bool json_read_item(struct json_reader *json)
 
 void json_read_skip(struct json_reader *json);
 
+// Whether the value just taken is the last before the input was cut short, and so may be a part of
+// a longer number.
+static inline bool json_read_is_cut(const struct json_reader *json)
+{
+    return json->next == json->tokens.count && error_is_set(&json->fault);
+}
+
 // Takes a string, number or literal as text. A value of any other type is skipped, giving false.
 static inline bool json_read_text(struct json_reader *json, enum json_type type, struct bytes *text)
 {
