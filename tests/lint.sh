@@ -22,7 +22,8 @@ each() {
 each 100 clang-format-22 --dry-run -Werror {} < <(named '\.[ch]$')
 each 100 flake8 {} < <({ named '\.py$'; starting '^#!.*python'; } | sort -u)
 each 100 shellcheck {} < <(starting '^#!.*[/ ](ba)?sh$')
-each 100 eslint {} < <(named '\.js$')
+# Only Debian's own build of Node.js looks for Debian's modules unasked.
+NODE_PATH=/usr/share/nodejs each 100 eslint --format unix {} < <(named '\.js$')
 each 1 tsc -p {} < <(named '/tsconfig\.json$')
 for compiler in gcc clang-22; do
     each 20 $compiler "${flags[@]}" -Werror -fsyntax-only {} < <(named '^(proto|worker|coordinator)/.*\.c$')

@@ -6,7 +6,7 @@
 #include "coordinator/report/sheet_text.h"
 #include "proto/base/number.h"
 
-enum { USUAL_FINDINGS = 10, OPEN_FINDINGS = 3 };
+enum { OPEN_FINDINGS = 2 };
 
 static bool is_verdict(const struct sheet *sheet)
 {
@@ -60,51 +60,73 @@ static void add_field(struct buffer *out, struct finding finding, const char *ke
     buffer_add_text(out, after);
 }
 
-static void add_finding(struct buffer *out, struct finding finding, uint64_t hottest,
-                        bool estimated)
+// In a finding's prose, `backquotes` mark code.
+static void add_prose(struct buffer *out, struct bytes text)
 {
-    uint64_t hotness = field(finding, "hotness").number;
+    for (const char *open; (open = bytes_find(text, BYTES("`")));) {
+        struct bytes rest = bytes_between(open + 1, text.data + text.size);
+        const char *close = bytes_find(rest, BYTES("`"));
+        if (!close)
+            break;
+        html_add_text(out, bytes_between(text.data, open));
+        html_add_element(out, "code", NULL, bytes_between(rest.data, close));
+        text = bytes_between(close + 1, text.data + text.size);
+    }
+    html_add_text(out, text);
+}
+
+static void add_prose_field(struct buffer *out, struct finding finding, const char *key,
+                            const char *tag)
+{
+    buffer_printf(out, "<%s class=\"%s\">", tag, key);
+    add_prose(out, cell_bytes(field(finding, key)));
+    buffer_printf(out, "</%s>", tag);
+}
+
+static void add_weight(struct buffer *out, struct finding finding)
+{
+    if (field(finding, "share").text)
+        return;
+    buffer_add_text(out, "<span class=\"number hot\">");
+    add_field(out, finding, "hotness", "<span title=\"Hotness\">", "</span>");
+    chart_add_bar(out, field(finding, "share").number, cell_share(1, 1).number);
+    buffer_add_text(out, "</span>");
+}
+
+static void add_finding(struct buffer *out, struct finding finding)
+{
     buffer_printf(out, "<li><details class=\"finding\"%s><summary>",
                   finding.row < OPEN_FINDINGS ? " open" : "");
-    add_field(out, finding, "title", "<h3>", "</h3>");
-    if (hotness) {
-        buffer_printf(out, "<span class=\"number hot\" title=\"%s\">%s",
-                      estimated ? "Hotness, estimated from a profile" : "Hotness",
-                      estimated ? "~" : "");
-        format_number(out, COLUMN_COUNT, hotness);
-        chart_add_bar(out, hotness, hottest);
-        buffer_add_text(out, "</span>");
-    }
+    add_prose_field(out, finding, "title", "h3");
+    add_weight(out, finding);
     buffer_add_text(out, "</summary>");
-    add_field(out, finding, "explanation", "<p>", "</p>");
-    add_field(out, finding, "advice", "<p class=\"advice\">", "</p>");
+    add_prose_field(out, finding, "why", "p");
+    add_prose_field(out, finding, "advice", "p");
     buffer_add_text(out, "</details><div class=\"facts\">");
     add_field(out, finding, "cause", "<span class=\"tag\">", "</span>");
     add_field(out, finding, "file", "", "");
     add_field(out, finding, "function", "", "");
-    if (field(finding, "count").number > 1)
-        add_field(out, finding, "count", "<span>", " in all</span>");
+    if (field(finding, "count").number > 1 && field(finding, "file").number) {
+        sheet_html_begin_details_link(out, "", finding.sheet, finding.row,
+                                      sheet_column_named(finding.sheet, "finding"));
+        add_field(out, finding, "count", "", " places</a>");
+    }
     buffer_add_text(out, "</div></li>\n");
 }
 
-bool cards_add_findings(struct buffer *out, const struct sheet_list *list, uint64_t hottest,
-                        bool estimated)
+bool cards_add_findings(struct buffer *out, const struct sheet_list *list)
 {
     const struct sheet *sheet = sheet_list_find(list, "findings");
     if (!sheet || !sheet_row_count(sheet))
         return false;
-    size_t rows = number_min(sheet_row_count(sheet), USUAL_FINDINGS);
-    for (size_t row = 0; row < rows; row++)
-        hottest = number_max(hottest, field((struct finding){sheet, row}, "hotness").number);
     buffer_add_text(out,
                     "<article class=\"panel\" id=\"findings\"><header><h1>What to fix first</h1>");
     sheet_html_add_link(out, "", sheet);
-    buffer_add_text(out, "</header>");
-    if (sheet->layout.note)
-        html_add_element(out, "p", "note", bytes_of(sheet->layout.note));
-    buffer_add_text(out, "<ol class=\"findings\">\n");
-    for (size_t row = 0; row < rows; row++)
-        add_finding(out, (struct finding){sheet, row}, hottest, estimated);
+    buffer_add_text(out, "</header><p class=\"note\">");
+    add_prose(out, bytes_of(sheet->layout.note ? sheet->layout.note : ""));
+    buffer_add_text(out, "</p><ol class=\"findings\">\n");
+    for (size_t row = 0; row < number_min(sheet_row_count(sheet), sheet->layout.brief_rows); row++)
+        add_finding(out, (struct finding){sheet, row});
     buffer_add_text(out, "</ol></article>\n");
     return true;
 }

@@ -9,7 +9,5 @@ bool cards_show(const struct sheet *sheet);
 
 void cards_add_verdict(struct buffer *out, const struct sheet_list *list);
 
-// Hotness is shown relative to `hottest`, and as estimated if `estimated`.
 // False if there are no findings.
-bool cards_add_findings(struct buffer *out, const struct sheet_list *list, uint64_t hottest,
-                        bool estimated);
+bool cards_add_findings(struct buffer *out, const struct sheet_list *list);

@@ -149,6 +149,9 @@ static void number_files(struct catalog *catalog, const struct spellings *spelli
             array_push(&catalog->files[file].spellings, interner_get(&catalog->spelled, id));
     }
     free(sorted);
+    for (uint32_t file = 0; file < interner_count(&catalog->paths); file++)
+        catalog->files[file].foreign =
+            !ownership_owns_path(&catalog->report->ownership, interner_get(&catalog->paths, file));
     for (uint32_t id = 0; id < interner_count(&catalog->remarks->strings); id++)
         if (catalog->file_of_string[id] != NO_FILE)
             catalog->file_of_string[id] = catalog->file_of_spelled[catalog->file_of_string[id]];
@@ -169,6 +172,9 @@ static void sum_up_remarks(struct catalog *catalog)
 static void judge_remarks(struct catalog *catalog)
 {
     catalog->standings = memory_zeroed(catalog->remarks->rows.count, sizeof *catalog->standings);
+    for (size_t row = 0; row < catalog->remarks->rows.count; row++)
+        if (!ownership_owns_remark(&catalog->report->ownership, &catalog->remarks->rows.items[row]))
+            catalog->standings[row] |= STANDING_FOREIGN;
 }
 
 void catalog_build(struct catalog *catalog, const struct report *report)

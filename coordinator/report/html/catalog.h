@@ -26,6 +26,7 @@ struct remark_totals {
 struct site_file {
     struct remark_totals totals;
     ARRAY(struct bytes) spellings; // those for which some line is named
+    bool foreign;
     // Set when the sources are written:
     enum source_status status;
     uint32_t line_count;

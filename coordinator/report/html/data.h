@@ -1,5 +1,5 @@
-// The site's data, cut into parts that the browser loads as it needs them. web/store.js and
-// web/sheets.js read what these functions write.
+// The site's data, cut into parts that the browser loads as it needs them. web/store.js,
+// web/remarks.js and web/sheets.js read what these functions write.
 //
 //     rows-N, messages-N   a slice of the remark table
 //     cells-N              a slice of a sheet; N counts on from the remark slices
@@ -8,13 +8,20 @@
 //     functions-N          the functions whose names hash to N, and the slices that mention each
 //     files-0              every file, and the slices that mention each
 //     manifest-0           how the rest is laid out
+//     stamp-0              a hash of all that, by which an open page notices a newer report
 #pragma once
 
 #include "coordinator/report/html/catalog.h"
 #include "coordinator/report/html/part.h"
 #include "proto/base/id_map.h"
+#include "proto/base/number.h"
 
 enum { REMARKS_PER_SLICE = 16384, CELLS_PER_SLICE = 65536, FILES_PER_SOURCE_PART = 8 };
+
+static inline size_t data_rows_per_slice(const struct sheet *sheet)
+{
+    return number_divide_up(CELLS_PER_SLICE, sheet->layout.column_count);
+}
 
 // A run of rows, and what they mention.
 struct slice {

@@ -1,6 +1,7 @@
 // The parts that say where to find the others: functions, files and the manifest.
 #include "coordinator/report/html/data.h"
 
+#include "coordinator/report/html/chart.h"
 #include "coordinator/report/html/sheet_html.h"
 #include "coordinator/report/json_writer.h"
 
@@ -95,6 +96,7 @@ uint64_t data_write_files(struct site_data *data)
         const struct site_file *file = &catalog->files[id];
         part_add_text(&part, interner_get(&catalog->paths, id));
         part_add_number(&part, file->spellings.count ? file->status : NOT_SOUGHT);
+        part_add_number(&part, file->foreign);
         part_add_number(&part, file->line_count);
         part_add_number(&part, file->totals.all);
         part_add_number(&part, file->totals.notable);
@@ -118,7 +120,17 @@ static const char *const charts[] = {
     [CHART_LINE_HEAT] = "heat",
 };
 
-static void add_sheet(struct json_writer *json, const struct sheet *sheet)
+// The browser draws flame graphs itself, so that they zoom.
+static void add_drawing(struct json_writer *json, const struct sheet *sheet)
+{
+    struct buffer drawing = {0};
+    if (sheet->layout.chart != CHART_FLAME)
+        chart_add(&drawing, sheet);
+    json_bytes(json, "drawing", buffer_bytes(&drawing));
+    buffer_free(&drawing);
+}
+
+static void add_sheet(struct json_writer *json, const struct sheet *sheet, size_t first_slice)
 {
     const struct sheet_layout *layout = &sheet->layout;
     json_begin_object(json, NULL);
@@ -128,7 +140,11 @@ static void add_sheet(struct json_writer *json, const struct sheet *sheet)
     json_text(json, "note", layout->note ? layout->note : "");
     json_text(json, "chart", charts[layout->chart]);
     json_uint(json, "chartColumn", layout->chart_column);
+    json_uint(json, "largest", chart_largest(sheet, sheet_row_count(sheet)));
+    add_drawing(json, sheet);
     json_uint(json, "rowCount", sheet_row_count(sheet));
+    json_uint(json, "firstSlice", first_slice);
+    json_uint(json, "rowsPerSlice", data_rows_per_slice(sheet));
     json_begin_array(json, "columns");
     for (size_t i = 0; i < layout->column_count; i++) {
         const struct column *column = &layout->columns[i];
@@ -161,16 +177,14 @@ static void add_topics(struct json_writer *json, const struct remark_table *rema
     json_end_array(json);
 }
 
-static void add_slices(struct json_writer *json, const struct site_data *data)
+static void add_sheets(struct json_writer *json, const struct catalog *catalog)
 {
-    json_begin_array(json, "slices");
-    for (size_t i = 0; i < data->slices.count; i++) {
-        const struct slice *slice = &data->slices.items[i];
-        json_begin_object(json, NULL);
-        json_text(json, "sheet", slice->sheet ? slice->sheet->layout.name : "");
-        json_uint(json, "first", slice->first);
-        json_uint(json, "end", slice->end);
-        json_end_object(json);
+    size_t slice = number_divide_up(catalog->remarks->rows.count, REMARKS_PER_SLICE);
+    json_begin_array(json, "sheets");
+    for (size_t i = 0; i < catalog->sheets.count; i++) {
+        const struct sheet *sheet = catalog->sheets.items[i];
+        add_sheet(json, sheet, slice);
+        slice += number_divide_up(sheet_row_count(sheet), data_rows_per_slice(sheet));
     }
     json_end_array(json);
 }
@@ -188,18 +202,13 @@ uint64_t data_write_manifest(struct site_data *data, bool highlight)
     json_uint(&json, "filesPerSourcePart", FILES_PER_SOURCE_PART);
     json_uint(&json, "functionBuckets", data->function_buckets);
     json_uint(&json, "hottest", catalog->totals.hottest);
-    json_bool(&json, "estimated", catalog->has_estimates);
     json_bool(&json, "highlight", highlight);
     json_begin_array(&json, "stringStarts");
     for (size_t i = 0; i < data->string_starts.count; i++)
         json_uint(&json, NULL, data->string_starts.items[i]);
     json_end_array(&json);
     add_topics(&json, catalog->remarks);
-    add_slices(&json, data);
-    json_begin_array(&json, "sheets");
-    for (size_t i = 0; i < catalog->sheets.count; i++)
-        add_sheet(&json, catalog->sheets.items[i]);
-    json_end_array(&json);
+    add_sheets(&json, catalog);
     json_end_object(&json);
     json_close(&json);
 

@@ -54,13 +54,18 @@ static void add_remarks(struct part *part, const struct catalog *catalog, struct
     }
 }
 
-// The messages, each a count and then arguments numbered within the part; then those arguments.
+// How many messages and uses of arguments there are; each message, as a count and then arguments
+// numbered within the part; then those arguments.
 static void add_messages(struct part *part, const struct catalog *catalog,
                          const struct id_map *messages)
 {
     const struct remark_table *remarks = catalog->remarks;
     struct id_map arguments = {0};
+    size_t uses = 0;
+    for (size_t i = 0; i < messages->keys.count; i++)
+        uses += remarks->messages.items[messages->keys.items[i]].count;
     part_add_number(part, messages->keys.count);
+    part_add_number(part, uses);
     for (size_t i = 0; i < messages->keys.count; i++) {
         const struct remark_message *message = &remarks->messages.items[messages->keys.items[i]];
         part_add_number(part, message->count);

@@ -1,9 +1,9 @@
 #include "coordinator/report/html/function_sheet.h"
 
+#include "coordinator/analysis/frames.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
-
-#define NO_STRING UINT32_MAX
+#include "proto/model/function_table.h"
 
 static const struct column columns[FUNCTION_COLUMN_COUNT] = {
     [FUNCTION_NAME] = {"function", "Function", COLUMN_FUNCTION, NULL},
@@ -12,116 +12,71 @@ static const struct column columns[FUNCTION_COLUMN_COUNT] = {
     [FUNCTION_HOTNESS] = {"hotness", "Peak hotness", COLUMN_COUNT, NULL},
     [FUNCTION_NOTABLE] = {"missed", "Misses to look at", COLUMN_COUNT, NULL},
     [FUNCTION_REMARKS] = {"remarks", "Remarks", COLUMN_COUNT, NULL},
+    [FUNCTION_SIZE] = {"size", "Code size", COLUMN_BYTES, NULL},
     [FUNCTION_INSTRUCTIONS] = {"instructions", "Instructions", COLUMN_COUNT, NULL},
     [FUNCTION_STACK] = {"stack", "Stack frame", COLUMN_BYTES, NULL},
 };
 
-// How sure it is that a place is where its function is defined.
-enum certainty { PLACE_UNKNOWN, PLACE_OF_A_REMARK, PLACE_OF_THE_FUNCTION };
-
-struct function {
-    struct remark_totals totals;
-    struct remark_place place;
-    enum certainty certainty;
-    struct cell instructions, stack;
-};
-
-// The code generator states a function's size and frame in remarks with these arguments.
-struct size_keys {
-    uint32_t instructions, stack;
-};
-
-static uint32_t find_string(const struct remark_table *remarks, struct bytes text)
+// Static functions of one name share a page, and the largest counts.
+static struct cell frame_cell(const struct frames *frames, uint32_t name,
+                              enum frame_measure measure)
 {
-    uint32_t id;
-    return interner_find(&remarks->strings, text, &id) ? id : NO_STRING;
+    struct cell cell = cell_blank();
+    for (const struct frame *frame = frames_find(frames, name);
+         frame && frame <= array_last(&frames->rows) && frame->function == name; frame++)
+        if (frame->known[measure])
+            cell = cell_number(number_max(cell.number, frame->measures[measure]));
+    return cell;
 }
 
-static void offer_place(struct function *function, struct remark_place place,
-                        enum certainty certainty)
+static void add_row(struct sheet *sheet, const struct catalog *catalog, const struct frames *frames,
+                    uint32_t name, const struct remark_totals *totals)
 {
-    if (place.line && certainty > function->certainty) {
-        function->place = place;
-        function->certainty = certainty;
+    struct cell cells[FUNCTION_COLUMN_COUNT] = {
+        [FUNCTION_NAME] = cell_text(catalog_string(catalog, name)),
+        [FUNCTION_FILE] = cell_blank(),
+        [FUNCTION_LINE] = cell_blank(),
+        [FUNCTION_HOTNESS] = catalog->has_hotness ? cell_number(totals->hottest) : cell_blank(),
+        [FUNCTION_NOTABLE] = cell_number(totals->notable),
+        [FUNCTION_REMARKS] = cell_number(totals->all),
+        [FUNCTION_SIZE] = cell_blank(),
+        [FUNCTION_INSTRUCTIONS] = frame_cell(frames, name, FRAME_INSTRUCTIONS),
+        [FUNCTION_STACK] = frame_cell(frames, name, FRAME_STACK_BYTES),
+    };
+    const struct function *defined = function_table_find(
+        catalog->report->dataset->tables[TABLE_FUNCTIONS], catalog_string(catalog, name));
+    struct remark_place home = name < interner_count(&catalog->remarks->strings)
+                                   ? catalog->report->ownership.homes[name]
+                                   : REMARK_NOWHERE;
+    if (defined && defined->size)
+        cells[FUNCTION_SIZE] = cell_number(defined->size);
+    uint32_t known;
+    if (home.file != REMARK_NO_FILE) {
+        cells[FUNCTION_FILE] = cell_text(remark_string(catalog->remarks, home.file));
+        cells[FUNCTION_LINE] = cell_number(home.line);
+    } else if (defined && interner_find(&catalog->spelled, defined->file, &known)) {
+        cells[FUNCTION_FILE] = cell_text(defined->file);
+        cells[FUNCTION_LINE] = cell_number(defined->line);
     }
-}
-
-// Several builds of one function may differ: the largest counts.
-static void note_size(const struct remark_table *remarks, const struct remark *remark,
-                      struct size_keys keys, struct function *function)
-{
-    const struct remark_message *message = &remarks->messages.items[remark->message];
-    if (!message->count)
-        return;
-    const struct remark_argument *first = &remarks->arguments.items[message->arguments[0]];
-    struct cell *cell = first->key == keys.instructions ? &function->instructions
-                        : first->key == keys.stack      ? &function->stack
-                                                        : NULL;
-    uint64_t value;
-    if (cell && bytes_to_uint(remark_string(remarks, first->value), &value))
-        *cell = cell_number(number_max(cell->number, value));
-}
-
-static void gather(const struct catalog *catalog, struct function *functions,
-                   const uint32_t *function_of_string)
-{
-    const struct remark_table *remarks = catalog->remarks;
-    struct size_keys keys = {find_string(remarks, BYTES("NumInstructions")),
-                             find_string(remarks, BYTES("NumStackBytes"))};
-    for (size_t row = 0; row < remarks->rows.count; row++) {
-        const struct remark *remark = &remarks->rows.items[row];
-        struct function *function = &functions[function_of_string[remark->function]];
-        remark_totals_add(&function->totals, remark, catalog_is_notable(catalog, row));
-        // Column 0 marks the function's own line, and only its sizes are reported there.
-        bool own =
-            !remark->place.column && remark_topic_of(remarks, remark)->kind == REMARK_ANALYSIS;
-        offer_place(function, remark->place, own ? PLACE_OF_THE_FUNCTION : PLACE_OF_A_REMARK);
-        if (own)
-            note_size(remarks, remark, keys, function);
-    }
-    for (size_t i = 0; i < remarks->arguments.count; i++) {
-        const struct remark_argument *argument = &remarks->arguments.items[i];
-        if (catalog->report->names.names_function[argument->key] &&
-            catalog->roles.items[argument->value] & ROLE_FUNCTION)
-            offer_place(&functions[function_of_string[argument->value]], argument->place,
-                        PLACE_OF_THE_FUNCTION);
-    }
-}
-
-static void add_row(struct sheet *sheet, const struct catalog *catalog, uint32_t name,
-                    const struct function *function)
-{
-    bool placed = function->certainty != PLACE_UNKNOWN;
-    sheet_add_row(sheet, cell_text(catalog_string(catalog, name)),
-                  placed ? cell_text(remark_string(catalog->remarks, function->place.file))
-                         : cell_blank(),
-                  placed ? cell_number(function->place.line) : cell_blank(),
-                  catalog->has_hotness ? cell_number(function->totals.hottest) : cell_blank(),
-                  cell_number(function->totals.notable), cell_number(function->totals.all),
-                  function->instructions, function->stack);
+    sheet_add_cells(sheet, cells, FUNCTION_COLUMN_COUNT);
 }
 
 const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list)
 {
-    ARRAY(uint32_t) names = {0};
-    uint32_t *function_of_string = memory_zeroed(catalog_string_count(catalog), sizeof(uint32_t));
-    for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
-        function_of_string[id] = (uint32_t)names.count;
-        if (catalog->roles.items[id] & ROLE_FUNCTION)
-            array_push(&names, id);
-    }
-    struct function *functions = memory_alloc(names.count, sizeof *functions);
-    for (size_t i = 0; i < names.count; i++)
-        functions[i] = (struct function){.instructions = cell_blank(), .stack = cell_blank()};
-    gather(catalog, functions, function_of_string);
+    const struct remark_table *remarks = catalog->remarks;
+    struct remark_totals *totals = memory_zeroed(catalog_string_count(catalog), sizeof *totals);
+    for (size_t row = 0; row < remarks->rows.count; row++)
+        remark_totals_add(&totals[remarks->rows.items[row].function], &remarks->rows.items[row],
+                          catalog_is_notable(catalog, row));
 
-    struct sort_entry *order = sort_entries_new(names.count);
-    for (size_t i = 0; i < names.count; i++)
-        order[i].key = ~functions[i].totals.notable;
-    sort_by_key(order, names.count);
-    for (size_t i = 0; i < names.count; i++)
-        order[i].key = ~functions[order[i].id].totals.hottest;
-    sort_by_key(order, names.count);
+    ARRAY(struct sort_entry) order = {0};
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
+        if (catalog->roles.items[id] & ROLE_FUNCTION)
+            array_push(&order, (struct sort_entry){~totals[id].notable, id});
+    sort_by_key(order.items, order.count);
+    for (size_t i = 0; i < order.count; i++)
+        order.items[i].key = ~totals[order.items[i].id].hottest;
+    sort_by_key(order.items, order.count);
 
     struct sheet_layout layout = {
         .name = "all-functions",
@@ -134,11 +89,12 @@ const struct sheet *function_sheet_build(const struct catalog *catalog, struct s
         .chart_column = catalog->has_hotness ? FUNCTION_HOTNESS : FUNCTION_NOTABLE,
     };
     struct sheet *sheet = sheet_list_add(list, &layout);
-    for (size_t i = 0; i < names.count; i++)
-        add_row(sheet, catalog, names.items[order[i].id], &functions[order[i].id]);
-    free(order);
-    free(functions);
-    free(function_of_string);
-    array_free(&names);
+    struct frames frames;
+    frames_build(&frames, remarks);
+    for (size_t i = 0; i < order.count; i++)
+        add_row(sheet, catalog, &frames, order.items[i].id, &totals[order.items[i].id]);
+    frames_free(&frames);
+    array_free(&order);
+    free(totals);
     return sheet;
 }

@@ -11,8 +11,6 @@
 #include "proto/base/number.h"
 #include "proto/model/problem_table.h"
 
-#include <inttypes.h>
-
 enum { OPEN_PROBLEMS = 3, MOST_PROBLEMS = 200, TOP_FUNCTIONS = 10 };
 
 static const struct page_link links[] = {
@@ -139,8 +137,7 @@ static void add_first_screen(struct buffer *out, const struct catalog *catalog,
                              struct optional_number hottest)
 {
     buffer_add_text(out, "<div class=\"lead\">\n");
-    bool has_findings = cards_add_findings(out, &catalog->report->sheets, catalog->totals.hottest,
-                                           catalog->has_estimates);
+    bool has_findings = cards_add_findings(out, &catalog->report->sheets);
     if (!has_findings)
         hottest_add(out, catalog, hottest);
     buffer_add_text(out, "<aside>");
@@ -152,10 +149,10 @@ static void add_first_screen(struct buffer *out, const struct catalog *catalog,
 }
 
 void overview_write(const struct catalog *catalog, const struct source_tally *sources,
-                    struct optional_number hottest, uint64_t stamp, struct output_folder *folder)
+                    struct optional_number hottest, const char *stamp, struct output_folder *folder)
 {
     struct buffer out = {0};
-    char *script = memory_printf("site/site.js?%" PRIx64, stamp);
+    char *script = memory_printf("site/site.js?%s", stamp);
     page_begin(&out, &(struct page){"optmill report", links, COUNT_OF(links), script});
     free(script);
     buffer_add_text(&out, script_notice);

@@ -6,4 +6,5 @@
 
 // `stamp` goes into the script's address.
 void overview_write(const struct catalog *catalog, const struct source_tally *sources,
-                    struct optional_number hottest, uint64_t stamp, struct output_folder *folder);
+                    struct optional_number hottest, const char *stamp,
+                    struct output_folder *folder);

@@ -56,9 +56,11 @@ static void begin_table_link(struct buffer *out, const char *site, const char *c
     html_add_url_value(out, bytes_of(name));
 }
 
-static void add_details_link(struct buffer *out, const char *site, const struct column *column,
-                             struct cell cell)
+void sheet_html_begin_details_link(struct buffer *out, const char *site, const struct sheet *sheet,
+                                   size_t row, size_t index)
 {
+    const struct column *column = &sheet->layout.columns[index];
+    struct cell cell = sheet_row(sheet, row)[index];
     begin_table_link(out, site, "drill", column->details);
     buffer_add_text(out, "&amp;key=");
     html_add_url_value(out, bytes_of(column->key));
@@ -73,7 +75,7 @@ static void add_details_link(struct buffer *out, const char *site, const struct 
     } else {
         html_add_url_value(out, cell_bytes(cell));
     }
-    buffer_add_text(out, "\">details</a>");
+    buffer_add_text(out, "\">");
 }
 
 void sheet_html_add_cell(struct buffer *out, const char *site, const struct sheet *sheet,
@@ -99,8 +101,10 @@ void sheet_html_add_cell(struct buffer *out, const char *site, const struct shee
     } else {
         html_add_text(out, cell_bytes(cell));
     }
-    if (site && format->details)
-        add_details_link(out, site, format, cell);
+    if (site && format->details) {
+        sheet_html_begin_details_link(out, site, sheet, row, column);
+        buffer_add_text(out, "details</a>");
+    }
 }
 
 static const char *cell_classes(const struct column *column)

@@ -22,6 +22,10 @@ bool sheet_html_opens_section(const struct sheet_list *list, size_t index);
 void sheet_html_add_cell(struct buffer *out, const char *site, const struct sheet *sheet,
                          size_t row, size_t column);
 
+// Opens an <a> that leads to the details of a cell whose column has any.
+void sheet_html_begin_details_link(struct buffer *out, const char *site, const struct sheet *sheet,
+                                   size_t row, size_t index);
+
 // A link to all of the sheet's rows in the site.
 void sheet_html_add_link(struct buffer *out, const char *site, const struct sheet *sheet);
 

@@ -7,6 +7,7 @@
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
 
+#include <inttypes.h>
 #include <stdatomic.h>
 
 // Before demangling, which about triples it.
@@ -59,8 +60,7 @@ static void plan(struct site *site)
     plan_slices(site, NULL, catalog->remarks->rows.count, REMARKS_PER_SLICE);
     for (size_t i = 0; i < catalog->sheets.count; i++) {
         const struct sheet *sheet = catalog->sheets.items[i];
-        plan_slices(site, sheet, sheet_row_count(sheet),
-                    number_divide_up(CELLS_PER_SLICE, sheet->layout.column_count));
+        plan_slices(site, sheet, sheet_row_count(sheet), data_rows_per_slice(sheet));
     }
     plan_strings(site);
     for (size_t i = 0; i * FILES_PER_SOURCE_PART < interner_count(&catalog->paths); i++)
@@ -77,6 +77,13 @@ static void write_asset(struct site *site, const char *name, struct bytes conten
 {
     output_folder_write(site->data.folder, name, content);
     site->stamp += hash_bytes(content);
+}
+
+static void write_stamp(struct output_folder *folder, const char *stamp)
+{
+    struct part part = {0};
+    part_add_text(&part, bytes_of(stamp));
+    part_write(&part, folder, "stamp", 0);
 }
 
 static struct source_tally tally_sources(const struct catalog *catalog)
@@ -123,7 +130,10 @@ void site_write(const struct report *report, const struct site_settings *setting
 
     struct source_tally sources = tally_sources(&catalog);
     source_tally_complain(&sources);
-    overview_write(&catalog, &sources, settings->hottest_on_index, site.stamp, folder);
+    char *stamp = memory_printf("%" PRIx64, (uint64_t)site.stamp);
+    write_stamp(folder, stamp);
+    overview_write(&catalog, &sources, settings->hottest_on_index, stamp, folder);
+    free(stamp);
     site_free(&site);
     catalog_free(&catalog);
 }

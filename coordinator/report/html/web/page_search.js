@@ -1,0 +1,79 @@
+"use strict";
+// One search over functions, files, remarks and every sheet.
+
+const SEARCH_ROWS = 5,
+    SEARCH_REMARKS = 15;
+
+/** @param {Sheet} sheet @param {Term[]} terms */
+async function sheetResults(sheet, terms) {
+    const rows = await searchRows(sheet, countUp(sheet.rowCount), terms);
+    const target = address("table", { name: sheet.name, q: setting("q") });
+    return rows.length > 0 && excerptPanel(sheet, rows, SEARCH_ROWS, target);
+}
+
+/** @param {Term[]} terms */
+function fileResults(terms) {
+    const entries = matchingEntries(sourceFiles, terms).sort(ENTRY_ORDERS.usual);
+    const all = link(
+        address("files", { q: setting("q") }),
+        "all",
+        `All ${formatCount(entries.length)}`,
+    );
+    return (
+        entries.length > 0 &&
+        panel(
+            [el("h3", "", "Files"), all],
+            entryTable(entries.slice(0, SEARCH_ROWS), "", mostNotableOf(entries), (title) => title),
+        )
+    );
+}
+
+async function remarkResults() {
+    const { groups, shown } = await pickRemarks({ slices: remarkSlices() }, "all");
+    const target = address("remarks", { q: setting("q"), show: "all" });
+    const first = groups.sort(hottestFirst).slice(0, SEARCH_REMARKS);
+    return (
+        shown > 0 &&
+        panel(
+            [el("h3", "", "Remarks"), link(target, "all", `All ${formatCount(shown)}`)],
+            await remarkTable(first, true, (title) => title),
+        )
+    );
+}
+
+/** @returns {Promise<View>} */
+async function searchPage() {
+    const terms = parseTerms(setting("q"));
+    if (!terms.length)
+        return {
+            title: "Search",
+            node: emptyNote("Type to search functions, files, remarks and tables."),
+        };
+    const functions = /** @type {Sheet} */ (findSheet(FUNCTIONS_SHEET));
+    const results = await Promise.all([
+        sheetResults(functions, terms),
+        fileResults(terms),
+        remarkResults(),
+    ]);
+    const waiting = emptyNote("Searching the tables…");
+    const node = el(
+        "div",
+        "stack",
+        el("h1", "", `Results for “${setting("q")}”`),
+        results,
+        waiting,
+    );
+    // The other sheets may be far larger, so they follow one by one.
+    const searchSheets = async () => {
+        for (const sheet of manifest.sheets)
+            if (sheet !== functions && node.isConnected)
+                waiting.before(...presentNodes([await sheetResults(sheet, terms)]));
+        waiting.replaceWith(node.querySelector(".panel") ? "" : emptyNote("Nothing matches."));
+    };
+    /** @param {number | undefined} position */
+    const arrive = (position) => {
+        scrollTo(0, position || 0);
+        setTimeout(() => searchSheets().catch(showFailure));
+    };
+    return { title: `Search: ${setting("q")}`, node, arrive };
+}

@@ -1,0 +1,151 @@
+"use strict";
+// The remark table, in slices: see data_rows.c. A row is an index into the whole table.
+
+/**
+ * @typedef {object} Place
+ * @property {SourceFile | null} file
+ * @property {number} line
+ * @property {number} column
+ *
+ * @typedef {Place & {end: number}} Run rows of a slice that share a place
+ */
+
+// The bits of a row's flags, from enum standing and enum hotness_source.
+const FOREIGN = 1,
+    BOOKKEEPING = 2,
+    MADE_GOOD = 4,
+    STANDINGS = 8;
+const HOTNESS_RECORDED = 8,
+    HOTNESS_ESTIMATED = 16;
+// The bit of an argument's role that says its function has a page; any role means a linkage name.
+const HAS_PAGE = 2;
+
+/** @param {Part} part @returns {Place} */
+function readPlace(part) {
+    const file = part.number();
+    return file
+        ? { file: sourceFiles[file - 1], line: part.number(), column: part.number() }
+        : { file: null, line: 0, column: 0 };
+}
+
+class RowSlice {
+    /** @param {Part} part @param {number} index */
+    constructor(part, index) {
+        this.index = index;
+        this.first = index * manifest.remarksPerSlice;
+        const size = Math.min(manifest.remarksPerSlice, manifest.remarkCount - this.first);
+        /** @type {Run[]} */
+        this.runs = [];
+        this.run = new Uint16Array(size);
+        this.topic = new Uint32Array(size);
+        this.owner = new Uint32Array(size);
+        this.message = new Uint16Array(size);
+        this.flags = new Uint8Array(size);
+        this.count = new Uint32Array(size);
+        this.hotness = new Float64Array(size);
+        this.messageCount = 0;
+        for (let at = 0; at < size;) at = this.readRun(part, at);
+    }
+
+    /** @param {Part} part @param {number} at */
+    readRun(part, at) {
+        const end = at + part.number();
+        const { file, line, column } = readPlace(part);
+        this.run.fill(this.runs.length, at, end);
+        this.runs.push({ file, line, column, end });
+        for (; at < end; at++) {
+            this.topic[at] = part.number();
+            this.owner[at] = part.number();
+            const back = part.number();
+            this.message[at] = back ? this.messageCount - back : this.messageCount++;
+            this.flags[at] = part.number();
+            this.count[at] = part.number();
+            this.hotness[at] = part.number();
+        }
+        return end;
+    }
+}
+
+class MessageSlice {
+    /** @param {Part} part */
+    constructor(part) {
+        /** Where each message's arguments start in `uses`, and then the end. */
+        this.starts = new Uint32Array(part.number() + 1);
+        this.uses = new Uint32Array(part.number());
+        for (let message = 1, at = 0; message < this.starts.length; message++) {
+            const end = (this.starts[message] = at + part.number());
+            while (at < end) this.uses[at++] = part.number();
+        }
+        this.values = new Uint32Array(part.number());
+        this.roles = new Uint8Array(this.values.length);
+        /** @type {Place[]} */
+        this.places = [];
+        for (let at = 0; at < this.values.length; at++) {
+            this.values[at] = part.number();
+            this.roles[at] = part.number();
+            this.places.push(readPlace(part));
+        }
+    }
+
+    /** @param {number} message */
+    argumentsOf(message) {
+        return Array.from(
+            this.uses.subarray(this.starts[message], this.starts[message + 1]),
+            (at) => ({ value: this.values[at], role: this.roles[at], place: this.places[at] }),
+        );
+    }
+}
+
+const rowShelf = new Shelf("rows", (part, index) => new RowSlice(part, index));
+const messageShelf = new Shelf("messages", (part) => new MessageSlice(part));
+
+/** @param {number} row */
+function sliceOfRow(row) {
+    return Math.floor(row / manifest.remarksPerSlice);
+}
+
+/**
+ * The slices of remarks: all, or those in a list.
+ * @param {number[]} [among]
+ */
+function remarkSlices(among) {
+    const count = Math.ceil(manifest.remarkCount / manifest.remarksPerSlice);
+    return among ? among.filter((slice) => slice < count) : countUp(count);
+}
+
+/**
+ * A row whose slice is loaded. `owner` is the function being optimized.
+ * @param {number} row
+ */
+function remarkAt(row) {
+    const slice = rowShelf.items[sliceOfRow(row)],
+        at = row - slice.first;
+    return {
+        topic: manifest.topics[slice.topic[at]],
+        place: slice.runs[slice.run[at]],
+        owner: slice.owner[at],
+        message: slice.message[at],
+        flags: slice.flags[at],
+        count: slice.count[at],
+        hotness: slice.hotness[at],
+    };
+}
+
+/** @typedef {ReturnType<typeof remarkAt>} Remark */
+
+/** @param {number} row */
+function argumentsOfRow(row) {
+    return messageShelf.items[sliceOfRow(row)].argumentsOf(remarkAt(row).message);
+}
+
+/**
+ * Loads all that it takes to show these rows.
+ * @param {number[]} rows
+ */
+async function prepareRemarks(rows) {
+    await Promise.all([
+        messageShelf.loadAll(rows.map(sliceOfRow)),
+        loadStrings(rows.map((row) => remarkAt(row).owner)),
+    ]);
+    await loadStrings(rows.flatMap((row) => argumentsOfRow(row).map(({ value }) => value)));
+}

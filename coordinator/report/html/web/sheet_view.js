@@ -1,0 +1,159 @@
+"use strict";
+// Shows sheets, as sheet_html.c does in the overview. Call prepareRows first.
+
+const DEEPEST_INDENT = 24;
+
+/**
+ * -1 unless the sheet is a tree.
+ * @param {Sheet} sheet
+ */
+function depthColumn(sheet) {
+    return sheet.chart === "tree" || sheet.chart === "flame" ? columnNamed(sheet, "depth") : -1;
+}
+
+/**
+ * A line is shown with its file, and a depth as indentation.
+ * @param {Sheet} sheet
+ */
+function shownColumns(sheet) {
+    return countUp(sheet.columns.length).filter(
+        (index) =>
+            index !== depthColumn(sheet) &&
+            !sheet.columns.some((column) => column.lineColumn === index),
+    );
+}
+
+/** @param {Column} column */
+function cellClass(column) {
+    return holdsNumbers(column) ? "number" : column.type === "path" ? "path" : "text";
+}
+
+/** @param {Column} column @param {number | bigint} cell */
+function detailsLink(column, cell, label = "details") {
+    const values = { name: column.details, key: column.key, value: cellValue(column, cell) };
+    return findSheet(column.details) ? link(address("table", values), "drill", label) : null;
+}
+
+/** @param {Sheet} sheet @param {number} row @param {number} index @returns {Child[]} */
+function cellNodes(sheet, row, index) {
+    const column = sheet.columns[index],
+        cell = cellAt(sheet, row, index);
+    if (cell === null) return [];
+    const id = Number(cell);
+    const content =
+        column.type === "function"
+            ? functionNode(id)
+            : column.type === "symbol"
+              ? nameNode(id, null)
+              : column.type === "source"
+                ? placeNode(sourceFiles[id], lineAt(sheet, row, column))
+                : holdsStrings(column)
+                  ? textNode(rawString(id))
+                  : formatNumber(column.type, cell);
+    return [content, detailsLink(column, cell)];
+}
+
+/**
+ * @typedef {object} TableOptions
+ * @property {number} largest the value of a full bar
+ * @property {boolean} [nested] the rows are a whole tree, in its order
+ * @property {number} [without] a column to leave out
+ * @property {boolean} [sortable]
+ */
+
+/** @param {Sheet} sheet @param {number[]} rows @param {TableOptions} options */
+function sheetTable(sheet, rows, { largest, nested, without, sortable }) {
+    const columns = shownColumns(sheet).filter((index) => index !== without);
+    const label = columns.find((index) => !holdsNumbers(sheet.columns[index]));
+    const headings = columns.map((index) => {
+        const column = sheet.columns[index];
+        return el(
+            "th",
+            cellClass(column),
+            sortable ? sortLink(column.title, column.key, "", holdsNumbers(column)) : column.title,
+        );
+    });
+    /** @param {number} row */
+    const indents = (row) =>
+        countUp(Math.min(DEEPEST_INDENT, Number(cellAt(sheet, row, depthColumn(sheet))))).map(() =>
+            el("i", "indent"),
+        );
+    return tableNode(
+        "",
+        headings,
+        rows.map((row) =>
+            el(
+                "tr",
+                "",
+                columns.map((index) =>
+                    el(
+                        "td",
+                        cellClass(sheet.columns[index]),
+                        Boolean(nested) && index === label && indents(row),
+                        cellNodes(sheet, row, index),
+                        sheet.chart !== "none" &&
+                            index === sheet.chartColumn &&
+                            barNode(Number(cellAt(sheet, row, index)), largest),
+                    ),
+                ),
+            ),
+        ),
+    );
+}
+
+/**
+ * One row as a list of its columns.
+ * @param {Sheet} sheet
+ * @param {number} row
+ * @param {number} without
+ */
+function factList(sheet, row, without) {
+    return el(
+        "dl",
+        "",
+        shownColumns(sheet)
+            .filter((index) => index !== without && cellAt(sheet, row, index) !== null)
+            .flatMap((index) => [
+                el("dt", "", sheet.columns[index].title),
+                el("dd", "", cellNodes(sheet, row, index)),
+            ]),
+    );
+}
+
+/** @param {Sheet} sheet @param {number[]} rows @param {TableOptions} options */
+function sheetBody(sheet, rows, options) {
+    return sheet.name === "findings"
+        ? el(
+              "ol",
+              "findings",
+              rows.map((row, at) => findingCard(sheet, row, at === 0)),
+          )
+        : sheetTable(sheet, rows, options);
+}
+
+/** @param {Sheet} sheet @param {number[]} rows loaded ones */
+function largestOf(sheet, rows) {
+    return rows.reduce(
+        (most, row) => Math.max(most, Number(cellAt(sheet, row, sheet.chartColumn))),
+        0,
+    );
+}
+
+/**
+ * A panel with the first few of some rows.
+ * @param {Sheet} sheet
+ * @param {number[]} rows loaded ones
+ * @param {number} limit
+ * @param {string} target where all are
+ * @param {number} [without] a column to leave out
+ */
+async function excerptPanel(sheet, rows, limit, target, without) {
+    const first = rows.slice(0, limit);
+    await prepareRows(sheet, first);
+    const node = panel(
+        [el("h3", "", sheet.title), link(target, "all", `All ${formatCount(rows.length)}`)],
+        sheetBody(sheet, first, { largest: largestOf(sheet, rows), without }),
+    );
+    node.classList.add("wide");
+    return node;
+}

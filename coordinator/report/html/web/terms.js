@@ -1,0 +1,104 @@
+"use strict";
+// What is typed into a search box: words that must all occur, "a phrase", !unwanted, file.c:12.
+
+const UNKNOWN = 0,
+    ABSENT = 1,
+    PRESENT = 2;
+
+class Term {
+    /** @param {string} word @param {boolean} wanted */
+    constructor(word, wanted) {
+        this.word = word.toLowerCase();
+        this.wanted = wanted;
+        this.pattern = new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+        this.mayBeMangled = /^_+[ZR]/.test(word);
+        const place = /^(.+?):(\d+)(?::\d+)?:?$/.exec(word);
+        this.place = place && { path: place[1], line: Number(place[2]) };
+        this.ofString = new Uint8Array(stringCount());
+        this.ofFile = new Uint8Array(sourceFiles.length);
+        /** By string: 1 + what `advance` gives when nothing has matched yet. */
+        this.fromStart = new Uint32Array(stringCount());
+        /**
+         * The same for a match that is under way.
+         * @type {Map<number, number>[]}
+         */
+        this.fromPartial = [];
+    }
+
+    /** @param {string} text */
+    inText(text) {
+        return this.pattern.test(text);
+    }
+
+    /** @param {number} id a loaded string */
+    inString(id) {
+        if (this.ofString[id] === UNKNOWN) {
+            const found =
+                this.inText(readableString(id)) ||
+                (this.mayBeMangled && this.inText(rawString(id)));
+            this.ofString[id] = found ? PRESENT : ABSENT;
+        }
+        return this.ofString[id] === PRESENT;
+    }
+
+    /** @param {SourceFile} file @param {number} line */
+    inPlace(file, line) {
+        if (this.ofFile[file.id] === UNKNOWN)
+            this.ofFile[file.id] = this.inText(file.path) ? PRESENT : ABSENT;
+        return (
+            this.ofFile[file.id] === PRESENT ||
+            (this.place !== null && this.place.line === line && file.path.endsWith(this.place.path))
+        );
+    }
+
+    /**
+     * How much of the word stands at the end of `text`.
+     * @param {string} text
+     */
+    overlap(text) {
+        let tail = text.slice(-this.word.length).toLowerCase();
+        while (!this.word.startsWith(tail)) tail = tail.slice(1);
+        return tail.length;
+    }
+
+    /**
+     * A message is never joined to be searched, but read an argument at a time. Given how many of
+     * the word's characters have matched before a string, says how many have after it.
+     * @param {number} matched
+     * @param {number} id
+     */
+    advance(matched, id) {
+        const whole = this.word.length;
+        if (!this.fromStart[id])
+            this.fromStart[id] = 1 + (this.inString(id) ? whole : this.overlap(readableString(id)));
+        if (!matched || this.fromStart[id] > whole) return this.fromStart[id] - 1;
+        const known = this.fromPartial[matched] || (this.fromPartial[matched] = new Map());
+        let result = known.get(id);
+        if (result === undefined) {
+            const text = readableString(id);
+            const seam = this.word.slice(0, matched) + text.slice(0, whole);
+            result = this.inText(seam)
+                ? whole
+                : text.length < whole
+                  ? this.overlap(seam)
+                  : this.fromStart[id] - 1;
+            known.set(id, result);
+        }
+        return result;
+    }
+
+    /** @param {MessageSlice} messages @param {number} message */
+    inMessage({ starts, uses, values }, message) {
+        let matched = 0;
+        for (let at = starts[message]; at < starts[message + 1] && matched < this.word.length; at++)
+            matched = this.advance(matched, values[uses[at]]);
+        return matched === this.word.length;
+    }
+}
+
+/** @param {string | null} query */
+function parseTerms(query) {
+    return [...(query || "").matchAll(/(!?)(?:"([^"]+)"|(\S+))/g)].map(
+        ([, not, phrase, word]) => new Term(phrase || word, !not),
+    );
+}
