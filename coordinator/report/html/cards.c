@@ -3,8 +3,6 @@
 #include "coordinator/report/html/chart.h"
 #include "coordinator/report/html/markup.h"
 #include "coordinator/report/html/sheet_html.h"
-#include "coordinator/report/sheet_text.h"
-#include "proto/base/number.h"
 
 enum { OPEN_FINDINGS = 2 };
 
@@ -95,12 +93,13 @@ static void add_weight(struct buffer *out, struct finding finding)
 
 static void add_finding(struct buffer *out, struct finding finding)
 {
-    buffer_printf(out, "<li><details class=\"finding\"%s><summary>",
+    buffer_printf(out, "<li value=\"%zu\"><details class=\"finding\"%s><summary>", finding.row + 1,
                   finding.row < OPEN_FINDINGS ? " open" : "");
     add_prose_field(out, finding, "title", "h3");
     add_weight(out, finding);
     buffer_add_text(out, "</summary>");
-    add_prose_field(out, finding, "why", "p");
+    add_prose_field(out, finding, "explanation", "p");
+    add_field(out, finding, "evidence", "<p class=\"evidence\">", "</p>");
     add_prose_field(out, finding, "advice", "p");
     buffer_add_text(out, "</details><div class=\"facts\">");
     add_field(out, finding, "cause", "<span class=\"tag\">", "</span>");
@@ -125,8 +124,9 @@ bool cards_add_findings(struct buffer *out, const struct sheet_list *list)
     buffer_add_text(out, "</header><p class=\"note\">");
     add_prose(out, bytes_of(sheet->layout.note ? sheet->layout.note : ""));
     buffer_add_text(out, "</p><ol class=\"findings\">\n");
-    for (size_t row = 0; row < number_min(sheet_row_count(sheet), sheet->layout.brief_rows); row++)
-        add_finding(out, (struct finding){sheet, row});
+    for (struct finding finding = {sheet, 0}; finding.row < sheet_row_count(sheet); finding.row++)
+        if (field(finding, "leads").number)
+            add_finding(out, finding);
     buffer_add_text(out, "</ol></article>\n");
     return true;
 }

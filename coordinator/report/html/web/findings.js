@@ -26,7 +26,8 @@ function findingCard(sheet, row, open) {
         "details",
         "finding",
         el("summary", "", el("h3", "", prose("title")), weight),
-        el("p", "why", prose("why")),
+        el("p", "explanation", prose("explanation")),
+        el("p", "evidence", field("evidence")),
         el("p", "advice", prose("advice")),
     );
     details.open = open;

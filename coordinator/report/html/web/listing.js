@@ -53,7 +53,7 @@ async function noteNodes(groups) {
 
 class Listing {
     /**
-     * @param {string[]} lines none if the source is missing: then only lines with remarks are listed
+     * @param {string[]} lines none if the source is missing: only lines with remarks are listed
      * @param {(first: number, end: number) => Piece[][]} highlight
      * @param {Map<number, Group[]>} shown by line
      * @param {Map<number, Group[]>} all by line, whatever the filters

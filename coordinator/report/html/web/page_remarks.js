@@ -68,7 +68,7 @@ async function remarkListing(picked, withFunction) {
             emptyNote(
                 manifest.remarkCount
                     ? "No remark matches."
-                    : "This build has no remarks. Compile with -fsave-optimization-record to get them.",
+                    : "There are no remarks. Compile with -fsave-optimization-record to get them.",
             ),
         );
     const usual = manifest.hottest ? "hotness" : "count",

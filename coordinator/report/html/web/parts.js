@@ -68,11 +68,7 @@ function loadScript(name, query = SITE_SCRIPT.search) {
         script.src = new URL(name + query, SITE_SCRIPT).href;
         script.onload = () => resolve(script.remove());
         script.onerror = () =>
-            reject(
-                new Error(
-                    `site/${name} could not be loaded. index.html needs the whole folder site/ beside it.`,
-                ),
-            );
+            reject(new Error(`Cannot load site/${name}. index.html needs the whole folder site/.`));
         document.head.append(script);
     });
 }
