@@ -40,10 +40,8 @@ size_t sample_targets_of(const struct sample_tree *tree, size_t at, struct sampl
 
 struct sample_tree sample_vtables_of(const struct sample_tree *tree, size_t node)
 {
-    size_t first = node ? node + 1 : 2, end = first;
-    uint32_t depth = sample_depth(&tree->items[node]) + 1;
-    while (sample_tree_has(tree, end, depth, SAMPLE_VTABLE))
-        end++;
+    size_t first = sample_tree_first(tree, node, SAMPLE_VTABLE);
+    size_t end = sample_tree_first(tree, node, SAMPLE_BODY);
     return (struct sample_tree){tree->items + first, end - first, 0};
 }
 

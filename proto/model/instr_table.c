@@ -6,13 +6,13 @@
 
 enum { RECORDS_PER_SEGMENT = 1 << 16 };
 
-void instr_kind_print(uint32_t flags, struct buffer *out)
+const char *instr_kind_name(uint32_t flags, struct arena *arena)
 {
-    buffer_printf(out, "%s%s%s%s%s", flags & INSTR_IR ? "ir" : "front-end",
-                  flags & INSTR_ENTRY_FIRST ? "-entry-first" : "",
-                  flags & INSTR_LOOP_ENTRIES ? "-loop-entries" : "",
-                  flags & INSTR_ENTRIES_ONLY ? "-entries-only" : "",
-                  flags & INSTR_BYTE_COVERAGE ? "-coverage" : "");
+    return arena_printf(arena, "%s%s%s%s%s", flags & INSTR_IR ? "ir" : "front-end",
+                        flags & INSTR_ENTRY_FIRST ? "-entry-first" : "",
+                        flags & INSTR_LOOP_ENTRIES ? "-loop-entries" : "",
+                        flags & INSTR_ENTRIES_ONLY ? "-entries-only" : "",
+                        flags & INSTR_BYTE_COVERAGE ? "-coverage" : "");
 }
 
 uint64_t instr_record_total(const struct instr_record *record)
@@ -29,6 +29,38 @@ uint64_t instr_record_peak(const struct instr_record *record)
     for (size_t i = 0; !record->shape.is_mark && i < record->shape.counter_count; i++)
         peak = number_max(peak, record->counters[i]);
     return peak;
+}
+
+bool instr_profile_is_context_sensitive(const struct instr_profile *profile)
+{
+    for (size_t i = 0; i < profile->records.count; i++)
+        if (!instr_record_is_context_sensitive(&profile->records.items[i]))
+            return false;
+    return profile->records.count > 0;
+}
+
+uint64_t instr_profile_total(const struct instr_profile *profile)
+{
+    bool context_sensitive = instr_profile_is_context_sensitive(profile);
+    uint64_t total = 0;
+    for (size_t i = 0; i < profile->records.count; i++)
+        if (instr_record_is_context_sensitive(&profile->records.items[i]) == context_sensitive)
+            total = number_add(total, instr_record_total(&profile->records.items[i]));
+    return total;
+}
+
+const struct instr_record **instr_records_as_read(const struct instr_profile *profile)
+{
+    size_t count = profile->records.count;
+    struct sort_entry *order = sort_entries_new(count);
+    for (size_t i = 0; i < count; i++)
+        order[i].key = profile->records.items[i].arrival;
+    sort_by_key(order, count);
+    const struct instr_record **records = memory_alloc(count, sizeof *records);
+    for (size_t i = 0; i < count; i++)
+        records[i] = &profile->records.items[order[i].id];
+    free(order);
+    return records;
 }
 
 static void *create(void)

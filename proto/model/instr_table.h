@@ -42,8 +42,17 @@ struct instr_table {
 
 extern const struct table_type instr_table_type;
 
-// Appends "ir" or "front-end", and what else sets the kind apart: "ir-entry-first".
-void instr_kind_print(uint32_t flags, struct buffer *out);
+// "ir" or "front-end", and what else sets the kind apart: "ir-entry-first".
+const char *instr_kind_name(uint32_t flags, struct arena *arena);
+
+// Whether it has only records of the context-sensitive pass, which reports otherwise leave out.
+bool instr_profile_is_context_sensitive(const struct instr_profile *profile);
+
+// The sum of the counters that reports show.
+uint64_t instr_profile_total(const struct instr_profile *profile);
+
+// The records in the order of the inputs. The caller frees the list.
+const struct instr_record **instr_records_as_read(const struct instr_profile *profile);
 
 // The sum and the largest of a record's counters; 0 if they are a mark.
 uint64_t instr_record_total(const struct instr_record *record);

@@ -14,6 +14,14 @@ const char *sample_kind_name(uint32_t kind)
     return names[kind];
 }
 
+uint64_t sample_profile_total(const struct sample_profile *profile)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < profile->functions.count; i++)
+        total = number_add(total, sample_function_total(profile->functions.items[i]));
+    return total;
+}
+
 void sample_key_print(const struct profile_names *names, const struct sample_frames *key,
                       struct buffer *out)
 {

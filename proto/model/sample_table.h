@@ -49,6 +49,9 @@ extern const struct table_type sample_table_type;
 // "line", "probe", "context-line" or "context-probe".
 const char *sample_kind_name(uint32_t kind);
 
+// The sum of its functions' totals.
+uint64_t sample_profile_total(const struct sample_profile *profile);
+
 // Puts a finished table in order again after texts were added to its names.
 void sample_table_reorder(struct sample_table *table, unsigned threads);
 

@@ -280,6 +280,24 @@ void sample_tree_settle(struct sample_tree *tree, struct sample_tree *rivals,
         tree->items[i].stamp = sample_attributes(&tree->items[i]);
 }
 
+uint64_t sample_tree_entries(const struct sample_tree *tree, size_t node)
+{
+    const struct sample_entry *entries = tree->items;
+    uint32_t depth = sample_depth(&entries[node]) + 1;
+    size_t body = sample_tree_first(tree, node, SAMPLE_BODY);
+    size_t callee = sample_tree_first(tree, node, SAMPLE_NODE);
+    bool has_callee = sample_tree_has(tree, callee, depth, SAMPLE_NODE);
+    uint64_t count = 0;
+    if (body < callee &&
+        (!has_callee || sample_location_of(&entries[body]) < sample_location_of(&entries[callee])))
+        count = entries[body].count;
+    else if (has_callee)
+        for (size_t at = callee; at < tree->count && entries[at].key == entries[callee].key;
+             at = sample_tree_skip(tree, at))
+            count = number_add(count, sample_tree_entries(tree, at));
+    return count ? count : entries[node].count > 0;
+}
+
 void sample_scratch_free(struct sample_scratch *scratch)
 {
     array_free(&scratch->tree);

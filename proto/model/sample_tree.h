@@ -133,6 +133,20 @@ static inline size_t sample_tree_skip(const struct sample_tree *tree, size_t at)
     return at;
 }
 
+// The index of a node's first child of this type or a later one; failing that, what follows it.
+static inline size_t sample_tree_first(const struct sample_tree *tree, size_t node,
+                                       enum sample_type type)
+{
+    uint64_t bound = sample_key(sample_depth(&tree->items[node]) + 1, type, 0);
+    size_t at = node + 1;
+    while (at < tree->count && tree->items[at].key < bound)
+        at++;
+    return at;
+}
+
+// How often a node was entered, going by its first record as LLVM does.
+uint64_t sample_tree_entries(const struct sample_tree *tree, size_t node);
+
 // Working memory for the functions below. Zero-initialise it; one thread at a time.
 struct sample_scratch {
     struct sample_tree tree;

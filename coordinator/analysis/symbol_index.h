@@ -1,0 +1,21 @@
+// Finds a row by a function's name or GUID, whichever suffixes the two builds gave it.
+// Zero-initialise it.
+#pragma once
+
+#include "proto/base/bytes.h"
+#include "proto/base/id_map.h"
+
+struct symbol_index {
+    struct id_map guids;
+    ARRAY(uint32_t) rows; // by id in `guids`
+};
+
+// The first row added for a spelling keeps it, so add all exact GUIDs before any stems.
+void symbol_index_add(struct symbol_index *index, uint64_t guid, uint32_t row);
+void symbol_index_add_stems(struct symbol_index *index, struct bytes name, uint32_t row);
+
+// `name` is empty if only the GUID is known.
+bool symbol_index_find(const struct symbol_index *index, uint64_t guid, struct bytes name,
+                       uint32_t *row);
+
+void symbol_index_free(struct symbol_index *index);
