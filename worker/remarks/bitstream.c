@@ -1,0 +1,238 @@
+#include "worker/remarks/bitstream.h"
+
+#include "proto/base/cursor.h"
+
+enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
+enum { LITERAL, FIXED, VARIABLE, SEQUENCE, CHARACTER, BLOB };
+enum { MAGIC_SIZE = 4, TOP_CODE_WIDTH = 2, SET_BLOCK_ID = 1, MAX_WIDTH = 32, MAX_OPERANDS = 64 };
+
+struct bitstream bitstream_over(struct bytes input)
+{
+    return (struct bitstream){.input = input, .offset = MAGIC_SIZE};
+}
+
+void bitstream_free(struct bitstream *stream)
+{
+    array_free(&stream->operands);
+    for (size_t i = 0; i < BITSTREAM_BLOCK_IDS; i++)
+        array_free(&stream->abbreviations[i]);
+}
+
+static inline uint64_t bits_left(const struct bit_block *block)
+{
+    return (uint64_t)block->body.size * 8 - block->position;
+}
+
+static uint64_t overrun(struct bit_block *block)
+{
+    block->overran = true;
+    block->position = (uint64_t)block->body.size * 8;
+    return 0;
+}
+
+// At least 56 bits from the position on, of which some may lie past the block's end.
+static inline uint64_t peek(const struct bit_block *block)
+{
+    struct cursor word = {.file = (const uint8_t *)block->body.data + block->position / 8,
+                          .end = 8};
+    return cursor_uint(&word, 8) >> block->position % 8;
+}
+
+static inline uint64_t read_fixed(struct bit_block *block, unsigned width)
+{
+    if (width > bits_left(block))
+        return overrun(block);
+    uint64_t value = peek(block) & ((UINT64_C(1) << width) - 1);
+    block->position += width;
+    return value;
+}
+
+// In pieces of `width` bits, of which the top one says that another follows.
+static inline uint64_t read_variable(struct bit_block *block, unsigned width)
+{
+    uint64_t more = UINT64_C(1) << (width - 1), value = 0;
+    for (unsigned shift = 0; shift < 64; shift += width - 1) {
+        uint64_t piece = read_fixed(block, width);
+        value |= (piece & (more - 1)) << shift;
+        if (piece < more)
+            return value;
+    }
+    return overrun(block);
+}
+
+static void align(struct bit_block *block)
+{
+    read_fixed(block, (unsigned)(-block->position % 32));
+}
+
+bool bitstream_next_block(struct bitstream *stream, struct bit_block *block, struct error *err)
+{
+    size_t offset = stream->offset;
+    if (offset >= stream->input.size)
+        return false;
+    struct bit_block header = {.body = bytes_after(stream->input, offset)};
+    uint64_t code = read_fixed(&header, TOP_CODE_WIDTH), id = read_variable(&header, 8);
+    uint64_t code_width = read_variable(&header, 4);
+    align(&header);
+    uint64_t size = read_fixed(&header, 32) * 4;
+    bool is_block = code == ENTER_BLOCK && id <= UINT32_MAX && code_width >= TOP_CODE_WIDTH &&
+                    code_width <= MAX_WIDTH;
+    if (!is_block && !header.overran)
+        return fail_at(err, offset, "a block should start here");
+    if (header.overran || size > bits_left(&header) / 8)
+        return fail_at(err, offset, "the file is cut short inside a block");
+    size_t start = offset + header.position / 8;
+    *block = (struct bit_block){.id = (uint32_t)id,
+                                .code_width = (uint32_t)code_width,
+                                .offset = offset,
+                                .body = {stream->input.data + start, size},
+                                .inherited_operands = stream->operands.count};
+    if (id < BITSTREAM_BLOCK_IDS)
+        block->inherited_abbreviations = stream->abbreviations[id].count;
+    stream->offset = start + size;
+    return true;
+}
+
+void bitstream_leave_block(struct bitstream *stream, const struct bit_block *block)
+{
+    stream->abbreviations[block->id].count = block->inherited_abbreviations;
+    stream->operands.count = block->inherited_operands;
+}
+
+static bool read_operand(struct bit_block *block, struct bit_operand *operand)
+{
+    *operand = (struct bit_operand){0};
+    if (read_fixed(block, 1)) {
+        operand->value = read_variable(block, 8);
+        return true;
+    }
+    operand->encoding = (unsigned)read_fixed(block, 3);
+    if (operand->encoding == CHARACTER)
+        *operand = (struct bit_operand){6, FIXED};
+    else if (operand->encoding == FIXED || operand->encoding == VARIABLE)
+        operand->value = read_variable(block, 5);
+    else
+        return operand->encoding == SEQUENCE || operand->encoding == BLOB;
+    if (!operand->value)
+        operand->encoding = LITERAL;
+    return operand->value <= MAX_WIDTH && (operand->encoding != VARIABLE || operand->value > 1);
+}
+
+static bool is_number(const struct bit_operand *operand)
+{
+    return operand->encoding == FIXED || operand->encoding == VARIABLE;
+}
+
+static bool define_abbreviation(struct bitstream *stream, struct bit_block *block, uint64_t for_id,
+                                struct error *err)
+{
+    struct bit_abbreviation abbreviation = {stream->operands.count, read_variable(block, 5)};
+    size_t count = abbreviation.operand_count;
+    bool ok = count && count <= MAX_OPERANDS;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct bit_operand operand;
+        ok = read_operand(block, &operand) && !block->overran;
+        // A record's code comes first, and a sequence is followed by the type of its items.
+        if (operand.encoding == SEQUENCE || operand.encoding == BLOB)
+            ok = ok && i && (operand.encoding == BLOB || i + 2 == count);
+        if (i && array_last(&stream->operands)->encoding == SEQUENCE)
+            ok = ok && is_number(&operand);
+        array_push(&stream->operands, operand);
+    }
+    if (ok && for_id < BITSTREAM_BLOCK_IDS)
+        array_push(&stream->abbreviations[for_id], abbreviation);
+    return ok || fail_at(err, block->offset, "an abbreviation is malformed");
+}
+
+static inline uint64_t read_scalar(struct bit_block *block, const struct bit_operand *operand)
+{
+    if (operand->encoding == VARIABLE)
+        return read_variable(block, (unsigned)operand->value);
+    return operand->encoding == FIXED ? read_fixed(block, (unsigned)operand->value)
+                                      : operand->value;
+}
+
+static inline void add_value(struct bit_record *record, uint64_t value)
+{
+    if (record->count < BITSTREAM_MAX_VALUES)
+        record->values[record->count] = value;
+    record->count++;
+}
+
+static void read_sequence(struct bit_block *block, const struct bit_operand *item,
+                          struct bit_record *record)
+{
+    for (uint64_t left = read_variable(block, 6); left && !block->overran; left--)
+        add_value(record, read_scalar(block, item));
+}
+
+static void read_blob(struct bit_block *block, struct bit_record *record)
+{
+    uint64_t size = read_variable(block, 6);
+    align(block);
+    if (size > bits_left(block) / 8) {
+        overrun(block);
+        return;
+    }
+    record->blob = (struct bytes){block->body.data + block->position / 8, size};
+    block->position += size * 8;
+    align(block);
+}
+
+static inline void read_abbreviated(struct bit_block *block, const struct bit_operand *operand,
+                                    size_t count, struct bit_record *record)
+{
+    const struct bit_operand *end = operand + count;
+    record->code = read_scalar(block, operand++);
+    for (; operand < end; operand++)
+        if (operand->encoding <= VARIABLE)
+            add_value(record, read_scalar(block, operand));
+        else if (operand->encoding == BLOB)
+            read_blob(block, record);
+        else
+            read_sequence(block, ++operand, record);
+}
+
+// Abbreviations on the way are defined for the blocks with the id `defining_for`.
+static inline bool next_record(struct bitstream *stream, struct bit_block *block,
+                               uint64_t defining_for, struct bit_record *record, struct error *err)
+{
+    uint64_t code;
+    while ((code = read_fixed(block, block->code_width)) == DEFINE_ABBREVIATION)
+        if (!define_abbreviation(stream, block, defining_for, err))
+            return false;
+    record->count = 0;
+    record->blob = BYTES("");
+    if (code - FIRST_ABBREVIATION < stream->abbreviations[block->id].count) {
+        const struct bit_abbreviation *abbreviation =
+            &stream->abbreviations[block->id].items[code - FIRST_ABBREVIATION];
+        // A copy that nothing else points to can stay in registers.
+        struct bit_block copy = *block;
+        read_abbreviated(&copy, &stream->operands.items[abbreviation->first_operand],
+                         abbreviation->operand_count, record);
+        *block = copy;
+    } else if (code == PLAIN_RECORD) {
+        record->code = read_variable(block, 6);
+        read_sequence(block, &(struct bit_operand){6, VARIABLE}, record);
+    } else if (code != END_BLOCK) {
+        return fail_at(err, block->offset, "a block holds an undefined abbreviation or a block");
+    }
+    if (block->overran || (code == END_BLOCK && bits_left(block) >= 32))
+        return fail_at(err, block->offset, "a block's records do not match its length");
+    return code != END_BLOCK;
+}
+
+bool bitstream_next_record(struct bitstream *stream, struct bit_block *block,
+                           struct bit_record *record, struct error *err)
+{
+    return next_record(stream, block, block->id, record, err);
+}
+
+bool bitstream_read_block_info(struct bitstream *stream, struct bit_block *block, struct error *err)
+{
+    uint64_t id = BITSTREAM_BLOCK_IDS;
+    for (struct bit_record record; next_record(stream, block, id, &record, err);)
+        if (record.code == SET_BLOCK_ID && record.count)
+            id = record.values[0];
+    return !error_is_set(err);
+}

@@ -1,0 +1,30 @@
+// What a bitstream remark container says about itself, and where its strings are.
+#pragma once
+
+#include "proto/base/buffer.h"
+#include "worker/job.h"
+#include "worker/remarks/bitstream.h"
+
+#define BITSTREAM_MAGIC "RMRK"
+#define BITSTREAM_SIZE_LIMIT ((uint64_t)2 << 30)
+
+enum { BLOCK_META = 8, BLOCK_REMARK = 9 };
+
+// It borrows from the input.
+struct bitstream_meta {
+    bool has_version, has_strings, has_external_file;
+    uint64_t version;
+    struct bytes strings, external_file;
+    uint64_t remark_count;
+};
+
+// Walks all blocks, so that the stream knows its abbreviations, and then rewinds it. On an error,
+// `meta` holds what came before.
+bool bitstream_read_meta(struct bitstream *stream, struct bitstream_meta *meta, struct error *err);
+
+// Loads the Mach-O object beside the job's input into `object`, and finds the string table in it.
+bool bitstream_find_strings(struct job *job, struct buffer *object, struct bytes *strings,
+                            struct error *err);
+
+// Appends all of a file, unpacked, and pads it for a bitstream.
+bool bitstream_load(int fd, uint64_t size, struct buffer *out, struct error *err);

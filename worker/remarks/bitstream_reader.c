@@ -1,0 +1,279 @@
+// Reads LLVM's bitstream remarks: a block for each remark, which names its strings by number.
+#include "proto/base/hash.h"
+#include "proto/model/remark_batch.h"
+#include "worker/remarks/bitstream_meta.h"
+
+enum {
+    RECORD_HEADER = 5,
+    RECORD_LOCATION,
+    RECORD_HOTNESS,
+    RECORD_PLACED_ARGUMENT,
+    RECORD_ARGUMENT
+};
+enum { BATCH_SIZE = 16 << 20, BATCH_BLOCKS = 1 << 18, BLOCKS_PER_PROGRESS = 1 << 16 };
+
+#define UNSEEN UINT32_MAX
+
+struct table_string {
+    struct bytes text;
+    uint32_t id, value_id;  // in the batch, or UNSEEN
+    uint32_t key, argument; // the last placeless argument that had it as its value
+};
+
+// Half of a C++ file's remarks repeat an earlier one, bit for bit.
+struct known_block {
+    struct bytes body;
+    struct remark remark;
+};
+
+struct bitstream_reading {
+    struct job *job;
+    struct bitstream stream;
+    ARRAY(struct table_string) strings;
+    struct remark_batch batch;
+    ARRAY(struct known_block) known;
+    struct hash_index known_index;
+    ARRAY(uint32_t) arguments; // of the remark at hand
+};
+
+static void forget_ids(struct bitstream_reading *reading)
+{
+    for (size_t i = 0; i < reading->strings.count; i++) {
+        struct table_string *string = &reading->strings.items[i];
+        string->id = string->value_id = string->key = UNSEEN;
+    }
+}
+
+static void split_strings(struct bitstream_reading *reading, struct bytes table)
+{
+    for (const char *end; table.size && (end = memchr(table.data, '\0', table.size));) {
+        array_push(&reading->strings,
+                   (struct table_string){.text = bytes_between(table.data, end)});
+        table = bytes_after(table, (size_t)(end - table.data) + 1);
+    }
+    forget_ids(reading);
+}
+
+static void send_batch(struct bitstream_reading *reading)
+{
+    if (!reading->known.count)
+        return;
+    for (size_t i = 0; i < reading->known.count; i++)
+        remark_batch_add(&reading->batch, &reading->known.items[i].remark);
+    struct buffer segment = {0};
+    remark_batch_encode(&reading->batch, &segment);
+    remark_batch_free(&reading->batch);
+    job_emit(reading->job, TABLE_REMARKS, buffer_bytes(&segment));
+    buffer_free(&segment);
+    reading->known.count = 0;
+    hash_index_clear(&reading->known_index);
+    forget_ids(reading);
+}
+
+static inline uint32_t string_id(struct bitstream_reading *reading, uint64_t index)
+{
+    struct table_string *string = &reading->strings.items[index];
+    if (string->id == UNSEEN)
+        string->id = remark_batch_string(&reading->batch, string->text);
+    return string->id;
+}
+
+// YAML holds a value of several lines as a block, which always ends in one line break. Doing the
+// same here makes a build's tables equal in both formats.
+static uint32_t value_id(struct bitstream_reading *reading, uint64_t index)
+{
+    struct table_string *string = &reading->strings.items[index];
+    if (string->value_id != UNSEEN)
+        return string->value_id;
+    struct bytes text = string->text;
+    if (memchr(text.data, '\n', text.size) == memrchr(text.data, '\n', text.size))
+        return string->value_id = string_id(reading, index);
+    while (bytes_ends_with(text, BYTES("\n")))
+        text.size--;
+    struct buffer block = {0};
+    buffer_add(&block, text);
+    buffer_add_repeated(&block, '\n', text.size > 0);
+    string->value_id = remark_batch_string(&reading->batch, buffer_bytes(&block));
+    buffer_free(&block);
+    return string->value_id;
+}
+
+// Whether the record has `count` values, of which those from `first` to `end` name strings.
+static inline bool has_operands(const struct bitstream_reading *reading,
+                                const struct bit_record *record, size_t count, size_t first,
+                                size_t end)
+{
+    if (record->count != count)
+        return false;
+    for (size_t i = first; i < end; i++)
+        if (record->values[i] >= reading->strings.count)
+            return false;
+    return true;
+}
+
+static struct remark_place place_of(struct bitstream_reading *reading, const uint64_t *values)
+{
+    return (struct remark_place){string_id(reading, values[0]), (uint32_t)values[1],
+                                 (uint32_t)values[2]};
+}
+
+static uint32_t argument_id(struct bitstream_reading *reading, const uint64_t *values,
+                            struct remark_place place)
+{
+    struct remark_argument argument = {.key = string_id(reading, values[0]), .place = place};
+    argument.value = value_id(reading, values[1]);
+    return remark_batch_argument(&reading->batch, argument);
+}
+
+static inline uint32_t placeless_argument_id(struct bitstream_reading *reading,
+                                             const uint64_t *values)
+{
+    struct table_string *value = &reading->strings.items[values[1]];
+    if (value->key != values[0]) {
+        value->key = (uint32_t)values[0];
+        value->argument = argument_id(reading, values, REMARK_NOWHERE);
+    }
+    return value->argument;
+}
+
+static bool take_header(struct bitstream_reading *reading, const uint64_t *values,
+                        struct remark *remark)
+{
+    // The kinds are numbered from 1, in the order of ours.
+    if (values[0] - 1 >= REMARK_KIND_COUNT)
+        return false;
+    struct remark_topic topic = {.kind = (uint32_t)values[0] - 1};
+    topic.name = string_id(reading, values[1]);
+    topic.pass = string_id(reading, values[2]);
+    remark->topic = remark_batch_topic(&reading->batch, topic);
+    remark->function = string_id(reading, values[3]);
+    return true;
+}
+
+static inline bool take_record(struct bitstream_reading *reading, const struct bit_record *record,
+                               struct remark *remark)
+{
+    const uint64_t *values = record->values;
+    if (record->code == RECORD_ARGUMENT && has_operands(reading, record, 2, 0, 2)) {
+        array_push(&reading->arguments, placeless_argument_id(reading, values));
+    } else if (record->code == RECORD_PLACED_ARGUMENT && has_operands(reading, record, 5, 0, 3)) {
+        array_push(&reading->arguments,
+                   argument_id(reading, values, place_of(reading, values + 2)));
+    } else if (record->code == RECORD_LOCATION && has_operands(reading, record, 3, 0, 1)) {
+        remark->place = place_of(reading, values);
+    } else if (record->code == RECORD_HOTNESS && record->count == 1) {
+        remark->hotness = values[0];
+        remark->hotness_source = HOTNESS_RECORDED;
+    } else {
+        return record->code == RECORD_HEADER && has_operands(reading, record, 4, 1, 4) &&
+               take_header(reading, values, remark);
+    }
+    return true;
+}
+
+static bool parse_remark(struct bitstream_reading *reading, struct bit_block *block,
+                         struct remark *remark, struct error *err)
+{
+    *remark = (struct remark){.topic = UNSEEN, .place = REMARK_NOWHERE, .count = 1};
+    reading->arguments.count = 0;
+    bool ok = true;
+    for (struct bit_record record;
+         ok && bitstream_next_record(&reading->stream, block, &record, err);)
+        ok = take_record(reading, &record, remark);
+    bitstream_leave_block(&reading->stream, block);
+    if (!ok || error_is_set(err) || remark->topic == UNSEEN)
+        return fail_at(err, block->offset,
+                       "a remark is malformed, or names a string that the table lacks");
+    struct remark_message message = {reading->arguments.items, reading->arguments.count};
+    remark->message = remark_batch_message(&reading->batch, message);
+    return true;
+}
+
+static bool add_remark(struct bitstream_reading *reading, struct bit_block *block,
+                       struct error *err)
+{
+    struct hash_probe probe = hash_index_probe(&reading->known_index, hash_bytes(block->body));
+    for (uint32_t id; hash_index_next(&reading->known_index, &probe, &id);) {
+        struct known_block *known = &reading->known.items[id];
+        if (bytes_equal(known->body, block->body)) {
+            known->remark.count++;
+            return true;
+        }
+    }
+    struct known_block known = {.body = block->body};
+    if (!parse_remark(reading, block, &known.remark, err))
+        return false;
+    hash_index_insert(&reading->known_index, probe, (uint32_t)reading->known.count);
+    array_push(&reading->known, known);
+    if (reading->known.count == BATCH_BLOCKS || reading->batch.content_size >= BATCH_SIZE)
+        send_batch(reading);
+    return true;
+}
+
+// A block states its length, so a bad one costs only its own remark.
+static void read_remarks(struct bitstream_reading *reading, uint64_t count, struct error *err)
+{
+    struct job *job = reading->job;
+    struct error fault = {0};
+    uint64_t share = job->input->size / (count / BLOCKS_PER_PROGRESS + 1);
+    for (struct bit_block block; count && bitstream_next_block(&reading->stream, &block, err);) {
+        if (block.id != BLOCK_REMARK)
+            continue;
+        if (add_remark(reading, &block, &fault)) {
+            job->rows++;
+        } else {
+            if (!error_is_set(err) || err->position > fault.position)
+                *err = fault;
+            fault = (struct error){0};
+        }
+        if (--count % BLOCKS_PER_PROGRESS == 0 && count)
+            job_progress(job, share);
+    }
+    send_batch(reading);
+}
+
+static void read_container(struct bitstream_reading *reading, struct error *err)
+{
+    struct bitstream_meta meta;
+    bool whole = bitstream_read_meta(&reading->stream, &meta, err);
+    if (!meta.has_version)
+        return;
+    if (meta.has_external_file && !meta.remark_count && whole) {
+        job_skipped(reading->job, NULL, "it only points to the remarks in %.*s",
+                    BYTES_FORMAT(meta.external_file));
+        return;
+    }
+    struct buffer object = {0};
+    struct error missing = {0};
+    if (meta.has_strings || !meta.remark_count ||
+        (!meta.version && bitstream_find_strings(reading->job, &object, &meta.strings, &missing))) {
+        split_strings(reading, meta.strings);
+        read_remarks(reading, meta.remark_count, err);
+    } else {
+        error_record(&missing, ERROR_AT_OFFSET, whole ? reading->stream.input.size : err->position,
+                     "the remarks' strings are missing: they come last, and the file is cut short "
+                     "or damaged before them; remarks saved as YAML survive that");
+        *err = missing;
+    }
+    buffer_free(&object);
+}
+
+static bool read_input(struct job *job, struct error *err)
+{
+    struct buffer content = {0};
+    if (bitstream_load(job->fd, job->input->size, &content, err) && content.size) {
+        struct bitstream_reading reading = {.job = job,
+                                            .stream = bitstream_over(buffer_bytes(&content))};
+        read_container(&reading, err);
+        bitstream_free(&reading.stream);
+        array_free(&reading.strings);
+        remark_batch_free(&reading.batch);
+        array_free(&reading.known);
+        hash_index_free(&reading.known_index);
+        array_free(&reading.arguments);
+    }
+    buffer_free(&content);
+    return !error_is_set(err);
+}
+
+const struct reader remarks_bitstream_reader = {.read = read_input};
