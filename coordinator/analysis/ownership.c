@@ -4,15 +4,6 @@
 
 #include <fnmatch.h>
 
-static const struct option options[] = {
-    {"project-code", 0, OPTION_LIST, offsetof(struct ownership_settings, project), "PATTERN",
-     "only these source folders or files are the project's own (default: inferred)"},
-    {"third-party", 0, OPTION_LIST, offsetof(struct ownership_settings, third_party), "PATTERN",
-     "these source folders or files are not the project's own"},
-};
-
-const struct option_group ownership_options = {"Project code", options, COUNT_OF(options)};
-
 // Runs of folders that hold what compilers, systems and package managers install.
 static const char *const system_folders[] = {
     "/usr/include/",   "/usr/local/include/", "/usr/lib/",         "/usr/lib64/",
@@ -214,11 +205,13 @@ static void find_homes(struct ownership *ownership, const struct remark_table *t
         if (!remark->place.column && remark_topic_of(table, remark)->name == stack_size)
             offer_home(ownership, remark->function, remark->place);
     }
+    // Backwards, so that "Caller" comes before "Callee", whose place may be a mere declaration.
+    uint32_t key = UINT32_MAX;
     bool names_function = false;
-    for (size_t i = 0; i < table->arguments.count; i++) {
+    for (size_t i = table->arguments.count; i-- > 0;) {
         const struct remark_argument *argument = &table->arguments.items[i];
-        if (!i || argument->key != argument[-1].key)
-            names_function = remark_key_names_function(remark_string(table, argument->key));
+        if (argument->key != key)
+            names_function = remark_key_names_function(remark_string(table, key = argument->key));
         if (names_function)
             offer_home(ownership, argument->value, argument->place);
     }

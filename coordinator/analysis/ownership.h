@@ -11,8 +11,6 @@ struct ownership_settings {
     struct text_list third_party; // --third-party
 };
 
-extern const struct option_group ownership_options;
-
 struct ownership {
     // By string id of the remark table.
     bool *own_files, *own_functions;

@@ -1,7 +1,7 @@
 // A view turns tables into one part of the reports. Each is a row in views.c.
 #pragma once
 
-#include "coordinator/analysis/ownership.h"
+#include "coordinator/analysis/findings/findings.h"
 #include "coordinator/merge/dataset.h"
 #include "coordinator/report/json_writer.h"
 #include "coordinator/report/output_folder.h"
@@ -12,6 +12,7 @@ struct report {
     const struct dataset *dataset;
     struct remark_names names;
     struct ownership ownership;
+    struct findings findings;
     uint64_t remarks_filtered_out; // rows that the user's filters took from the remark table
     struct sheet_list sheets;      // of all views, in their order
     unsigned threads;

@@ -1,0 +1,163 @@
+// Headers, templates, functions and files that take a large share of a build's compile time.
+#include "coordinator/analysis/findings/finders.h"
+
+#include "coordinator/analysis/compile_times.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_OF_A_CAUSE = 3,
+    LEAST_US = 100000,
+    FEWEST_FILES = 4, // before one of them can be said to hold up the rest
+};
+
+struct expense {
+    enum cause_id cause;
+    struct bytes subject, function;
+    struct bytes file;
+    uint64_t us, count;
+};
+
+struct expenses {
+    ARRAY(struct expense) rows;
+    uint64_t total_us;
+};
+
+// Keeps what takes at least `percent` of the build.
+static void offer(struct expenses *expenses, struct expense expense, uint64_t percent)
+{
+    if (expense.us >= number_max(LEAST_US, expenses->total_us / 100 * percent))
+        array_push(&expenses->rows, expense);
+}
+
+// Only headers that a source file includes itself: the others are part of those.
+static void offer_headers(struct expenses *expenses, const struct trace_table *traces)
+{
+    struct cost_range costs = trace_table_costs(traces, COST_INCLUDE_CHAIN);
+    for (const struct cost *cost = costs.items; cost < costs.items + costs.count; cost++) {
+        struct bytes path = trace_string(traces, cost->name);
+        if (cost->count > 1 && !trace_string(traces, cost->context).size)
+            offer(expenses,
+                  (struct expense){CAUSE_SLOW_HEADER, path, {0}, path, cost->total_us, cost->count},
+                  5);
+    }
+}
+
+static void offer_templates(struct expenses *expenses, const struct trace_table *traces)
+{
+    struct cost_range costs = trace_table_costs(traces, COST_TEMPLATE);
+    for (const struct cost *cost = costs.items; cost < costs.items + costs.count; cost++)
+        if (cost->count > 1 && bytes_equal(trace_string(traces, cost->context), BYTES("function")))
+            offer(expenses,
+                  (struct expense){.cause = CAUSE_SLOW_TEMPLATE,
+                                   .subject = trace_string(traces, cost->name),
+                                   .us = cost->total_us,
+                                   .count = cost->count},
+                  2);
+}
+
+// Both ranges are in order of name.
+static void offer_functions(struct expenses *expenses, const struct trace_table *traces)
+{
+    struct cost_range optimizer = trace_table_costs(traces, COST_FUNCTION_OPTIMIZER);
+    struct cost_range codegen = trace_table_costs(traces, COST_FUNCTION_CODEGEN);
+    for (size_t i = 0, j = 0; i < optimizer.count || j < codegen.count;) {
+        uint32_t name =
+            (uint32_t)number_min(i < optimizer.count ? optimizer.items[i].name : UINT32_MAX,
+                                 j < codegen.count ? codegen.items[j].name : UINT32_MAX);
+        struct expense expense = {
+            .cause = CAUSE_SLOW_FUNCTION, .function = trace_string(traces, name), .count = 1};
+        for (; i < optimizer.count && optimizer.items[i].name == name; i++)
+            expense.us = number_add(expense.us, optimizer.items[i].total_us);
+        for (; j < codegen.count && codegen.items[j].name == name; j++)
+            expense.us = number_add(expense.us, codegen.items[j].total_us);
+        offer(expenses, expense, 5);
+    }
+}
+
+static void offer_files(struct expenses *expenses, const struct compile_times *times)
+{
+    if (times->files.count < FEWEST_FILES)
+        return;
+    // Twice a fair share, and at least a fifth.
+    uint64_t percent = number_max(20, 200 / times->files.count);
+    for (size_t i = 0; i < times->files.count; i++) {
+        const struct compile_time *time = &times->files.items[i];
+        offer(expenses,
+              (struct expense){.cause = CAUSE_SLOW_FILE,
+                               .subject = time->source.size ? time->source : time->path,
+                               .file = time->source,
+                               .us = time->total_us,
+                               .count = 1},
+              percent);
+    }
+}
+
+static struct finding_place place_of(const struct findings_request *request,
+                                     const struct expense *expense)
+{
+    const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
+    struct finding_place place = {.function = expense->function, .file = expense->file};
+    if (!expense->function.size)
+        return place;
+    const struct function *function =
+        function_table_find(request->dataset->tables[TABLE_FUNCTIONS], expense->function);
+    uint32_t id;
+    if (function && function->file.size) {
+        place.file = function->file;
+        place.line = function->line;
+    } else if (interner_find(&remarks->strings, expense->function, &id) &&
+               request->ownership->homes[id].line) {
+        place.file = remark_string(remarks, request->ownership->homes[id].file);
+        place.line = request->ownership->homes[id].line;
+    }
+    return place;
+}
+
+static void add_expense(struct findings *findings, const struct findings_request *request,
+                        const struct expense *expense, uint64_t total_us)
+{
+    struct finding *finding = findings_add(findings, expense->cause);
+    finding->subject = expense->subject;
+    finding->count = expense->count;
+    finding->figure =
+        findings_printf(findings, "%.2f s, %.0f%% of the compile time", (double)expense->us / 1e6,
+                        100 * (double)expense->us / (double)number_max(total_us, expense->us));
+    struct finding_place place = place_of(request, expense);
+    if (expense->count > 1)
+        place.note = findings_printf(findings, "compiled %" PRIu64 " times", expense->count);
+    findings_add_place(findings, finding, place);
+}
+
+void findings_add_compile_time(struct findings *findings, const struct findings_request *request)
+{
+    const struct trace_table *traces = request->dataset->tables[TABLE_TRACES];
+    struct stat_totals timers = {0};
+    struct compile_times times = {0};
+    stat_totals_build(&timers, request->dataset->tables[TABLE_TIMERS]);
+    compile_times_build(&times, traces, &timers);
+    struct expenses expenses = {0};
+    for (size_t i = 0; i < times.files.count; i++)
+        expenses.total_us = number_add(expenses.total_us, times.files.items[i].total_us);
+    offer_headers(&expenses, traces);
+    offer_templates(&expenses, traces);
+    offer_functions(&expenses, traces);
+    offer_files(&expenses, &times);
+
+    struct sort_entry *order = sort_entries_new(expenses.rows.count);
+    for (size_t i = 0; i < expenses.rows.count; i++)
+        order[i].key = ~expenses.rows.items[i].us;
+    sort_by_key(order, expenses.rows.count);
+    size_t taken[CAUSE_COUNT] = {0};
+    for (size_t i = 0; i < expenses.rows.count; i++) {
+        const struct expense *expense = &expenses.rows.items[order[i].id];
+        if (taken[expense->cause]++ < MOST_OF_A_CAUSE)
+            add_expense(findings, request, expense, expenses.total_us);
+    }
+    free(order);
+    array_free(&expenses.rows);
+    compile_times_free(&times);
+    stat_totals_free(&timers);
+}

@@ -1,0 +1,77 @@
+#include "coordinator/analysis/findings/finders.h"
+
+enum { USUAL_LIMIT = 200 };
+
+#define FIELD(name) offsetof(struct findings_settings, name)
+
+static const struct option options[] = {
+    {"project-code", 0, OPTION_LIST, FIELD(ownership.project), "PATTERN",
+     "only these source folders or files are the project's own (default: inferred)"},
+    {"third-party", 0, OPTION_LIST, FIELD(ownership.third_party), "PATTERN",
+     "these source folders or files are not the project's own"},
+    {"max-findings", 0, OPTION_NUMBER, FIELD(limit), "N",
+     "keep the first N findings about speed (default: 200)"},
+};
+
+const struct option_group findings_options = {"Findings", options, COUNT_OF(options)};
+
+struct finding *findings_add(struct findings *findings, enum cause_id cause)
+{
+    array_push(&findings->rows, (struct finding){.cause = cause, .count = 1});
+    return array_last(&findings->rows);
+}
+
+void findings_add_place(struct findings *findings, struct finding *finding,
+                        struct finding_place place)
+{
+    if (!finding->places)
+        finding->places = arena_alloc(&findings->arena, FINDING_MOST_PLACES, sizeof place);
+    if (finding->place_count < FINDING_MOST_PLACES)
+        finding->places[finding->place_count++] = place;
+}
+
+struct bytes findings_printf(struct findings *findings, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(&findings->arena, format, arguments);
+    va_end(arguments);
+    return bytes_of(text);
+}
+
+static enum ranking ranking_of(const struct remark_table *table)
+{
+    enum ranking ranking = RANKED_BY_ESTIMATE;
+    for (size_t i = 0; i < table->rows.count && ranking != RANKED_BY_REMARKS; i++)
+        if (table->rows.items[i].hotness)
+            ranking = table->rows.items[i].hotness_source == HOTNESS_ESTIMATED ? RANKED_BY_PROFILE
+                                                                               : RANKED_BY_REMARKS;
+    return ranking;
+}
+
+void findings_build(struct findings *findings, const struct findings_request *request)
+{
+    const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
+    struct triage triage;
+    triage_run(&triage, remarks, request->dataset->tables[TABLE_FUNCTIONS], request->ownership);
+    *findings = (struct findings){0};
+    findings->ranking = triage.profiled ? ranking_of(remarks) : RANKED_BY_ESTIMATE;
+    findings->fates = triage.fates;
+
+    enum lto_state lto = findings_lto_state(request, &triage);
+    findings_add_setup(findings, request, &triage, lto);
+    findings_add_speed(findings, &triage, lto,
+                       request->limit.given ? request->limit.value : USUAL_LIMIT);
+    findings_add_compile_time(findings, request);
+    findings_add_debugging(findings, request);
+    findings_add_suspected(findings, request, &triage, lto);
+    triage_free(&triage);
+}
+
+void findings_free(struct findings *findings)
+{
+    array_free(&findings->rows);
+    free(findings->fates);
+    arena_free(&findings->arena);
+    *findings = (struct findings){0};
+}

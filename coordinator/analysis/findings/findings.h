@@ -1,0 +1,60 @@
+// What to fix first: a build's problems, grouped by root cause and ranked.
+#pragma once
+
+#include "coordinator/analysis/findings/causes.h"
+#include "coordinator/analysis/findings/fate.h"
+#include "coordinator/analysis/ownership.h"
+#include "coordinator/merge/dataset.h"
+
+enum { FINDING_MOST_PLACES = 20 };
+
+struct findings_settings {
+    struct ownership_settings ownership;
+    struct optional_number limit; // on findings about speed
+};
+
+extern const struct option_group findings_options;
+
+// Text is borrowed from the dataset, or from the findings' arena.
+struct finding_place {
+    struct bytes function; // a linkage name
+    struct bytes file;
+    uint32_t line, column;
+    uint64_t hotness;
+    // What there is to say about the place: a remark, or else a text.
+    const struct remark *reason;
+    struct bytes note;
+    struct remark_place origin; // where the reason's remark lies, if that is somewhere else
+};
+
+struct finding {
+    enum cause_id cause;
+    struct bytes callee;          // a linkage name, or empty
+    struct bytes subject, figure; // for the title; see causes.h
+    uint64_t hotness, estimate;   // summed over all of its places
+    uint64_t count;
+    struct finding_place *places; // the weightiest first, and at most FINDING_MOST_PLACES
+    size_t place_count;
+};
+
+enum ranking { RANKED_BY_ESTIMATE, RANKED_BY_PROFILE, RANKED_BY_REMARKS };
+
+struct findings {
+    // Set-up mistakes, then speed, compile time and debugging, then mistakes that are only
+    // suspected.
+    ARRAY(struct finding) rows;
+    uint64_t left_out; // findings on speed that are past the limit
+    enum ranking ranking;
+    uint8_t *fates; // an enum fate for each row of the remark table
+    struct arena arena;
+};
+
+struct findings_request {
+    const struct dataset *dataset;
+    const struct ownership *ownership;
+    bool filtered; // the user took rows from the remark table, so what it lacks proves nothing
+    struct optional_number limit;
+};
+
+void findings_build(struct findings *findings, const struct findings_request *request);
+void findings_free(struct findings *findings);

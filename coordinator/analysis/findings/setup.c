@@ -1,0 +1,192 @@
+// Mistakes in how a build was made or handed over, which leave the rest of a report short or wrong.
+#include "coordinator/analysis/findings/finders.h"
+
+#include "coordinator/analysis/profile_heat.h"
+#include "coordinator/analysis/staleness.h"
+#include "proto/model/location_table.h"
+#include "proto/model/problem_table.h"
+#include "proto/model/trace_table.h"
+
+#include <inttypes.h>
+
+enum {
+    NOTABLY_STALE = 500, // hundredths of a percent
+    WHOLLY_STALE = 10000,
+    // Without LTO a call is seen later only where a header's function is compiled in two files.
+    CALLS_NEVER_SEEN_PER_SEEN = 4,
+};
+
+// How many inputs were passed over with this in the reason.
+static size_t count_skipped(const struct dataset *dataset, const char *reason)
+{
+    const struct problem_table *problems = dataset->tables[TABLE_PROBLEMS];
+    size_t count = 0;
+    for (size_t i = 0; i < problems->rows.count; i++)
+        count += problems->rows.items[i].severity == SEVERITY_SKIPPED &&
+                 strstr(problems->rows.items[i].message, reason);
+    return count;
+}
+
+static bool pass_generates_code(struct bytes pass)
+{
+    static const char *const passes[] = {"asm-printer", "prologepilog", "stack-frame-layout",
+                                         "sdagisel",    "size-info",    "annotation-remarks"};
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        if (bytes_equal(pass, bytes_of(passes[i])))
+            return true;
+    return false;
+}
+
+// Which kinds of pass have spoken.
+struct voices {
+    bool optimizer, linker, gcc;
+};
+
+static struct voices voices_of(const struct triage *triage)
+{
+    const struct remark_table *table = triage->table;
+    struct voices voices = {0};
+    for (size_t i = 0; i < table->topics.count; i++) {
+        const struct remark_topic *topic = &table->topics.items[i];
+        struct bytes pass = remark_string(table, topic->pass);
+        // At -O0 the always-inliner still runs, under the name of the inliner.
+        voices.optimizer |= !pass_generates_code(pass) &&
+                            !bytes_equal(remark_string(table, topic->name), BYTES("AlwaysInline"));
+        voices.linker |= bytes_equal(pass, BYTES("lto"));
+        voices.gcc |= remark_topic_is_gccs(table, topic);
+    }
+    return voices;
+}
+
+enum lto_state findings_lto_state(const struct findings_request *request,
+                                  const struct triage *triage)
+{
+    const struct function_table *functions = request->dataset->tables[TABLE_FUNCTIONS];
+    struct voices voices = voices_of(triage);
+    bool bitcode = count_skipped(request->dataset, "bitcode") > 0;
+    if (voices.linker || (bitcode && (triage->generated_code || request->filtered)) ||
+        triage->calls_seen_later * CALLS_NEVER_SEEN_PER_SEEN > triage->calls_never_seen)
+        return LTO_LINKED;
+    if (triage->generated_code || request->filtered || !voices.optimizer || voices.gcc)
+        return LTO_OFF;
+    // With neither bitcode nor machine code to go by, a filter on passes would look the same.
+    return bitcode ? LTO_LINK_MISSING : functions->rows.count ? LTO_OFF : LTO_LINK_PERHAPS_MISSING;
+}
+
+static bool lacks_remarks(const struct findings_request *request)
+{
+    const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
+    return !remarks->rows.count && !request->filtered;
+}
+
+// Whether the inputs are what a compiler leaves, as against profiles alone.
+static bool holds_compiles(const struct dataset *dataset)
+{
+    const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
+    const struct trace_table *traces = dataset->tables[TABLE_TRACES];
+    return functions->rows.count || traces->traces.count || count_skipped(dataset, "bitcode");
+}
+
+static void check_debug_info(struct findings *findings, const struct dataset *dataset)
+{
+    const struct remark_table *remarks = dataset->tables[TABLE_REMARKS];
+    const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
+    size_t unlocated = 0, bare = count_skipped(dataset, "no debug information");
+    for (size_t row = remarks->rows.count; row && !remark_is_located(&remarks->rows.items[row - 1]);
+         row--)
+        unlocated++;
+    // Any build has a few remarks without a place, and a few objects written in assembly.
+    struct bytes figure = {0};
+    if (unlocated > remarks->rows.count / 2)
+        figure = findings_printf(findings, "%zu of %zu remarks have no source line", unlocated,
+                                 remarks->rows.count);
+    else if (bare > locations->files.count)
+        figure = findings_printf(findings, "%zu of %zu object files %s none", bare,
+                                 bare + locations->files.count, bare == 1 ? "holds" : "hold");
+    if (figure.size)
+        findings_add(findings, CAUSE_NO_DEBUG_INFO)->figure = figure;
+}
+
+// Remarks take their hotness from a profile beside them, so none having any is the sign.
+static bool remarks_miss_profile(const struct dataset *dataset, const struct triage *triage)
+{
+    const struct remark_table *remarks = triage->table;
+    if (triage->profiled || !remarks->rows.count)
+        return false;
+    struct profile_heat heat = {0};
+    profile_heat_build(&heat, dataset);
+    bool expected = heat.kind != NULL, matched = false;
+    for (size_t row = 0; row < remarks->rows.count; row++)
+        expected |= remarks->rows.items[row].hotness_source == HOTNESS_RECORDED &&
+                    remark_topic_of(remarks, &remarks->rows.items[row])->side == REMARK_PLAIN;
+    for (uint32_t id = 0; id < interner_count(&remarks->strings) && heat.kind && !matched; id++) {
+        if (!(triage->functions[id].traits & HAS_REMARKS))
+            continue;
+        const struct function_heat *function =
+            profile_heat_function(&heat, remark_string(remarks, id));
+        matched = function && (function->self || function->entries);
+    }
+    profile_heat_free(&heat);
+    return expected && !matched;
+}
+
+static void add_stale_profile(struct findings *findings, const struct dataset *dataset,
+                              const struct staleness *staleness)
+{
+    uint64_t share = staleness_share(staleness);
+    struct finding *finding = findings_add(findings, CAUSE_STALE_PROFILE);
+    finding->figure = findings_printf(findings, "%" PRIu64 "%%", share / 100);
+    finding->count = staleness->functions.count;
+    for (size_t i = 0; i < staleness->functions.count && i < FINDING_MOST_PLACES; i++) {
+        const struct stale_function *stale = &staleness->functions.items[i];
+        const struct function *function =
+            function_table_find(dataset->tables[TABLE_FUNCTIONS], stale->name);
+        findings_add_place(
+            findings, finding,
+            (struct finding_place){
+                .function = arena_copy(&findings->arena, stale->name),
+                .file = function ? function->file : BYTES(""),
+                .line = function ? function->line : 0,
+                .note = findings_printf(findings, "%" PRIu64 " samples, but %s", stale->samples,
+                                        stale->reason == STALE_GONE
+                                            ? "no object defines the function"
+                                            : "the function's control flow has changed"),
+            });
+    }
+}
+
+static void check_profile(struct findings *findings, const struct findings_request *request,
+                          const struct triage *triage)
+{
+    struct staleness staleness = {0};
+    staleness_build(&staleness, request->dataset);
+    uint64_t share = staleness.known ? staleness_share(&staleness) : 0;
+    if ((share == WHOLLY_STALE && !staleness.changed) ||
+        (!request->filtered && remarks_miss_profile(request->dataset, triage)))
+        findings_add(findings, CAUSE_PROFILE_MISMATCH);
+    else if (share >= NOTABLY_STALE)
+        add_stale_profile(findings, request->dataset, &staleness);
+    staleness_free(&staleness);
+}
+
+void findings_add_setup(struct findings *findings, const struct findings_request *request,
+                        const struct triage *triage, enum lto_state lto)
+{
+    if (lacks_remarks(request) && holds_compiles(request->dataset))
+        findings_add(findings, CAUSE_NO_REMARKS);
+    if (lto == LTO_LINK_MISSING)
+        findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("are");
+    check_debug_info(findings, request->dataset);
+    check_profile(findings, request, triage);
+}
+
+void findings_add_suspected(struct findings *findings, const struct findings_request *request,
+                            const struct triage *triage, enum lto_state lto)
+{
+    if (lacks_remarks(request) && !holds_compiles(request->dataset))
+        findings_add(findings, CAUSE_NO_REMARKS);
+    if (lto == LTO_LINK_PERHAPS_MISSING)
+        findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("may be");
+    if (triage->generated_code && !request->filtered && !voices_of(triage).optimizer)
+        findings_add(findings, CAUSE_NOT_OPTIMIZED);
+}

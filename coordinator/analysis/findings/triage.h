@@ -1,0 +1,117 @@
+// Decides what becomes of each missed remark, and gives those worth reporting a cause and a weight.
+#pragma once
+
+#include "coordinator/analysis/findings/fate.h"
+#include "coordinator/analysis/findings/remark_rules.h"
+#include "coordinator/analysis/ownership.h"
+#include "proto/base/id_map.h"
+#include "proto/model/function_table.h"
+
+// Stands for no row, and for no string.
+#define TRIAGE_NONE UINT32_MAX
+
+struct miss {
+    enum cause_id cause;
+    uint32_t row;     // the remark that says where
+    uint32_t reason;  // the remark that says why: often the same
+    uint32_t callee;  // a string
+    uint64_t subject; // with the cause, what makes misses one finding
+    uint64_t hotness, estimate;
+};
+
+enum function_trait {
+    HAS_REMARKS = 1,
+    HAS_CODE = 2,
+    WAS_INLINED = 4,
+    ORIGIN_KNOWN = 8, // whether the next is, that is
+    DEFINED_IN_PROJECT = 16,
+};
+
+struct function_facts {
+    uint32_t calls; // how many inlining remarks name it as the callee
+    uint8_t traits;
+};
+
+// The calls at one place in the source.
+struct call_place {
+    uint32_t callee; // TRIAGE_NONE if they have several
+    bool all_inlined;
+};
+
+struct triage {
+    ARRAY(struct miss) misses;
+    uint8_t *fates;      // by row; the caller frees it
+    bool generated_code; // some remark comes from code generation
+    bool profiled;       // some remark has a hotness above 0
+    // Calls whose callee was not at hand at first: seen later, or in the project but never seen.
+    uint64_t calls_seen_later, calls_never_seen;
+
+    // The rest is for the steps below.
+    const struct remark_table *table;
+    const struct function_table *defined;
+    const struct ownership *ownership;
+    uint8_t *rules;                   // by row
+    struct function_facts *functions; // by string
+    uint32_t callee_key;              // a string
+    struct id_map call_place_ids;     // by place_hash
+    ARRAY(struct call_place) call_places;
+};
+
+void triage_run(struct triage *triage, const struct remark_table *table,
+                const struct function_table *defined, const struct ownership *ownership);
+void triage_free(struct triage *triage);
+
+// The steps, in order. Each settles the fate of every miss that has one of its roles.
+void triage_calls(struct triage *triage);
+void triage_loads(struct triage *triage);
+void triage_loops(struct triage *triage);
+void triage_spills(struct triage *triage);
+
+// Rows from `start` up to `end` that share their place and function.
+struct spot {
+    uint32_t start, end;
+    uint32_t roles; // a bit for each role among them
+};
+
+// The spot that starts at this row.
+struct spot triage_spot_at(const struct triage *triage, uint32_t start);
+
+static inline bool spot_has(struct spot spot, enum role role)
+{
+    return spot.roles >> role & 1;
+}
+
+// Only loop passes tell.
+static inline bool spot_is_in_loop(struct spot spot)
+{
+    return spot_has(spot, ROLE_LOAD_IN_LOOP) || spot_has(spot, ROLE_LOOP_OBSTACLE);
+}
+
+// FATE_REPORTED, unless the remark's function is a library's, or was inlined everywhere and so
+// optimized again in each caller.
+enum fate triage_fate_by_function(const struct triage *triage, const struct remark *remark);
+
+// Does nothing unless the row is a missed remark.
+void triage_settle(struct triage *triage, uint32_t row, enum fate fate);
+
+// A miss at this row with the remark's own hotness, for the caller to adjust and push.
+struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause_id cause,
+                           bool in_loop);
+
+// The id of a string, or TRIAGE_NONE.
+uint32_t triage_string(const struct triage *triage, const char *text);
+
+static inline const struct remark_rule *triage_rule(const struct triage *triage, uint32_t row)
+{
+    return remark_rule_at(triage->rules[row]);
+}
+
+static inline uint64_t place_hash(struct remark_place place)
+{
+    return hash_mix(hash_mix(0, place.file), (uint64_t)place.line << 32 | place.column);
+}
+
+static inline bool place_equal(struct remark_place a, struct remark_place b)
+{
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}

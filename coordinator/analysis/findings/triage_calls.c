@@ -1,0 +1,221 @@
+// Calls that were not inlined. The inliner may meet one call many times: in its own function, in
+// each caller of that, and again in the linker. Only its last word counts.
+#include "coordinator/analysis/findings/triage.h"
+
+// LLVM's limit for a call that it takes to be cold; -Oz's is lower still.
+enum { COLD_THRESHOLD = 45 };
+
+// The last run of rows in which a callee was inlined, and in which its body was at hand. A run is
+// known by its end.
+struct callee_marks {
+    uint32_t inlined, seen;
+};
+
+struct call_triage {
+    struct triage *triage;
+    uint32_t threshold_key;
+    struct callee_marks *place_marks, *spot_marks; // by string
+
+    // Of the place at hand.
+    ARRAY(struct spot) spots;
+    uint32_t place_end;
+    bool place_in_loop;
+    struct call_place place;
+};
+
+static bool is_defined_in_project(const struct triage *triage, struct bytes name)
+{
+    uint32_t id;
+    if (interner_find(&triage->table->strings, name, &id) &&
+        triage->functions[id].traits & HAS_REMARKS)
+        return triage->ownership->own_functions[id];
+    const struct function *function = function_table_find(triage->defined, name);
+    return function && function->size &&
+           ownership_owns_function(triage->ownership, name, function->file);
+}
+
+// Callers name a constructor "C1" and a destructor "D1", which are aliases of "C2" and "D2".
+static bool is_alias_in_project(const struct triage *triage, struct bytes name)
+{
+    if (!bytes_starts_with(name, BYTES("_ZN")))
+        return false;
+    const char *kind = bytes_find(name, BYTES("C1E"));
+    kind = kind ? kind : bytes_find(name, BYTES("D1Ev"));
+    if (!kind)
+        return false;
+    struct buffer twin = {0};
+    buffer_add(&twin, name);
+    twin.data[kind + 1 - name.data] = '2';
+    bool defined = is_defined_in_project(triage, buffer_bytes(&twin));
+    buffer_free(&twin);
+    return defined;
+}
+
+static bool callee_is_in_project(struct triage *triage, uint32_t callee)
+{
+    uint8_t *traits = &triage->functions[callee].traits;
+    if (!(*traits & ORIGIN_KNOWN)) {
+        struct bytes name = remark_string(triage->table, callee);
+        bool defined = is_defined_in_project(triage, name) || is_alias_in_project(triage, name);
+        *traits |= defined ? ORIGIN_KNOWN | DEFINED_IN_PROJECT : ORIGIN_KNOWN;
+    }
+    return *traits & DEFINED_IN_PROJECT;
+}
+
+static const struct remark_argument *callee_of(const struct triage *triage, uint32_t row)
+{
+    return remark_find_argument(triage->table, &triage->table->rows.items[row], triage->callee_key);
+}
+
+static void mark_callees(const struct triage *triage, struct spot run, struct callee_marks *marks)
+{
+    for (uint32_t row = run.start; row < run.end; row++) {
+        enum role role = triage_rule(triage, row)->role;
+        if (role != ROLE_CALL_INLINED && role != ROLE_CALL_REFUSED)
+            continue;
+        const struct remark_argument *callee = callee_of(triage, row);
+        if (callee)
+            marks[callee->value].seen = run.end;
+        if (callee && role == ROLE_CALL_INLINED)
+            marks[callee->value].inlined = run.end;
+    }
+}
+
+static enum fate fate_by_later_passes(const struct call_triage *calls, struct spot spot,
+                                      uint32_t row, uint32_t callee)
+{
+    const struct triage *triage = calls->triage;
+    const struct remark *remark = &triage->table->rows.items[row];
+    // The calls of a function that is gone live on in its callers.
+    bool moved = triage->generated_code && remark->place.line &&
+                 !(triage->functions[remark->function].traits & HAS_CODE);
+    struct callee_marks marks = moved ? calls->place_marks[callee] : calls->spot_marks[callee];
+    uint32_t here = moved ? calls->place_end : spot.end;
+    if (marks.inlined == here)
+        return FATE_MADE_GOOD;
+    bool seen_later = marks.seen == here && triage_rule(triage, row)->role == ROLE_CALL_UNSEEN;
+    return seen_later ? FATE_SUPERSEDED : FATE_REPORTED;
+}
+
+static bool is_cold(const struct call_triage *calls, const struct remark *remark)
+{
+    const struct remark_table *table = calls->triage->table;
+    const struct remark_argument *limit = remark_find_argument(table, remark, calls->threshold_key);
+    uint64_t threshold;
+    return limit && (!bytes_to_uint(remark_string(table, limit->value), &threshold) ||
+                     threshold <= COLD_THRESHOLD);
+}
+
+static enum fate fate_of_standing_call(struct call_triage *calls, uint32_t row, uint32_t callee)
+{
+    struct triage *triage = calls->triage;
+    const struct remark *remark = &triage->table->rows.items[row];
+    const struct remark_rule *rule = triage_rule(triage, row);
+    enum fate fate = triage_fate_by_function(triage, remark);
+    // The inliner does not repeat that it lacks a body, so the first remark is the only one.
+    if (fate == FATE_NOT_OWNED || (fate == FATE_SUPERSEDED && rule->role != ROLE_CALL_UNSEEN))
+        return fate;
+    if (rule->role == ROLE_CALL_INDIRECT)
+        return FATE_REPORTED;
+    if (!rule->cause || callee == TRIAGE_NONE || is_cold(calls, remark))
+        return FATE_NOTHING_TO_DO;
+    // All advice on inlining means changing the callee, or how it is built.
+    bool own_callee = triage->ownership->own_functions[callee];
+    if (rule->role == ROLE_CALL_UNSEEN)
+        own_callee = callee_is_in_project(triage, callee);
+    else if (triage->ownership->homes[callee].file == REMARK_NO_FILE)
+        own_callee = ownership_owns_function(triage->ownership,
+                                             remark_string(triage->table, callee), BYTES(""));
+    return own_callee ? FATE_REPORTED : FATE_NOTHING_TO_DO;
+}
+
+static void note_standing_call(struct call_triage *calls, uint32_t callee)
+{
+    bool first = calls->place.all_inlined;
+    calls->place.callee = first || calls->place.callee == callee ? callee : TRIAGE_NONE;
+    calls->place.all_inlined = false;
+}
+
+static void triage_call(struct call_triage *calls, struct spot spot, uint32_t row)
+{
+    struct triage *triage = calls->triage;
+    const struct remark_rule *rule = triage_rule(triage, row);
+    const struct remark_argument *argument = callee_of(triage, row);
+    uint32_t callee = argument ? argument->value : TRIAGE_NONE;
+    enum fate fate = argument ? fate_by_later_passes(calls, spot, row, callee) : FATE_REPORTED;
+    if (rule->role == ROLE_CALL_INDIRECT && spot_has(spot, ROLE_CALL_PROMOTED))
+        fate = FATE_MADE_GOOD;
+    if (fate != FATE_MADE_GOOD)
+        note_standing_call(calls, callee);
+    triage->calls_seen_later += rule->role == ROLE_CALL_UNSEEN && fate != FATE_REPORTED;
+    if (fate == FATE_REPORTED)
+        fate = fate_of_standing_call(calls, row, callee);
+    triage_settle(triage, row, fate);
+    if (fate != FATE_REPORTED)
+        return;
+
+    triage->calls_never_seen += rule->role == ROLE_CALL_UNSEEN;
+    bool in_loop = calls->place_in_loop || spot_is_in_loop(spot);
+    struct miss miss = triage_miss_at(triage, row, rule->cause, in_loop);
+    miss.callee = callee;
+    // The line tells apart static functions of one name.
+    if (argument && cause_of(rule->cause)->grouping == GROUP_BY_CALLEE)
+        miss.subject = (uint64_t)callee << 32 | argument->place.line;
+    array_push(&triage->misses, miss);
+}
+
+static bool role_is_missed_call(enum role role)
+{
+    return role == ROLE_CALL_UNSEEN || role == ROLE_CALL_REFUSED || role == ROLE_CALL_INDIRECT;
+}
+
+// Returns the row after the last of this place.
+static uint32_t triage_place(struct call_triage *calls, uint32_t start)
+{
+    struct triage *triage = calls->triage;
+    const struct remark *rows = triage->table->rows.items;
+    struct remark_place place = rows[start].place;
+    struct spot whole = {start, start, 0};
+    calls->spots.count = 0;
+    while (whole.end < triage->table->rows.count && place_equal(rows[whole.end].place, place)) {
+        array_push(&calls->spots, triage_spot_at(triage, whole.end));
+        whole.roles |= array_last(&calls->spots)->roles;
+        whole.end = array_last(&calls->spots)->end;
+    }
+    if (!spot_has(whole, ROLE_CALL_UNSEEN) && !spot_has(whole, ROLE_CALL_REFUSED) &&
+        !spot_has(whole, ROLE_CALL_INDIRECT))
+        return whole.end;
+
+    calls->place_end = whole.end;
+    calls->place_in_loop =
+        place.line && ownership_owns_place(triage->ownership, place) && spot_is_in_loop(whole);
+    calls->place = (struct call_place){TRIAGE_NONE, true};
+    mark_callees(triage, whole, calls->place_marks);
+    for (size_t i = 0; i < calls->spots.count; i++) {
+        struct spot spot = calls->spots.items[i];
+        mark_callees(triage, spot, calls->spot_marks);
+        for (uint32_t row = spot.start; row < spot.end; row++)
+            if (role_is_missed_call(triage_rule(triage, row)->role))
+                triage_call(calls, spot, row);
+    }
+    if (place.line &&
+        id_map_add(&triage->call_place_ids, place_hash(place)) == triage->call_places.count)
+        array_push(&triage->call_places, calls->place);
+    return whole.end;
+}
+
+void triage_calls(struct triage *triage)
+{
+    uint32_t strings = interner_count(&triage->table->strings);
+    struct call_triage calls = {
+        .triage = triage,
+        .place_marks = memory_zeroed(strings, sizeof(struct callee_marks)),
+        .spot_marks = memory_zeroed(strings, sizeof(struct callee_marks)),
+        .threshold_key = triage_string(triage, "Threshold"),
+    };
+    for (uint32_t row = 0; row < triage->table->rows.count;)
+        row = triage_place(&calls, row);
+    free(calls.place_marks);
+    free(calls.spot_marks);
+    array_free(&calls.spots);
+}

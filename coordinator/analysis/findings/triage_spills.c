@@ -1,0 +1,116 @@
+// Registers spilled to the stack. A function's remark includes its loops, and a loop's its inner
+// loops, so each function makes one miss: at its hottest loop with spills, if it has one.
+#include "coordinator/analysis/findings/triage.h"
+
+// Outside loops, a few spills cost no more than saving registers does in any function.
+enum { FEW_ACCESSES = 8 };
+
+static const struct {
+    const char *count, *cost;
+} access_keys[] = {
+    {"NumSpills", "TotalSpillsCost"},
+    {"NumFoldedSpills", "TotalFoldedSpillsCost"},
+    {"NumReloads", "TotalReloadsCost"},
+    {"NumFoldedReloads", "TotalFoldedReloadsCost"},
+};
+
+struct spiller {
+    uint32_t whole, loop; // rows, or TRIAGE_NONE
+    double whole_cost, loop_cost;
+};
+
+struct spill_triage {
+    struct triage *triage;
+    uint32_t count_keys[COUNT_OF(access_keys)], cost_keys[COUNT_OF(access_keys)];
+    struct id_map functions;
+    ARRAY(struct spiller) spillers; // by id in `functions`
+};
+
+// How many spills and reloads the compiler expects to run in one call of the function; negative if
+// the remark has only copies between registers.
+static double cost_of(const struct spill_triage *work, const struct remark *remark)
+{
+    const struct remark_table *table = work->triage->table;
+    double total = 0;
+    bool spills = false;
+    for (size_t i = 0; i < COUNT_OF(access_keys); i++) {
+        const struct remark_argument *count =
+            remark_find_argument(table, remark, work->count_keys[i]);
+        if (!count)
+            continue;
+        const struct remark_argument *cost =
+            remark_find_argument(table, remark, work->cost_keys[i]);
+        double value = strtod(remark_string(table, (cost ? cost : count)->value).data, NULL);
+        total += value > 0 ? value : 0;
+        spills = true;
+    }
+    return spills ? total : -1;
+}
+
+static uint64_t at_most(uint64_t number, double limit)
+{
+    return (double)number <= limit ? number : (uint64_t)limit;
+}
+
+static bool outweighs(const struct remark *rows, uint32_t row, double cost, uint32_t other,
+                      double other_cost)
+{
+    if (other == TRIAGE_NONE)
+        return true;
+    return rows[row].hotness != rows[other].hotness ? rows[row].hotness > rows[other].hotness
+                                                    : cost > other_cost;
+}
+
+static enum fate note_spills(struct spill_triage *work, uint32_t row)
+{
+    const struct remark *rows = work->triage->table->rows.items;
+    bool in_loop = triage_rule(work->triage, row)->role == ROLE_LOOP_SPILLS;
+    double cost = cost_of(work, &rows[row]);
+    if (cost < 0)
+        return FATE_BOOKKEEPING;
+    if (!ownership_owns_remark(work->triage->ownership, &rows[row]))
+        return FATE_NOT_OWNED;
+    if (cost < FEW_ACCESSES)
+        return FATE_NOTHING_TO_DO;
+
+    uint32_t id = id_map_add(&work->functions, rows[row].function);
+    if (id == work->spillers.count)
+        array_push(&work->spillers, (struct spiller){.whole = TRIAGE_NONE, .loop = TRIAGE_NONE});
+    struct spiller *spiller = &work->spillers.items[id];
+    uint32_t *best = in_loop ? &spiller->loop : &spiller->whole;
+    double *best_cost = in_loop ? &spiller->loop_cost : &spiller->whole_cost;
+    if (outweighs(rows, row, cost, *best, *best_cost)) {
+        *best = row;
+        *best_cost = cost;
+    }
+    return FATE_REPORTED;
+}
+
+static void report_spiller(struct triage *triage, const struct spiller *spiller)
+{
+    bool in_loop = spiller->loop != TRIAGE_NONE;
+    struct miss miss =
+        triage_miss_at(triage, in_loop ? spiller->loop : spiller->whole, CAUSE_SPILLS, in_loop);
+    // A hot loop may spill only on its rare paths.
+    uint64_t calls =
+        spiller->whole == TRIAGE_NONE ? 0 : triage->table->rows.items[spiller->whole].hotness;
+    if (in_loop && calls)
+        miss.hotness = at_most(miss.hotness, (double)calls * spiller->whole_cost);
+    array_push(&triage->misses, miss);
+}
+
+void triage_spills(struct triage *triage)
+{
+    struct spill_triage work = {.triage = triage};
+    for (size_t i = 0; i < COUNT_OF(access_keys); i++) {
+        work.count_keys[i] = triage_string(triage, access_keys[i].count);
+        work.cost_keys[i] = triage_string(triage, access_keys[i].cost);
+    }
+    for (uint32_t row = 0; row < triage->table->rows.count; row++)
+        if (triage_rule(triage, row)->cause == CAUSE_SPILLS)
+            triage_settle(triage, row, note_spills(&work, row));
+    for (size_t i = 0; i < work.spillers.count; i++)
+        report_spiller(triage, &work.spillers.items[i]);
+    id_map_free(&work.functions);
+    array_free(&work.spillers);
+}

@@ -1,0 +1,153 @@
+#include "coordinator/report/findings/wording.h"
+
+#include "coordinator/report/sheet_text.h"
+#include "coordinator/report/short_name.h"
+#include "proto/base/path.h"
+#include "proto/base/utf8.h"
+
+enum { LEADING_FINDINGS = 10, LONGEST_DETAIL = 400 };
+
+// A backquote in the user's text must not end the code.
+static void add_code(struct buffer *out, struct bytes text)
+{
+    buffer_add_byte(out, '`');
+    for (size_t i = 0; i < text.size; i++)
+        buffer_add_byte(out, text.data[i] == '`' ? '\'' : (uint8_t)text.data[i]);
+    buffer_add_text(out, text.size ? "`" : "?`");
+}
+
+static void add_function(struct buffer *out, struct bytes linkage_name)
+{
+    struct buffer name = {0};
+    short_name_add(&name, linkage_name);
+    add_code(out, buffer_bytes(&name));
+    buffer_free(&name);
+}
+
+static void add_subject(struct buffer *out, const struct finding *finding)
+{
+    struct buffer text = {0};
+    if (finding->cause == CAUSE_SLOW_HEADER || finding->cause == CAUSE_SLOW_FILE)
+        finding_add_location(&text, finding->subject, 0);
+    else
+        short_name_add(&text, finding->subject);
+    add_code(out, buffer_bytes(&text));
+    buffer_free(&text);
+}
+
+static void add_blank(struct buffer *out, const struct finding *finding, struct bytes blank)
+{
+    if (bytes_equal(blank, BYTES("n"))) {
+        format_number(out, COLUMN_COUNT, finding->count);
+    } else if (bytes_equal(blank, BYTES("s"))) {
+        buffer_add_text(out, finding->count == 1 ? "" : "s");
+    } else if (bytes_equal(blank, BYTES("function"))) {
+        add_function(out, finding_first_place(finding).function);
+    } else if (bytes_equal(blank, BYTES("callee"))) {
+        add_function(out, finding->callee);
+    } else if (bytes_equal(blank, BYTES("call"))) {
+        buffer_add_text(out, finding->callee.size ? "A call to " : "A call");
+        if (finding->callee.size)
+            add_function(out, finding->callee);
+    } else if (bytes_equal(blank, BYTES("subject"))) {
+        add_subject(out, finding);
+    } else {
+        buffer_add(out, finding->figure);
+    }
+}
+
+void finding_add_title(struct buffer *out, const struct finding *finding)
+{
+    const char *title = cause_of(finding->cause)->title;
+    for (const char *open; (open = strchr(title, '{'));) {
+        buffer_add(out, bytes_between(title, open));
+        title = strchr(open, '}') + 1;
+        add_blank(out, finding, bytes_between(open + 1, title - 1));
+    }
+    buffer_add_text(out, title);
+}
+
+void finding_add_location(struct buffer *out, struct bytes file, uint32_t line)
+{
+    struct buffer path = {0};
+    path_tidy(file, &path);
+    utf8_add_printable(out, buffer_bytes(&path));
+    if (line)
+        buffer_printf(out, ":%u", (unsigned)line);
+    buffer_free(&path);
+}
+
+static void add_brief_location(struct buffer *out, const struct remark_table *table,
+                               struct remark_place place)
+{
+    finding_add_location(out, path_name(remark_string(table, place.file)), place.line);
+}
+
+static void add_message(struct buffer *out, const struct remark_names *names, uint32_t id)
+{
+    struct remark_message message = names->table->messages.items[id];
+    struct buffer name = {0};
+    for (size_t i = 0; i < message.count; i++) {
+        const struct remark_argument *argument =
+            &names->table->arguments.items[message.arguments[i]];
+        if (names->names_function[argument->key]) {
+            name.size = 0;
+            utf8_add_printable(&name, remark_names_value(names, argument));
+            name_shorten(buffer_bytes(&name), out);
+            continue;
+        }
+        utf8_add_printable(out, remark_names_value(names, argument));
+        if (argument->place.line) {
+            buffer_add_text(out, " (");
+            add_brief_location(out, names->table, argument->place);
+            buffer_add_byte(out, ')');
+        }
+    }
+    buffer_free(&name);
+}
+
+void finding_add_detail(struct buffer *out, const struct report *report,
+                        const struct finding_place *place)
+{
+    if (!place->reason) {
+        buffer_add(out, place->note);
+        return;
+    }
+    if (place->origin.line) {
+        add_brief_location(out, report->names.table, place->origin);
+        buffer_add_text(out, ": ");
+    }
+    struct buffer message = {0};
+    add_message(&message, &report->names, place->reason->message);
+    struct bytes text = bytes_trim(buffer_bytes(&message));
+    struct bytes start = utf8_prefix(text, LONGEST_DETAIL);
+    buffer_add(out, start);
+    buffer_add_text(out, start.size < text.size ? "..." : "");
+    buffer_free(&message);
+}
+
+void findings_add_ranking_note(struct buffer *out, const struct findings *findings)
+{
+    static const char *const notes[] = {
+        [RANKED_BY_ESTIMATE] =
+            "Ranked by an estimate, as there is no profile: a place counts 32 times as much in a "
+            "loop, and more in a function with many callers. For measured hotness, build with "
+            "`-fprofile-generate`, run a real workload, and rebuild with `-fprofile-use`.",
+        [RANKED_BY_PROFILE] = "Ranked by hotness: how often each finding's places ran, as "
+                              "estimated from the profile beside the remarks.",
+        [RANKED_BY_REMARKS] = "Ranked by hotness: how often each finding's places ran in the "
+                              "profile that the compiler was given.",
+    };
+    bool any_ranked = false;
+    for (size_t i = 0; i < findings->rows.count; i++)
+        any_ranked |= cause_of(findings->rows.items[i].cause)->area == AREA_SPEED;
+    if (any_ranked)
+        buffer_add_text(out, notes[findings->ranking]);
+}
+
+bool finding_leads(const struct findings *findings, size_t index)
+{
+    enum area area = cause_of(findings->rows.items[index].cause)->area;
+    return index < LEADING_FINDINGS || area == AREA_SETUP ||
+           area != cause_of(findings->rows.items[index - 1].cause)->area;
+}
