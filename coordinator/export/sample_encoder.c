@@ -206,8 +206,7 @@ void sample_encoder_run(struct sample_encoder *encoder, const struct sample_outp
     *encoder = (struct sample_encoder){
         .output = output,
         .with_checksums = profile->kind & SAMPLE_PROBES,
-        .with_attributes =
-            profile->kind & SAMPLE_CONTEXTS || profile->attributes & SAMPLE_SHOULD_BE_INLINED,
+        .with_attributes = sample_profile_stores_attributes(profile),
         .name_indexes = memory_zeroed(profile_names_count(output->names), sizeof(uint32_t)),
         .offsets = memory_alloc(profile->functions.count, sizeof(uint64_t)),
         .lock = PTHREAD_MUTEX_INITIALIZER,

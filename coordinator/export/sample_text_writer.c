@@ -1,12 +1,15 @@
 // The text form of a sample profile, byte for byte as LLVM 22 writes it.
 #include "coordinator/export/sample_writer.h"
 
+#include <stdatomic.h>
+
 // A line's indent and numbers take no more than its depth and this.
 enum { LINE_ROOM = 64, INDENT_STEP = 16 };
 
 struct text_job {
     const struct sample_output *output;
     const size_t *starts;
+    atomic_bool lost_vtables;
 };
 
 struct printer {
@@ -15,6 +18,7 @@ struct printer {
     const struct sample_tree *tree;
     struct sample_tree targets;
     struct buffer *out;
+    bool lost_vtables;
 };
 
 static inline char *put_number(char *at, uint64_t number)
@@ -103,6 +107,27 @@ static void print_metadata(struct buffer *out, size_t depth, struct bytes label,
     advance_to(out, at);
 }
 
+static bool seek_location(const struct sample_tree *tree, size_t *at, size_t end, uint64_t location)
+{
+    while (*at < end && sample_location_of(&tree->items[*at]) < location)
+        *at = sample_tree_skip(tree, *at);
+    return *at < end && sample_location_of(&tree->items[*at]) == location;
+}
+
+static bool all_have_records(const struct sample_tree *tree, size_t node, size_t end,
+                             struct sample_tree vtables)
+{
+    size_t body = sample_tree_first(tree, node, SAMPLE_BODY);
+    size_t callees = sample_tree_first(tree, node, SAMPLE_NODE), callee = callees;
+    for (size_t i = 0; i < vtables.count; i++) {
+        uint64_t location = sample_location_of(&vtables.items[i]);
+        if (!seek_location(tree, &body, callees, location) &&
+            !seek_location(tree, &callee, end, location))
+            return false;
+    }
+    return true;
+}
+
 // All that is below a node. Returns the index after it.
 static size_t print_children(struct printer *printer, size_t node)
 {
@@ -125,6 +150,8 @@ static size_t print_children(struct printer *printer, size_t node)
         if (left.count && (at == tree->count || entries[at].key != callee->key))
             print_vtables(printer, &left, callee);
     }
+    if (vtables.count && !all_have_records(tree, node, at, vtables))
+        printer->lost_vtables = true;
     if (printer->with_checksums)
         print_metadata(printer->out, depth, BYTES("!CFGChecksum: "), entries[node].checksum);
     if (sample_attributes(&entries[node]))
@@ -135,7 +162,7 @@ static size_t print_children(struct printer *printer, size_t node)
 
 static void print_run(void *context, size_t run, struct buffer *out)
 {
-    const struct text_job *job = context;
+    struct text_job *job = context;
     const struct sample_profile *profile = job->output->profile;
     bool in_brackets = profile->kind & SAMPLE_CONTEXTS;
     struct printer printer = {
@@ -152,13 +179,16 @@ static void print_run(void *context, size_t run, struct buffer *out)
         printer.tree = &function->tree;
         print_children(&printer, 0);
     }
+    if (printer.lost_vtables)
+        job->lost_vtables = true;
     array_free(&printer.targets);
 }
 
-void sample_write_text(const struct sample_output *output, struct output_file *file)
+bool sample_write_text(const struct sample_output *output, struct output_file *file)
 {
     size_t runs, *starts = sample_runs(output->profile, &runs);
-    output_file_write_pieces(file, runs, output->threads, print_run,
-                             &(struct text_job){output, starts});
+    struct text_job job = {.output = output, .starts = starts};
+    output_file_write_pieces(file, runs, output->threads, print_run, &job);
     free(starts);
+    return !job.lost_vtables;
 }

@@ -12,13 +12,20 @@ struct sample_output {
     bool use_md5, compress, partial, vtables;
 };
 
-void sample_write_text(const struct sample_output *output, struct output_file *file);
+// False if it left out vtable counts, as LLVM does at a place that has no other record.
+bool sample_write_text(const struct sample_output *output, struct output_file *file);
 
 // Only for line-based profiles without contexts.
 void sample_write_binary(const struct sample_output *output, struct output_file *file);
 
 // Returns whether names were written as hashes, as they are when some are known only so.
 bool sample_write_extbinary(const struct sample_output *output, struct output_file *file);
+
+// Whether extbinary has room for the profile's attributes.
+static inline bool sample_profile_stores_attributes(const struct sample_profile *profile)
+{
+    return profile->kind & SAMPLE_CONTEXTS || profile->attributes & SAMPLE_SHOULD_BE_INLINED;
+}
 
 // Splits the functions into runs of about the same number of entries, for threads to share.
 // Run i is from starts[i] up to starts[i + 1]. The caller frees the starts.
