@@ -26,7 +26,7 @@ static uint64_t *sum_for(struct timed_compile *compile, struct bytes group, stru
 {
     if (bytes_equal(group, BYTES("pass")) && !timer_is_ir_pass(name))
         return &compile->legacy_passes;
-    if (bytes_equal(group, BYTES("pass")) || bytes_equal(group, BYTES("analysis")))
+    if (bytes_equal(group, BYTES("pass"))) // their time includes the analyses that they ask for
         return timer_is_wrapper(name) ? NULL : &compile->ir_passes;
     if (bytes_equal(group, BYTES("clang")))
         return &compile->phases[bytes_equal(name, BYTES("optimizer")) ? PHASE_OPTIMIZER
@@ -91,11 +91,6 @@ static void gather(struct timed_compiles *compiles, const struct stat_totals *ti
             add_block(&compiles->list.items[of_block[i]], table, &blocks[i]);
 }
 
-static uint64_t microseconds(uint64_t nanoseconds)
-{
-    return number_add(nanoseconds, 500) / 1000;
-}
-
 static uint64_t sum_of_phases(const uint64_t *phases)
 {
     return number_add(number_add(phases[PHASE_FRONTEND], phases[PHASE_OPTIMIZER]),
@@ -114,9 +109,9 @@ static struct compile_time time_of(const struct timed_compile *compile,
     struct compile_time time = {
         .path = stat_string(table, compile->path),
         .source = BYTES(""),
-        .total_us = microseconds(compile->whole ? compile->whole : sum_of_phases(phases))};
+        .total_us = timer_microseconds(compile->whole ? compile->whole : sum_of_phases(phases))};
     for (size_t i = 0; i < PHASE_COUNT; i++)
-        time.phase_us[i] = microseconds(phases[i]);
+        time.phase_us[i] = timer_microseconds(phases[i]);
     return time;
 }
 

@@ -1,6 +1,7 @@
 // A build's counters or timers added up, with what a compile printed twice counted once.
 #pragma once
 
+#include "proto/base/number.h"
 #include "proto/model/stat_table.h"
 
 // How a counter's values combine.
@@ -38,3 +39,8 @@ enum counter_rule counter_rule_of(struct bytes name);
 // A timer block's Total row, less the wrapper passes, in nanoseconds.
 uint64_t timer_block_total(const struct stat_table *table, const struct stat_block *block,
                            enum measure measure);
+
+static inline uint64_t timer_microseconds(uint64_t nanoseconds)
+{
+    return number_add(nanoseconds, 500) / 1000;
+}
