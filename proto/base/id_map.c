@@ -35,6 +35,13 @@ void id_map_clear(struct id_map *map)
     hash_index_clear(&map->index);
 }
 
+void id_map_reset(struct id_map *map)
+{
+    if (map->keys.count < map->index.mask / 64)
+        hash_index_free(&map->index);
+    id_map_clear(map);
+}
+
 void id_map_free(struct id_map *map)
 {
     array_free(&map->keys);

@@ -15,4 +15,8 @@ uint32_t id_map_add(struct id_map *map, uint64_t key);
 
 bool id_map_find(const struct id_map *map, uint64_t key, uint32_t *id);
 void id_map_clear(struct id_map *map); // keeps the memory
+
+// For a map that is emptied often: takes time in proportion to its keys, not to its memory.
+void id_map_reset(struct id_map *map);
+
 void id_map_free(struct id_map *map);

@@ -1,33 +1,37 @@
-// The sections of a Mach-O file, and the slices of a universal one.
+// The DWARF sections of a Mach-O file, and the slices of a universal one.
 #pragma once
 
 #include "proto/base/array.h"
-#include "proto/base/bytes.h"
-#include "proto/base/error.h"
+#include "worker/object/section.h"
 
 struct macho_section {
-    struct bytes segment, name; // "__DWARF", "__debug_info"; at most 16 bytes each
-    struct bytes content;       // empty if the file does not store it
+    struct bytes name; // "__debug_info", cut to 16 bytes
+    uint64_t offset, size;
 };
 
 // It borrows from the image.
 struct macho {
+    struct image *image;
     bool big_endian, relocatable;
-    ARRAY(struct macho_section) sections;
+    uint64_t processor;
+    struct bytes uuid;                    // ties a program to its dSYM file; may be empty
+    ARRAY(struct macho_section) sections; // of the __DWARF segment
 };
 
-bool macho_has_magic(struct bytes head);
-
 // Call macho_close even if this fails.
-bool macho_open(struct macho *macho, struct bytes image, struct error *err);
+bool macho_open(struct macho *macho, struct image *image, struct error *err);
 void macho_close(struct macho *macho);
 
-// NULL if there is none.
-const struct macho_section *macho_find_section(const struct macho *macho, struct bytes segment,
-                                               struct bytes name);
+// Takes ELF's name for it. An object needs no relocation: its sections already lie apart.
+bool macho_section(const struct macho *macho, const char *name, struct section *out,
+                   struct error *err);
 
-// How many slices a universal file has; 0 for any other file.
-size_t macho_slice_count(struct bytes head);
+// A Mach-O file or an archive, for one processor.
+struct macho_slice {
+    char processor[16];
+    uint64_t start, size;
+};
 
-// Gives the image of a slice, which is a Mach-O file or an archive.
-bool macho_slice(struct bytes image, size_t index, struct bytes *slice, struct error *err);
+// False past the last, and on an error, which sets `err`.
+bool macho_slice_at(struct image *universal, size_t index, struct macho_slice *slice,
+                    struct error *err);

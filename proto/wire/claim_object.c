@@ -1,0 +1,97 @@
+#include "proto/base/array.h"
+#include "proto/base/cursor.h"
+#include "proto/base/number.h"
+#include "proto/wire/claim.h"
+#include "proto/wire/object_format.h"
+
+#include <elf.h>
+
+enum { PART_SIZE = 4 << 20, MOST_PARTS = 128 };
+
+// A Java class file has the universal magic too, followed by a version of at least this.
+enum { FIRST_JAVA_VERSION = 45 };
+
+#define MAGIC(literal, format) {literal, sizeof(literal) - 1, format}
+
+static const struct {
+    const char *bytes;
+    size_t size;
+    enum object_format format;
+} magics[] = {
+    MAGIC(ELFMAG, FORMAT_ELF),
+    MAGIC("\xCE\xFA\xED\xFE", FORMAT_MACHO),
+    MAGIC("\xCF\xFA\xED\xFE", FORMAT_MACHO),
+    MAGIC("\xFE\xED\xFA\xCE", FORMAT_MACHO),
+    MAGIC("\xFE\xED\xFA\xCF", FORMAT_MACHO),
+    MAGIC("\xCA\xFE\xBA\xBE\0\0\0", FORMAT_UNIVERSAL),
+    MAGIC("\xCA\xFE\xBA\xBF\0\0\0", FORMAT_UNIVERSAL),
+    MAGIC("!<arch>\n", FORMAT_ARCHIVE),
+    MAGIC("!<thin>\n", FORMAT_THIN_ARCHIVE),
+    MAGIC("BC\xC0\xDE", FORMAT_BITCODE),
+    MAGIC("\xDE\xC0\x17\x0B", FORMAT_BITCODE),
+    MAGIC("\0asm", FORMAT_WASM),
+    MAGIC("MZ", FORMAT_COFF),           // a linked file
+    MAGIC("\x64\x86", FORMAT_COFF),     // x86-64
+    MAGIC("\x4C\x01", FORMAT_COFF),     // i386
+    MAGIC("\x64\xAA", FORMAT_COFF),     // Arm64
+    MAGIC("\x41\xA6", FORMAT_COFF),     // Arm64EC
+    MAGIC("\xC4\x01", FORMAT_COFF),     // Arm
+    MAGIC("\0\0\xFF\xFF", FORMAT_COFF), // a big object, or an import stub
+};
+
+enum object_format object_format_of(struct bytes head)
+{
+    for (size_t i = 0; i < COUNT_OF(magics); i++) {
+        if (!bytes_starts_with(head, (struct bytes){magics[i].bytes, magics[i].size}))
+            continue;
+        bool java = magics[i].format == FORMAT_UNIVERSAL &&
+                    (head.size < OBJECT_MAGIC_SIZE || (uint8_t)head.data[7] >= FIRST_JAVA_VERSION);
+        return java ? FORMAT_UNKNOWN : magics[i].format;
+    }
+    return FORMAT_UNKNOWN;
+}
+
+static uint64_t elf_type(struct bytes head)
+{
+    struct error ignored = {0};
+    struct cursor c = cursor_over(head, &ignored);
+    cursor_seek(&c, EI_NIDENT);
+    c.big_endian = cursor_ok(&c) && head.data[EI_DATA] == ELFDATA2MSB;
+    return cursor_uint(&c, 2);
+}
+
+static bool has_suffix(struct bytes name, const char *const *suffixes)
+{
+    while (*suffixes && !bytes_ends_with(name, bytes_of(*suffixes)))
+        suffixes++;
+    return *suffixes;
+}
+
+// A linked file is shared by compile unit, and an archive by member.
+static uint32_t count_parts(const struct candidate *candidate, enum object_format format)
+{
+    bool divisible = format == FORMAT_ELF ? elf_type(candidate->head) != ET_REL
+                                          : format == FORMAT_ARCHIVE || format == FORMAT_MACHO;
+    if (!divisible || candidate->compressed)
+        return 1;
+    return (uint32_t)number_min(number_divide_up(candidate->size, PART_SIZE), MOST_PARTS);
+}
+
+struct claim claim_object(const struct candidate *candidate)
+{
+    static const char *const split[] = {".dwo", ".dwp", NULL};
+    static const char *const windows[] = {".o", ".obj", ".exe", ".dll", ".lib", NULL};
+    enum object_format format = object_format_of(candidate->head);
+    if (format == FORMAT_UNKNOWN)
+        return (struct claim){bytes_ends_with(candidate->name, BYTES(".o")) ? CLAIM_BY_NAME
+                                                                            : CLAIM_NONE,
+                              INPUT_OBJECT, 1};
+    // Split DWARF is read through the file that refers to it.
+    bool unwanted = has_suffix(candidate->name, split) ||
+                    (format == FORMAT_COFF && !has_suffix(candidate->name, windows)) ||
+                    (format == FORMAT_ELF && elf_type(candidate->head) == ET_CORE);
+    if (unwanted && !candidate->named)
+        return (struct claim){CLAIM_NONE, INPUT_OBJECT, 1};
+    return (struct claim){unwanted ? CLAIM_POSSIBLE : CLAIM_BY_CONTENT, INPUT_OBJECT,
+                          count_parts(candidate, format)};
+}

@@ -1,0 +1,280 @@
+// Walks a worker's share of a file's compile units, following skeletons to their split units.
+#include "proto/base/hash.h"
+#include "proto/base/path.h"
+#include "proto/model/function_table.h"
+#include "worker/object/companions.h"
+#include "worker/object/coverage/walk.h"
+#include "worker/object/dwarf/constants.h"
+#include "worker/object/dwarf/package.h"
+#include "worker/object/dwarf/value.h"
+#include "worker/object/reading.h"
+
+// Each worker would have to unpack all of a compressed file, so few share one.
+enum { MOST_PARTS_IF_COMPRESSED = 2 };
+
+// A file beside the one that is being read.
+struct companion {
+    struct object_file object;
+    struct dwarf_file dwarf;
+    bool open;
+};
+
+struct coverage_reader {
+    struct reading *reading;
+    struct job *job;
+    uint32_t options;
+    struct dwarf_file dwarf;
+    struct companion supplement, package;
+    bool package_sought;
+    struct walker *walker;
+    struct buffer segment;
+};
+
+static void blame_companion(const char *path, struct error *err)
+{
+    if (error_is_set(err))
+        error_add_prefix(err, "in %s", path_name(bytes_of(path)).data);
+}
+
+static void companion_close(struct companion *companion)
+{
+    dwarf_file_close(&companion->dwarf);
+    object_file_close(&companion->object);
+    companion->open = false;
+}
+
+// For a companion whose object is open.
+static bool companion_read(struct companion *companion, bool split, struct error *err)
+{
+    companion->open =
+        dwarf_file_open(&companion->dwarf, &companion->object, split, SECTIONS_APART, err);
+    blame_companion(companion->object.path, err);
+    return companion->open;
+}
+
+static void emit_functions(struct coverage_reader *reader, const struct tally *tally)
+{
+    bool has_symbols = reader->reading->debug->elf.symbol_table;
+    reader->segment.size = 0;
+    for (size_t i = 0; i < tally->functions.count; i++) {
+        const struct function_tally *function = &tally->functions.items[i];
+        struct function_fact fact = {.name = function->row.name,
+                                     .file = function->row.file,
+                                     .line = function->row.line,
+                                     .symbol_size = has_symbols ? 0 : function->largest_size,
+                                     .dwarf_size = function->largest_size};
+        if (fact.name.size)
+            function_fact_encode(&fact, &reader->segment);
+    }
+    if (reader->segment.size)
+        job_emit(reader->job, TABLE_FUNCTIONS, buffer_bytes(&reader->segment));
+}
+
+// One source file may be compiled in several ways, so the content is part of a unit's identity.
+// Not so for Mach-O, where dsymutil leaves out whatever the linker dropped.
+static void identify(const struct coverage_reader *reader, const struct dwarf_unit *unit,
+                     uint64_t content, struct location_unit *row, struct error *err)
+{
+    row->name = dwarf_root_string(unit, FIELD_NAME, err);
+    uint64_t hash = hash_bytes(row->name);
+    hash = hash_mix(hash, hash_bytes(dwarf_root_string(unit, FIELD_COMP_DIR, err)));
+    hash = hash_mix(hash, hash_bytes(dwarf_root_string(unit, FIELD_PRODUCER, err)));
+    hash = hash_mix(hash, unit->format.version << 8 | unit->format.address_size);
+    const struct object_file *file = reader->reading->debug;
+    row->identity = file->is_macho ? hash_mix(hash, file->macho.processor)
+                                   : hash_mix(hash_mix(hash, file->elf.machine), content);
+}
+
+// `offset` is that of the unit, or of its skeleton.
+static void measure_unit(struct coverage_reader *reader, struct dwarf_unit *unit, uint64_t offset,
+                         struct error *err)
+{
+    const struct tally *tally = walker_measure(reader->walker, unit, err);
+    if (!tally)
+        return;
+    struct location_unit row = {.source = reader->reading->source,
+                                .offset = offset,
+                                .llvm_compatible = reader->options & OBJECT_LLVM_COMPATIBLE};
+    struct error naming = {0};
+    identify(reader, unit, tally_totals(tally, &row), &row, &naming);
+    if (!error_is_set(err))
+        *err = naming;
+    bool partial = unit->details->root.abbrev->tag == DW_TAG_partial_unit;
+    if (partial && !row.totals.unique_variables && tally->functions.count == 1)
+        return;
+    if (partial) // it has no name to tell it by
+        row.identity = hash_mix(row.identity, hash_mix(offset, unit->end));
+
+    struct arena arena = {0};
+    if (!(reader->options & OBJECT_TOTALS_ONLY)) {
+        tally_functions(tally, &row, &arena);
+        emit_functions(reader, tally);
+    }
+    if (reader->dwarf.units.count > 1)
+        tally_sets(tally, &row, &arena);
+    reader->segment.size = 0;
+    location_unit_encode(&row, &reader->segment);
+    job_emit(reader->job, TABLE_LOCATIONS, buffer_bytes(&reader->segment));
+    reader->job->rows += tally->entries;
+    arena_free(&arena);
+}
+
+// Returns whether the companion has the skeleton's unit.
+static bool measure_in(struct coverage_reader *reader, struct companion *companion,
+                       struct dwarf_unit *skeleton, struct error *err)
+{
+    if (!companion->open || error_is_set(err))
+        return false;
+    struct dwarf_unit *unit = package_find_unit(&companion->dwarf, skeleton, err);
+    if (unit)
+        measure_unit(reader, unit, skeleton->offset, err);
+    blame_companion(companion->object.path, err);
+    return unit;
+}
+
+static void open_split(struct coverage_reader *reader, struct companion *companion,
+                       const char *path, struct error *err)
+{
+    if (companion_open(reader->job, path, &companion->object, err))
+        companion_read(companion, true, err);
+}
+
+// A .dwo file is sought where the compiler wrote it, and then beside the file that names it.
+static void measure_split_unit(struct coverage_reader *reader, struct dwarf_unit *skeleton,
+                               struct error *err)
+{
+    struct arena *arena = &reader->job->arena;
+    const struct object_file *file = reader->reading->file;
+    if (!reader->package_sought && !file->relocatable)
+        open_split(reader, &reader->package, arena_printf(arena, "%s.dwp", file->path), err);
+    reader->package_sought = true;
+    if (measure_in(reader, &reader->package, skeleton, err))
+        return;
+
+    struct bytes name = dwarf_root_string(skeleton, FIELD_DWO_NAME, err);
+    struct bytes folder = path_folder(bytes_of(file->path));
+    const struct bytes places[][2] = {
+        {dwarf_root_string(skeleton, FIELD_COMP_DIR, err), name},
+        {folder, name},
+        {folder, path_name(name)},
+    };
+    bool stale = false, measured = false;
+    for (size_t i = 0; i < COUNT_OF(places) && !measured && !error_is_set(err); i++) {
+        struct companion dwo = {0};
+        open_split(reader, &dwo, path_join(arena, places[i][0], places[i][1]), err);
+        stale |= dwo.open;
+        measured = measure_in(reader, &dwo, skeleton, err);
+        companion_close(&dwo);
+    }
+    if (!measured && !error_is_set(err))
+        job_skipped(reader->job, reader->reading->member, "the split debug file %.*s %s",
+                    BYTES_FORMAT(name), stale ? "is from another compilation" : "is missing");
+}
+
+static void read_unit(struct coverage_reader *reader, struct dwarf_unit *unit)
+{
+    struct error err = {0};
+    if (dwarf_unit_open(unit, NULL, &err)) {
+        // Clang's references to modules look like skeletons, but have no code.
+        const uint8_t *has = unit->details->root.classes;
+        bool module = has[FIELD_NAME] && !has[FIELD_LOW_PC] && !has[FIELD_ADDR_BASE];
+        if (!has[FIELD_DWO_NAME])
+            measure_unit(reader, unit, unit->offset, &err);
+        else if (!module)
+            measure_split_unit(reader, unit, &err);
+    }
+    if (error_is_set(&err))
+        job_damaged(reader->job, reader->reading->member, &err);
+}
+
+// A unit belongs to the part that holds its middle.
+static void read_share(struct coverage_reader *reader)
+{
+    const struct reading *reading = reader->reading;
+    uint64_t size = reader->dwarf.sections[DEBUG_INFO].size;
+    uint64_t share = number_divide_up(size, reading->parts);
+    for (size_t i = 0; i < reader->dwarf.units.count && reader->dwarf.work_left; i++) {
+        struct dwarf_unit *unit = &reader->dwarf.units.items[i];
+        if ((unit->offset + (unit->end - unit->offset) / 2) / share != reading->part)
+            continue;
+        read_unit(reader, unit);
+        if (!reading->member && size <= reading->file->image.size)
+            job_progress(reader->job, unit->end - unit->offset);
+    }
+}
+
+// llvm-dwarfdump goes without it, and so cannot tell the variables that it names apart.
+static void open_supplement(struct coverage_reader *reader)
+{
+    struct reading *reading = reader->reading;
+    struct error err = {0};
+    struct bytes sought;
+    if (reader->options & OBJECT_LLVM_COMPATIBLE)
+        return;
+    if (companion_find_supplement(reader->job, reading->debug, &reader->supplement.object, &sought,
+                                  &err)) {
+        err = (struct error){0};
+        if (companion_read(&reader->supplement, false, &err))
+            reader->dwarf.supplement = &reader->supplement.dwarf;
+    }
+    if (error_is_set(&err))
+        job_damaged(reader->job, reading->member, &err);
+    else if (sought.size && !reader->supplement.open)
+        job_skipped(reader->job, reading->member,
+                    "the dwz file %.*s is missing or from another build, so some variables are "
+                    "not counted",
+                    BYTES_FORMAT(sought));
+}
+
+static bool is_supplement(struct coverage_reader *reader)
+{
+    struct error ignored = {0};
+    if (!reader->dwarf.units.count || !reader->reading->debug->relocatable)
+        return false;
+    struct dwarf_unit *last = array_last(&reader->dwarf.units);
+    return dwarf_unit_open(last, NULL, &ignored) &&
+           last->details->root.abbrev->tag == DW_TAG_partial_unit;
+}
+
+static void read_units(struct coverage_reader *reader)
+{
+    struct reading *reading = reader->reading;
+    if (error_is_set(&reader->dwarf.unit_list_error))
+        job_damaged(reader->job, reading->member, &reader->dwarf.unit_list_error);
+    else if (!reader->dwarf.units.count)
+        job_skipped(reader->job, reading->member, "its debug information holds only types");
+    if (!(reader->options & OBJECT_LLVM_COMPATIBLE) && is_supplement(reader)) {
+        job_skipped(reader->job, reading->member,
+                    "a dwz file, which is read through the programs that share it");
+        return;
+    }
+    // As `ld -r` leaves it.
+    if (reader->dwarf.units.count > 1)
+        reading->source.role = OBJECT_LINKED;
+    open_supplement(reader);
+    reader->walker = walker_new(reader->options);
+    read_share(reader);
+    walker_free(reader->walker);
+}
+
+void read_coverage(struct reading *reading)
+{
+    struct elf_file *elf = &reading->debug->elf;
+    if (elf_is_compressed(elf, elf_find_section(elf, BYTES(".debug_info"))))
+        reading->parts = (uint32_t)number_min(reading->parts, MOST_PARTS_IF_COMPRESSED);
+    if (reading->part >= reading->parts)
+        return;
+    struct coverage_reader reader = {
+        .reading = reading, .job = reading->job, .options = reading->job->input->options};
+    enum section_layout layout =
+        reader.options & OBJECT_LLVM_COMPATIBLE ? SECTIONS_AT_ZERO : SECTIONS_APART;
+    struct error err = {0};
+    if (dwarf_file_open(&reader.dwarf, reading->debug, false, layout, &err))
+        read_units(&reader);
+    else
+        reading_report(reading, reading->debug, &err);
+    companion_close(&reader.package);
+    companion_close(&reader.supplement);
+    dwarf_file_close(&reader.dwarf);
+    buffer_free(&reader.segment);
+}
