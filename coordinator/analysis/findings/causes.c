@@ -183,6 +183,14 @@ static const struct cause causes[CAUSE_COUNT] = {
         "{callee} is recursive, so {n} call{s} cannot be inlined",
         "A function that calls itself is not inlined, not even into other callers.",
         "Turn the recursion into a loop."},
+    [CAUSE_INLINE_IMPOSSIBLE] = {
+        "inline-impossible", AREA_SPEED, GROUP_BY_CALLEE,
+        "Callee cannot be inlined",
+        "{callee} cannot be inlined, which holds back {n} call{s}",
+        "Something in the callee rules inlining out: `setjmp`, `va_start`, a computed `goto`, or "
+        "a `noinline` attribute.",
+        "Move that part into a function of its own, and keep the common path in one that can be "
+        "inlined."},
 
     [CAUSE_LOAD_IN_LOOP] = {
         "load-in-loop", AREA_SPEED, GROUP_BY_FUNCTION,

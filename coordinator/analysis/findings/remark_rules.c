@@ -39,6 +39,9 @@ static const struct remark_rule rules[] = {
     {MISSED, "inline", NULL, "can be overwritten", ROLE_CALL_REFUSED, CAUSE_CALL_INTERPOSABLE},
     {MISSED, "inline", NULL, "target specific option", ROLE_CALL_REFUSED, CAUSE_INLINE_TARGET},
     {MISSED, "inline", NULL, "code size would grow", ROLE_CALL_REFUSED, CAUSE_NONE},
+    {MISSED, "inline", NULL, "function not inlinable", ROLE_CALL_REFUSED, CAUSE_INLINE_IMPOSSIBLE},
+    {MISSED, "inline", "NeverInline", NULL, ROLE_CALL_REFUSED, CAUSE_INLINE_IMPOSSIBLE},
+    {MISSED, "inline", "failure", NULL, ROLE_CALL_REFUSED, CAUSE_NONE},
     {MISSED, "inline", NULL, NULL, ROLE_CALL_REFUSED, CAUSE_OTHER},
     {PASSED, "pgo-icall-prom", NULL, NULL, ROLE_CALL_PROMOTED, CAUSE_NONE},
     {MISSED, "pgo-icall-prom", "UnableToFindTarget", NULL, ROLE_CALL_INDIRECT,
@@ -166,14 +169,27 @@ static void add_candidates(struct buffer *out, const struct remark_table *table,
     buffer_add_byte(out, 0);
 }
 
-// Names are passed over: a function may be called "recursive".
-static bool message_holds(const struct remark_table *table, uint32_t id, const char *text)
+// Only the compiler's own words are searched: a function may be called "recursive".
+static bool *find_wording_keys(const struct remark_table *table)
+{
+    static const char *const keys[] = {"String", "Reason", "Inst"};
+    bool *is_wording = memory_zeroed(interner_count(&table->strings), sizeof *is_wording);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        uint32_t id;
+        if (interner_find(&table->strings, bytes_of(keys[i]), &id))
+            is_wording[id] = true;
+    }
+    return is_wording;
+}
+
+static bool message_holds(const struct remark_table *table, const bool *is_wording, uint32_t id,
+                          const char *text)
 {
     struct remark_message message = table->messages.items[id];
     for (size_t i = message.count; i-- > 0;) {
         const struct remark_argument *argument = &table->arguments.items[message.arguments[i]];
-        if (bytes_find(remark_string(table, argument->value), bytes_of(text)) &&
-            !remark_key_names_function(remark_string(table, argument->key)))
+        if (is_wording[argument->key] &&
+            bytes_find(remark_string(table, argument->value), bytes_of(text)))
             return true;
     }
     return false;
@@ -187,14 +203,16 @@ uint8_t *remark_rules_match(const struct remark_table *table)
         starts[i] = candidates.size;
         add_candidates(&candidates, table, &table->topics.items[i]);
     }
+    bool *is_wording = find_wording_keys(table);
     uint8_t *matches = memory_alloc(table->rows.count, 1);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
         const uint8_t *index = (const uint8_t *)candidates.data + starts[remark->topic];
-        while (rules[*index].text && !message_holds(table, remark->message, rules[*index].text))
+        while (rules[*index].text && !message_holds(table, is_wording, remark->message, rules[*index].text))
             index++;
         matches[i] = *index;
     }
+    free(is_wording);
     free(starts);
     buffer_free(&candidates);
     return matches;
