@@ -137,20 +137,17 @@ void f(float *a, int n) {
     Example("loop-size", "runtime pointer checks needed", """void f(int *a, int *b, int n) {
     for (int i = 0; i < n; i++)
         a[i] += b[i];
-}""", [Remedy("`-O2`", flags="-O2"),
-       Remedy("`#pragma clang loop vectorize(enable)`",
-              before_loop("#pragma clang loop vectorize(enable)"))], flags="-Os"),
-    *(Example("loop-volatile", "volatile", VOLATILE,
+}""", [Remedy("`-O2`", flags="-O2")], flags="-Os"),
+    *(Example("loop-volatile", "volatile read|couldn't vectorize", VOLATILE,
               [Remedy("read the value into a local variable", READ_ONCE)], compiler)
       for compiler in (CLANG, GCC)),
     Example("loop-call", "call instruction cannot be vectorized", CALL_IN_LOOP, CALL_REMEDIES),
     Example("loop-call", "couldn't vectorize loop", CALL_IN_LOOP, CALL_REMEDIES, GCC),
-    *(Example("loop-dependence", remark, """void f(int *a, int *__restrict b, int n) {
+    Example("loop-dependence", "unsafe dependent memory", """void f(int *a, int *__restrict b, int n) {
     for (int i = 0; i < n; i++)
         a[i * 2] = a[i] * 3 + a[i + 1];
 }""", [Remedy("Write the results to a separate array", {"a[i * 2]": "b[i * 2]"}),
-       Remedy(f"`{pragma}`", before_loop(pragma))], compiler, "-march=skylake")
-      for compiler, remark, pragma in [(CLANG, "unsafe dependent memory", ASSUME_SAFETY)]),
+       Remedy(f"`{ASSUME_SAFETY}`", before_loop(ASSUME_SAFETY))], flags="-march=skylake"),
     Example("loop-dependence", "possible dependence", """void f(int *a, int n) {
     for (int i = 0; i < n; i++)
         a[i + 1] = a[i] * a[i + 2];
@@ -158,8 +155,7 @@ void f(float *a, int n) {
               {"a[i + 1]": "b[i + 1]", "int n": "int *__restrict b, int n"})], GCC),
     Example("loop-not-profitable", "vectorization is not beneficial", """void f(int *a, int n) {
     for (int i = 0; i < n; i++)
-        if (a[i] > 0)
-            a[i] += 7;
+        a[i] = i * i;
 }""", [Remedy("`-march=x86-64-v3`", flags="-march=x86-64-v3"),
        Remedy("`#pragma clang loop vectorize_width(4)`",
               before_loop("#pragma clang loop vectorize_width(4)"))]),
@@ -182,7 +178,7 @@ void f(float *a, int n) {
         a[i] = square; square += odd; odd += 2;
     }
 }""", [Remedy("Compute the value from the index",
-              {"a[i] = square; square += odd; odd += 2;": "a[i] = i * i;"})]),
+              {"a[i] = square; square += odd; odd += 2;": "a[i] = i * i;"})], flags="-march=skylake"),
     Example("loop-carried-value", r":3:\d+: remark: loop not vectorized", """int f(int *a, int n) {
     int h = 0;
     for (int i = 0; i < n; i++) {
@@ -201,14 +197,14 @@ void f(float *a, int n) {
     for (int i = 0; i < n; i++)
         if (a[i] > 0) a[i] += *k;
 }""", [Remedy("read it into a local variable before the loop", READ_ONCE)]),
-    Example("load-after-call", "not eliminated in favor of", """int g(int);
+    Example("load-after-call", "load of type i32 not eliminated", """int g(int);
 int f(int *p) {
     int first = *p;
     int got = g(first);
     return got + *p;
 }""", [Remedy("keep the value in a local variable", {"got + *p": "got + first"}),
        Remedy("`__attribute__((pure))`", {"int g(": "__attribute__((pure)) int g("})]),
-    Example("load-after-store", "not eliminated in favor of", """int f(int *p, char *out) {
+    Example("load-after-store", "load of type i32 not eliminated", """int f(int *p, char *out) {
     int first = *p;
     *out = first;
     return *p;

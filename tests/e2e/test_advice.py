@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import unittest
+from collections import defaultdict
 
 from advice_cases import CLANG, EXAMPLES, GCC, Remedy
 from support import ROOT, Case, tool
@@ -53,27 +54,35 @@ class AdviceCase(Case):
 
 
 class SingleFiles(AdviceCase):
-    def compile(self, name, example, remedy):
+    def variant(self, name, example, remedy):
         source = example.source
         for old, new in remedy.edits.items():
             self.assertIn(old, source)
             source = source.replace(old, new)
-        # The files are analysed together, so no two may share a function.
-        source = re.sub(r"\b(f|g|h|g2|rare)\(", rf"\1_{name}(", source)
-        self.write(f"{name}.c", source)
-        done = subprocess.run([example.compiler, *OWN_WORDS[example.compiler], *RECORD,
-                               *example.flags.split(), *remedy.flags.split(), "-c", f"{name}.c"],
-                              cwd=self.dir, capture_output=True, text=True)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stderr.replace(f"_{name}", "")
+        source = re.sub(r"\b(f|g|h|g2|rare)(?=\()|struct \w+", rf"\g<0>_{name}", source)
+        self.write(f"{name}.c", source + "\n")
+        return f'#include "{name}.c"\n'
 
-    def test_the_finding_and_the_remark_go(self):
-        said = {}
+    def compile_all(self):
+        """What the compiler says of each variant. Those with the same flags share a compile."""
+        units, said = defaultdict(str), defaultdict(str)
         for i, example in enumerate(EXAMPLES):
             for j, remedy in enumerate([Remedy(""), *example.remedies]):
-                said[i, j] = self.compile(f"e{i}r{j}", example, remedy)
-        found = {(finding["cause"], place["file"]) for finding in self.findings(".")
-                 for place in finding["places"]}
+                flags = f"{example.flags} {remedy.flags}".split()
+                units[(example.compiler, *flags)] += self.variant(f"e{i}r{j}", example, remedy)
+        for number, ((compiler, *flags), source) in enumerate(units.items()):
+            done = subprocess.run([compiler, *OWN_WORDS[compiler], *RECORD, *flags, "-c",
+                                   self.write(f"unit{number}.c", source).name],
+                                  cwd=self.dir, capture_output=True, text=True)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            for line in re.finditer(r"(?m)^(?:\./)?e(\d+)r(\d+)\.c:.*\n", done.stderr):
+                said[int(line[1]), int(line[2])] += re.sub(r"_e\d+r\d+", "", line[0])
+        return said
+
+    def test_the_finding_and_the_remark_go(self):
+        said = self.compile_all()
+        found = {(finding["cause"], place["file"].removeprefix("./"))
+                 for finding in self.findings(".") for place in finding["places"]}
         for i, example in enumerate(EXAMPLES):
             with self.subTest(example.cause, compiler=example.compiler):
                 self.assertRegex(said[i, 0], example.remark)

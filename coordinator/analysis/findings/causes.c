@@ -98,8 +98,7 @@ static const struct cause causes[CAUSE_COUNT] = {
         "Optimizing for size keeps {n} loop{s} scalar",
         "The vector loop needs run-time checks or a scalar tail, and those are not added to code "
         "that is optimized for size.",
-        "Compile this file with `-O2`, or put `#pragma clang loop vectorize(enable)` before the "
-        "loop."},
+        "Move the loop to a file that is compiled with `-O2`."},
     [CAUSE_LOOP_VOLATILE] = {
         "loop-volatile", AREA_SPEED, GROUP_ALL,
         "Loop has a volatile or atomic access",
@@ -119,7 +118,7 @@ static const struct cause causes[CAUSE_COUNT] = {
         "A dependence through memory keeps {n} loop{s} scalar",
         "One iteration may read what an earlier one wrote, so they cannot run side by side.",
         "Write the results to a separate array. If the iterations are in fact independent, put "
-        "`#pragma clang loop vectorize(assume_safety)` (GCC: `#pragma GCC ivdep`) before the loop."},
+        "`#pragma clang loop vectorize(assume_safety)` before the loop."},
     [CAUSE_LOOP_NOT_PROFITABLE] = {
         "loop-not-profitable", AREA_SPEED, GROUP_ALL,
         "Vectors would not pay on this target",

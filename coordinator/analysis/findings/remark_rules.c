@@ -208,7 +208,8 @@ uint8_t *remark_rules_match(const struct remark_table *table)
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
         const uint8_t *index = (const uint8_t *)candidates.data + starts[remark->topic];
-        while (rules[*index].text && !message_holds(table, is_wording, remark->message, rules[*index].text))
+        while (rules[*index].text &&
+               !message_holds(table, is_wording, remark->message, rules[*index].text))
             index++;
         matches[i] = *index;
     }

@@ -128,9 +128,12 @@ static void join_by_place(struct loop_triage *work, uint32_t first, uint32_t end
 }
 
 // The other reasons lie in code that was inlined. They go to the function's only scalar loop, or to
-// the only one that still lacks a reason. Where no loop is reported, each stands for its own.
-static void join_the_rest(struct loop *loops, uint32_t first, uint32_t end)
+// the only one that still lacks a reason. Where no loop is reported, each of LLVM's stands for its
+// own; GCC's are then about an attempt that another outdid.
+static void join_the_rest(struct loop_triage *work, uint32_t first, uint32_t end)
 {
+    const struct remark_table *table = work->triage->table;
+    struct loop *loops = work->loops.items;
     uint32_t scalar = 0, last_scalar = 0, unexplained = 0, last_unexplained = 0;
     for (uint32_t i = first; i < end; i++) {
         if (loops[i].joined != i)
@@ -143,10 +146,11 @@ static void join_the_rest(struct loop *loops, uint32_t first, uint32_t end)
     for (uint32_t i = first; i < end; i++) {
         if (loops[i].joined != TRIAGE_NONE || !loops[i].causes)
             continue;
-        if (scalar <= 1)
-            join(loops, i, scalar ? last_scalar : i);
-        else if (unexplained == 1)
-            join(loops, i, last_unexplained);
+        if (scalar == 1 || unexplained == 1)
+            join(loops, i, scalar == 1 ? last_scalar : last_unexplained);
+        else if (!scalar &&
+                 !remark_topic_is_gccs(table, remark_topic_of(table, remark_of(work, &loops[i]))))
+            join(loops, i, i);
     }
 }
 
@@ -208,7 +212,7 @@ static void triage_function(struct loop_triage *work, uint32_t first, uint32_t e
 {
     struct loop *loops = work->loops.items;
     join_by_place(work, first, end);
-    join_the_rest(loops, first, end);
+    join_the_rest(work, first, end);
     for (uint32_t i = first; i < end; i++)
         if (loops[i].joined == i)
             judge_loop(work, &loops[i]);
