@@ -3,7 +3,7 @@
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 MSGPACK := $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
-PACKAGES := libzmq $(MSGPACK) libzstd zlib yaml-0.1 yajl libelf libmd hiredis
+PACKAGES := libzmq $(MSGPACK) libzstd zlib yaml-0.1 yajl libelf libmd hiredis libpcre2-8
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -I. $(WARNINGS) \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LIBRARIES := -pthread -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -liberty -lm

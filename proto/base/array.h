@@ -4,6 +4,7 @@
 #include "proto/base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 
@@ -32,6 +33,15 @@ static inline void *array_grow(void *items, size_t *capacity, size_t needed, siz
         __typeof__(*(array)->items) pushed_ = (__VA_ARGS__); \
         array_reserve(array, (array)->count + 1); \
         (array)->items[(array)->count++] = pushed_; \
+    } while (0)
+
+#define array_append(array, added_items, added_count) \
+    do { \
+        size_t added_ = (added_count); \
+        array_reserve(array, (array)->count + added_); \
+        if (added_) \
+            memcpy((array)->items + (array)->count, added_items, added_ * sizeof *(array)->items); \
+        (array)->count += added_; \
     } while (0)
 
 #define array_last(array) (&(array)->items[(array)->count - 1])

@@ -21,3 +21,19 @@ struct sort_entry *sort_strings(const struct bytes *strings, size_t count);
 // qsort_r that also takes an empty array. Give it a total order: it is not stable.
 void sort_items(void *items, size_t count, size_t size,
                 int (*compare)(const void *a, const void *b, void *context), const void *context);
+
+// Sorts entries by `key_expression`, in which `id_name` stands for an entry's id.
+#define SORT_BY(entries, count, id_name, key_expression) \
+    do { \
+        for (size_t at_ = 0; at_ < (count); at_++) { \
+            uint32_t id_name = (entries)[at_].id; \
+            (entries)[at_].key = (key_expression); \
+        } \
+        sort_by_key(entries, count); \
+    } while (0)
+
+// Two 32-bit keys as one.
+static inline uint64_t sort_pair(uint32_t major, uint32_t minor)
+{
+    return (uint64_t)major << 32 | minor;
+}

@@ -1,6 +1,7 @@
 // One piece of work: a file, or one of the parts that a large file is split into.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +27,7 @@ struct input {
     uint64_t size;        // of the whole file, when it was found
 
     // Only the coordinator knows these, so that a result is the same wherever it is used.
+    bool named; // by the user, as opposed to found in a folder
     uint32_t position;   // of the file among all inputs, for merges where order matters
     uint64_t weight;     // 1 unless the user weighted the file
     uint64_t first_line; // how many lines the earlier parts hold
@@ -35,4 +37,9 @@ struct input {
 static inline uint64_t input_part_start(const struct input *input, uint32_t part)
 {
     return part == input->parts ? input->size : input->size / input->parts * part;
+}
+
+static inline uint64_t input_part_size(const struct input *input)
+{
+    return input_part_start(input, input->part + 1) - input_part_start(input, input->part);
 }

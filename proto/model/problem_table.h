@@ -22,6 +22,7 @@ struct problem {
 struct problem_table {
     ARRAY(struct problem) rows;
     struct arena arena;
+    bool finished;
 };
 
 // For the coordinator's own findings. It may be called on a finished table, which stays in order.

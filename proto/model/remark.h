@@ -57,6 +57,12 @@ struct remark {
     enum hotness_source hotness_source;
 };
 
+// A source file that remarks or their arguments name, and the folder of a remark file that does:
+// the first place to look for it.
+struct remark_source {
+    uint32_t file, folder; // strings
+};
+
 // The YAML tag, less its "!".
 const char *remark_kind_name(enum remark_kind kind);
 bool remark_kind_parse(struct bytes name, enum remark_kind *kind);
@@ -74,4 +80,26 @@ static inline uint64_t remark_hash(const struct remark *remark)
     uint64_t hash = hash_mix(0, (uint64_t)remark->topic << 32 | remark->function);
     hash = hash_mix(hash, (uint64_t)remark->message << 32 | remark->place.file);
     return hash_mix(hash, (uint64_t)remark->place.line << 32 | remark->place.column);
+}
+
+// Topics, arguments and messages are made of 32-bit numbers alone, so an interner can hold them.
+#define REMARK_RECORD_BYTES(record) ((struct bytes){(const char *)(record), sizeof *(record)})
+
+static inline struct bytes remark_message_bytes(struct remark_message message)
+{
+    return (struct bytes){(const char *)message.arguments, message.count * sizeof(uint32_t)};
+}
+
+static inline struct remark_message remark_message_of(struct bytes interned)
+{
+    return (struct remark_message){(const uint32_t *)interned.data, interned.size / sizeof(uint32_t)};
+}
+
+// The place with its file renumbered.
+static inline struct remark_place remark_place_renumbered(struct remark_place place,
+                                                          const uint32_t *new_ids)
+{
+    if (place.file != REMARK_NO_FILE)
+        place.file = new_ids[place.file];
+    return place;
 }

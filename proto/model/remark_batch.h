@@ -21,7 +21,7 @@ uint32_t remark_batch_message(struct remark_batch *batch, struct remark_message 
 void remark_batch_add(struct remark_batch *batch, const struct remark *remark);
 
 // Appends a segment for TABLE_REMARKS.
-void remark_batch_encode(const struct remark_batch *batch, struct buffer *segment);
+void remark_batch_encode(const struct remark_batch *batch, struct buffer *out);
 
 // Leaves the batch empty and usable.
 void remark_batch_free(struct remark_batch *batch);

@@ -5,12 +5,6 @@
 #include "proto/model/remark.h"
 #include "proto/model/table.h"
 
-// A source file that remarks or their arguments name, and the folder of a remark file that does:
-// the first place to look for it.
-struct remark_source {
-    uint32_t file, folder; // strings
-};
-
 struct remark_table {
     // In bytewise order, so comparing two ids compares the texts.
     struct interner strings;
@@ -21,7 +15,7 @@ struct remark_table {
     ARRAY(struct remark) rows;
     ARRAY(struct remark_source) sources; // by file
 
-    uint32_t *message_storage;
+    ARRAY(struct arena) message_storage;
     struct remark_merge *merge; // until finished
 };
 

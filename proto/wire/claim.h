@@ -26,13 +26,16 @@ struct claim {
     enum claim_strength strength;
     enum input_kind kind;
     uint32_t parts; // how many workers may share the file; 0 means 1. Must depend on the file alone
+    const char *unreadable; // set for a file that is known by its name to be of no use: why
 };
 
 struct claim claim_input(const struct candidate *candidate);
 
+// What a snapshot starts with.
+#define SNAPSHOT_MAGIC BYTES("\x89optmill")
+
 // One for each family of formats, in claim_FAMILY.c.
 struct claim claim_remarks(const struct candidate *candidate);
-struct claim claim_snapshot(const struct candidate *candidate);
 struct claim claim_object(const struct candidate *candidate);
 struct claim claim_profile(const struct candidate *candidate);
 struct claim claim_compile(const struct candidate *candidate);

@@ -1,0 +1,251 @@
+#include "worker/remarks/yaml_scanner.h"
+
+#include "worker/remarks/line_search.h"
+#include "worker/remarks/yaml_scalar.h"
+
+#define ITEM_START BYTES("  - ")
+
+// YAML's own limit on a key that stands on one line with its value.
+enum { MAX_KEY_SIZE = 1024 };
+
+// What the lines before "Function:" say.
+struct opening {
+    uint32_t topic;
+    struct remark_place place;
+};
+
+// With the index's 32 bits, 128 bits of the fingerprint must agree.
+struct memo_entry {
+    uint64_t high;
+    uint32_t middle;
+    uint32_t value;
+};
+
+typedef bool scan_function(struct yaml_scanner *scanner, struct bytes text, uint32_t *value);
+
+// What `scan` makes of `text`, which it must use up. `scan` does not use this same memo.
+static inline bool remembered(struct yaml_scanner *scanner, struct text_memo *memo,
+                              scan_function *scan, struct bytes text, uint32_t *value)
+{
+    struct fingerprint print = hash_fingerprint(text);
+    struct memo_entry entry = {print.high, (uint32_t)(print.low >> 32), 0};
+    struct hash_probe probe = hash_index_probe(&memo->index, print.low);
+    for (uint32_t id; hash_index_next(&memo->index, &probe, &id);) {
+        const struct memo_entry *known = &memo->entries.items[id];
+        if (known->high == entry.high && known->middle == entry.middle) {
+            *value = known->value;
+            return true;
+        }
+    }
+    if (!scan(scanner, text, &entry.value))
+        return false;
+    hash_index_insert(&memo->index, probe, (uint32_t)memo->entries.count);
+    array_push(&memo->entries, entry);
+    *value = entry.value;
+    return true;
+}
+
+static bool scan_string(struct yaml_scanner *scanner, struct bytes *rest, uint32_t *id)
+{
+    struct bytes value;
+    if (!scan_inline_scalar(rest, &scanner->scratch, &value))
+        return false;
+    *id = remark_batch_string(&scanner->batch, value);
+    return true;
+}
+
+static bool scan_key(struct bytes *rest, struct bytes key_and_colon)
+{
+    return scan_literal(rest, key_and_colon) && scan_spaces(rest);
+}
+
+static bool scan_field(struct yaml_scanner *scanner, struct bytes *rest, struct bytes key,
+                       uint32_t *id)
+{
+    return scan_key(rest, key) && scan_string(scanner, rest, id) && scan_line_end(rest);
+}
+
+static bool scan_number(struct bytes *rest, uint64_t largest, uint64_t *value)
+{
+    struct bytes digits = {rest->data, 0};
+    while (digits.size < rest->size && (uint8_t)(rest->data[digits.size] - '0') < 10)
+        digits.size++;
+    *rest = bytes_after(*rest, digits.size);
+    return bytes_to_uint(digits, value) && *value <= largest;
+}
+
+// A comma, perhaps a wrap to an indented line, then a key of the location.
+static bool scan_next_key(struct bytes *rest, struct bytes key)
+{
+    if (!scan_literal(rest, BYTES(",")))
+        return false;
+    scan_line_end(rest);
+    return scan_spaces(rest) && scan_key(rest, key);
+}
+
+// LLVM leaves a name with a comma unquoted, so a plain one runs up to the last comma before "Line".
+static bool scan_file(struct yaml_scanner *scanner, struct bytes *rest, uint32_t *id)
+{
+    if (!rest->size || *rest->data == '\'' || *rest->data == '"')
+        return scan_string(scanner, rest, id);
+    struct bytes ahead = *rest, name;
+    const char *comma = scan_inline_scalar(&ahead, &scanner->scratch, &name)
+                            ? memrchr(name.data, ',', name.size)
+                            : NULL;
+    if (!comma)
+        return false;
+    *id = remark_batch_string(&scanner->batch, bytes_trim(bytes_between(name.data, comma)));
+    *rest = bytes_after(*rest, (size_t)(comma - name.data));
+    return true;
+}
+
+// Leaves `place` alone if no location follows `key`.
+static bool scan_place(struct yaml_scanner *scanner, struct bytes *rest, struct bytes key,
+                       struct remark_place *place)
+{
+    if (!rest->size)
+        return true;
+    uint64_t line, column;
+    if (!scan_key(rest, key) || !scan_key(rest, BYTES("{ File:")) ||
+        !scan_file(scanner, rest, &place->file) || !scan_next_key(rest, BYTES("Line:")) ||
+        !scan_number(rest, UINT32_MAX, &line) || !scan_next_key(rest, BYTES("Column:")) ||
+        !scan_number(rest, UINT32_MAX, &column))
+        return false;
+    place->line = (uint32_t)line;
+    place->column = (uint32_t)column;
+    return scan_literal(rest, BYTES(" }")) && scan_line_end(rest) && !rest->size;
+}
+
+static bool scan_opening(struct yaml_scanner *scanner, struct bytes rest, uint32_t *id)
+{
+    struct bytes tag;
+    enum remark_kind kind;
+    if (!scan_literal(&rest, BYTES("--- !")) ||
+        !rest.size || *rest.data < 'A' || !scan_inline_scalar(&rest, &scanner->scratch, &tag) ||
+        !remark_kind_parse(tag, &kind) || !scan_line_end(&rest))
+        return false;
+    struct remark_topic topic = {.kind = kind};
+    struct opening opening = {.place = REMARK_NOWHERE};
+    if (!scan_field(scanner, &rest, BYTES("Pass:"), &topic.pass) ||
+        !scan_field(scanner, &rest, BYTES("Name:"), &topic.name) ||
+        !scan_place(scanner, &rest, BYTES("DebugLoc:"), &opening.place))
+        return false;
+    opening.topic = remark_batch_topic(&scanner->batch, topic);
+    *id = (uint32_t)scanner->opening_values.count;
+    array_push(&scanner->opening_values, opening);
+    return true;
+}
+
+static bool scan_function_line(struct yaml_scanner *scanner, struct bytes rest, uint32_t *id)
+{
+    return scan_field(scanner, &rest, BYTES("Function:"), id) && !rest.size;
+}
+
+static bool scan_argument_value(struct yaml_scanner *scanner, struct bytes *rest, uint32_t *id)
+{
+    if (!scan_literal(rest, BYTES("|")))
+        return scan_string(scanner, rest, id) && scan_line_end(rest);
+    struct bytes value;
+    if (!scan_block_scalar(rest, &scanner->scratch, &value))
+        return false;
+    *id = remark_batch_string(&scanner->batch, value);
+    return true;
+}
+
+static bool scan_argument(struct yaml_scanner *scanner, struct bytes text, uint32_t *id)
+{
+    struct remark_argument argument = {.place = REMARK_NOWHERE};
+    struct bytes rest = text;
+    if (!scan_literal(&rest, ITEM_START) || !scan_string(scanner, &rest, &argument.key) ||
+        text.size - rest.size > MAX_KEY_SIZE || !scan_key(&rest, BYTES(":")) ||
+        !scan_argument_value(scanner, &rest, &argument.value) ||
+        !scan_place(scanner, &rest, BYTES("    DebugLoc:"), &argument.place))
+        return false;
+    *id = remark_batch_argument(&scanner->batch, argument);
+    return true;
+}
+
+// Up to the next line that starts an item. The lines of a block scalar are indented further.
+static struct bytes take_item(struct bytes *rest)
+{
+    const char *start = rest->data, *end = start + rest->size;
+    do {
+        const char *newline = memchr(rest->data, '\n', rest->size);
+        *rest = bytes_between(newline ? newline + 1 : end, end);
+    } while (rest->size && !bytes_starts_with(*rest, ITEM_START));
+    return bytes_between(start, rest->data);
+}
+
+static bool scan_message(struct yaml_scanner *scanner, struct bytes rest, uint32_t *id)
+{
+    if (rest.size && !(scan_literal(&rest, BYTES("Args:")) && scan_line_end(&rest)))
+        return false;
+    for (scanner->message.count = 0; rest.size;) {
+        uint32_t argument;
+        if (!remembered(scanner, &scanner->arguments, scan_argument, take_item(&rest), &argument))
+            return false;
+        array_push(&scanner->message, argument);
+    }
+    *id = remark_batch_message(
+        &scanner->batch, (struct remark_message){scanner->message.items, scanner->message.count});
+    return true;
+}
+
+static bool scan_hotness(struct bytes *rest, struct remark *remark)
+{
+    if (!bytes_starts_with(*rest, BYTES("H")))
+        return true;
+    remark->hotness_source = HOTNESS_RECORDED;
+    return scan_key(rest, BYTES("Hotness:")) && scan_number(rest, UINT64_MAX, &remark->hotness) &&
+           scan_line_end(rest);
+}
+
+bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document)
+{
+    const char *end = document.data + document.size;
+    const char *function = find_line_starting(document, 'F');
+    const char *newline = function ? memchr(function, '\n', (size_t)(end - function)) : NULL;
+    if (!newline)
+        return false;
+    struct bytes rest = bytes_between(newline, end);
+    scan_line_end(&rest);
+
+    struct remark remark = {.count = 1};
+    uint32_t opening;
+    if (!remembered(scanner, &scanner->openings, scan_opening,
+                    bytes_between(document.data, function), &opening) ||
+        !remembered(scanner, &scanner->functions, scan_function_line,
+                    bytes_between(function, newline + 1), &remark.function) ||
+        !scan_hotness(&rest, &remark) ||
+        !remembered(scanner, &scanner->messages, scan_message, rest, &remark.message))
+        return false;
+    remark.topic = scanner->opening_values.items[opening].topic;
+    remark.place = scanner->opening_values.items[opening].place;
+    remark_batch_add(&scanner->batch, &remark);
+    return true;
+}
+
+size_t yaml_scanner_size(const struct yaml_scanner *scanner)
+{
+    size_t entries = scanner->openings.entries.count + scanner->functions.entries.count +
+                     scanner->messages.entries.count + scanner->arguments.entries.count;
+    return scanner->batch.content_size + entries * 2 * sizeof(struct memo_entry);
+}
+
+static void memo_free(struct text_memo *memo)
+{
+    array_free(&memo->entries);
+    hash_index_free(&memo->index);
+}
+
+void yaml_scanner_free(struct yaml_scanner *scanner)
+{
+    remark_batch_free(&scanner->batch);
+    memo_free(&scanner->openings);
+    memo_free(&scanner->functions);
+    memo_free(&scanner->messages);
+    memo_free(&scanner->arguments);
+    array_free(&scanner->opening_values);
+    array_free(&scanner->message);
+    buffer_free(&scanner->scratch);
+}

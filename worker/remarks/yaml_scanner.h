@@ -1,0 +1,32 @@
+// Reads remarks in the layout that compilers write, and declines everything else.
+//
+// A build repeats itself: a million remarks have some 40,000 openings and far fewer distinct
+// arguments than remarks. So each stretch of text is validated once, and known by its fingerprint
+// from then on.
+#pragma once
+
+#include "proto/model/remark_batch.h"
+
+struct text_memo {
+    ARRAY(struct memo_entry) entries;
+    struct hash_index index;
+};
+
+// Zero-initialise it.
+struct yaml_scanner {
+    struct remark_batch batch;
+    struct text_memo openings, functions, messages, arguments;
+    ARRAY(struct opening) opening_values;
+    ARRAY(uint32_t) message;
+    struct buffer scratch;
+};
+
+// `document` runs from "--- !" to the end of the last field's line, without the "..." line.
+// If it is in the compiler's layout, adds it to the batch.
+bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document);
+
+// Roughly the bytes in use.
+size_t yaml_scanner_size(const struct yaml_scanner *scanner);
+
+// Leaves the scanner, and its batch, empty and usable.
+void yaml_scanner_free(struct yaml_scanner *scanner);

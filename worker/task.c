@@ -1,0 +1,146 @@
+// Also the other side of job.h: what a reader says becomes records of the result.
+#include "worker/task.h"
+
+#include "proto/base/file.h"
+#include "proto/model/problem_table.h"
+#include "proto/wire/result.h"
+#include "worker/readers.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// A file of rubbish should not fill the report.
+enum { MAX_DAMAGES_PER_INPUT = 100 };
+
+struct job_output {
+    const struct task_sink *sink;
+    size_t input, input_count; // what records now refer to
+    uint64_t bytes_read, damages;
+    struct buffer scratch;
+};
+
+static void send_record(struct job_output *output, struct record record)
+{
+    record.input = output->input;
+    record.input_count = output->input_count;
+    output->scratch.size = 0;
+    record_encode_head(&record, &output->scratch);
+    output->sink->write(output->sink->context, buffer_bytes(&output->scratch));
+    output->sink->write(output->sink->context, record.segment);
+}
+
+void job_emit(struct job *job, enum table_id table, struct bytes segment)
+{
+    send_record(job->output,
+                (struct record){.type = RECORD_SEGMENT, .table = table, .segment = segment});
+}
+
+static void emit_problem(struct job *job, const char *member, enum severity severity,
+                         const struct error *err)
+{
+    struct buffer segment = {0};
+    problem_encode(member ? arena_printf(&job->arena, "(%s)", member) : "", severity, err, &segment);
+    job_emit(job, TABLE_PROBLEMS, buffer_bytes(&segment));
+    buffer_free(&segment);
+}
+
+void job_damaged(struct job *job, const char *member, const struct error *err)
+{
+    if (member || ++job->output->damages <= MAX_DAMAGES_PER_INPUT)
+        emit_problem(job, member, SEVERITY_DAMAGED, err);
+}
+
+void job_skipped(struct job *job, const char *member, const char *format, ...)
+{
+    struct error reason = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason.what, sizeof reason.what, format, arguments);
+    va_end(arguments);
+    emit_problem(job, member, SEVERITY_SKIPPED, &reason);
+}
+
+void job_pass_over(struct job *job)
+{
+    send_record(job->output, (struct record){.type = RECORD_PASSED_OVER});
+}
+
+void job_progress(struct job *job, uint64_t bytes)
+{
+    struct job_output *output = job->output;
+    output->bytes_read += bytes;
+    output->sink->progress(output->sink->context, output->bytes_read);
+}
+
+int job_open_companion(struct job *job, const char *path, uint64_t *size, struct error *err)
+{
+    (void)job;
+    return file_open(path, size, err);
+}
+
+static bool open_and_read(struct job *job, struct error *err)
+{
+    uint64_t size;
+    job->fd = file_open(job->input->path, &size, err);
+    if (job->fd < 0)
+        return false;
+    // The parts of a file would no longer fit together.
+    bool ok = size == job->input->size
+                  ? reader_for(job->input->kind)->read(job, err)
+                  : fail_with(err, "the file %s during the run: is the build still writing it?",
+                              size < job->input->size ? "shrank" : "grew");
+    close(job->fd);
+    return ok;
+}
+
+static void read_input(struct job *job)
+{
+    struct job_output *output = job->output;
+    job->lines = output->damages = 0;
+    struct error err = {0};
+    if (!open_and_read(job, &err))
+        emit_problem(job, NULL, SEVERITY_DAMAGED, &err);
+    if (output->damages > MAX_DAMAGES_PER_INPUT) {
+        struct error rest = {0};
+        fail_with(&rest, "damaged in %" PRIu64 " more places than are listed",
+                  output->damages - MAX_DAMAGES_PER_INPUT);
+        emit_problem(job, NULL, SEVERITY_DAMAGED, &rest);
+    }
+    if (job->input->parts > 1)
+        send_record(output, (struct record){.type = RECORD_LINES, .lines = job->lines});
+    arena_free(&job->arena);
+}
+
+static void flush_group(struct job *job)
+{
+    const struct reader *reader = reader_for(job->input->kind);
+    job->output->input -= job->index_in_group;
+    job->output->input_count = job->index_in_group + 1;
+    if (reader->flush)
+        reader->flush(job);
+    arena_free(&job->arena);
+    job->group = NULL;
+}
+
+void task_run(const struct input *inputs, size_t count, const struct task_sink *sink,
+              struct telemetry *telemetry)
+{
+    struct job_output output = {.sink = sink};
+    struct job job = {.output = &output};
+    for (size_t i = 0, group_start = 0; i < count; i++) {
+        output.input = i;
+        output.input_count = 1;
+        job.input = &inputs[i];
+        job.index_in_group = (uint32_t)(i - group_start);
+        read_input(&job);
+        output.bytes_read = telemetry->bytes += input_part_size(job.input);
+        job_progress(&job, 0);
+        if (i + 1 == count || inputs[i + 1].kind != inputs[i].kind) {
+            flush_group(&job);
+            group_start = i + 1;
+        }
+    }
+    telemetry->rows += job.rows;
+    buffer_free(&output.scratch);
+}
