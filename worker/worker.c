@@ -62,14 +62,14 @@ static bool receive_message(struct worker *worker, struct message *message)
 
 static void send_chunk(struct worker *worker)
 {
-    end_phase(worker, PHASE_READ);
+    end_phase(worker, TASK_PHASE_READ);
     for (struct message message; !worker->credit && receive_message(worker, &message);)
         worker->credit += message.type == MESSAGE_CREDIT && message.attempt == worker->attempt;
     send_message(worker,
                  (struct message){.type = MESSAGE_CHUNK, .content = buffer_bytes(&worker->chunk)});
     worker->credit--;
     worker->chunk.size = 0;
-    end_phase(worker, PHASE_SEND);
+    end_phase(worker, TASK_PHASE_SEND);
 }
 
 static void write_result(void *context, struct bytes result)
@@ -97,7 +97,7 @@ static void report_progress(void *context, uint64_t bytes_read)
 
 static void serve_task(struct worker *worker, const struct message *task)
 {
-    end_phase(worker, PHASE_WAIT);
+    end_phase(worker, TASK_PHASE_WAIT);
     worker->run = task->run;
     worker->attempt = task->attempt;
     worker->credit = CREDIT_WINDOW;
@@ -114,7 +114,7 @@ static void serve_task(struct worker *worker, const struct message *task)
              &worker->telemetry);
     arena_free(&arena);
 
-    end_phase(worker, PHASE_READ);
+    end_phase(worker, TASK_PHASE_READ);
     worker->telemetry.peak_memory = clock_peak_memory();
     send_message(worker, (struct message){.type = MESSAGE_DONE,
                                           .content = buffer_bytes(&worker->chunk),

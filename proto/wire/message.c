@@ -45,13 +45,13 @@ static void decode_inputs(struct unpacker *body, struct arena *arena, struct mes
 static void encode_done(const struct message *message, struct buffer *out)
 {
     const struct telemetry *telemetry = &message->telemetry;
-    pack_array(out, 5 + 2 * PHASE_COUNT);
+    pack_array(out, 5 + 2 * TASK_PHASE_COUNT);
     pack_binary(out, message->content);
     pack_uint(out, telemetry->bytes);
     pack_uint(out, telemetry->rows);
     pack_uint(out, telemetry->result_bytes);
     pack_uint(out, telemetry->peak_memory);
-    for (size_t i = 0; i < PHASE_COUNT; i++) {
+    for (size_t i = 0; i < TASK_PHASE_COUNT; i++) {
         pack_uint(out, telemetry->phases[i].wall_us);
         pack_uint(out, telemetry->phases[i].cpu_us);
     }
@@ -65,7 +65,7 @@ static void decode_done(struct unpacker *body, struct message *message)
     telemetry->rows = unpack_uint(body);
     telemetry->result_bytes = unpack_uint(body);
     telemetry->peak_memory = unpack_uint(body);
-    for (size_t i = 0; i < PHASE_COUNT; i++) {
+    for (size_t i = 0; i < TASK_PHASE_COUNT; i++) {
         telemetry->phases[i].wall_us = unpack_uint(body);
         telemetry->phases[i].cpu_us = unpack_uint(body);
     }

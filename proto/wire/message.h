@@ -25,7 +25,7 @@ enum message_type {
     MESSAGE_TYPE_COUNT
 };
 
-enum task_phase { PHASE_WAIT, PHASE_READ, PHASE_SEND, PHASE_COUNT };
+enum task_phase { TASK_PHASE_WAIT, TASK_PHASE_READ, TASK_PHASE_SEND, TASK_PHASE_COUNT };
 
 struct phase_time {
     uint64_t wall_us, cpu_us;
@@ -34,7 +34,7 @@ struct phase_time {
 // A worker's own account of one task.
 struct telemetry {
     uint64_t bytes, rows, result_bytes, peak_memory;
-    struct phase_time phases[PHASE_COUNT];
+    struct phase_time phases[TASK_PHASE_COUNT];
 };
 
 struct message {
