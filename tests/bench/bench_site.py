@@ -1,0 +1,104 @@
+"""The HTML report on gtest, in Chromium from file://: its size, and how soon it answers."""
+import re
+import sys
+from contextlib import closing
+from statistics import median
+from urllib.parse import unquote, urlparse
+from pathlib import Path
+
+from harness import OPTMILL, ROOT, corpus, finish, scratch, start
+
+sys.path.append(str(ROOT / "tests/e2e"))
+from browser import Browser  # noqa: E402
+
+RUNS = 3
+PAINTED = "return new Promise(done => requestAnimationFrame(() => done(performance.now())))"
+BOUNDED_ROWS = 100
+QUESTIONS = {
+    "the default list": "#/remarks",
+    "all remarks": "#/remarks?show=all",
+    "a filter by pass, sorted by source": "#/remarks?show=all&pass=gvn&sort=source",
+    "a search for a common word": "#/remarks?show=all&q=allocator",
+    "a search for two phrases": "#/remarks?show=all&q=%22inlined+into%22+%22cost=25%22",
+    "a search that finds nothing": "#/remarks?show=all&q=zebra",
+    "a search across everything": "#/search?q=Mutex",
+}
+
+
+def report_on(name, *inputs):
+    folder = scratch(name)
+    finish(start([OPTMILL, "analyze", *inputs, "-o", folder]), (0,))
+    return folder / "index.html"
+
+
+def opening_time(browser, index, fragment=""):
+    """From the start of a fresh load until the page is drawn."""
+    def once():
+        browser.load(index, fragment)
+        browser.settle()
+        return browser.run(PAINTED) / 1000
+
+    return median(once() for _ in range(RUNS))
+
+
+def answer_time(browser, index, fragment):
+    """From a click on a fresh overview, when no data is loaded yet, until the answer is drawn."""
+    def once():
+        browser.load(index)
+        browser.settle()
+        began = browser.run("location.hash = arguments[0]; return performance.now()", fragment)
+        browser.settle()
+        return (browser.run(PAINTED) - began) / 1000
+
+    return median(once() for _ in range(RUNS))
+
+
+def within(results, what, seconds, limit):
+    results.check(what, f"{seconds:.2f} s", f"under {limit} s", seconds < limit)
+
+
+def measure_sizes(results, index):
+    """Also returns the address of the page of basic_string.h."""
+    site = [index, *index.parent.glob("site/**/*.*")]
+    results.under("HTML in all", sum(path.stat().st_size for path in site), 60e6)
+    with closing(Browser()) as browser:
+        browser.load(index)
+        browser.settle()
+        loaded = [Path(unquote(urlparse(url).path)) for url in browser.requests()]
+        results.under("first page", sum(path.stat().st_size for path in loaded if path in site), 1e6)
+        for fragment in [*QUESTIONS.values(), "#/files?q=/basic_string.h"]:
+            browser.run("location.hash = arguments[0]", fragment)
+            browser.settle()
+        header = browser.find("a.file").get_property("hash")
+        browser.load(index, header)
+        browser.settle()
+        faults = browser.faults()
+        results.check("console errors and network requests", len(faults), 0, not faults)
+    return header
+
+
+def tenfold(remarks):
+    """gtest's remarks ten times over, each copy with functions and project files of its own."""
+    folder = scratch("site-tenfold-input")
+    for copy in range(10):
+        for number, path in enumerate(remarks):
+            rename = (f"sed 's/7testing/7testin{copy}/g; s|/googletest/|/googletest{copy}/|; "
+                      f"/^Function:/s/$/.{copy}/' '{path}' | zstd -1 -qo "
+                      f"'{folder}/{copy}-{number}.opt.yaml.zst'")
+            finish(start(rename), (0,))
+    return folder
+
+
+def measure(results):
+    remarks = sorted(corpus("gtest").glob("build/**/*.opt.yaml"))
+    index = report_on("site", *remarks)
+    header = measure_sizes(results, index)
+    with closing(Browser(logs=False)) as browser:
+        within(results, "first page", opening_time(browser, index), 1)
+        within(results, "basic_string.h", opening_time(browser, index, header), 1)
+        most_rows = 0
+        for what, fragment in QUESTIONS.items():
+            within(results, what, answer_time(browser, index, fragment), 0.5)
+            most_rows = max(most_rows, len(browser.texts("tbody tr")))
+        results.check("most rows in a page", most_rows, f"at most {BOUNDED_ROWS}",
+                      most_rows <= BOUNDED_ROWS)

@@ -1,0 +1,281 @@
+"""The site's pages: source, functions and tables of a real build, awkward text, and servers."""
+import functools
+import http.server
+import json
+import re
+import shutil
+import threading
+
+from site_support import SiteCase, remark, route
+from support import SHARED, needs_shared, tool
+
+PROGRAM = """#include <map>
+#include <string>
+#include <vector>
+int weigh(int);
+__attribute__((noinline)) long total(const std::vector<int> &values, long *sum)
+{
+    for (int value : values)
+        *sum += weigh(value);
+    return *sum;
+}
+int main()
+{
+    std::vector<int> values(5000, 3);
+    std::map<std::string, std::vector<long>> sums;
+    long sum = 0;
+    sums["all"].push_back(total(values, &sum));
+    return sums.size() != 1;
+}
+"""
+TOTAL = "_Z5totalRKSt6vectorIiSaIiEEPl"
+
+
+class RealBuild(SiteCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        (cls.home / "main.cc").write_text(PROGRAM)
+        (cls.home / "weigh.cc").write_text("int weigh(int value) { return value * 7; }\n")
+        run = functools.partial(tool, cwd=cls.home)
+        run("clang++-22", "-O2", "-fprofile-generate", "main.cc", "weigh.cc", "-o", "train")
+        run("./train", env={"LLVM_PROFILE_FILE": "train.profraw"})
+        run("llvm-profdata-22", "merge", "train.profraw", "-o", "train.profdata")
+        run("clang++-22", "-O2", "-g", "-c", "-fprofile-use=train.profdata", "-fstack-usage",
+            "-fsave-optimization-record", "-fpseudo-probe-for-profiling", "-ftime-trace",
+            "-ftime-trace-granularity=0", "main.cc", "weigh.cc")
+        for name in ("train", "train.profraw"):
+            (cls.home / name).unlink()
+        cls.publish({})
+        cls.report = json.loads((cls.home / "out/report.json").read_text())
+
+    def test_the_overview_needs_no_script(self):
+        self.browser.allow_scripts(False)
+        self.addCleanup(self.browser.allow_scripts, True)
+        self.browser.load(self.index)
+        self.assertIn("JavaScript is off", self.texts("#no-script")[0])
+        self.assertEqual(self.texts(".finding h3")[0],
+                         self.report["findings"][0]["title"].replace("`", ""))
+        self.assertTrue(self.in_view(".findings > li") and self.in_view(".ranking"))
+        self.assertIn("weigh(int) will not be inlined into total(", self.texts("#hottest td")[1])
+
+    def test_source_is_highlighted_and_opens_at_its_hottest_line(self):
+        self.open(route("source", path="main.cc"))
+        self.assertEqual(self.texts(".row code"), PROGRAM.splitlines())
+        self.assertIn("return", self.texts(".t-keyword"))
+        self.assertIn(self.texts(".current .line-number"), (["7"], ["8"]))
+        self.assertRegex(self.texts("[data-line='8'] .heat")[-1], r"^\d\d+%")
+        self.assertIn("weigh", self.texts("[data-line='8'] u"))
+        self.assertIn("in total(std::vector<int", self.texts("[data-line='8'] .context")[0])
+
+    def test_a_header_shows_what_was_inlined_into_the_project(self):
+        self.open(route("files", q="stl_tree.h"))
+        self.assertEqual(self.texts(".files .tag"), ["outside the project"])
+        self.click(".file")
+        self.assertTrue(self.in_view(".current"))
+        self.assertEqual(self.texts(".facet[href^='#/function'] span"), ["main"])
+        self.assertLess(len(self.texts(".line")), 400)
+
+    def test_a_functions_page_joins_every_input(self):
+        self.open(route("function", name=TOTAL))
+        tiles = dict(zip(self.texts(".tile span"), self.texts(".tile b")))
+        size = re.search(rf"(\w+) T {TOTAL}", tool("llvm-nm-22", "-S", self.home / "main.o"))[1]
+        frame = re.search(rf"{TOTAL}\t(\d+)", (self.home / "main.su").read_text())[1]
+        self.assertEqual(tiles["Code size"], f"{int(size, 16)} B")
+        self.assertIn(int(frame) - int(tiles["Stack frame"].split()[0]), (0, 8))  # return address
+        self.assertGreaterEqual(int(tiles["Peak hotness"].replace(",", "")), 4999)
+        panels = " ".join(self.texts(".panel > header h3")).lower()
+        for subject in ("coverage", "probe", "compile"):
+            self.assertIn(subject, panels)
+        self.assertIn("weigh(int) will not be inlined", " ".join(self.texts(".remark .message")))
+
+    def test_long_names_are_short_as_in_the_overview_and_expand(self):
+        self.open()
+        in_overview = self.browser.run("""return [...document.querySelectorAll(
+            "#overview .name:has(details) > a[href^='#/function']")].map(a => [a.hash, a.text])""")
+        self.assertTrue(in_overview)
+        for fragment, short in dict(in_overview).items():
+            self.go(fragment)
+            self.assertEqual(self.texts("h1")[0].strip(), short)
+        self.click("h1 summary")
+        whole = tool("llvm-cxxfilt-22", fragment.split("=")[1]).strip()
+        self.assertEqual(self.texts("h1 code"), [whole])
+
+    def test_every_link_of_the_overview_and_every_table_leads_somewhere(self):
+        def links(selector):
+            return self.browser.run("""return [...document.querySelectorAll(arguments[0])]
+                                       .map(link => link.getAttribute("href"))""", selector)
+
+        self.open("#/tables")
+        # One of each kind.
+        targets = {re.sub(r"(value|path|function\?name)=.*", "", link): link
+                   for link in links("main a[href^='#/']")}
+        self.assertGreater(len(targets), 15)
+        for fragment in targets.values():
+            with self.subTest(fragment):
+                self.go(fragment)
+                self.assertEqual(self.texts(".empty, .banner.bad"), [])
+                self.assertTrue(self.texts("tbody tr, .findings li, .line"))
+
+    def test_tables_sort_and_filter(self):
+        self.open("#/functions")
+        self.click("[data-control=sort-remarks]")
+        counts = [int(text.replace(",", "")) for text in self.texts("td:nth-child(5)")]
+        self.assertEqual(counts, sorted(counts, reverse=True))
+        self.go(route("functions", q="weigh("))
+        self.assertEqual(self.texts("td .name"), ["weigh(int)"])
+        self.go(route("functions", q=TOTAL))
+        self.assertEqual(len(self.texts("td .name")), 1)
+
+    def test_a_web_server_serves_it_and_a_strict_one_the_overview(self):
+        class Handler(http.server.SimpleHTTPRequestHandler):
+            def end_headers(self):
+                if self.path.endswith("?strict"):  # Jenkins's policy
+                    self.send_header("Content-Security-Policy",
+                                     "sandbox allow-same-origin; default-src 'none'; "
+                                     "img-src 'self'; style-src 'self'")
+                super().end_headers()
+
+            def log_message(self, *_):
+                pass
+
+        server = http.server.ThreadingHTTPServer(
+            ("127.0.0.1", 0), functools.partial(Handler, directory=self.home))
+        threading.Thread(target=server.serve_forever).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        root = f"http://127.0.0.1:{server.server_port}/out/"
+        self.browser.load(root, route("source", path="main.cc"))
+        self.browser.settle()
+        self.assertEqual(self.texts(".row code"), PROGRAM.splitlines())
+        self.assertEqual([fault for fault in self.browser.faults() if not fault.startswith(root)],
+                         [])
+        self.browser.load(root + "?strict")
+        self.assertTrue(self.texts("#no-script") and self.texts(".finding h3"))
+        self.assertEqual(self.browser.find(".lead").value_of_css_property("display"), "grid")
+        self.browser.faults()  # the blocked script
+
+
+MARKUP = """</script><img src=x onerror="alert(1)">'"&amp;\\`${x}` <!-- é\u2028"""
+ODD_PATH = """<b>'"&lt; #?%41+é.c"""
+
+
+class AwkwardText(SiteCase):
+    def test_markup_stays_text_everywhere(self):
+        self.publish({ODD_PATH: f"int a; // {MARKUP}\n{MARKUP}\n", "a.opt.yaml": remark(
+            ODD_PATH, 2, MARKUP, ("Callee", MARKUP + "2"), MARKUP,
+            ("ClobberedBy", MARKUP, ODD_PATH, 1), hotness=5) + remark(
+            f"<i>{MARKUP}", 1, "g", topic=f"{MARKUP}/<i>", hotness=1)})
+        self.open()
+        self.click("#hottest .place a")
+        self.assertEqual(self.browser.run(
+            "return [...document.querySelectorAll('.row code')].map(node => node.textContent)"),
+            [f"int a; // {MARKUP}", MARKUP])
+        self.go("#")
+        self.click("#hottest .where .name a")
+        self.assertEqual(self.browser.find("h1.function").get_property("textContent"), MARKUP)
+        for fragment in ["#", "#/remarks", "#/functions", "#/files", "#/table?name=findings",
+                         route("source", path=ODD_PATH), route("search", q="</script><img"),
+                         route("function", name=MARKUP), route("source", path=MARKUP)]:
+            with self.subTest(fragment):
+                self.go(fragment)
+                self.assertIn("</script><img src=x", self.texts("main")[0])
+                self.assertEqual(self.browser.run(
+                    "return document.querySelectorAll('img, body script').length"), 0)
+
+    def test_a_newer_report_replaces_the_one_that_is_open(self):
+        self.publish({"a.opt.yaml": remark("a.c", 1, "before")})
+        self.open("#/remarks")
+        self.publish({"a.opt.yaml": remark("a.c", 1, "after")})
+        self.browser.run("location.hash = '#/functions'")
+        self.browser.driver.implicitly_wait(20)
+        self.addCleanup(self.browser.driver.implicitly_wait, 0)
+        self.browser.find("body[data-shown='#/functions']")
+        self.assertEqual(self.texts("td .name"), ["after"])
+
+    def test_a_lost_part_is_named(self):
+        self.publish({"a.opt.yaml": remark("a.c", 1)})
+        (self.home / "out/site/data/rows-0.js").unlink()
+        self.open("#/remarks")
+        self.assertIn("site/data/rows-0.js", self.texts(".banner.bad")[0])
+        self.browser.faults()
+
+
+class Lines(SiteCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        long = [f"int v{line};" for line in range(1, 5001)]
+        long[2949], long[3049] = "/* a comment across blocks", "*/"
+        cls.publish({
+            "long.c": "\n".join(long),
+            "saved.c": "\ufeffint a;\r\nint caf\udce9;\rchar *é = b;\r\n",
+            "a.opt.yaml": "".join([
+                remark("long.c", 10, "f", "cold", hotness=1),
+                remark("long.c", 3010, "f", "load of ", ("Callee", "g", "long.c", 4500),
+                       " clobbered by ", ("ClobberedBy", "store", "./long.c", 20), hotness=900),
+                remark("x/../long.c", 4000, "f", "warm", hotness=450),
+                remark("long.c", 4000, "f", "went well", kind="Passed", topic="licm/Hoisted"),
+                remark("long.c", 0, "f", "on line zero", ("Callee", "h", "long.c", 0)),
+                remark("long.c", 9999, "f", "past the end"),
+                remark(None, 0, "f", "nowhere at all"),
+                remark("saved.c", 3, "s", "third", column=12),
+                remark("gone.c", 70, "s", "without source")])})
+
+    def test_opens_at_the_hottest_line_and_steps_on(self):
+        self.open(route("source", path="long.c"))
+        self.assertEqual(self.texts(".current .heat"), ["100%"])
+        self.assertTrue(self.in_view("[data-line='3010']"))
+        self.assertEqual(self.texts(".current .t-comment"), ["int v3010;"])
+        self.browser.press("j")
+        self.wait_for(".current[data-line='4000']")
+        self.assertTrue(self.in_view(".current"))
+        self.assertEqual(self.texts(".current .heat"), ["50%"])
+        self.assertNotIn("went well", self.texts(".current")[0])
+        self.click(".current .hidden")
+        self.wait_for(".current .remark.passed")
+
+    def test_links_lead_to_callees_and_clobbering_lines(self):
+        self.open(route("source", path="long.c"))
+        for selector, line in [(".name a", 4500), ("a:has(small)", 20)]:
+            self.click(f"[data-line='3010'] .message {selector}")
+            self.assertEqual(self.texts(".current code"), [f"int v{line};"])
+            self.assertTrue(self.in_view(".current"))
+            self.back()
+            self.assertTrue(self.in_view("[data-line='3010']"))
+
+    def test_remarks_without_a_line_are_reachable(self):
+        self.open(route("source", path="long.c"))
+        self.wait_for(".lineless .remark", 2)
+        self.assertRegex(self.texts(".lineless")[0], "(?s)on line zero.*past the end.*line 9999")
+        self.assertEqual(self.texts(".lineless .message a"), [])
+        self.go("#/remarks")
+        self.assertEqual(self.texts("a[href*='line=9999'], a[href*='line=0']"), [])
+        self.click("[data-control=lineless]")
+        self.assertEqual(self.texts(".remark .message"), ["on line zeroh", "nowhere at all"])
+
+    def test_lines_and_columns_are_counted_as_compilers_do(self):
+        self.open(route("source", path="saved.c"))
+        self.assertEqual(self.texts(".row code"), ["int a;", "int caf\ufffd;", "char *é = b;"])
+        self.assertEqual(self.texts("[data-line='3'] u"), ["b"])
+
+    def test_remarks_outlive_their_source(self):
+        self.open(route("source", path="gone.c"))
+        self.assertIn("--source-dir", self.texts(".banner")[0])
+        self.assertIn("without source", self.texts("[data-line='70']")[0])
+
+
+@needs_shared
+class SharedCases(SiteCase):
+    def test_every_remark_is_on_its_files_page(self):
+        for case, files in [("line-zero", {"a.c": 3}), ("page-names", {"a/b.c": 1, "a_b.c": 1}),
+                            ("windows-paths", {"C:\\proj\\new\\a.c": 1, "..\\inc/b.h": 1}),
+                            ("markup-in-text", {"a.c": 1}), ("comma-in-file", {"a,b.c": 1})]:
+            with self.subTest(case):
+                shutil.rmtree(self.home / "case", ignore_errors=True)
+                shutil.copytree(SHARED / "cases/remarks" / case, self.home / "case")
+                self.publish({})
+                for path, count in files.items():
+                    self.open(route("source", path=path, show="all"))
+                    self.wait_for(".notes .remark", count)
+                    self.assertEqual(self.shown(), count)
