@@ -1,10 +1,9 @@
 """The HTML report on gtest, in Chromium from file://: its size, and how soon it answers."""
-import re
 import sys
 from contextlib import closing
+from pathlib import Path
 from statistics import median
 from urllib.parse import unquote, urlparse
-from pathlib import Path
 
 from harness import OPTMILL, ROOT, corpus, finish, scratch, start
 
@@ -23,12 +22,6 @@ QUESTIONS = {
     "a search that finds nothing": "#/remarks?show=all&q=zebra",
     "a search across everything": "#/search?q=Mutex",
 }
-
-
-def report_on(name, *inputs):
-    folder = scratch(name)
-    finish(start([OPTMILL, "analyze", *inputs, "-o", folder]), (0,))
-    return folder / "index.html"
 
 
 def opening_time(browser, index, fragment=""):
@@ -57,15 +50,19 @@ def within(results, what, seconds, limit):
     results.check(what, f"{seconds:.2f} s", f"under {limit} s", seconds < limit)
 
 
+def size_of(paths):
+    return sum(path.stat().st_size for path in paths)
+
+
 def measure_sizes(results, index):
     """Also returns the address of the page of basic_string.h."""
     site = [index, *index.parent.glob("site/**/*.*")]
-    results.under("HTML in all", sum(path.stat().st_size for path in site), 60e6)
+    results.under("HTML in all", size_of(site), 60e6)
     with closing(Browser()) as browser:
         browser.load(index)
         browser.settle()
         loaded = [Path(unquote(urlparse(url).path)) for url in browser.requests()]
-        results.under("first page", sum(path.stat().st_size for path in loaded if path in site), 1e6)
+        results.under("first page", size_of(path for path in loaded if path in site), 1e6)
         for fragment in [*QUESTIONS.values(), "#/files?q=/basic_string.h"]:
             browser.run("location.hash = arguments[0]", fragment)
             browser.settle()
@@ -77,21 +74,9 @@ def measure_sizes(results, index):
     return header
 
 
-def tenfold(remarks):
-    """gtest's remarks ten times over, each copy with functions and project files of its own."""
-    folder = scratch("site-tenfold-input")
-    for copy in range(10):
-        for number, path in enumerate(remarks):
-            rename = (f"sed 's/7testing/7testin{copy}/g; s|/googletest/|/googletest{copy}/|; "
-                      f"/^Function:/s/$/.{copy}/' '{path}' | zstd -1 -qo "
-                      f"'{folder}/{copy}-{number}.opt.yaml.zst'")
-            finish(start(rename), (0,))
-    return folder
-
-
 def measure(results):
-    remarks = sorted(corpus("gtest").glob("build/**/*.opt.yaml"))
-    index = report_on("site", *remarks)
+    index = scratch("site").resolve() / "index.html"
+    finish(start([OPTMILL, "analyze", corpus("gtest") / "build", "-o", index.parent]), (0,))
     header = measure_sizes(results, index)
     with closing(Browser(logs=False)) as browser:
         within(results, "first page", opening_time(browser, index), 1)

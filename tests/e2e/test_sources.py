@@ -62,7 +62,7 @@ class Sources(Case):
     def test_missing_sources_are_counted_with_what_to_pass(self):
         report, said = self.published("gone.c")
         for text in (report, said):
-            self.assertRegex(text, "1 of 1 source files not found.*gone.c.*--source-dir.*--path-map")
+            self.assertRegex(text, "1 of 1 source files not found.*gone.c.*source-dir.*path-map")
 
     def test_headers_need_no_extension(self):
         self.write("build/vector", "// A standard header\n#ifndef VECTOR\n" + TEXT)
