@@ -1,5 +1,6 @@
 #include "coordinator/report/html/catalog.h"
 
+#include "coordinator/report/demangle.h"
 #include "coordinator/report/html/function_sheet.h"
 #include "coordinator/report/html/markup.h"
 #include "coordinator/report/html/sheet_html.h"
@@ -30,18 +31,34 @@ struct bytes catalog_string(const struct catalog *catalog, uint32_t id)
                        : interner_get(&catalog->more_strings, id - shared);
 }
 
+struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch)
+{
+    if (!(catalog->roles.items[id] & ROLE_SYMBOL))
+        return catalog_string(catalog, id);
+    if (id < interner_count(&catalog->remarks->strings))
+        return catalog->report->names.readable[id];
+    scratch->size = 0;
+    demangle(catalog_string(catalog, id), scratch);
+    return buffer_bytes(scratch);
+}
+
+uint32_t catalog_string_id(const struct catalog *catalog, struct bytes text)
+{
+    uint32_t id = 0;
+    if (interner_find(&catalog->remarks->strings, text, &id))
+        return id;
+    interner_find(&catalog->more_strings, text, &id);
+    return interner_count(&catalog->remarks->strings) + id;
+}
+
 uint32_t catalog_cell_id(const struct catalog *catalog, const struct column *column,
                          struct cell cell)
 {
+    if (column->type != COLUMN_SOURCE)
+        return catalog_string_id(catalog, cell_bytes(cell));
     uint32_t id = 0;
-    if (column->type == COLUMN_SOURCE) {
-        interner_find(&catalog->spelled, cell_bytes(cell), &id);
-        return catalog->file_of_spelled[id];
-    }
-    if (interner_find(&catalog->remarks->strings, cell_bytes(cell), &id))
-        return id;
-    interner_find(&catalog->more_strings, cell_bytes(cell), &id);
-    return interner_count(&catalog->remarks->strings) + id;
+    interner_find(&catalog->spelled, cell_bytes(cell), &id);
+    return catalog->file_of_spelled[id];
 }
 
 static void add_string(struct catalog *catalog, struct bytes text, uint8_t roles)
@@ -171,10 +188,19 @@ static void sum_up_remarks(struct catalog *catalog)
 
 static void judge_remarks(struct catalog *catalog)
 {
-    catalog->standings = memory_zeroed(catalog->remarks->rows.count, sizeof *catalog->standings);
-    for (size_t row = 0; row < catalog->remarks->rows.count; row++)
-        if (!ownership_owns_remark(&catalog->report->ownership, &catalog->remarks->rows.items[row]))
+    static const uint8_t standing_of_fate[FATE_COUNT] = {
+        [FATE_BOOKKEEPING] = STANDING_BOOKKEEPING,
+        [FATE_MADE_GOOD] = STANDING_MADE_GOOD,
+        [FATE_SUPERSEDED] = STANDING_MADE_GOOD,
+    };
+    const struct report *report = catalog->report;
+    catalog->standings = memory_alloc(catalog->remarks->rows.count, sizeof *catalog->standings);
+    for (size_t row = 0; row < catalog->remarks->rows.count; row++) {
+        catalog->standings[row] =
+            report->findings.fates ? standing_of_fate[report->findings.fates[row]] : 0;
+        if (!ownership_owns_remark(&report->ownership, &catalog->remarks->rows.items[row]))
             catalog->standings[row] |= STANDING_FOREIGN;
+    }
 }
 
 void catalog_build(struct catalog *catalog, const struct report *report)

@@ -8,7 +8,7 @@
 enum standing {
     STANDING_FOREIGN = 1,     // neither its function nor its file is the project's
     STANDING_BOOKKEEPING = 2, // it reports no decision
-    STANDING_MADE_GOOD = 4,   // a later pass did what this one missed
+    STANDING_MADE_GOOD = 4,   // a later pass did what this one missed, or had the last word
 };
 
 enum string_role {
@@ -63,6 +63,12 @@ static inline uint32_t catalog_string_count(const struct catalog *catalog)
 }
 
 struct bytes catalog_string(const struct catalog *catalog, uint32_t id);
+
+// The string, demangled if it is a linkage name; perhaps in `scratch`.
+struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch);
+
+// For a text that the catalog has.
+uint32_t catalog_string_id(const struct catalog *catalog, struct bytes text);
 
 // The id of a text cell of one of the catalog's sheets: a file's for a COLUMN_SOURCE, else a
 // string's.

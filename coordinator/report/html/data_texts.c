@@ -1,20 +1,6 @@
 // Strings and source text.
 #include "coordinator/report/html/data.h"
 
-#include "coordinator/report/demangle.h"
-
-static struct bytes readable_string(const struct catalog *catalog, uint32_t id,
-                                    struct buffer *scratch)
-{
-    if (!(catalog->roles.items[id] & ROLE_SYMBOL))
-        return catalog_string(catalog, id);
-    if (id < interner_count(&catalog->remarks->strings))
-        return catalog->report->names.readable[id];
-    scratch->size = 0;
-    demangle(catalog_string(catalog, id), scratch);
-    return buffer_bytes(scratch);
-}
-
 // Two texts for each string: itself, and its readable form if that differs.
 uint64_t data_write_strings(struct site_data *data, size_t index)
 {
@@ -23,7 +9,7 @@ uint64_t data_write_strings(struct site_data *data, size_t index)
     const uint32_t *starts = &data->string_starts.items[index];
     for (uint32_t id = starts[0]; id < starts[1]; id++) {
         struct bytes text = catalog_string(data->catalog, id);
-        struct bytes readable = readable_string(data->catalog, id, &scratch);
+        struct bytes readable = catalog_readable(data->catalog, id, &scratch);
         part_add_text(&part, text);
         part_add_text(&part, bytes_equal(readable, text) ? BYTES("") : readable);
     }

@@ -89,7 +89,10 @@ static void add_argument(struct buffer *out, const struct catalog *catalog,
 {
     const struct remark_names *names = &catalog->report->names;
     struct bytes value = remark_names_value(names, argument);
-    if (names->names_function[argument->key] && detailed) {
+    if (names->names_function[argument->key] && detailed && has_line(catalog, argument->place)) {
+        html_add_definition(out, "", value, remark_string(catalog->remarks, argument->place.file),
+                            argument->place.line);
+    } else if (names->names_function[argument->key] && detailed) {
         bool has_page = catalog->roles.items[argument->value] & ROLE_FUNCTION;
         html_add_function(out, has_page ? "" : NULL,
                           remark_string(catalog->remarks, argument->value), value);

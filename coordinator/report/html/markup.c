@@ -84,19 +84,13 @@ static void begin_link(struct buffer *out, const char *site, const char *route)
     buffer_add_text(out, route);
 }
 
-void html_add_function(struct buffer *out, const char *site, struct bytes linkage_name,
-                       struct bytes readable)
+// Ends a name that has been opened, together with its link if it has one.
+static void finish_name(struct buffer *out, struct bytes readable, bool linked)
 {
     struct buffer brief = {0};
     bool shortened = name_shorten(readable, &brief);
-    buffer_add_text(out, "<span class=\"name\">");
-    if (site) {
-        begin_link(out, site, "#/function?name=");
-        html_add_url_value(out, linkage_name);
-        buffer_add_text(out, "\">");
-    }
     html_add_text(out, buffer_bytes(&brief));
-    if (site)
+    if (linked)
         buffer_add_text(out, "</a>");
     if (shortened) {
         buffer_add_text(out, "<details><summary title=\"Show the whole name\"></summary>");
@@ -106,6 +100,26 @@ void html_add_function(struct buffer *out, const char *site, struct bytes linkag
     }
     buffer_add_text(out, "</span>");
     buffer_free(&brief);
+}
+
+void html_add_function(struct buffer *out, const char *site, struct bytes linkage_name,
+                       struct bytes readable)
+{
+    buffer_add_text(out, "<span class=\"name\">");
+    if (site) {
+        begin_link(out, site, "#/function?name=");
+        html_add_url_value(out, linkage_name);
+        buffer_add_text(out, "\">");
+    }
+    finish_name(out, readable, site != NULL);
+}
+
+void html_add_definition(struct buffer *out, const char *site, struct bytes readable,
+                         struct bytes file, uint64_t line)
+{
+    buffer_add_text(out, "<span class=\"name\">");
+    html_begin_source_link(out, site, file, line);
+    finish_name(out, readable, true);
 }
 
 void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line)

@@ -20,6 +20,10 @@ void html_add_element(struct buffer *out, const char *tag, const char *classes, 
 void html_add_function(struct buffer *out, const char *site, struct bytes linkage_name,
                        struct bytes readable);
 
+// The same, but it leads to the line that defines the function. `site` is not NULL.
+void html_add_definition(struct buffer *out, const char *site, struct bytes readable,
+                         struct bytes file, uint64_t line);
+
 // "file.c:12", with the whole path as its tooltip. Line 0 is no line.
 void html_add_place(struct buffer *out, const char *site, struct bytes file, uint64_t line);
 

@@ -2,7 +2,6 @@
 
 #include "coordinator/report/html/cards.h"
 #include "coordinator/report/html/chart.h"
-#include "coordinator/report/html/function_sheet.h"
 #include "coordinator/report/html/hottest.h"
 #include "coordinator/report/html/markup.h"
 #include "coordinator/report/html/page.h"
@@ -79,32 +78,52 @@ static void add_tiles(struct buffer *out, const struct catalog *catalog)
     buffer_add_text(out, "</div>\n");
 }
 
+// A sheet whose first column is a function, largest first by its chart's column.
+struct ranking {
+    const struct sheet *sheet;
+    const char *title, *note;
+};
+
+static struct ranking choose_ranking(const struct catalog *catalog)
+{
+    const struct sheet *profile = sheet_list_find(&catalog->report->sheets, "hot_functions");
+    if (profile && sheet_row_count(profile))
+        return (struct ranking){profile, "Where the time goes",
+                                "Each function's own share of the profile."};
+    if (catalog->has_hotness)
+        return (struct ranking){catalog->functions, "Where the time goes",
+                                "How often each function's hottest remark ran."};
+    return (struct ranking){catalog->functions, "Where the misses are",
+                            "No profile was given, so these are counts, not time."};
+}
+
+static void add_ranked_function(struct buffer *out, const struct catalog *catalog,
+                                struct bytes name)
+{
+    struct buffer scratch = {0};
+    uint32_t id = catalog_string_id(catalog, name);
+    html_add_function(out, "", name, catalog_readable(catalog, id, &scratch));
+    buffer_free(&scratch);
+}
+
 static void add_top_functions(struct buffer *out, const struct catalog *catalog)
 {
-    const struct sheet *sheet = catalog->functions;
+    struct ranking ranking = choose_ranking(catalog);
+    const struct sheet *sheet = ranking.sheet;
     size_t rows = number_min(sheet_row_count(sheet), TOP_FUNCTIONS);
+    size_t column = sheet->layout.chart_column;
     uint64_t largest = chart_largest(sheet, rows);
     if (!largest)
         return;
-    buffer_printf(out,
-                  "<article class=\"panel ranking hot\"><header><h3>%s</h3><a class=\"all\" "
-                  "href=\"#/functions\">Functions</a></header><p class=\"note\">%s</p><table>",
-                  catalog->has_hotness ? "Where the time goes" : "Where the misses are",
-                  !catalog->has_hotness    ? "No profile was given, so these are counts, not time."
-                  : catalog->has_estimates ? "Each function's hottest remark, partly estimated."
-                                           : "How often each function's hottest remark ran.");
-    for (size_t row = 0; row < rows; row++) {
-        uint64_t value = sheet_row(sheet, row)[sheet->layout.chart_column].number;
-        if (!value)
-            break;
+    buffer_printf(out, "<article class=\"panel ranking hot\"><header><h3>%s</h3>", ranking.title);
+    sheet_html_add_link(out, "", sheet);
+    buffer_printf(out, "</header><p class=\"note\">%s</p><table>", ranking.note);
+    for (size_t row = 0; row < rows && sheet_row(sheet, row)[column].number; row++) {
         buffer_add_text(out, "<tr><td class=\"text\">");
-        struct bytes name = cell_bytes(sheet_row(sheet, row)[FUNCTION_NAME]);
-        uint32_t id = 0;
-        interner_find(&catalog->remarks->strings, name, &id);
-        html_add_function(out, "", name, catalog->report->names.readable[id]);
+        add_ranked_function(out, catalog, cell_bytes(sheet_row(sheet, row)[0]));
         buffer_add_text(out, "</td><td class=\"number\">");
-        format_number(out, COLUMN_COUNT, value);
-        chart_add_bar(out, value, largest);
+        sheet_html_add_cell(out, "", sheet, row, column);
+        chart_add_bar(out, sheet_row(sheet, row)[column].number, largest);
         buffer_add_text(out, "</td></tr>\n");
     }
     buffer_add_text(out, "</table></article>\n");

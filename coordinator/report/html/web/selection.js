@@ -41,10 +41,10 @@ const SHOW_WORDS = [
         hint: "Sizes and counts that report no decision",
     },
     {
-        word: "mended",
-        label: "Made good later",
+        word: "superseded",
+        label: "Superseded",
         bit: MADE_GOOD,
-        hint: "Misses that a later pass made good",
+        hint: "Misses that a later pass made good, or looked at again",
     },
 ];
 
