@@ -119,8 +119,9 @@ static void add_contexts(struct count_summary *summary, const struct sample_prof
     for (size_t i = 0; i < count; i++) {
         const struct sample_tree *tree = &profile->functions.items[order[i].id]->tree;
         if (!sum.tree.count || sum.tree.items[0].checksum == tree->items[0].checksum)
-            sample_tree_add(&sum.tree, tree, &scratch);
+            sample_sum_add(&sum.sum, tree, &scratch);
         if (i + 1 == count || order[i + 1].key != order[i].key) {
+            sample_sum_finish(&sum.sum, &scratch);
             count_summary_add_function(summary, &sum);
             sum.tree.count = 0;
         }

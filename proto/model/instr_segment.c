@@ -148,7 +148,10 @@ bool instr_set_merge(struct instr_set *set, struct bytes segment, const struct o
     }
     for (size_t left = cursor_count(c, 1); left && cursor_ok(c); left--)
         interner_add(&set->binary_ids, cursor_sized(c));
-    decoder.name_ids = profile_names_decode(&set->names, c, &decoder.name_count);
+    struct profile_name_list names;
+    profile_name_list_decode(&names, c);
+    decoder.name_count = names.count;
+    decoder.name_ids = profile_names_take(&set->names, &names);
     for (struct instr_record record; cursor_left(c) && decode_record(&decoder, &record);) {
         instr_set_add_kind(set, record.shape.flags, instr_record_position(&record));
         instr_set_add(set, &record, origin->inputs[0].weight);

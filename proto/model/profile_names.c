@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+enum { SMALLEST_NAME = 2, PREFETCH_STEP = 6, CACHE_LINE = 64 };
+
 uint32_t profile_names_add_guid(struct profile_names *names, uint64_t guid)
 {
     uint32_t id = id_map_add(&names->guids, guid);
@@ -26,15 +28,20 @@ static void spell(struct profile_names *names, uint32_t id, struct bytes text)
     }
 }
 
-uint32_t profile_names_add(struct profile_names *names, struct bytes text)
+static uint32_t add_hashed(struct profile_names *names, struct bytes text, uint64_t hash)
 {
-    uint32_t spelling = interner_add(&names->spellings, text);
+    uint32_t spelling = interner_add_hashed(&names->spellings, text, hash);
     if (spelling == names->spelling_ids.count) {
         uint32_t id = profile_names_add_guid(names, hash_md5_low(text));
         array_push(&names->spelling_ids, id);
         spell(names, id, interner_get(&names->spellings, spelling));
     }
     return names->spelling_ids.items[spelling];
+}
+
+uint32_t profile_names_add(struct profile_names *names, struct bytes text)
+{
+    return add_hashed(names, text, hash_bytes(text));
 }
 
 // Bare GUIDs have empty texts, so they already lead the order.
@@ -100,14 +107,53 @@ void profile_name_encode(struct bytes text, uint64_t guid, struct buffer *out)
         buffer_add_little_endian(out, guid, sizeof guid);
 }
 
-uint32_t *profile_names_decode(struct profile_names *names, struct cursor *c, size_t *count)
+void profile_name_list_decode(struct profile_name_list *list, struct cursor *c)
 {
-    *count = cursor_count(c, 2);
-    uint32_t *ids = memory_zeroed(*count, sizeof *ids);
-    for (size_t i = 0; i < *count && cursor_ok(c); i++) {
+    list->count = cursor_count(c, SMALLEST_NAME);
+    list->items = memory_alloc(list->count, sizeof *list->items);
+    for (size_t i = 0; i < list->count; i++) {
         struct bytes text = cursor_sized(c);
-        ids[i] = text.size ? profile_names_add(names, text)
-                           : profile_names_add_guid(names, cursor_uint(c, sizeof(uint64_t)));
+        list->items[i] = (struct hashed_name){text, text.size ? hash_bytes(text)
+                                                              : cursor_uint(c, sizeof(uint64_t))};
     }
+    if (!cursor_ok(c))
+        list->count = 0;
+}
+
+static bool likely_spelling(const struct profile_names *names, const struct hashed_name *name,
+                            uint32_t *spelling)
+{
+    struct hash_probe probe = hash_index_probe(&names->spellings.index, name->hash);
+    return hash_index_next(&names->spellings.index, &probe, spelling);
+}
+
+// A look-up misses the cache three times in a row, so each step is started some names ahead.
+static void prefetch_ahead(const struct profile_names *names, const struct hashed_name *name)
+{
+    uint32_t spelling;
+    hash_index_prefetch(&names->spellings.index, name[3 * PREFETCH_STEP].hash);
+    if (likely_spelling(names, &name[2 * PREFETCH_STEP], &spelling)) {
+        __builtin_prefetch(&names->spellings.strings.items[spelling]);
+        __builtin_prefetch(&names->spelling_ids.items[spelling]);
+    }
+    if (likely_spelling(names, &name[PREFETCH_STEP], &spelling)) {
+        struct bytes text = interner_get(&names->spellings, spelling);
+        for (size_t at = 0; at < text.size; at += CACHE_LINE)
+            __builtin_prefetch(text.data + at);
+        __builtin_prefetch(text.data + text.size);
+    }
+}
+
+uint32_t *profile_names_take(struct profile_names *names, struct profile_name_list *list)
+{
+    uint32_t *ids = memory_alloc(list->count, sizeof *ids);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct hashed_name *name = &list->items[i];
+        if (name->text.size && i + 3 * PREFETCH_STEP < list->count)
+            prefetch_ahead(names, name);
+        ids[i] = name->text.size ? add_hashed(names, name->text, name->hash)
+                                 : profile_names_add_guid(names, name->hash);
+    }
+    free(list->items);
     return ids;
 }

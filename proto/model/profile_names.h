@@ -59,5 +59,17 @@ struct bytes profile_name_shown(const struct profile_names *names, uint32_t id,
 // In a segment a name is a sized text, or an empty one and 8 bytes of GUID.
 void profile_name_encode(struct bytes text, uint64_t guid, struct buffer *out);
 
-// Reads a count and that many names. Returns their ids, which the caller frees.
-uint32_t *profile_names_decode(struct profile_names *names, struct cursor *c, size_t *count);
+// A segment's names, read and hashed, which needs no lock on the table.
+struct profile_name_list {
+    struct hashed_name {
+        struct bytes text;
+        uint64_t hash; // hash_bytes of the text; without one, the GUID
+    } *items;
+    size_t count;
+};
+
+// Reads a count and that many names. The list is empty on failure.
+void profile_name_list_decode(struct profile_name_list *list, struct cursor *c);
+
+// Adds the names, and frees the list. Returns their ids, which the caller frees.
+uint32_t *profile_names_take(struct profile_names *names, struct profile_name_list *list);

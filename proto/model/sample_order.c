@@ -49,6 +49,7 @@ static void order_function(const struct ordering *ordering, struct sample_functi
         function->key.items[i].name = new_ids[function->key.items[i].name];
     for (size_t i = 0; i < function->conflicts.count; i++)
         function->conflicts.items[i].name = new_ids[function->conflicts.items[i].name];
+    sample_sum_finish(&function->sum, scratch);
     rename_tree(&function->rivals, new_ids, scratch);
     rename_tree(&function->tree, new_ids, scratch);
     if (ordering->settle)

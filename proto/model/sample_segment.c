@@ -3,16 +3,7 @@
 #include "proto/base/number.h"
 #include "proto/model/profile_names.h"
 
-enum {
-    TAG_TYPE_MASK = 7,
-    TAG_DISCRIMINATOR = 1 << 3,
-    TAG_METADATA = 1 << 4,
-    TAG_CLOSED_SHIFT = 5,
-    TAG_CLOSED_FOLLOWS = 7,
-
-    SMALLEST_FRAME = 3,
-    SMALLEST_ENTRY = 3,
-};
+enum { SMALLEST_FRAME = 3, SMALLEST_METADATA = 10, FIELD = sizeof(uint32_t) };
 
 uint32_t sample_segment_add_guid(struct sample_segment *segment, uint64_t guid)
 {
@@ -37,32 +28,22 @@ void sample_segment_add_symbol(struct sample_segment *segment, struct bytes text
     segment->symbol_count++;
 }
 
-static inline void encode_entry(const struct sample_entry *entry, uint32_t closed,
-                                struct buffer *out)
+static void end_function(struct sample_segment *segment)
 {
-    enum sample_type type = sample_type_of(entry);
-    uint32_t discriminator = sample_discriminator(entry);
-    bool has_metadata = entry->checksum | entry->stamp;
-    buffer_add_byte(out, (uint8_t)(type | (discriminator ? TAG_DISCRIMINATOR : 0) |
-                                   (has_metadata ? TAG_METADATA : 0) |
-                                   number_min(closed, TAG_CLOSED_FOLLOWS) << TAG_CLOSED_SHIFT));
-    if (closed >= TAG_CLOSED_FOLLOWS)
-        buffer_add_uleb(out, closed);
-    buffer_add_uleb(out, sample_offset(entry));
-    if (discriminator)
-        buffer_add_uleb(out, discriminator);
-    if (sample_type_has_name(type))
-        buffer_add_uleb(out, entry->name);
-    buffer_add_uleb(out, entry->count);
-    if (has_metadata) {
-        buffer_add_little_endian(out, entry->checksum, sizeof entry->checksum);
-        buffer_add_uleb(out, entry->stamp & ~(uint32_t)STAMP_APART);
-    }
+    struct buffer *out = &segment->functions;
+    if (!segment->entries_at)
+        return;
+    for (size_t i = 0; i < FIELD; i++)
+        out->data[segment->entries_at - FIELD + i] = (char)(segment->entry_count >> 8 * i);
+    buffer_add_uleb(out, segment->metadata_count);
+    buffer_add(out, buffer_bytes(&segment->metadata));
+    segment->entries_at = segment->metadata.size = 0;
+    segment->entry_count = segment->metadata_count = 0;
 }
 
-void sample_segment_add_function(struct sample_segment *segment, const struct sample_frames *key,
-                                 const struct sample_tree *tree)
+void sample_segment_begin_function(struct sample_segment *segment, const struct sample_frames *key)
 {
+    end_function(segment);
     struct buffer *out = &segment->functions;
     buffer_add_uleb(out, key->count);
     for (size_t i = 0; i < key->count; i++) {
@@ -70,24 +51,31 @@ void sample_segment_add_function(struct sample_segment *segment, const struct sa
         buffer_add_uleb(out, key->items[i].offset);
         buffer_add_uleb(out, key->items[i].discriminator);
     }
-    buffer_add_uleb(out, tree->count);
-    uint32_t deepest = 0;
-    for (size_t i = 0; i < tree->count; i++) {
-        uint32_t depth = sample_depth(&tree->items[i]);
-        encode_entry(&tree->items[i], deepest - depth, out);
-        deepest = depth + 1;
-    }
+    buffer_add_little_endian(out, 0, FIELD);
+    segment->entries_at = out->size;
     segment->function_count++;
 }
 
-void sample_segment_encode(const struct sample_segment *segment, struct buffer *out)
+void sample_segment_add_metadata(struct sample_segment *segment, uint32_t node, uint64_t checksum,
+                                 uint32_t stamp)
 {
+    buffer_add_uleb(&segment->metadata, node);
+    word_store(buffer_reserve(&segment->metadata, sizeof checksum), checksum);
+    segment->metadata.size += sizeof checksum;
+    buffer_add_uleb(&segment->metadata, stamp & ~(uint32_t)STAMP_APART);
+    segment->metadata_count++;
+}
+
+void sample_segment_encode(struct sample_segment *segment, struct buffer *out)
+{
+    end_function(segment);
     buffer_add_uleb(out, segment->traits);
     buffer_add_uleb(out, segment->name_count);
     buffer_add(out, buffer_bytes(&segment->names));
     buffer_add_uleb(out, segment->symbol_count);
     buffer_add(out, buffer_bytes(&segment->symbols));
     buffer_add(out, buffer_bytes(&segment->functions));
+    buffer_add_repeated(out, '\0', SAMPLE_PADDING);
 }
 
 void sample_segment_free(struct sample_segment *segment)
@@ -95,6 +83,7 @@ void sample_segment_free(struct sample_segment *segment)
     buffer_free(&segment->names);
     buffer_free(&segment->symbols);
     buffer_free(&segment->functions);
+    buffer_free(&segment->metadata);
 }
 
 static inline uint32_t decode_name(struct cursor *c, const struct sample_decoding *decoding)
@@ -120,88 +109,131 @@ static bool decode_key(struct cursor *c, const struct sample_decoding *decoding,
     return cursor_ok(c);
 }
 
-static inline void decode_node(struct cursor *c, const struct sample_decoding *decoding,
-                               uint32_t tag, struct sample_entry *node)
+// What the entries so far leave open at one depth.
+struct level {
+    uint64_t last_key;
+    uint32_t allowed; // the types that may stand there, as bits
+};
+
+// Of a type: those that may stand below it, as bits.
+static const uint8_t children_of[1 << (HEAD_DEPTH_SHIFT - HEAD_TYPE_SHIFT)] = {
+    [SAMPLE_BODY] = 1 << SAMPLE_TARGET,
+    [SAMPLE_NODE] = 1 << SAMPLE_VTABLE | 1 << SAMPLE_BODY | 1 << SAMPLE_NODE,
+};
+
+static inline uint32_t head_field(uint32_t head, unsigned shift, unsigned end)
 {
-    node->stamp = decoding->position << STAMP_POSITION_SHIFT;
-    if (tag & TAG_METADATA) {
-        node->checksum = cursor_uint(c, sizeof node->checksum);
-        node->stamp |=
-            (uint32_t)cursor_below(c, 1 << STAMP_POSITION_SHIFT) & ~(uint32_t)STAMP_APART;
-    }
-    if (decoding->traits & SAMPLE_PROBES && !node->checksum)
-        node->stamp |= STAMP_APART;
+    return head >> shift & ((1U << (end - shift)) - 1);
 }
 
-// The types that may stand below an entry of this type, as bits.
-static inline uint32_t children_of(enum sample_type type)
+// Fills in all but the name and the stamp. Returns what follows the entry.
+static inline const uint8_t *decode_entry(const uint8_t *at, struct sample_entry *entry,
+                                          uint32_t *name_index)
 {
-    static const uint8_t children[TAG_TYPE_MASK + 1] = {
-        [SAMPLE_BODY] = 1 << SAMPLE_TARGET,
-        [SAMPLE_NODE] = 1 << SAMPLE_VTABLE | 1 << SAMPLE_BODY | 1 << SAMPLE_NODE,
-    };
-    return children[type];
+    static const uint64_t count_masks[] = {0, UINT16_MAX, UINT32_MAX, UINT64_MAX};
+    uint64_t word = word_load(at);
+    uint32_t head = (uint32_t)word, code = head_field(head, 0, HEAD_COUNT_CODE_BITS);
+    uint32_t discriminated = head_field(head, HEAD_DISCRIMINATOR_SHIFT, HEAD_TYPE_SHIFT);
+    enum sample_type type = head_field(head, HEAD_TYPE_SHIFT, HEAD_DEPTH_SHIFT);
+    uint32_t named = sample_type_has_name(type);
+    entry->key =
+        sample_key(head_field(head, HEAD_DEPTH_SHIFT, HEAD_OFFSET_SHIFT), type,
+                   sample_location(head >> HEAD_OFFSET_SHIFT, (word >> 32) & -discriminated));
+    at += FIELD + FIELD * discriminated;
+    *name_index = (uint32_t)word_load(at) & -named;
+    at += FIELD * named;
+    entry->count = word_load(at) & count_masks[code];
+    entry->checksum = 0;
+    return at + sample_count_width(code);
 }
 
-// A root is a node of the key's name, without a location. It is followed by its head.
+// The root is a node of the key's name, without a location, and is followed by its head.
 static bool decode_root(struct cursor *c, const struct sample_decoding *decoding, uint32_t name,
-                        const struct sample_entry *root, struct sample_entry *head)
+                        struct sample_entry *root)
 {
-    if (root->key != sample_key(0, SAMPLE_NODE, 0) || root->name != name ||
-        cursor_uint(c, 1) != SAMPLE_HEAD || cursor_uleb(c))
-        return false;
-    *head = (struct sample_entry){.key = sample_key(1, SAMPLE_HEAD, 0),
-                                  .count = number_multiply(cursor_uleb(c), decoding->weight)};
+    for (size_t i = 0; i < 2; i++) {
+        uint32_t index;
+        size_t end = (size_t)(decode_entry(c->file + c->pos, &root[i], &index) - c->file);
+        if (end > c->end || index >= decoding->name_count)
+            return false;
+        c->pos = end;
+        root[i].name = i ? 0 : decoding->name_ids[index];
+        root[i].stamp = 0;
+    }
+    return root[0].key == sample_key(0, SAMPLE_NODE, 0) && root[0].name == name &&
+           root[1].key == sample_key(1, SAMPLE_HEAD, 0);
+}
+
+// Sets `*sorted` if the keys alone show every entry to be in order.
+static bool decode_below_root(struct cursor *c, const struct sample_decoding *decoding,
+                              uint32_t stamp, struct sample_tree *tree, bool *sorted)
+{
+    struct level levels[SAMPLE_MAX_DEPTH + 2];
+    levels[0] = (struct level){0};
+    levels[1] = (struct level){.allowed = children_of[SAMPLE_NODE]};
+    const uint8_t *at = c->file + c->pos, *end = c->file + c->end;
+    const uint32_t *name_ids = decoding->name_ids;
+    size_t name_count = decoding->name_count;
+    uint32_t deepest = 1;
+    bool ascending = true;
+    for (struct sample_entry *out = tree->items + 2, *last = tree->items + tree->count; out < last;
+         out++) {
+        struct sample_entry entry;
+        uint32_t index;
+        at = decode_entry(at, &entry, &index);
+        uint32_t depth = sample_depth(&entry);
+        enum sample_type type = sample_type_of(&entry);
+        uint32_t is_node = type == SAMPLE_NODE;
+        if (at > end || index >= name_count || depth > deepest ||
+            !(levels[depth].allowed >> type & 1) || depth + 2 * is_node > SAMPLE_MAX_DEPTH)
+            return false;
+        ascending &= levels[depth].last_key < entry.key;
+        levels[depth].last_key = entry.key;
+        deepest = depth + 1;
+        levels[deepest] = (struct level){.allowed = children_of[type]};
+        entry.name = name_ids[index] & -(uint32_t)sample_type_has_name(type);
+        entry.stamp = stamp & -is_node;
+        *out = entry;
+    }
+    c->pos = (size_t)(at - c->file);
+    *sorted = ascending;
     return true;
 }
 
-static bool decode_entries(struct cursor *c, const struct sample_decoding *decoding, uint32_t name,
-                           struct sample_tree *tree)
+static void decode_metadata(struct cursor *c, uint32_t stamp, struct sample_tree *tree)
 {
-    uint8_t allowed[SAMPLE_MAX_DEPTH + 2]; // by depth: the types that may stand there
-    allowed[0] = 1 << SAMPLE_NODE;
-    uint64_t deepest = 0;
-    for (struct sample_entry *entry = tree->items, *end = entry + tree->count; entry < end;
-         entry++) {
-        uint32_t tag = (uint32_t)cursor_uint(c, 1);
-        enum sample_type type = tag & TAG_TYPE_MASK;
-        uint64_t closed = tag >> TAG_CLOSED_SHIFT;
-        if (closed == TAG_CLOSED_FOLLOWS)
-            closed = cursor_uleb(c);
-        uint32_t depth = (uint32_t)(deepest - closed);
-        if (closed > deepest || !(allowed[depth] >> type & 1))
-            return false;
-        uint32_t offset = (uint32_t)cursor_below(c, SAMPLE_MAX_OFFSET + 1);
-        uint32_t discriminator = tag & TAG_DISCRIMINATOR ? cursor_uleb32(c) : 0;
-        *entry = (struct sample_entry){
-            .key = sample_key(depth, type, sample_location(offset, discriminator)),
-            .name = sample_type_has_name(type) ? decode_name(c, decoding) : 0};
-        entry->count = number_multiply(cursor_uleb(c), decoding->weight);
-        allowed[depth + 1] = (uint8_t)children_of(type);
-        deepest = depth + 1;
-        if (type != SAMPLE_NODE)
-            continue;
-        decode_node(c, decoding, tag, entry);
-        if (depth > SAMPLE_MAX_INLINING)
-            return false;
-        if (!depth) {
-            if (entry + 1 == end || !decode_root(c, decoding, name, entry, entry + 1))
-                return false;
-            entry++;
-            allowed[++deepest] = 0;
+    for (size_t left = cursor_count(c, SMALLEST_METADATA); left; left--) {
+        struct sample_entry *node = &tree->items[cursor_below(c, tree->count)];
+        if (sample_type_of(node) != SAMPLE_NODE) {
+            cursor_fail(c, "metadata is not a function's");
+            return;
         }
+        node->checksum = cursor_uint(c, sizeof node->checksum);
+        uint32_t own = (uint32_t)cursor_below(c, 1 << STAMP_POSITION_SHIFT);
+        node->stamp = (own & ~(uint32_t)STAMP_APART) |
+                      (node->checksum ? stamp & ~(uint32_t)STAMP_APART : stamp);
     }
-    return tree->count > 0;
 }
 
 bool sample_segment_next(struct cursor *c, const struct sample_decoding *decoding,
-                         struct sample_frames *key, struct sample_tree *tree)
+                         struct sample_frames *key, struct sample_tree *tree,
+                         struct sample_scratch *scratch)
 {
     if (!decode_key(c, decoding, key))
         return false;
-    tree->count = cursor_count(c, SMALLEST_ENTRY);
-    array_reserve(tree, tree->count);
-    if (!decode_entries(c, decoding, array_last(key)->name, tree))
-        cursor_fail(c, "a function's entries do not form a tree");
+    uint32_t stamp = decoding->position << STAMP_POSITION_SHIFT |
+                     (decoding->traits & SAMPLE_PROBES ? STAMP_APART : 0);
+    tree->count = cursor_uint(c, FIELD);
+    bool sorted = false, fits = tree->count >= 2 && tree->count <= cursor_left(c) / FIELD;
+    if (!fits ||
+        !decode_root(c, decoding, array_last(key)->name, array_reserve(tree, tree->count)) ||
+        !decode_below_root(c, decoding, stamp, tree, &sorted))
+        return cursor_fail(c, "a function's entries do not form a tree");
+    tree->items[0].stamp = stamp;
+    decode_metadata(c, stamp, tree);
+    for (size_t i = 0; decoding->weight != 1 && i < tree->count; i++)
+        tree->items[i].count = number_multiply(tree->items[i].count, decoding->weight);
+    if (!sorted)
+        sample_tree_sort(tree, scratch);
     return cursor_ok(c);
 }

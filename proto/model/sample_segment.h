@@ -1,19 +1,20 @@
-// The encoding of TABLE_SAMPLES. Numbers are ULEB128.
+// The encoding of TABLE_SAMPLES. Numbers are ULEB128, or little-endian where a width is given.
 //
-//     segment    traits, names, symbols, functions to the end
+//     segment    traits, names, symbols, functions, SAMPLE_PADDING bytes
 //     names      count, then each as profile_name_encode writes it
 //     symbols    count, then sized texts: the functions of the profiled binary
-//     function   frame count, frames, entry count, entries
+//     function   frame count, frames, 4: entry count, entries, metadata count, metadata
 //     frame      name, offset, discriminator
-//     entry      tag byte, [levels closed], offset, [discriminator], name if its type has one,
-//                count, [8 bytes of checksum, stamp]
+//     entry      4: head, [4: discriminator], [4: name, if its type has one], 0, 2, 4 or 8: count
+//     metadata   the index of a node, 8: checksum, stamp; of two for one node, the later counts
 //
-// A tag holds the type, which optional fields follow, and how many levels lie between the deepest
-// place that an entry could take after the one before and the place that it does take.
+// A night has many millions of entries, so their head says how wide each field is: they are then
+// written and read without a branch, which is twice as fast as ULEB128.
 #pragma once
 
 #include "proto/base/buffer.h"
 #include "proto/base/cursor.h"
+#include "proto/base/word.h"
 #include "proto/model/sample_tree.h"
 
 // The first two make the kind of a profile. Kinds cannot be added together.
@@ -23,6 +24,16 @@ enum sample_trait {
     SAMPLE_KIND_COUNT = 4,
     SAMPLE_FLOW_SENSITIVE = 4,
     SAMPLE_TRAIT_LIMIT = 8,
+};
+
+// An entry's head, from the lowest bit.
+enum {
+    HEAD_COUNT_CODE_BITS = 2,
+    HEAD_DISCRIMINATOR_SHIFT = 2,
+    HEAD_TYPE_SHIFT = 3,
+    HEAD_DEPTH_SHIFT = 6,
+    HEAD_OFFSET_SHIFT = 16,
+    SAMPLE_PADDING = 20, // the size of the largest entry
 };
 
 // A function's key is one frame, or with SAMPLE_CONTEXTS its callers and then itself. The last
@@ -42,6 +53,11 @@ struct sample_segment {
     uint32_t name_count, symbol_count;
     uint64_t function_count;
     struct buffer names, symbols, functions;
+
+    // Of the function in hand.
+    size_t entries_at; // in `functions`; 0 if there is none
+    uint32_t entry_count, metadata_count;
+    struct buffer metadata;
 };
 
 // Each returns the index by which frames and entries refer to the name. Names may repeat.
@@ -51,12 +67,42 @@ uint32_t sample_segment_add_guid(struct sample_segment *segment, uint64_t guid);
 
 void sample_segment_add_symbol(struct sample_segment *segment, struct bytes text);
 
-// The tree need not be sorted.
-void sample_segment_add_function(struct sample_segment *segment, const struct sample_frames *key,
-                                 const struct sample_tree *tree);
+// Ends the function in hand, and starts another. Its entries follow in depth-first order, starting
+// with the root and its head. Siblings need no order, and may repeat.
+void sample_segment_begin_function(struct sample_segment *segment, const struct sample_frames *key);
+
+static inline size_t sample_count_width(uint32_t code)
+{
+    return (size_t)1 << code & ~(size_t)1;
+}
+
+// `name` counts only for a type that has one. Returns the entry's index in its function.
+static inline uint32_t sample_segment_add_entry(struct sample_segment *segment, uint32_t depth,
+                                                enum sample_type type, uint64_t location,
+                                                uint32_t name, uint64_t count)
+{
+    uint32_t discriminator = (uint32_t)location, offset = (uint32_t)(location >> KEY_OFFSET_SHIFT);
+    uint32_t code = (uint32_t)(count > 0) + (count > UINT16_MAX) + (count > UINT32_MAX);
+    uint32_t head = code | (uint32_t)(discriminator > 0) << HEAD_DISCRIMINATOR_SHIFT |
+                    type << HEAD_TYPE_SHIFT | depth << HEAD_DEPTH_SHIFT |
+                    offset << HEAD_OFFSET_SHIFT;
+    char *start = buffer_reserve(&segment->functions, SAMPLE_PADDING), *at = start;
+    size_t size = segment->functions.size;
+    uint32_t index = segment->entry_count++;
+    word_store(at, (uint64_t)discriminator << 32 | head);
+    at += sizeof head + (discriminator ? sizeof discriminator : 0);
+    word_store(at, name);
+    at += sample_type_has_name(type) ? sizeof name : 0;
+    word_store(at, count);
+    segment->functions.size = size + (size_t)(at - start) + sample_count_width(code);
+    return index;
+}
+
+void sample_segment_add_metadata(struct sample_segment *segment, uint32_t node, uint64_t checksum,
+                                 uint32_t stamp);
 
 // Appends the finished segment.
-void sample_segment_encode(const struct sample_segment *segment, struct buffer *out);
+void sample_segment_encode(struct sample_segment *segment, struct buffer *out);
 
 void sample_segment_free(struct sample_segment *segment);
 
@@ -69,6 +115,8 @@ struct sample_decoding {
     uint32_t position;
 };
 
-// Replaces `key` and `tree` with the next function, whose shape is checked.
+// Replaces `key` and `tree` with the next function, whose shape is checked, and sorts the tree.
+// The padding must follow the end of `c`.
 bool sample_segment_next(struct cursor *c, const struct sample_decoding *decoding,
-                         struct sample_frames *key, struct sample_tree *tree);
+                         struct sample_frames *key, struct sample_tree *tree,
+                         struct sample_scratch *scratch);

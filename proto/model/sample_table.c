@@ -49,7 +49,7 @@ static void *create(void)
 static void free_profile(struct sample_profile *profile)
 {
     for (size_t i = 0; i < profile->functions.count; i++) {
-        array_free(&profile->functions.items[i]->tree);
+        sample_sum_free(&profile->functions.items[i]->sum);
         array_free(&profile->functions.items[i]->conflicts);
         array_free(&profile->functions.items[i]->rivals);
     }
@@ -100,7 +100,7 @@ static void add_function(struct sample_table *table, struct sample_profile *prof
     pthread_mutex_unlock(&table->lock);
 
     pthread_mutex_lock(&table->tree_locks[id % SAMPLE_TREE_LOCKS]);
-    sample_tree_add(&function->tree, tree, scratch);
+    sample_sum_add(&function->sum, tree, scratch);
     pthread_mutex_unlock(&table->tree_locks[id % SAMPLE_TREE_LOCKS]);
 }
 
@@ -110,10 +110,8 @@ static void add_functions(struct sample_table *table, struct sample_profile *pro
     struct sample_frames key = {0};
     struct sample_tree tree = {0};
     struct sample_scratch scratch = {0};
-    while (cursor_left(c) && sample_segment_next(c, decoding, &key, &tree)) {
-        sample_tree_sort(&tree, &scratch);
+    while (cursor_left(c) && sample_segment_next(c, decoding, &key, &tree, &scratch))
         add_function(table, profile, &key, &tree, &scratch);
-    }
     array_free(&key);
     array_free(&tree);
     sample_scratch_free(&scratch);
@@ -124,6 +122,7 @@ static bool merge(void *self, struct bytes segment, const struct origin *origin,
     struct sample_table *table = self;
     const struct input *input = &origin->inputs[0];
     struct cursor c = cursor_over(segment, err);
+    c.end -= number_min(c.end, SAMPLE_PADDING);
     struct sample_decoding decoding = {
         .traits = (uint32_t)cursor_below(&c, SAMPLE_TRAIT_LIMIT),
         .weight = input->weight,
@@ -131,8 +130,12 @@ static bool merge(void *self, struct bytes segment, const struct origin *origin,
     };
     struct sample_profile *profile = &table->profiles[decoding.traits % SAMPLE_KIND_COUNT];
 
+    struct profile_name_list names;
+    profile_name_list_decode(&names, &c);
+    decoding.name_count = names.count;
+
     pthread_mutex_lock(&table->lock);
-    uint32_t *name_ids = profile_names_decode(&table->names, &c, &decoding.name_count);
+    uint32_t *name_ids = profile_names_take(&table->names, &names);
     for (size_t left = cursor_count(&c, 1); left && cursor_ok(&c); left--)
         interner_add(&profile->symbols, cursor_sized(&c));
     if (cursor_ok(&c)) {
@@ -183,7 +186,6 @@ struct snapshot_segment {
     struct sample_segment segment;
     struct id_map used;
     struct sample_frames key;
-    struct sample_tree tree;
 };
 
 static uint32_t use_name(struct snapshot_segment *out, uint32_t id)
@@ -200,19 +202,21 @@ static uint32_t use_name(struct snapshot_segment *out, uint32_t id)
 static void encode_function(struct snapshot_segment *out, const struct sample_function *function)
 {
     const struct sample_tree *tree = function->rivals.count ? &function->rivals : &function->tree;
-    out->key.count = out->tree.count = 0;
+    out->key.count = 0;
     for (size_t i = 0; i < function->key.count; i++) {
         struct sample_frame frame = function->key.items[i];
         frame.name = use_name(out, frame.name);
         array_push(&out->key, frame);
     }
-    for (size_t i = 0; i < tree->count; i++) {
-        struct sample_entry entry = tree->items[i];
-        if (sample_type_has_name(sample_type_of(&entry)))
-            entry.name = use_name(out, entry.name);
-        array_push(&out->tree, entry);
+    sample_segment_begin_function(&out->segment, &out->key);
+    for (const struct sample_entry *entry = tree->items; entry <= array_last(tree); entry++) {
+        enum sample_type type = sample_type_of(entry);
+        uint32_t index = sample_segment_add_entry(
+            &out->segment, sample_depth(entry), type, sample_location_of(entry),
+            sample_type_has_name(type) ? use_name(out, entry->name) : 0, entry->count);
+        if (entry->checksum || entry->stamp)
+            sample_segment_add_metadata(&out->segment, index, entry->checksum, entry->stamp);
     }
-    sample_segment_add_function(&out->segment, &out->key, &out->tree);
 }
 
 static void encode(const void *self, size_t segment, struct buffer *encoded)
@@ -236,7 +240,6 @@ static void encode(const void *self, size_t segment, struct buffer *encoded)
     sample_segment_free(&out.segment);
     id_map_free(&out.used);
     array_free(&out.key);
-    array_free(&out.tree);
 }
 
 const struct table_type sample_table_type = {

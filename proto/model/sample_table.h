@@ -10,8 +10,11 @@
 
 struct sample_function {
     struct sample_frames key;
-    struct sample_tree tree; // once finished, the root and its head come first
-    uint32_t key_rank;       // its place among the profile's functions in order of key
+    union {
+        struct sample_sum sum;   // until finished
+        struct sample_tree tree; // the root and its head come first
+    };
+    uint32_t key_rank; // its place among the profile's functions in order of key
 
     // Only where checksums disagreed. A snapshot stores `rivals`, because merged with an earlier
     // one it may find another winner.

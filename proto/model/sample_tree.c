@@ -3,7 +3,7 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
-enum { FEW_SIBLINGS = 12 };
+enum { FEW_SIBLINGS = 12, SMALL_TREE = 256, MUCH_SMALLER = 8, SMALLER = 4 };
 
 // What a rebuild does with sibling nodes that share a location and a name.
 enum rival_rule { RIVALS_KEEP, RIVALS_RANK, RIVALS_SETTLE };
@@ -191,16 +191,15 @@ static size_t rebuild_span(struct rebuild rebuild, size_t count)
     return scratch->tree.count;
 }
 
-// Whether some entry is out of order, or with `ties` shares its place with the sibling before it.
-static bool has_disorder(const struct sample_tree *tree, bool ties)
+// Whether some entry shares its place with the sibling before it.
+static bool has_rivals(const struct sample_tree *tree)
 {
     const struct sample_entry none = {0}, *before[SAMPLE_MAX_DEPTH + 2];
     before[0] = &none;
     for (size_t i = 0; i < tree->count; i++) {
         const struct sample_entry *entry = &tree->items[i];
         uint32_t depth = sample_depth(entry);
-        if (before[depth]->key >= entry->key &&
-            (ties ? same_place(before[depth], entry) : compare_entries(before[depth], entry) >= 0))
+        if (same_place(before[depth], entry))
             return true;
         before[depth] = entry;
         before[depth + 1] = &none;
@@ -208,66 +207,156 @@ static bool has_disorder(const struct sample_tree *tree, bool ties)
     return false;
 }
 
+// Sorts the siblings that have the key of the one at `first`. Returns the index after them; or 0
+// if some were summed, after closing the gap.
+static size_t sort_run(struct sample_tree *tree, size_t first, struct sample_scratch *scratch)
+{
+    struct sample_entry *entries = tree->items;
+    size_t end = first;
+    while (end < tree->count && entries[end].key == entries[first].key)
+        end = sample_tree_skip(tree, end);
+    size_t size =
+        rebuild_span((struct rebuild){entries + first, scratch, RIVALS_KEEP, NULL}, end - first);
+    if (first + size == end)
+        return end;
+    memmove(entries + first + size, entries + end, (tree->count - end) * sizeof *entries);
+    tree->count -= end - first - size;
+    return 0;
+}
+
+// In a tree as LLVM writes it, only the names at one location can be out of our order, and sorting
+// just those is far less work. False if that is not enough.
+static bool sort_runs(struct sample_tree *tree, struct sample_scratch *scratch)
+{
+    const struct sample_entry none = {0};
+    struct {
+        const struct sample_entry *last;
+        size_t run; // the first sibling with the last one's key
+    } levels[SAMPLE_MAX_DEPTH + 2];
+    levels[0].last = &none;
+    for (size_t at = 0; at < tree->count;) {
+        const struct sample_entry *entry = &tree->items[at];
+        uint32_t depth = sample_depth(entry);
+        const struct sample_entry *last = levels[depth].last;
+        if (last->key < entry->key) {
+            levels[depth].run = at;
+        } else if (compare_entries(last, entry) >= 0) {
+            if (last->key != entry->key || !(at = sort_run(tree, levels[depth].run, scratch)))
+                return false;
+            levels[depth].last = &tree->items[levels[depth].run];
+            continue;
+        }
+        levels[depth].last = entry;
+        levels[depth + 1].last = &none;
+        at++;
+    }
+    return true;
+}
+
 void sample_tree_sort(struct sample_tree *tree, struct sample_scratch *scratch)
 {
-    if (has_disorder(tree, false))
+    if (!sort_runs(tree, scratch))
         tree->count =
             rebuild_span((struct rebuild){tree->items, scratch, RIVALS_KEEP, NULL}, tree->count);
 }
 
-// Trees are many and long-lived, so they get no room to spare.
-static void replace_from(struct sample_tree *tree, size_t at, const struct sample_entry *entries,
-                         size_t count)
+static void copy_tree(struct sample_tree *copy, const struct sample_tree *tree)
 {
-    tree->count = tree->capacity = at + count;
-    tree->items = memory_resize(tree->items, tree->count, sizeof *entries);
-    memcpy(tree->items + at, entries, count * sizeof *entries);
+    copy->count = copy->capacity = tree->count;
+    copy->items = memory_resize(copy->items, tree->count, sizeof *tree->items);
+    memcpy(copy->items, tree->items, tree->count * sizeof *tree->items);
 }
 
-// Merges what is left of both trees, from the first entry that `sum` lacks.
-static void add_rest(struct sample_tree *sum, size_t at, const struct sample_entry *added,
-                     const struct sample_entry *added_end, struct sample_tree *merged)
+// Adds the counts of the entries that both have, and lists the others as gaps. Returns their sum.
+static size_t add_common(struct sample_tree *sum, const struct sample_tree *tree,
+                         struct sample_scratch *scratch)
 {
-    const struct sample_entry *held = sum->items + at, *held_end = sum->items + sum->count;
-    array_reserve(merged, (size_t)(held_end - held) + (size_t)(added_end - added));
-    struct sample_entry *out = merged->items;
-    while (held < held_end && added < added_end) {
-        int order = compare_entries(held, added);
-        *out = order > 0 ? *added++ : *held++;
-        if (!order)
-            add_entry(out, added++);
-        out++;
+    struct sample_entry *held = sum->items, *held_end = held + sum->count;
+    const struct sample_entry *added = tree->items, *added_end = added + tree->count;
+    size_t missing = 0;
+    scratch->gaps.count = 0;
+    while (added < added_end) {
+        int order = held < held_end ? compare_entries(held, added) : 1;
+        if (!order) {
+            add_entry(held++, added++);
+        } else if (order < 0) {
+            held++;
+        } else {
+            const struct sample_entry *first = added++;
+            while (added < added_end && (held == held_end || compare_entries(held, added) > 0))
+                added++;
+            missing += (size_t)(added - first);
+            array_push(&scratch->gaps, (struct sample_gap){(size_t)(held - sum->items), first,
+                                                           (size_t)(added - first)});
+        }
     }
-    out = mempcpy(out, held, (size_t)(held_end - held) * sizeof *out);
-    out = mempcpy(out, added, (size_t)(added_end - added) * sizeof *out);
-    replace_from(sum, at, merged->items, (size_t)(out - merged->items));
+    return missing;
 }
 
-void sample_tree_add(struct sample_tree *sum, const struct sample_tree *tree,
+static void add_tree(struct sample_tree *sum, const struct sample_tree *tree,
                      struct sample_scratch *scratch)
 {
     if (!sum->count) {
-        replace_from(sum, 0, tree->items, tree->count);
+        copy_tree(sum, tree);
         return;
     }
-    // After a few inputs most trees bring nothing new, and are added in place.
-    const struct sample_entry *added = tree->items, *added_end = added + tree->count;
-    size_t at = 0;
-    for (int order; added < added_end && at < sum->count &&
-                    (order = compare_entries(&sum->items[at], added)) <= 0;
-         at++)
-        if (!order)
-            add_entry(&sum->items[at], added++);
-    if (added < added_end)
-        add_rest(sum, at, added, added_end, &scratch->tree);
+    size_t missing = add_common(sum, tree, scratch), end = sum->count;
+    sum->count += missing;
+    // Trees are many and long-lived, so they get little room to spare.
+    if (sum->count > sum->capacity) {
+        sum->capacity = sum->count + sum->count / MUCH_SMALLER;
+        sum->items = memory_resize(sum->items, sum->capacity, sizeof *sum->items);
+    }
+    for (size_t i = scratch->gaps.count; i--;) {
+        struct sample_gap gap = scratch->gaps.items[i];
+        struct sample_entry *at = sum->items + gap.at;
+        memmove(at + missing, at, (end - gap.at) * sizeof *at);
+        missing -= gap.count;
+        memcpy(at + missing, gap.entries, gap.count * sizeof *at);
+        end = gap.at;
+    }
+}
+
+void sample_sum_free(struct sample_sum *sum)
+{
+    if (sum->smaller)
+        sample_sum_free(sum->smaller);
+    free(sum->smaller);
+    free(sum->tree.items);
+    *sum = (struct sample_sum){0};
+}
+
+void sample_sum_finish(struct sample_sum *sum, struct sample_scratch *scratch)
+{
+    if (!sum->smaller)
+        return;
+    sample_sum_finish(sum->smaller, scratch);
+    add_tree(&sum->tree, &sum->smaller->tree, scratch);
+    sample_sum_free(sum->smaller);
+    free(sum->smaller);
+    sum->smaller = NULL;
+}
+
+void sample_sum_add(struct sample_sum *sum, const struct sample_tree *tree,
+                    struct sample_scratch *scratch)
+{
+    if (sum->tree.count <= SMALL_TREE + tree->count * MUCH_SMALLER) {
+        add_tree(&sum->tree, tree, scratch);
+        return;
+    }
+    if (!sum->smaller)
+        sum->smaller = memory_zeroed(1, sizeof *sum->smaller);
+    sample_sum_add(sum->smaller, tree, scratch);
+    if (sum->smaller->tree.count * SMALLER > sum->tree.count)
+        sample_sum_finish(sum, scratch);
 }
 
 void sample_tree_settle(struct sample_tree *tree, struct sample_tree *rivals,
                         struct sample_conflicts *conflicts, struct sample_scratch *scratch)
 {
-    if (has_disorder(tree, true)) {
+    if (has_rivals(tree)) {
         size_t conflicts_before = conflicts->count;
-        replace_from(rivals, 0, tree->items, tree->count);
+        copy_tree(rivals, tree);
         tree->count = rebuild_span((struct rebuild){tree->items, scratch, RIVALS_SETTLE, conflicts},
                                    tree->count);
         if (conflicts->count == conflicts_before)
@@ -303,4 +392,5 @@ void sample_scratch_free(struct sample_scratch *scratch)
     array_free(&scratch->tree);
     array_free(&scratch->ends);
     array_free(&scratch->stack);
+    array_free(&scratch->gaps);
 }

@@ -113,7 +113,7 @@ static inline uint32_t sample_attributes(const struct sample_entry *entry)
 
 static inline bool sample_type_has_name(enum sample_type type)
 {
-    return type != SAMPLE_HEAD && type != SAMPLE_BODY;
+    return (1U << SAMPLE_VTABLE | 1U << SAMPLE_TARGET | 1U << SAMPLE_NODE) >> type & 1;
 }
 
 // Whether there is an entry at `at`, of this depth and type.
@@ -147,10 +147,18 @@ static inline size_t sample_tree_first(const struct sample_tree *tree, size_t no
 // How often a node was entered, going by its first record as LLVM does.
 uint64_t sample_tree_entries(const struct sample_tree *tree, size_t node);
 
+// Entries that a sum lacks, and the index where they belong.
+struct sample_gap {
+    size_t at;
+    const struct sample_entry *entries;
+    size_t count;
+};
+
 // Working memory for the functions below. Zero-initialise it; one thread at a time.
 struct sample_scratch {
     struct sample_tree tree;
     ARRAY(uint32_t) ends, stack;
+    ARRAY(struct sample_gap) gaps;
 };
 
 void sample_scratch_free(struct sample_scratch *scratch);
@@ -158,9 +166,20 @@ void sample_scratch_free(struct sample_scratch *scratch);
 // Sorts siblings by type, location and name, and sums those that are the same.
 void sample_tree_sort(struct sample_tree *tree, struct sample_scratch *scratch);
 
-// Adds one sorted tree to another.
-void sample_tree_add(struct sample_tree *sum, const struct sample_tree *tree,
-                     struct sample_scratch *scratch);
+// A sum of sorted trees. Adding a tree costs as much as the sum is large, so much smaller ones wait
+// in a smaller sum of their own. Zero-initialise it.
+struct sample_sum {
+    struct sample_tree tree;
+    struct sample_sum *smaller;
+};
+
+void sample_sum_add(struct sample_sum *sum, const struct sample_tree *tree,
+                    struct sample_scratch *scratch);
+
+// Adds all that waits to sum->tree.
+void sample_sum_finish(struct sample_sum *sum, struct sample_scratch *scratch);
+
+void sample_sum_free(struct sample_sum *sum);
 
 // Applies LLVM's rule to a sorted tree: of nodes that differ in checksum the earliest is kept, with
 // those before it that had none. If any is dropped, it is added to `conflicts`, and `rivals` gets

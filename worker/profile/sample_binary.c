@@ -38,7 +38,6 @@ struct parser {
     ARRAY(size_t) context_starts; // into frames
     struct interner metadata_keys;
     ARRAY(struct metadata) metadata;
-    struct sample_tree tree;
 };
 
 static void skip_summary(struct cursor *c)
@@ -63,9 +62,25 @@ static void read_names(struct parser *parser, struct cursor *c, uint64_t flags)
     }
 }
 
+// cursor_uleb for numbers whose sizes vary too much to be predicted: up to 5 bytes take no branch.
+static inline uint64_t read_number(struct cursor *c)
+{
+    uint64_t word = cursor_left(c) >= sizeof word ? word_load(c->file + c->pos) : UINT64_MAX;
+    uint64_t ends = ~word & UINT64_C(0x8080808080);
+    if (!ends)
+        return cursor_long_uleb(c);
+    c->pos += (size_t)__builtin_ctzll(ends) / 8 + 1;
+    word &= ends ^ (ends - 1);
+    uint64_t number = 0;
+#pragma GCC unroll 5
+    for (unsigned i = 0; i < 5; i++)
+        number |= word >> i & UINT64_C(0x7F) << 7 * i;
+    return number;
+}
+
 static inline uint32_t read_name(const struct parser *parser, struct cursor *c)
 {
-    uint64_t index = cursor_uleb(c);
+    uint64_t index = read_number(c);
     return (uint32_t)(index < parser->segment->name_count
                           ? index
                           : cursor_fail(c, "a name index is past the table of names"));
@@ -73,7 +88,7 @@ static inline uint32_t read_name(const struct parser *parser, struct cursor *c)
 
 static inline uint64_t read_location(struct cursor *c)
 {
-    uint64_t offset = cursor_uleb(c);
+    uint64_t offset = read_number(c);
     if (offset > SAMPLE_MAX_OFFSET)
         offset = cursor_fail(c, "a line offset is over 65535");
     return sample_location((uint32_t)offset, cursor_uleb32(c));
@@ -132,20 +147,17 @@ static void read_metadata(struct parser *parser, struct cursor *c, uint64_t flag
                       (struct metadata_key){.parent = id, .location = read_location(c)}, depth + 1);
 }
 
-static inline void add_entry(struct parser *parser, uint64_t key, uint32_t name, uint64_t count)
+// Adds a node with its metadata, and returns that metadata's id.
+static inline uint32_t add_node(struct parser *parser, uint32_t depth, struct metadata_key key,
+                                uint32_t name, uint64_t total)
 {
-    array_push(&parser->tree, (struct sample_entry){.key = key, .count = count, .name = name});
-}
-
-// Gives the newest entry its metadata, and returns that metadata's id.
-static inline uint32_t apply_metadata(struct parser *parser, struct metadata_key key)
-{
-    uint32_t id;
+    uint32_t id, entry = sample_segment_add_entry(parser->segment, depth, SAMPLE_NODE, key.location,
+                                                  name, total);
     if (key.parent == METADATA_NONE ||
         !interner_find(&parser->metadata_keys, (struct bytes){(char *)&key, sizeof key}, &id))
         return METADATA_NONE;
-    array_last(&parser->tree)->checksum = parser->metadata.items[id].checksum;
-    array_last(&parser->tree)->stamp = parser->metadata.items[id].attributes;
+    const struct metadata *metadata = &parser->metadata.items[id];
+    sample_segment_add_metadata(parser->segment, entry, metadata->checksum, metadata->attributes);
     return id;
 }
 
@@ -157,32 +169,48 @@ static inline bool more_items(struct cursor *c, uint64_t *left)
     return (*left)--;
 }
 
-static inline void read_named_counts(struct parser *parser, struct cursor *c, uint64_t key)
+static void read_named_counts(struct parser *parser, struct cursor *c, uint32_t depth,
+                              enum sample_type type, uint64_t location)
 {
     for (uint64_t left = cursor_uleb(c); more_items(c, &left);) {
         uint32_t name = read_name(parser, c);
-        add_entry(parser, key, name, cursor_uleb(c));
+        sample_segment_add_entry(parser->segment, depth, type, location, name, cursor_uleb(c));
     }
+}
+
+static inline void read_body(struct parser *parser, struct cursor *c, uint32_t depth)
+{
+    // Most records are four bytes: three small numbers, and no call targets.
+    uint64_t word = cursor_left(c) >= sizeof word ? word_load(c->file + c->pos) : UINT64_MAX;
+    if (!(word & UINT32_C(0xFF808080))) {
+        c->pos += SMALLEST_RECORD;
+        sample_segment_add_entry(parser->segment, depth, SAMPLE_BODY,
+                                 sample_location((uint8_t)word, (uint8_t)(word >> 8)), 0,
+                                 (uint8_t)(word >> 16));
+        return;
+    }
+    uint64_t location = read_location(c);
+    sample_segment_add_entry(parser->segment, depth, SAMPLE_BODY, location, 0, read_number(c));
+    if (cursor_left(c) && !c->file[c->pos])
+        c->pos++;
+    else
+        read_named_counts(parser, c, depth + 1, SAMPLE_TARGET, 0);
 }
 
 // All of a node that follows its total. `depth` is that of its children.
 static void read_children(struct parser *parser, struct cursor *c, uint32_t depth,
                           uint32_t metadata)
 {
-    for (uint64_t left = cursor_uleb(c); more_items(c, &left);) {
-        uint64_t key = sample_key(depth, SAMPLE_BODY, read_location(c));
-        add_entry(parser, key, 0, cursor_uleb(c));
-        read_named_counts(parser, c, sample_key(depth + 1, SAMPLE_TARGET, 0));
-    }
+    for (uint64_t left = cursor_uleb(c); more_items(c, &left);)
+        read_body(parser, c, depth);
     for (uint64_t left = cursor_uleb(c); more_items(c, &left) && check_depth(c, depth);) {
         struct metadata_key key = {.parent = metadata, .location = read_location(c)};
         key.name = read_name(parser, c);
-        add_entry(parser, sample_key(depth, SAMPLE_NODE, key.location), key.name, cursor_uleb(c));
-        read_children(parser, c, depth + 1, apply_metadata(parser, key));
+        read_children(parser, c, depth + 1, add_node(parser, depth, key, key.name, read_number(c)));
     }
     if (parser->summary_flags & SUMMARY_VTABLES)
         for (uint64_t left = cursor_uleb(c); more_items(c, &left);)
-            read_named_counts(parser, c, sample_key(depth, SAMPLE_VTABLE, read_location(c)));
+            read_named_counts(parser, c, depth, SAMPLE_VTABLE, read_location(c));
 }
 
 static struct sample_frames context_at(const struct parser *parser, size_t index)
@@ -201,12 +229,11 @@ static void read_function(struct parser *parser, struct cursor *c)
         return;
     struct sample_frames key = has_contexts(parser) ? context_at(parser, alone.name)
                                                     : (struct sample_frames){&alone, 1, 0};
-    parser->tree.count = 0;
-    add_entry(parser, sample_key(0, SAMPLE_NODE, 0), array_last(&key)->name, cursor_uleb(c));
-    uint32_t metadata = apply_metadata(parser, (struct metadata_key){METADATA_ROOT, alone.name, 0});
-    add_entry(parser, sample_key(1, SAMPLE_HEAD, 0), 0, head);
+    sample_segment_begin_function(parser->segment, &key);
+    uint32_t metadata = add_node(parser, 0, (struct metadata_key){METADATA_ROOT, alone.name, 0},
+                                 array_last(&key)->name, cursor_uleb(c));
+    sample_segment_add_entry(parser->segment, 1, SAMPLE_HEAD, 0, 0, head);
     read_children(parser, c, 1, has_contexts(parser) ? METADATA_NONE : metadata);
-    sample_segment_add_function(parser->segment, &key, &parser->tree);
 }
 
 // A context is stored once and copied for each use, so repeated use must not outgrow the file.
@@ -351,6 +378,5 @@ bool sample_binary_parse(struct bytes file, struct sample_segment *segment,
     array_free(&parser.context_starts);
     interner_free(&parser.metadata_keys);
     array_free(&parser.metadata);
-    array_free(&parser.tree);
     return cursor_ok(&c);
 }

@@ -89,9 +89,7 @@ static bool read_text(struct job *job, struct stream *stream, struct buffer *blo
 {
     struct sample_text text = {.segment = segment, .err = err};
     bool ok = parse_stream(job, stream, block, &text);
-    if (ok)
-        sample_text_finish(&text);
-    else if (job->input->parts > 1)
+    if (!ok && job->input->parts > 1)
         job->lines += count_lines_left(stream, block);
     bool has_header = text.open_count;
     sample_text_free(&text);

@@ -2,8 +2,7 @@
 
 #include "proto/base/number.h"
 
-// Fewer digits than this cannot overflow.
-enum { UINT64_DIGITS = 20 };
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
 static bool refuse(struct sample_text *text, const char *why)
 {
@@ -15,26 +14,36 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static const char *scan_long_number(const char *at, uint64_t *number)
+{
+    const char *end = at;
+    while (is_digit(*end))
+        end++;
+    return bytes_to_uint(bytes_between(at, end), number) ? end : NULL;
+}
+
 // Returns what follows the digits at `at`, or NULL if there are none or they do not fit.
+// Up to seven are read at once: how many there are varies too much to be predicted.
 static inline const char *scan_number(const char *at, uint64_t *number)
 {
-    const char *start = at;
-    uint64_t value = 0;
-    for (; is_digit(*at); at++)
-        value = value * 10 + (uint64_t)(*at - '0');
-    *number = value;
-    if (at > start && at - start < UINT64_DIGITS)
-        return at;
-    uint64_t checked;
-    return bytes_to_uint(bytes_between(start, at), &checked) ? at : NULL;
+    uint64_t digits = word_load(at) ^ EACH_BYTE('0');
+    uint64_t others = (digits | (digits + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
+    if (!others || others & 0x80)
+        return scan_long_number(at, number);
+    unsigned count = (unsigned)__builtin_ctzll(others) / 8;
+    digits <<= 64 - 8 * count;
+    // Neighbours are joined into pairs, then fours, then all eight.
+    digits = (digits * 10 + (digits >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    digits = (digits * 100 + (digits >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    *number = (uint32_t)(digits * 10000 + (digits >> 32));
+    return at + count;
 }
 
 // Eight bytes at a time, because indents vary too much for a loop's end to be predicted.
 static inline const char *skip_spaces(const char *at)
 {
     for (;; at += sizeof(uint64_t)) {
-        struct cursor word = {.file = (const uint8_t *)at, .end = sizeof(uint64_t)};
-        uint64_t others = cursor_uint(&word, sizeof(uint64_t)) ^ UINT64_C(0x2020202020202020);
+        uint64_t others = word_load(at) ^ EACH_BYTE(' ');
         if (others)
             return at + __builtin_ctzll(others) / 8;
     }
@@ -42,17 +51,31 @@ static inline const char *skip_spaces(const char *at)
 
 static inline uint32_t name_index(struct sample_text *text, struct bytes name)
 {
-    uint32_t index = interner_add(&text->names, name);
-    if (index == text->last_uses.count) {
-        sample_segment_add_name(text->segment, name);
-        array_push(&text->last_uses, 0);
-    }
-    return index;
+    struct fingerprint print = hash_fingerprint(name);
+    struct hash_probe probe = hash_index_probe(&text->name_index, print.low);
+    for (uint32_t index; hash_index_next(&text->name_index, &probe, &index);)
+        if (text->names.items[index].low == print.low &&
+            text->names.items[index].high == print.high)
+            return index;
+    hash_index_insert(&text->name_index, probe, (uint32_t)text->names.count);
+    array_push(&text->names, print);
+    array_push(&text->last_uses, 0);
+    return sample_segment_add_name(text->segment, name);
 }
 
-static inline void add_entry(struct sample_text *text, uint64_t key, uint32_t name, uint64_t count)
+static inline void open_node(struct sample_text *text, uint64_t location, uint32_t name,
+                             uint64_t total)
 {
-    array_push(&text->tree, (struct sample_entry){.key = key, .count = count, .name = name});
+    uint32_t depth = text->open_count++;
+    text->open_nodes[depth] =
+        (struct open_node){.entry = sample_segment_add_entry(text->segment, depth, SAMPLE_NODE,
+                                                             location, name, total)};
+    text->metadata_indent = 0;
+}
+
+static inline void add_body(struct sample_text *text, uint64_t location, uint64_t count)
+{
+    sample_segment_add_entry(text->segment, text->open_count, SAMPLE_BODY, location, 0, count);
 }
 
 // Takes ":123" off the end of `rest`, which must not then be empty. Names may hold colons.
@@ -118,26 +141,17 @@ static bool parse_key(struct sample_text *text, struct bytes key)
     return true;
 }
 
-void sample_text_finish(struct sample_text *text)
-{
-    if (text->tree.count)
-        sample_segment_add_function(text->segment, &text->key, &text->tree);
-    text->tree.count = 0;
-}
-
 static bool parse_header(struct sample_text *text, struct bytes line)
 {
-    sample_text_finish(text);
     uint64_t total, head;
     if (!take_last_count(&line, &head) || !take_last_count(&line, &total))
         return refuse(text, "expected NAME:TOTAL:HEAD, or a record indented with spaces");
     if (!parse_key(text, line))
         return false;
-    add_entry(text, sample_key(0, SAMPLE_NODE, 0), array_last(&text->key)->name, total);
-    add_entry(text, sample_key(1, SAMPLE_HEAD, 0), 0, head);
-    text->open_nodes[0] = 0;
-    text->open_count = 1;
-    text->metadata_indent = 0;
+    sample_segment_begin_function(text->segment, &text->key);
+    text->open_count = 0;
+    open_node(text, 0, array_last(&text->key)->name, total);
+    sample_segment_add_entry(text->segment, 1, SAMPLE_HEAD, 0, 0, head);
     return true;
 }
 
@@ -149,7 +163,7 @@ static bool take_labelled(struct bytes line, struct bytes label, uint64_t *numbe
 
 static bool parse_metadata(struct sample_text *text, struct bytes line, size_t indent)
 {
-    struct sample_entry *node = &text->tree.items[text->open_nodes[text->open_count - 1]];
+    struct open_node *node = &text->open_nodes[text->open_count - 1];
     uint64_t number;
     if (take_labelled(line, BYTES("!CFGChecksum:"), &number)) {
         node->checksum = number ? number : node->checksum;
@@ -157,20 +171,23 @@ static bool parse_metadata(struct sample_text *text, struct bytes line, size_t i
     } else if (take_labelled(line, BYTES("!Attributes:"), &number)) {
         if (number > SAMPLE_ATTRIBUTE_MASK)
             return refuse(text, "an attribute is unknown");
-        node->stamp = (uint32_t)number;
+        node->attributes = (uint32_t)number;
     } else if (!bytes_equal(line, BYTES("!Flat"))) {
         return refuse(text, "expected !CFGChecksum: NUMBER or !Attributes: NUMBER");
     }
+    sample_segment_add_metadata(text->segment, node->entry, node->checksum, node->attributes);
     text->metadata_indent = (uint32_t)indent;
     return true;
 }
 
 // "NAME:COUNT NAME:COUNT ...". A name ends at the first colon that a whole number follows.
 // Of a name that is there twice, the last counts.
-static bool parse_named_counts(struct sample_text *text, struct bytes list, uint64_t key)
+static bool parse_named_counts(struct sample_text *text, struct bytes list, uint32_t depth,
+                               enum sample_type type, uint64_t location)
 {
     const char *name = skip_spaces(list.data), *end = list.data + list.size;
-    size_t first = text->tree.count;
+    struct sample_tree *listed = &text->listed;
+    listed->count = 0;
     for (const char *at = name; name < end;) {
         const char *colon = memchr(at, ':', (size_t)(end - at));
         if (!colon || colon == name)
@@ -182,14 +199,17 @@ static bool parse_named_counts(struct sample_text *text, struct bytes list, uint
             continue;
         uint32_t index = name_index(text, bytes_between(name, colon));
         uint32_t *use = &text->last_uses.items[index];
-        if (*use >= first && *use < text->tree.count && text->tree.items[*use].name == index) {
-            text->tree.items[*use].count = count;
+        if (*use < listed->count && listed->items[*use].name == index) {
+            listed->items[*use].count = count;
         } else {
-            *use = (uint32_t)text->tree.count;
-            add_entry(text, key, index, count);
+            *use = (uint32_t)listed->count;
+            array_push(listed, (struct sample_entry){.name = index, .count = count});
         }
         at = name = skip_spaces(after);
     }
+    for (size_t i = 0; i < listed->count; i++)
+        sample_segment_add_entry(text->segment, depth, type, location, listed->items[i].name,
+                                 listed->items[i].count);
     return true;
 }
 
@@ -201,10 +221,7 @@ static bool parse_callee(struct sample_text *text, struct bytes rest, uint64_t l
     if (text->open_count > SAMPLE_MAX_INLINING)
         return fail_at_line(text->err, text->line, "inlined deeper than the limit of %d",
                             SAMPLE_MAX_INLINING);
-    uint32_t depth = text->open_count++;
-    text->open_nodes[depth] = (uint32_t)text->tree.count;
-    add_entry(text, sample_key(depth, SAMPLE_NODE, location), name_index(text, rest), total);
-    text->metadata_indent = 0;
+    open_node(text, location, name_index(text, rest), total);
     return true;
 }
 
@@ -215,13 +232,13 @@ static bool parse_long_record(struct sample_text *text, struct bytes rest, uint6
     uint64_t count;
     const char *after = rest.size && is_digit(*rest.data) ? scan_number(rest.data, &count) : NULL;
     if (after && (after == rest.data + rest.size || *after == ' ')) {
-        add_entry(text, sample_key(depth, SAMPLE_BODY, location), 0, count);
-        return parse_named_counts(text, bytes_between(after, rest.data + rest.size),
-                                  sample_key(depth + 1, SAMPLE_TARGET, 0));
+        add_body(text, location, count);
+        return parse_named_counts(text, bytes_between(after, rest.data + rest.size), depth + 1,
+                                  SAMPLE_TARGET, 0);
     }
     if (bytes_starts_with(rest, BYTES("vtables ")))
-        return parse_named_counts(text, bytes_after(rest, strlen("vtables ")),
-                                  sample_key(depth, SAMPLE_VTABLE, location));
+        return parse_named_counts(text, bytes_after(rest, strlen("vtables ")), depth, SAMPLE_VTABLE,
+                                  location);
     return parse_callee(text, rest, location);
 }
 
@@ -250,7 +267,7 @@ static inline bool parse_record(struct sample_text *text, const char *at, const 
     const char *after = is_digit(*at) ? scan_number(at, &count) : NULL;
     if (!after || *after != '\n')
         return parse_long_record(text, rest_of_line(skip_spaces(at), next), location);
-    add_entry(text, sample_key(text->open_count, SAMPLE_BODY, location), 0, count);
+    add_body(text, location, count);
     *next = after + 1;
     return true;
 }
@@ -295,8 +312,9 @@ bool sample_text_parse(struct sample_text *text, struct bytes lines)
 
 void sample_text_free(struct sample_text *text)
 {
-    interner_free(&text->names);
+    array_free(&text->names);
+    hash_index_free(&text->name_index);
     array_free(&text->last_uses);
     array_free(&text->key);
-    array_free(&text->tree);
+    array_free(&text->listed);
 }

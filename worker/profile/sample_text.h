@@ -1,7 +1,8 @@
 // Parses the text form of a sample profile, a block of lines at a time.
 #pragma once
 
-#include "proto/base/interner.h"
+#include "proto/base/hash.h"
+#include "proto/base/hash_index.h"
 #include "proto/model/sample_segment.h"
 
 // Zero-initialise it, and set `segment` and `err`.
@@ -10,11 +11,15 @@ struct sample_text {
     struct error *err;
     uint64_t line; // how many have been parsed
 
-    struct interner names;     // numbered as the segment's are
-    ARRAY(uint32_t) last_uses; // by name: its latest entry as a target or vtable
-    struct sample_frames key;  // of the function in hand
-    struct sample_tree tree;
-    uint32_t open_nodes[SAMPLE_MAX_INLINING + 1]; // the entry of each node on the inline stack
+    ARRAY(struct fingerprint) names; // numbered as the segment's are
+    struct hash_index name_index;
+    struct sample_frames key;
+    struct sample_tree listed; // the targets or vtables of the line in hand
+    ARRAY(uint32_t) last_uses; // by name: its latest place in `listed`
+    struct open_node {
+        uint32_t entry, attributes;
+        uint64_t checksum;
+    } open_nodes[SAMPLE_MAX_INLINING + 1]; // the inline stack
     uint32_t open_count;
     uint32_t metadata_indent; // of the metadata that ended a node, or 0
 };
@@ -24,8 +29,5 @@ enum { SAMPLE_TEXT_PADDING = 8 };
 
 // `lines` ends with a newline.
 bool sample_text_parse(struct sample_text *text, struct bytes lines);
-
-// Adds the last function to the segment.
-void sample_text_finish(struct sample_text *text);
 
 void sample_text_free(struct sample_text *text);
