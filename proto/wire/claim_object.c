@@ -82,16 +82,19 @@ struct claim claim_object(const struct candidate *candidate)
     static const char *const split[] = {".dwo", ".dwp", NULL};
     static const char *const windows[] = {".o", ".obj", ".exe", ".dll", ".lib", NULL};
     enum object_format format = object_format_of(candidate->head);
-    if (format == FORMAT_UNKNOWN)
-        return (struct claim){bytes_ends_with(candidate->name, BYTES(".o")) ? CLAIM_BY_NAME
-                                                                            : CLAIM_NONE,
-                              INPUT_OBJECT, 1};
-    // Split DWARF is read through the file that refers to it.
-    bool unwanted = has_suffix(candidate->name, split) ||
-                    (format == FORMAT_COFF && !has_suffix(candidate->name, windows)) ||
-                    (format == FORMAT_ELF && elf_type(candidate->head) == ET_CORE);
-    if (unwanted && !candidate->named)
-        return (struct claim){CLAIM_NONE, INPUT_OBJECT, 1};
-    return (struct claim){unwanted ? CLAIM_POSSIBLE : CLAIM_BY_CONTENT, INPUT_OBJECT,
-                          count_parts(candidate, format)};
+    struct claim claim = {.strength = CLAIM_NONE, .kind = INPUT_OBJECT};
+    if (format == FORMAT_UNKNOWN) {
+        if (bytes_ends_with(candidate->name, BYTES(".o")))
+            claim.strength = CLAIM_BY_NAME;
+    } else if (has_suffix(candidate->name, split) ||
+               (format == FORMAT_COFF && !has_suffix(candidate->name, windows)) ||
+               (format == FORMAT_ELF && elf_type(candidate->head) == ET_CORE)) {
+        // Split DWARF is read through the file that refers to it.
+        if (candidate->named)
+            claim.strength = CLAIM_POSSIBLE;
+    } else {
+        claim.strength = CLAIM_BY_CONTENT;
+        claim.parts = count_parts(candidate, format);
+    }
+    return claim;
 }
