@@ -87,9 +87,13 @@ static uint32_t count_instance(struct origins *origins, struct dwarf_value refer
     if (id == origins->functions.count) {
         uint32_t function = function_of(origins, declaration_at(origins, place, err), err);
         array_push(&origins->functions,
-                   (struct origin_function){function, 0, pattern_of(origins, reference)});
+                   (struct origin_function){.function = function,
+                                            .pattern = pattern_of(origins, reference),
+                                            .first_variable = (uint32_t)origins->variables.count});
     }
-    origins->functions.items[id].instances++;
+    struct origin_function *function = &origins->functions.items[id];
+    function->instances++;
+    function->next_variable = function->first_variable;
     return id;
 }
 
@@ -143,6 +147,21 @@ static uint64_t variable_key(const struct origins *origins, uint64_t owner,
     return hash_mix(owner << 32, key_of(origins, place));
 }
 
+static uint32_t number_variable(struct origins *origins, struct dwarf_value reference,
+                                uint32_t function, uint32_t origin)
+{
+    struct id_map *ids = &origins->variable_ids;
+    if (origin == NO_ORIGIN)
+        return id_map_add(
+            ids, variable_key(origins, ~function, dwarf_reference(origins->unit, reference)));
+    uint64_t key = variable_key(origins, origin, pattern_of(origins, reference));
+    uint32_t *next = &origins->functions.items[origin].next_variable;
+    uint32_t id =
+        *next < ids->keys.count && ids->keys.items[*next] == key ? *next : id_map_add(ids, key);
+    *next = id + 1;
+    return id;
+}
+
 struct origin_variable *origins_variable(struct origins *origins, const struct dwarf_entry *entry,
                                          enum location_group group, uint32_t function,
                                          uint32_t origin, struct origin_variable *own,
@@ -151,11 +170,7 @@ struct origin_variable *origins_variable(struct origins *origins, const struct d
     struct origin_variable *variable = own;
     struct dwarf_value reference = entry_value(entry, FIELD_ORIGIN);
     if (reference.class) {
-        uint64_t key =
-            origin != NO_ORIGIN
-                ? variable_key(origins, origin, pattern_of(origins, reference))
-                : variable_key(origins, ~function, dwarf_reference(origins->unit, reference));
-        uint32_t id = id_map_add(&origins->variable_ids, key);
+        uint32_t id = number_variable(origins, reference, function, origin);
         if (id < origins->variables.count)
             return &origins->variables.items[id];
         array_push(&origins->variables, (struct origin_variable){0});

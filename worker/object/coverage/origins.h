@@ -10,6 +10,8 @@ struct origin_function {
     uint32_t function; // in the tally
     uint32_t instances;
     struct entry_place pattern; // where its variables are sought
+    // Instances mostly list their variables in one order, so the next is likely to be this one.
+    uint32_t first_variable, next_variable;
 };
 
 struct origin_variable {

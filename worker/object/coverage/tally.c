@@ -88,18 +88,18 @@ static void add_sample(struct location_histogram *histogram, const struct sample
     histogram->buckets_without_entry_values[bucket_without_entry_values] += sample->in_histogram;
 }
 
-void tally_sample(struct tally *tally, uint32_t row, struct sample sample)
+void tally_sample(struct tally *tally, uint32_t row, const struct sample *sample)
 {
-    size_t bucket = bucket_of(sample.covered_bytes, sample.scope_bytes), without = bucket;
-    if (sample.entry_value_bytes)
-        without = bucket_of(sample.covered_bytes - sample.entry_value_bytes, sample.scope_bytes);
-    add_sample(&tally->totals.groups[LOCATION_VARIABLES], &sample, bucket, without);
-    if (sample.group != LOCATION_VARIABLES)
-        add_sample(&tally->totals.groups[sample.group], &sample, bucket, without);
+    size_t bucket = bucket_of(sample->covered_bytes, sample->scope_bytes), without = bucket;
+    if (sample->entry_value_bytes)
+        without = bucket_of(sample->covered_bytes - sample->entry_value_bytes, sample->scope_bytes);
+    add_sample(&tally->totals.groups[LOCATION_VARIABLES], sample, bucket, without);
+    if (sample->group != LOCATION_VARIABLES)
+        add_sample(&tally->totals.groups[sample->group], sample, bucket, without);
     if (row != TALLY_NO_ROW)
         coverage_add(&tally->rows.items[row].row.coverage,
-                     &(struct coverage){sample.in_histogram, sample.in_histogram && !bucket,
-                                        sample.scope_bytes, sample.covered_bytes});
+                     &(struct coverage){sample->in_histogram, sample->in_histogram && !bucket,
+                                        sample->scope_bytes, sample->covered_bytes});
 }
 
 void tally_missing(struct tally *tally, uint32_t row, enum location_group group, uint64_t copies)

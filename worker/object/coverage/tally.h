@@ -55,7 +55,7 @@ void tally_identity(struct tally *tally, uint32_t function, uint64_t identity);
 // The number of a variable's row. `variable` has no coverage yet.
 uint32_t tally_row(struct tally *tally, uint32_t function, struct location_variable variable);
 
-void tally_sample(struct tally *tally, uint32_t row, struct sample sample);
+void tally_sample(struct tally *tally, uint32_t row, const struct sample *sample);
 
 // A variable that `copies` copies of its function lack.
 void tally_missing(struct tally *tally, uint32_t row, enum location_group group, uint64_t copies);

@@ -70,21 +70,24 @@ static uint64_t next_position(const struct walker *w, struct frame *parent, bool
     return hash_mix(parent->position, (uint64_t)(place & w->position_mask) * 2 + 1 + of_parameter);
 }
 
-static struct frame frame_inside(const struct walker *w, const struct frame *parent)
+// The frame for a child's own children, which counts only once it is entered.
+static struct frame *frame_inside(const struct walker *w, struct frame *parent)
 {
-    return (struct frame){.scope_size = parent->scope_size,
-                          .position = parent->position,
-                          .function = parent->function,
-                          .origin = parent->origin,
-                          .instance = parent->instance,
-                          .first_range = w->ranges.ranges.count};
+    parent[1] = (struct frame){.scope_size = parent->scope_size,
+                               .position = parent->position,
+                               .function = parent->function,
+                               .origin = parent->origin,
+                               .instance = parent->instance,
+                               .first_range = w->ranges.ranges.count};
+    return &parent[1];
 }
 
-static void enter(struct walker *w, const struct frame *frame)
+// There is always room for one frame more.
+static void enter(struct walker *w)
 {
-    if (w->frames.count > WALK_DEPTH_LIMIT)
+    if (++w->frames.count > WALK_DEPTH_LIMIT)
         fail_at(w->c.err, w->c.pos, "entries nest deeper than the limit of %d", WALK_DEPTH_LIMIT);
-    array_push(&w->frames, *frame);
+    array_reserve(&w->frames, w->frames.count + 1);
 }
 
 static void leave(struct walker *w)
@@ -107,29 +110,29 @@ static void visit_scope(struct walker *w, struct frame *parent, const struct abb
 {
     struct dwarf_entry entry;
     entry_read(w->unit, &w->c, abbrev, &entry);
-    struct frame frame = frame_inside(w, parent);
+    struct frame *frame = frame_inside(w, parent);
     if (abbrev->role == ROLE_BLOCK)
-        frame.position = next_position(w, parent, false);
-    if (!cursor_ok(&w->c) || !read_ranges(w, &entry, &frame)) {
+        frame->position = next_position(w, parent, false);
+    if (!cursor_ok(&w->c) || !read_ranges(w, &entry, frame)) {
         entry_skip_children(w->unit, &w->c, abbrev);
         return;
     }
     uint64_t size = 0;
-    for (size_t i = frame.first_range; i < w->ranges.ranges.count; i++)
+    for (size_t i = frame->first_range; i < w->ranges.ranges.count; i++)
         size += w->ranges.ranges.items[i].high - w->ranges.ranges.items[i].low;
     if (size)
-        frame.scope_size = size;
+        frame->scope_size = size;
     if (abbrev->role != ROLE_BLOCK) {
-        frame.function = origins_function(&w->origins, &entry, &frame.origin, w->c.err);
-        frame.position = w->tally.function_ids.keys.items[frame.function];
+        frame->function = origins_function(&w->origins, &entry, &frame->origin, w->c.err);
+        frame->position = w->tally.function_ids.keys.items[frame->function];
         if (entry.classes[FIELD_ORIGIN])
-            frame.instance = ++w->instances;
-        tally_copy(&w->tally, frame.function, abbrev->role == ROLE_INLINED, size);
+            frame->instance = ++w->instances;
+        tally_copy(&w->tally, frame->function, abbrev->role == ROLE_INLINED, size);
     }
     if (abbrev->has_children)
-        enter(w, &frame);
+        enter(w);
     else
-        w->ranges.ranges.count = frame.first_range;
+        w->ranges.ranges.count = frame->first_range;
 }
 
 static bool measure_list(struct walker *w, struct frame *parent, struct dwarf_value value,
@@ -216,11 +219,10 @@ static void visit_variable(struct walker *w, struct frame *parent, const struct 
     else
         w->tally.entries++;
     if (sample.scope_bytes)
-        tally_sample(&w->tally, row, sample);
+        tally_sample(&w->tally, row, &sample);
     if (abbrev->has_children) {
-        struct frame frame = frame_inside(w, parent);
-        frame.position = position;
-        enter(w, &frame);
+        frame_inside(w, parent)->position = position;
+        enter(w);
     }
 }
 
@@ -238,18 +240,18 @@ static void visit_abstract(struct walker *w, const struct abbrev *abbrev, uint64
 }
 
 // A type, a namespace or the like. One that has code, such as a try block, bounds its variables.
-static void visit_parent(struct walker *w, const struct frame *parent, const struct abbrev *abbrev)
+static void visit_parent(struct walker *w, struct frame *parent, const struct abbrev *abbrev)
 {
-    struct frame frame = frame_inside(w, parent);
+    struct frame *frame = frame_inside(w, parent);
     if (abbrev->classes[FIELD_HIGH_PC] || abbrev->classes[FIELD_RANGES]) {
         struct dwarf_entry entry;
         entry_read(w->unit, &w->c, abbrev, &entry);
         if (cursor_ok(&w->c))
-            read_ranges(w, &entry, &frame);
+            read_ranges(w, &entry, frame);
     } else {
         entry_skip(w->unit, &w->c, abbrev);
     }
-    enter(w, &frame);
+    enter(w);
 }
 
 static void visit(struct walker *w, const struct abbrev *abbrev, uint64_t offset)
@@ -288,8 +290,9 @@ const struct tally *walker_measure(struct walker *w, struct dwarf_unit *unit, st
     w->c = dwarf_unit_cursor(unit, unit->details->children, err);
     w->instances = 0;
     w->first_list_error = (struct error){0};
-    if (unit->details->root.abbrev->has_children)
-        enter(w, &(struct frame){.function = TALLY_GLOBALS, .origin = NO_ORIGIN});
+    array_reserve(&w->frames, 2);
+    w->frames.items[0] = (struct frame){.function = TALLY_GLOBALS, .origin = NO_ORIGIN};
+    w->frames.count = unit->details->root.abbrev->has_children;
     while (w->frames.count && cursor_ok(&w->c)) {
         uint64_t offset = w->c.pos;
         const struct abbrev *abbrev = entry_start(unit, &w->c);
