@@ -1,0 +1,258 @@
+#include "coordinator/analysis/diff/decisions.h"
+
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+enum key_use { KEY_OTHER, KEY_REASON, KEY_INSTRUCTION, KEY_CALLER, KEY_WORDS };
+
+struct arranging {
+    struct decisions *decisions;
+    const struct remark_table *table;
+    struct topic_role *roles;    // by topic
+    uint64_t *name_hashes;       // by topic
+    uint8_t *key_uses;           // by string
+    struct remark_place *starts; // by function, with the file as identities number it
+};
+
+static enum key_use use_of_key(struct bytes key)
+{
+    return argument_is_reason(key)             ? KEY_REASON
+           : bytes_equal(key, BYTES("Inst"))   ? KEY_INSTRUCTION
+           : bytes_equal(key, BYTES("Caller")) ? KEY_CALLER
+           : bytes_equal(key, BYTES("String")) ? KEY_WORDS
+                                               : KEY_OTHER;
+                                               : KEY_OTHER;
+}
+
+static void study_vocabulary(struct arranging *work)
+{
+    const struct remark_table *table = work->table;
+    work->roles = memory_alloc(table->topics.count, sizeof *work->roles);
+    work->name_hashes = memory_alloc(table->topics.count, sizeof *work->name_hashes);
+    for (size_t i = 0; i < table->topics.count; i++) {
+        work->roles[i] = topic_role_of(table, &table->topics.items[i]);
+        work->name_hashes[i] = hash_bytes(remark_string(table, table->topics.items[i].name));
+    }
+    work->key_uses = memory_zeroed(interner_count(&table->strings), 1);
+    for (size_t i = 0; i < table->arguments.count; i++) {
+        uint32_t key = table->arguments.items[i].key;
+        if (!i || key != table->arguments.items[i - 1].key)
+            work->key_uses[key] = use_of_key(remark_string(table, key));
+    }
+}
+
+// Lambdas that share a number have several starts. The first stands for all.
+static void note_start(struct arranging *work, const struct remark *row, struct remark_place place)
+{
+    const struct side_identities *identities = work->decisions->identities;
+    struct remark_place *start = &work->starts[identities->functions[row->function]];
+    if (place.line && !place.column && (!start->line || place.line < start->line))
+        *start = (struct remark_place){identities->files[place.file], place.line, 0};
+}
+
+static void read_arguments(struct arranging *work, const struct remark *row, struct event *event)
+{
+    const struct remark_table *table = work->table;
+    struct remark_message message = table->messages.items[row->message];
+    struct bytes instruction = BYTES("load"); // the only one that a miss is ever about
+    for (size_t i = 0; i < message.count; i++) {
+        const struct remark_argument *argument = &table->arguments.items[message.arguments[i]];
+        enum key_use use = work->key_uses[argument->key];
+        if (use == KEY_REASON)
+            event->reason =
+                hash_mix(event->reason, hash_bytes(remark_string(table, argument->value)));
+        else if (use == KEY_INSTRUCTION)
+            instruction = remark_string(table, argument->value);
+        else if (use == KEY_CALLER && remark_is_located(&(struct remark){.place = argument->place}))
+            note_start(work, row, argument->place);
+    }
+    if (event->subject == SUBJECT_INSTRUCTION) {
+        event->question = hash_mix(event->question, hash_bytes(instruction));
+        // Arithmetic comes and goes with the shape that earlier passes give an expression.
+        event->fails_silently = bytes_equal(instruction, BYTES("call"));
+    }
+}
+
+// Numbers are left out, and so is the chain of inlining that ends a message.
+static void read_words(const struct arranging *work, const struct remark *row, struct event *event)
+{
+    const struct remark_table *table = work->table;
+    struct remark_message message = table->messages.items[row->message];
+    for (size_t i = 0; i < message.count; i++) {
+        const struct remark_argument *argument = &table->arguments.items[message.arguments[i]];
+        struct bytes words = remark_string(table, argument->value);
+        if (!i)
+            event->role = role_by_words(work->roles[row->topic], words);
+        if (bytes_equal(words, BYTES(" [in ")))
+            break;
+        for (size_t j = 0; work->key_uses[argument->key] == KEY_WORDS && j < words.size; j++)
+            if (words.data[j] >= 'a' && words.data[j] <= 'z')
+                event->reason = hash_mix(event->reason, (uint8_t)words.data[j]);
+    }
+}
+
+static struct event event_of(struct arranging *work, uint32_t index)
+{
+    const struct side_identities *identities = work->decisions->identities;
+    const struct remark *row = &work->table->rows.items[index];
+    struct topic_role role = work->roles[row->topic];
+    bool placed = remark_is_located(row) && !work->decisions->placeless;
+    struct event event = {
+        .question = role.family,
+        .reason = work->name_hashes[row->topic],
+        .file = placed ? identities->files[row->place.file] : REMARK_NO_FILE,
+        .line = placed ? row->place.line : 0,
+        .column = placed ? row->place.column : 0,
+        .row = index,
+        .role = role.role,
+        .subject = role.subject,
+        .fails_silently = role.fails_silently,
+        .awaits_link = role.awaits_link,
+    };
+    read_arguments(work, row, &event);
+    if (role.unnamed)
+        read_words(work, row, &event);
+    const struct remark_argument *callee =
+        role.subject == SUBJECT_CALLEE ? identities_callee(identities, row) : NULL;
+    if (callee)
+        event.question = hash_mix(event.question, identities->functions[callee->value]);
+    return event;
+}
+
+static int compare_places(const struct event *a, const struct event *b)
+{
+    int order = number_compare(a->file, b->file);
+    return order ? order
+                 : number_compare((uint64_t)a->line << 32 | a->column,
+                                  (uint64_t)b->line << 32 | b->column);
+}
+
+static int compare_events(const void *left, const void *right)
+{
+    const struct event *a = left, *b = right;
+    int order = compare_places(a, b);
+    order = order ? order : number_compare(a->question, b->question);
+    order = order ? order : number_compare(a->role, b->role);
+    order = order ? order : number_compare(a->reason, b->reason);
+    return order ? order : number_compare(a->row, b->row);
+}
+
+// A reason is reported at the instruction to blame. It goes to the function's only scalar loop, or
+// else to the last that starts before it. Returns whether any moved.
+static bool move_reasons_to_loops(struct event *events, size_t count)
+{
+    const struct event *reason = NULL, *only = NULL, *last = NULL;
+    for (size_t i = 0; i < count && !reason; i++)
+        if (events[i].role == ROLE_REASON)
+            reason = &events[i];
+    if (!reason)
+        return false;
+    size_t loops = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].role == ROLE_MISSED && events[i].question == reason->question) {
+            loops += !only || compare_places(only, &events[i]);
+            only = &events[i];
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct event *event = &events[i];
+        if (event->role == ROLE_MISSED && event->question == reason->question)
+            last = event;
+        const struct event *loop = loops == 1 ? only : last;
+        if (event->role == ROLE_REASON && loop && (loops == 1 || loop->file == event->file)) {
+            event->file = loop->file;
+            event->line = loop->line;
+            event->column = loop->column;
+        }
+    }
+    return true;
+}
+
+static struct spot spot_at(const struct event *events, size_t left)
+{
+    struct spot spot = {events->line, events->column, .events = events};
+    for (; spot.event_count < left; spot.event_count++) {
+        const struct event *event = &events[spot.event_count];
+        if (compare_places(events, event))
+            break;
+        bool new_question = !spot.event_count || event[-1].question != event->question;
+        if (new_question)
+            spot.shape = hash_mix(spot.shape, event->question);
+        if (new_question || event[-1].role != event->role || event[-1].reason != event->reason)
+            spot.signature =
+                hash_mix(hash_mix(spot.signature, event->question), event->reason + event->role);
+    }
+    return spot;
+}
+
+static void add_tracks(struct arranging *work, uint32_t function, struct event *events,
+                       size_t count)
+{
+    struct decisions *decisions = work->decisions;
+    qsort(events, count, sizeof *events, compare_events);
+    if (move_reasons_to_loops(events, count))
+        qsort(events, count, sizeof *events, compare_events);
+    struct remark_place start = work->starts[function];
+    for (size_t i = 0; i < count; i += array_last(&decisions->spots)->event_count) {
+        array_push(&decisions->spots, spot_at(&events[i], count - i));
+        if (!i || events[i].file != events[i - 1].file)
+            array_push(&decisions->tracks,
+                       (struct track){function, events[i].file,
+                                      start.file == events[i].file ? start.line : 0,
+                                      .spots = array_last(&decisions->spots)});
+        array_last(&decisions->tracks)->spot_count++;
+    }
+}
+
+// The rows that are events, by function. Notes on the way what code generation says.
+static struct sort_entry *order_rows(struct arranging *work, size_t *count)
+{
+    struct decisions *decisions = work->decisions;
+    struct sort_entry *order = memory_alloc(work->table->rows.count, sizeof *order);
+    *count = 0;
+    for (uint32_t i = 0; i < work->table->rows.count; i++) {
+        const struct remark *row = &work->table->rows.items[i];
+        uint32_t function = decisions->identities->functions[row->function];
+        enum role role = work->roles[row->topic].role;
+        if (role == ROLE_CODEGEN) {
+            decisions->emitted[function] = decisions->any_emitted = true;
+            if (remark_is_located(row))
+                note_start(work, row, row->place);
+        } else if (role != ROLE_IGNORED) {
+            order[(*count)++] = (struct sort_entry){function, i};
+        }
+    }
+    sort_by_key(order, *count);
+    return order;
+}
+
+void decisions_build(struct decisions *decisions, size_t function_count)
+{
+    struct arranging work = {decisions, decisions->identities->table,
+                             .starts = memory_zeroed(function_count, sizeof *work.starts)};
+    decisions->emitted = memory_zeroed(function_count, sizeof *decisions->emitted);
+    study_vocabulary(&work);
+    size_t count;
+    struct sort_entry *order = order_rows(&work, &count);
+    // Tracks and spots point into these, which must therefore never move.
+    array_reserve(&decisions->events, count);
+    array_reserve(&decisions->spots, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && order[end].key == order[first].key; end++)
+            array_push(&decisions->events, event_of(&work, order[end].id));
+        add_tracks(&work, (uint32_t)order[first].key, &decisions->events.items[first], end - first);
+    }
+    free(order);
+    free(work.roles);
+    free(work.name_hashes);
+    free(work.key_uses);
+    free(work.starts);
+}
+
+void decisions_free(struct decisions *decisions)
+{
+    array_free(&decisions->events);
+    array_free(&decisions->spots);
+    array_free(&decisions->tracks);
+    free(decisions->emitted);
+}

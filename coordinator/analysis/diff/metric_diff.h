@@ -1,0 +1,77 @@
+// How the figures of two builds differ: sizes, debug coverage, profiles, counters and compile time.
+// Texts are borrowed from the datasets or kept in the arenas.
+#pragma once
+
+#include "coordinator/analysis/diff/side.h"
+#include "coordinator/merge/dataset.h"
+#include "proto/base/arena.h"
+#include "proto/base/array.h"
+
+enum metric {
+    METRIC_SIZE,      // bytes of each function's code
+    METRIC_STACK,     // bytes of each function's frame; the total is the largest
+    METRIC_SPILLS,    // of each function
+    METRIC_COVERAGE,  // of each function's variables, in hundredths of a percent
+    METRIC_STALENESS, // samples of each stale function; the total is their share, as for coverage
+    METRIC_OVERLAP,   // of each kind of profile: the old value is always 100%
+    METRIC_COUNTERS,
+    METRIC_COMPILE_TIME, // microseconds of each file; only what stands clear of the noise is a
+                         // shift
+    METRIC_COUNT
+};
+
+#define WHOLE_SHARE 10000
+
+// One function's, file's or counter's figure in one build.
+struct reading {
+    struct bytes name, file; // the file may be empty
+    uint32_t line;
+    uint64_t value;
+    uint64_t extent; // for a share: what it is a share of
+};
+
+struct readings {
+    struct reading *items;
+    size_t count, capacity;
+};
+
+struct shift {
+    struct bytes name, file; // in the new build, if it has them
+    uint32_t line;
+    bool present[SIDE_COUNT];
+    uint64_t values[SIDE_COUNT]; // 0 where it is not present
+    double badness;              // negative for an improvement
+};
+
+struct metric_change {
+    struct readings readings[SIDE_COUNT];
+    bool present[SIDE_COUNT];
+    bool has_total;
+    uint64_t totals[SIDE_COUNT];
+    // The totals that a rule goes by. Compile time's leave out noise, and files that one side
+    // lacks.
+    uint64_t judged[SIDE_COUNT];
+    ARRAY(struct shift) shifts; // the worst first
+};
+
+struct metric_diff {
+    struct metric_change metrics[METRIC_COUNT];
+    // The least factor by which a file's compile time had to move, in hundredths.
+    uint64_t time_noise;
+    struct arena arenas[SIDE_COUNT];
+};
+
+void metric_diff_build(struct metric_diff *diff, const struct dataset *const datasets[SIDE_COUNT],
+                       unsigned threads);
+void metric_diff_free(struct metric_diff *diff);
+
+static inline bool metric_is_compared(const struct metric_change *change)
+{
+    return change->present[OLD] && change->present[NEW];
+}
+
+// Whether less is worse.
+static inline bool metric_wants_more(enum metric metric)
+{
+    return metric == METRIC_COVERAGE || metric == METRIC_OVERLAP;
+}

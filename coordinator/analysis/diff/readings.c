@@ -1,0 +1,141 @@
+#include "coordinator/analysis/diff/readings.h"
+
+#include "coordinator/analysis/compile_times.h"
+#include "coordinator/analysis/frames.h"
+#include "coordinator/analysis/staleness.h"
+#include "proto/model/function_table.h"
+#include "proto/model/instr_table.h"
+#include "proto/model/location_table.h"
+#include "proto/model/sample_table.h"
+
+struct taking {
+    struct metric_change *metrics;
+    enum side side;
+    const struct dataset *dataset;
+    struct arena *arena;
+};
+
+static void add(const struct taking *work, enum metric metric, struct reading reading)
+{
+    struct metric_change *change = &work->metrics[metric];
+    array_push(&change->readings[work->side], reading);
+    change->present[work->side] = true;
+    uint64_t *total = &change->totals[work->side];
+    *total = metric == METRIC_STACK ? number_max(*total, reading.value)
+                                    : number_add(*total, reading.value);
+}
+
+static void take_sizes(const struct taking *work)
+{
+    const struct function_table *table = work->dataset->tables[TABLE_FUNCTIONS];
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct function *row = &table->rows.items[i];
+        if (row->size && !row->alias)
+            add(work, METRIC_SIZE,
+                (struct reading){row->name, row->file, row->line, .value = row->size});
+    }
+}
+
+static void take_frames(const struct taking *work)
+{
+    const struct remark_table *table = work->dataset->tables[TABLE_REMARKS];
+    struct frames frames = {0};
+    frames_build(&frames, table);
+    for (size_t i = 0; i < frames.rows.count; i++) {
+        const struct frame *frame = &frames.rows.items[i];
+        if (!frame->known[FRAME_STACK_BYTES])
+            continue;
+        struct reading reading = {remark_string(table, frame->function), BYTES(""),
+                                  frame->place.line, .value = frame->measures[FRAME_STACK_BYTES]};
+        if (frame->place.file != REMARK_NO_FILE)
+            reading.file = remark_string(table, frame->place.file);
+        add(work, METRIC_STACK, reading);
+        reading.value = frame->measures[FRAME_SPILLS];
+        add(work, METRIC_SPILLS, reading);
+    }
+    frames_free(&frames);
+}
+
+static uint64_t share_covered(struct coverage coverage)
+{
+    return coverage.scope_bytes ? (uint64_t)((long double)coverage.covered_bytes * WHOLE_SHARE /
+                                             (long double)coverage.scope_bytes)
+                                : 0;
+}
+
+static void take_coverage(const struct taking *work)
+{
+    const struct location_table *table = work->dataset->tables[TABLE_LOCATIONS];
+    for (size_t i = 0; i < table->functions.count; i++) {
+        const struct location_function *row = &table->functions.items[i];
+        if (row->coverage.scope_bytes)
+            add(work, METRIC_COVERAGE,
+                (struct reading){row->name, row->file, row->line, share_covered(row->coverage),
+                                 row->coverage.scope_bytes});
+    }
+    work->metrics[METRIC_COVERAGE].totals[work->side] =
+        share_covered(location_totals_coverage(&table->totals));
+}
+
+static void take_profiles(const struct taking *work)
+{
+    const struct sample_table *samples = work->dataset->tables[TABLE_SAMPLES];
+    const struct instr_table *instrumented = work->dataset->tables[TABLE_INSTRUMENTATION];
+    bool *has_profile = &work->metrics[METRIC_OVERLAP].present[work->side];
+    *has_profile = instrumented->profiles.count > 0;
+    for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+        *has_profile |= samples->profiles[kind].present;
+
+    struct staleness staleness = {0};
+    staleness_build(&staleness, work->dataset);
+    for (size_t i = 0; i < staleness.functions.count; i++)
+        add(work, METRIC_STALENESS,
+            (struct reading){arena_copy(work->arena, staleness.functions.items[i].name), BYTES(""),
+                             .value = staleness.functions.items[i].samples});
+    work->metrics[METRIC_STALENESS].present[work->side] = staleness.known;
+    work->metrics[METRIC_STALENESS].totals[work->side] = staleness_share(&staleness);
+    staleness_free(&staleness);
+}
+
+static void take_counters(const struct taking *work)
+{
+    const struct stat_table *table = work->dataset->tables[TABLE_COUNTERS];
+    struct stat_totals totals = {0};
+    stat_totals_build(&totals, table);
+    for (size_t i = 0; i < totals.totals.count; i++) {
+        const struct stat_sum *sum = &totals.totals.items[i];
+        char *name =
+            arena_printf(work->arena, "%.*s.%.*s", BYTES_FORMAT(stat_string(table, sum->group)),
+                         BYTES_FORMAT(stat_string(table, sum->name)));
+        add(work, METRIC_COUNTERS,
+            (struct reading){bytes_of(name), BYTES(""), .value = sum->values[0]});
+    }
+    stat_totals_free(&totals);
+}
+
+static void take_compile_times(const struct taking *work)
+{
+    struct stat_totals timers = {0};
+    struct compile_times times = {0};
+    stat_totals_build(&timers, work->dataset->tables[TABLE_TIMERS]);
+    compile_times_build(&times, work->dataset->tables[TABLE_TRACES], &timers);
+    for (size_t i = 0; i < times.files.count; i++) {
+        const struct compile_time *time = &times.files.items[i];
+        add(work, METRIC_COMPILE_TIME,
+            (struct reading){time->path, time->source, .value = time->total_us});
+    }
+    compile_times_free(&times);
+    stat_totals_free(&timers);
+}
+
+void readings_take(struct metric_change metrics[METRIC_COUNT], enum side side,
+                   const struct dataset *dataset, struct arena *arena)
+{
+    const struct taking work = {metrics, side, dataset, arena};
+    take_sizes(&work);
+    take_frames(&work);
+    take_coverage(&work);
+    take_profiles(&work);
+    take_counters(&work);
+    take_compile_times(&work);
+}
