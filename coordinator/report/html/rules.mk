@@ -5,7 +5,7 @@ PRISM ?= /usr/share/nodejs/prismjs
 ASSETS := $(BUILD)/assets
 PRISM_PARTS := core clike c cpp objectivec rust swift fortran zig llvm
 
-$(ASSETS)/style.css: $(WEB)/base.css $(WEB)/site.css
+$(ASSETS)/style.css: $(WEB)/base.css $(WEB)/site.css $(WEB)/diff.css
 	@mkdir -p $(@D)
 	@cat $^ > $@
 

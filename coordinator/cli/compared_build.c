@@ -1,0 +1,83 @@
+#include "coordinator/cli/compared_build.h"
+
+#include "coordinator/report/diff/summary.h"
+#include "coordinator/report/view.h"
+
+#include <unistd.h>
+
+enum { MOST_GAPS_NAMED = 20 };
+
+static const struct option options[] = {
+    {"old-source-dir", 0, OPTION_LIST, offsetof(struct old_source_settings, folders), "DIR",
+     "look for the old build's source files under DIR"},
+};
+
+const struct option_group old_source_options = {"Old source files", options, COUNT_OF(options)};
+
+bool compared_build_open(struct compared_build *side, const char *path,
+                         const struct pipeline_settings *pipeline,
+                         const struct source_settings *sources, const struct invocation *call)
+{
+    *side = (struct compared_build){
+        .build.label = path, .pipeline_settings = *pipeline, .source_settings = *sources};
+    side->pipeline_settings.files_from = (struct text_list){0};
+    struct pipeline_request request = {&side->pipeline_settings, .paths = {&side->build.label, 1}};
+    if (!pipeline_run(&side->pipeline, &request, call))
+        return false;
+    struct dataset *dataset = &side->pipeline.dataset;
+    for (size_t i = 0; view_at(i); i++)
+        if (view_at(i)->join)
+            view_at(i)->join(dataset, side->pipeline.threads);
+    side->build.dataset = dataset;
+    side->build.sources =
+        source_finder_new(&side->source_settings, request.paths, dataset->tables[TABLE_REMARKS]);
+    return true;
+}
+
+void compared_build_close(struct compared_build *side)
+{
+    if (side->build.sources)
+        source_finder_free(side->build.sources);
+    if (side->build.label)
+        pipeline_close(&side->pipeline);
+    *side = (struct compared_build){0};
+}
+
+struct source_settings old_sources(const struct source_settings *sources,
+                                   const struct old_source_settings *old)
+{
+    return (struct source_settings){old->folders.count ? old->folders : sources->folders,
+                                    sources->path_maps};
+}
+
+bool comparison_folder_check(const char *path)
+{
+    char *snapshot = memory_printf("%s/results.optmill", path);
+    bool taken = access(snapshot, F_OK) == 0;
+    free(snapshot);
+    if (taken)
+        complain("%s holds a report from analyze, which this would replace; give -o another folder",
+                 path);
+    return !taken;
+}
+
+int comparison_conclude(const struct comparison *comparison)
+{
+    const struct gate *gate = &comparison->gate;
+    size_t open = 0;
+    for (size_t i = 0; i < comparison->gaps.rows.count; i++)
+        if (gap_is_open(&comparison->gaps.rows.items[i]) && open++ < MOST_GAPS_NAMED)
+            complain("%s", comparison->gaps.rows.items[i].message);
+    if (open > MOST_GAPS_NAMED)
+        complain("%zu more inputs are missing or damaged", open - MOST_GAPS_NAMED);
+    for (size_t i = 0; i < gate->results.count; i++) {
+        struct buffer text = {0};
+        summary_add_rule(&text, &gate->results.items[i]);
+        if (gate->results.items[i].status != RULE_HELD)
+            complain("the rule %s", buffer_text(&text));
+        buffer_free(&text);
+    }
+    return gate->verdict == VERDICT_FAIL         ? EXIT_RULE_FIRED
+           : gate->verdict == VERDICT_INCOMPLETE ? EXIT_INPUT_DAMAGED
+                                                 : EXIT_DONE;
+}

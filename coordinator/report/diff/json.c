@@ -1,0 +1,209 @@
+// diff.json, as docs/schema/diff.schema.json describes it.
+#include "coordinator/report/diff/printers.h"
+
+#include "coordinator/analysis/diff/metric_words.h"
+#include "coordinator/report/diff/summary.h"
+
+enum { DIFF_SCHEMA = 1 };
+
+static void add_optional_text(struct json_writer *json, const char *key, const char *text)
+{
+    if (text)
+        json_text(json, key, text);
+    else
+        json_null(json, key);
+}
+
+void diff_add_json_text(struct json_writer *json, const char *key, struct bytes text)
+{
+    if (text.size)
+        json_bytes(json, key, text);
+    else
+        json_null(json, key);
+}
+
+static void add_side(struct json_writer *json, const struct change_side *side)
+{
+    diff_add_json_text(json, "file", side->file);
+    json_uint(json, "line", side->line);
+    json_uint(json, "column", side->column);
+    diff_add_json_text(json, "name", side->name);
+    diff_add_json_text(json, "message", side->message);
+}
+
+static void add_change(struct json_writer *json, const struct change *change, size_t cause)
+{
+    json_begin_object(json, NULL);
+    json_bytes(json, "function", change->function);
+    json_bytes(json, "pass", change->pass);
+    diff_add_json_text(json, "callee", change->callee);
+    add_side(json, &change->sides[NEW]);
+    json_uint(json, "hotness", change->hotness);
+    json_bytes(json, "reason", change->reason);
+    json_uint(json, "cause", cause);
+    add_optional_text(json, "suppressed", change->suppressed);
+    json_begin_object(json, "old");
+    add_side(json, &change->sides[OLD]);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void add_remarks(struct json_writer *json, const struct remark_diff *remarks)
+{
+    json_begin_object(json, "remarks");
+    for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++) {
+        const struct change_list *list = &remarks->lists[kind];
+        json_begin_array(json, change_kind_name(kind));
+        for (size_t i = 0; i < list->causes.count; i++)
+            for (size_t j = 0; j < list->causes.items[i].count; j++)
+                add_change(json, &list->causes.items[i].changes[j], i);
+        json_end_array(json);
+    }
+    json_end_object(json);
+}
+
+static void add_causes(struct json_writer *json, const struct remark_diff *remarks)
+{
+    json_begin_object(json, "causes");
+    for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++) {
+        json_begin_array(json, change_kind_name(kind));
+        for (size_t i = 0; i < remarks->lists[kind].causes.count; i++) {
+            const struct change_cause *cause = &remarks->lists[kind].causes.items[i];
+            json_begin_object(json, NULL);
+            json_bytes(json, "title", cause->title);
+            json_bytes(json, "pass", cause->changes->pass);
+            diff_add_json_text(json, "callee", cause->changes->callee);
+            json_bytes(json, "reason", cause->changes->reason);
+            json_uint(json, "count", cause->count);
+            json_uint(json, "hotness", cause->hotness);
+            json_end_object(json);
+        }
+        json_end_array(json);
+    }
+    json_end_object(json);
+}
+
+static void add_metric(struct json_writer *json, const struct metric_change *change,
+                       const struct metric_words *words)
+{
+    json_begin_object(json, words->key);
+    json_bool(json, "compared", metric_is_compared(change));
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        diff_add_json_figure(json, side_name(side), words->total_type,
+                             change->has_total && change->present[side], change->totals[side]);
+    json_begin_array(json, "changes");
+    for (size_t i = 0; i < change->shifts.count; i++) {
+        const struct shift *shift = &change->shifts.items[i];
+        json_begin_object(json, NULL);
+        json_bytes(json, "name", shift->name);
+        diff_add_json_text(json, "file", shift->file);
+        json_uint(json, "line", shift->line);
+        for (enum side side = OLD; side < SIDE_COUNT; side++)
+            diff_add_json_figure(json, side_name(side), words->value_type, shift->present[side],
+                                 shift->values[side]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void add_rules(struct json_writer *json, const struct gate *gate)
+{
+    json_begin_array(json, "rules");
+    for (size_t i = 0, next = 0; i < gate->results.count; i++) {
+        const struct rule_result *result = &gate->results.items[i];
+        json_begin_object(json, NULL);
+        json_text(json, "rule", result->rule->label);
+        add_optional_text(json, "reason", result->rule->reason);
+        json_text(json, "status", rule_status_name(result->status));
+        add_optional_text(json, "obstacle", result->obstacle);
+        json_begin_array(json, "breaches");
+        for (size_t end = next + result->breaches; next < end; next++) {
+            const struct breach *breach = &gate->breaches.items[next];
+            json_begin_object(json, NULL);
+            diff_add_json_text(json, "function", breach->function);
+            diff_add_json_text(json, "file", breach->file);
+            json_uint(json, "line", breach->line);
+            json_text(json, "message", breach->message);
+            json_end_object(json);
+        }
+        json_end_array(json);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void add_suppressions(struct json_writer *json, const struct comparison *comparison)
+{
+    json_begin_array(json, "suppressions");
+    for (size_t i = 0; i < comparison->book->suppressions.count; i++) {
+        const struct rule *suppression = &comparison->book->suppressions.items[i];
+        json_begin_object(json, NULL);
+        json_text(json, "suppression", suppression->label);
+        json_text(json, "reason", suppression->reason);
+        json_uint(json, "uses", comparison->gate.suppression_uses[i]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+// Those that are faults, or else the others.
+static void add_gaps(struct json_writer *json, const char *key, const struct gaps *gaps,
+                     bool faults)
+{
+    json_begin_array(json, key);
+    for (size_t i = 0; i < gaps->rows.count; i++) {
+        const struct gap *gap = &gaps->rows.items[i];
+        if ((gap->kind <= GAP_MISSING) != faults)
+            continue;
+        json_begin_object(json, NULL);
+        json_text(json, "kind", gap_kind_name(gap->kind));
+        json_text(json, "side", side_name(gap->side));
+        diff_add_json_text(json, "path", gap->path);
+        json_text(json, "message", gap->message);
+        add_optional_text(json, "suppressed", gap->suppressed);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void diff_add_json_figure(struct json_writer *json, const char *key, enum column_type type,
+                          bool known, uint64_t value)
+{
+    if (!known)
+        json_null(json, key);
+    else if (type == COLUMN_PERCENT)
+        json_number(json, key, "%u.%02u", (unsigned)(value / 100), (unsigned)(value % 100));
+    else
+        json_uint(json, key, value);
+}
+
+void diff_add_json_summary(const struct comparison *comparison, struct json_writer *json)
+{
+    json_text(json, "verdict", verdict_name(comparison->gate.verdict));
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        json_text(json, side_name(side), comparison->builds[side].label);
+    json_begin_object(json, "counts");
+    for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)
+        json_uint(json, change_kind_name(kind), comparison->remarks.lists[kind].changes.count);
+    json_end_object(json);
+}
+
+void diff_print_json(const struct comparison *comparison, struct buffer *out)
+{
+    struct json_writer json;
+    json_open(&json, out, JSON_INDENTED);
+    json_begin_object(&json, NULL);
+    json_uint(&json, "schema", DIFF_SCHEMA);
+    diff_add_json_summary(comparison, &json);
+    add_rules(&json, &comparison->gate);
+    add_suppressions(&json, comparison);
+    add_gaps(&json, "problems", &comparison->gaps, true);
+    add_gaps(&json, "unpaired", &comparison->gaps, false);
+    add_causes(&json, &comparison->remarks);
+    add_remarks(&json, &comparison->remarks);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        add_metric(&json, &comparison->metrics.metrics[metric], metric_words_of(metric));
+    json_end_object(&json);
+    json_close(&json);
+}

@@ -1,0 +1,114 @@
+// A comparison as a pull-request comment: the verdict and losses in view, the rest folded.
+#include "coordinator/report/diff/printers.h"
+
+#include "coordinator/report/diff/summary.h"
+#include "coordinator/report/markdown.h"
+#include "proto/base/number.h"
+
+enum { MOST_ROWS = 10 };
+
+// Takes the text, and leaves its buffer empty.
+static void add_line(struct buffer *out, const char *before, struct buffer *text)
+{
+    buffer_add_text(out, before);
+    markdown_add_text(out, buffer_bytes(text));
+    buffer_add_byte(out, '\n');
+    buffer_free(text);
+}
+
+static void add_gate(struct buffer *out, const struct gate *gate)
+{
+    struct buffer text = {0};
+    for (size_t i = 0, first = 0; i < gate->results.count;
+         first += gate->results.items[i++].breaches) {
+        const struct rule_result *result = &gate->results.items[i];
+        summary_add_rule(&text, result);
+        add_line(out, "- ", &text);
+        for (size_t j = 0; j < number_min(result->breaches, MOST_ROWS); j++) {
+            const struct breach *breach = &gate->breaches.items[first + j];
+            buffer_add_text(out, "  - ");
+            if (breach->file.size)
+                markdown_add_place(out, breach->file, breach->line, false);
+            buffer_add_text(&text, breach->message);
+            add_line(out, breach->file.size ? " " : "", &text);
+        }
+        if (result->breaches > MOST_ROWS)
+            buffer_printf(out, "  - and %zu more\n", result->breaches - MOST_ROWS);
+    }
+    if (gate->results.count)
+        buffer_add_byte(out, '\n');
+}
+
+static void add_gaps(struct buffer *out, const struct gaps *gaps)
+{
+    if (!gaps->rows.count)
+        return;
+    buffer_add_text(out, "### Not compared\n\n");
+    struct buffer text = {0};
+    for (size_t i = 0; i < number_min(gaps->rows.count, MOST_ROWS); i++) {
+        summary_add_gap(&text, &gaps->rows.items[i]);
+        add_line(out, "- ", &text);
+    }
+    if (gaps->rows.count > MOST_ROWS)
+        buffer_printf(out, "- and %zu more\n", gaps->rows.count - MOST_ROWS);
+    buffer_add_byte(out, '\n');
+}
+
+static void add_callers(struct buffer *out, const struct change_list *lost)
+{
+    for (size_t i = 0; i < number_min(lost->causes.count, MOST_ROWS); i++) {
+        const struct change_cause *cause = &lost->causes.items[i];
+        if (!cause->changes->callee.size)
+            continue;
+        markdown_add_function(out, cause->changes->callee, false);
+        for (size_t j = 0; j < number_min(cause->count, MOST_ROWS); j++) {
+            buffer_add_text(out, j ? ", " : " is now called from ");
+            markdown_add_function(out, cause->changes[j].function, false);
+        }
+        if (cause->count > MOST_ROWS)
+            buffer_printf(out, " and %zu more places", cause->count - MOST_ROWS);
+        buffer_add_text(out, ".\n\n");
+    }
+}
+
+static void add_sheet(struct buffer *out, const struct sheet *sheet, bool folded)
+{
+    if (!sheet_row_count(sheet))
+        return;
+    if (folded)
+        buffer_printf(out, "<details><summary>%s (%zu)</summary>\n\n", sheet->layout.title,
+                      sheet_row_count(sheet));
+    else
+        buffer_printf(out, "### %s\n\n", sheet->layout.title);
+    markdown_add_sheet(out, sheet, MOST_ROWS);
+    if (folded)
+        buffer_add_text(out, "</details>\n\n");
+}
+
+void diff_print_markdown(const struct comparison *comparison, struct buffer *out)
+{
+    struct buffer text = {0};
+    summary_add_verdict(&text, comparison);
+    add_line(out, "## optmill: ", &text);
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        buffer_add_text(out, side == OLD ? "\nFrom " : " to ");
+        markdown_add_code(out, bytes_of(comparison->builds[side].label), false);
+    }
+    summary_add_counts(&text, comparison);
+    add_line(out, ": ", &text);
+    buffer_add_byte(out, '\n');
+    add_gate(out, &comparison->gate);
+    add_gaps(out, &comparison->gaps);
+
+    struct sheet_list list = {0};
+    add_sheet(out, summary_add_causes(&list, comparison, CHANGE_LOST), false);
+    add_callers(out, &comparison->remarks.lists[CHANGE_LOST]);
+    size_t totals = list.sheets.count;
+    summary_add_figures(&list, comparison);
+    summary_add_causes(&list, comparison, CHANGE_GAINED);
+    summary_add_causes(&list, comparison, CHANGE_OF_REASON);
+    for (size_t i = totals; i < list.sheets.count; i++)
+        add_sheet(out, list.sheets.items[i], i > totals);
+    sheet_list_free(&list);
+    markdown_fit_comment(out);
+}

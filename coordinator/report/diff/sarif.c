@@ -1,0 +1,100 @@
+// A comparison as SARIF: a result for each cause of loss, each breach of another rule and each gap.
+#include "coordinator/report/diff/printers.h"
+
+#include "coordinator/analysis/diff/metric_words.h"
+#include "coordinator/report/diff/summary.h"
+#include "coordinator/report/sarif.h"
+#include "proto/base/number.h"
+
+#include <inttypes.h>
+
+enum { MOST_RESULTS = 2000, MOST_RELATED = 50 }; // of each kind; services refuse large files
+
+static const struct sarif_rule loss_rule = {
+    "lost-optimization", "An optimization was lost",
+    "The old build optimized this code in a way that the new build does not.",
+    "The message gives the compiler's reason. Undo the change that led to it, or accept the loss "
+    "with a suppression."};
+
+static const struct sarif_rule gap_rule = {
+    "missing-input", "An input is missing or damaged",
+    "Part of the build could not be compared, so a loss there would go unseen.", NULL};
+
+static struct sarif_place place_of(const struct change *change)
+{
+    const struct change_side *now = &change->sides[NEW];
+    return (struct sarif_place){now->file, now->line, now->column, .function = change->function};
+}
+
+static void add_loss(struct sarif_writer *sarif, const struct change_cause *cause)
+{
+    struct sarif_place places[1 + MOST_RELATED];
+    const struct change *first = NULL;
+    size_t count = 0;
+    for (const struct change *loss = cause->changes; loss < cause->changes + cause->count; loss++) {
+        if (loss->suppressed || count == COUNT_OF(places))
+            continue;
+        first = first ? first : loss;
+        places[count++] = place_of(loss);
+    }
+    if (!first)
+        return;
+    struct buffer message = {0}, identity = {0};
+    buffer_printf(&message, "%.*s (", BYTES_FORMAT(cause->title));
+    summary_add_extent(&message, cause);
+    buffer_printf(&message, "): %.*s", BYTES_FORMAT(first->reason));
+    buffer_printf(&identity, "%" PRIx64, first->callee.size ? first->cause : first->identity);
+    sarif_add_result(
+        sarif, &(struct sarif_result){loss_rule, cause->breaches ? SARIF_ERROR : SARIF_WARNING,
+                                      buffer_bytes(&message), places[0], places + 1, count - 1,
+                                      buffer_bytes(&identity), cause->hotness, cause->count});
+    buffer_free(&message);
+    buffer_free(&identity);
+}
+
+static void add_breach(struct sarif_writer *sarif, const struct breach *breach)
+{
+    const struct rule *rule = breach->rule;
+    struct buffer message = {0}, identity = {0};
+    buffer_printf(&message, "%s (rule %s%s%s)", breach->message, rule->label,
+                  rule->reason ? ": " : "", rule->reason ? rule->reason : "");
+    buffer_printf(&identity, "%s %.*s", rule->label,
+                  BYTES_FORMAT(breach->function.size ? breach->function : breach->file));
+    sarif_add_result(sarif,
+                     &(struct sarif_result){
+                         {rule->type->name, .title = metric_words_of(rule->type->metric)->title},
+                         SARIF_ERROR,
+                         buffer_bytes(&message),
+                         {breach->file, breach->line, .function = breach->function},
+                         .identity = buffer_bytes(&identity)});
+    buffer_free(&message);
+    buffer_free(&identity);
+}
+
+void diff_print_sarif(const struct comparison *comparison, struct buffer *out)
+{
+    struct sarif_writer sarif;
+    sarif_open(&sarif, out);
+    const struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
+    for (size_t i = 0; i < number_min(lost->causes.count, MOST_RESULTS); i++)
+        add_loss(&sarif, &lost->causes.items[i]);
+    const struct gate *gate = &comparison->gate;
+    for (size_t i = 0, added = 0; i < gate->breaches.count && added < MOST_RESULTS; i++) {
+        if (gate->breaches.items[i].rule->type->test != TEST_LOSSES) {
+            add_breach(&sarif, &gate->breaches.items[i]);
+            added++;
+        }
+    }
+    for (size_t i = 0; i < number_min(comparison->gaps.rows.count, MOST_RESULTS); i++) {
+        const struct gap *gap = &comparison->gaps.rows.items[i];
+        if (gap_is_open(gap))
+            sarif_add_result(&sarif, &(struct sarif_result){gap_rule,
+                                                            SARIF_WARNING,
+                                                            bytes_of(gap->message),
+                                                            {.file = gap->path},
+                                                            .identity = bytes_of(gap->message)});
+    }
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        sarif_add_problems(&sarif, comparison->builds[side].dataset->tables[TABLE_PROBLEMS]);
+    sarif_close(&sarif);
+}

@@ -1,0 +1,42 @@
+// The sentences and tables that every form of a comparison's report shares.
+#pragma once
+
+#include "coordinator/analysis/diff/comparison.h"
+#include "coordinator/report/sheet.h"
+
+// "Failed: size=5% fired", "Passed" and so on.
+void summary_add_verdict(struct buffer *out, const struct comparison *comparison);
+
+// The class of a banner for the verdict: "good", "bad" or "warn".
+const char *summary_tone(const struct comparison *comparison);
+
+// "45 optimizations lost, 0 gained, 2 changed".
+void summary_add_counts(struct buffer *out, const struct comparison *comparison);
+
+// "45 places, hotness 1,200, 3 suppressed".
+void summary_add_extent(struct buffer *out, const struct change_cause *cause);
+
+// "fired", "held" or "unchecked".
+const char *rule_status_name(enum rule_status status);
+
+// The rule's label and status, with its reason and what kept it from being checked.
+void summary_add_rule(struct buffer *out, const struct rule_result *result);
+
+// What a suppression names, how much it covered, and its reason.
+void summary_add_suppression(struct buffer *out, const struct comparison *comparison, size_t index);
+
+// The gap's message, with the reason if it is suppressed.
+void summary_add_gap(struct buffer *out, const struct gap *gap);
+
+// "Lost", "Gained" or "Changed".
+const char *change_kind_title(enum change_kind kind);
+
+// Adds the totals, then each metric's shifts, all in the section "Figures".
+void summary_add_figures(struct sheet_list *sheets, const struct comparison *comparison);
+
+// Adds a table of the causes of one kind of change.
+struct sheet *summary_add_causes(struct sheet_list *sheets, const struct comparison *comparison,
+                                 enum change_kind kind);
+
+// Adds the sheets of the section "Verdict", which leads a report that has a baseline.
+void summary_add_verdict_sheets(struct sheet_list *sheets, const struct comparison *comparison);
