@@ -1,10 +1,12 @@
 #include "proto/base/sort.h"
 
-#include "proto/base/memory.h"
+#include "proto/base/array.h"
+#include "proto/base/word.h"
 
 #include <stdlib.h>
 
 enum { DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS, FEW_ENTRIES = 48 };
+enum { KEY_BYTES = 7, FEW_STRINGS = 4 };
 
 struct sort_entry *sort_entries_new(size_t count)
 {
@@ -61,23 +63,63 @@ void sort_by_key(struct sort_entry *entries, size_t count)
     free(spare);
 }
 
+// Strings that agree in their first `depth` bytes.
+struct string_run {
+    size_t first, count, depth;
+};
+
+struct string_order {
+    const struct bytes *strings;
+    size_t depth;
+};
+
 static int compare_strings(const void *a, const void *b, void *context)
 {
-    const struct bytes *strings = context;
-    const struct sort_entry *left = a, *right = b;
-    if (left->key != right->key)
-        return left->key < right->key ? -1 : 1;
-    return bytes_compare(strings[left->id], strings[right->id]);
+    const struct string_order *order = context;
+    return bytes_compare(
+        bytes_after(order->strings[((const struct sort_entry *)a)->id], order->depth),
+        bytes_after(order->strings[((const struct sort_entry *)b)->id], order->depth));
 }
 
+// Seven bytes, and then how many of the eight that start there the string has.
+static uint64_t key_at(struct bytes text, size_t depth)
+{
+    size_t left = text.size - depth;
+    if (left > KEY_BYTES)
+        return (__builtin_bswap64(word_load(text.data + depth)) & ~UINT64_C(0xFF)) |
+               (KEY_BYTES + 1);
+    uint64_t key = 0;
+    for (size_t i = 0; i < KEY_BYTES; i++)
+        key = key << 8 | (i < left ? (uint8_t)text.data[depth + i] : 0);
+    return key << 8 | left;
+}
+
+// Linkage names share long prefixes, which comparing would read over and over.
 struct sort_entry *sort_strings(const struct bytes *strings, size_t count)
 {
     struct sort_entry *entries = sort_entries_new(count);
-    for (size_t i = 0; i < count; i++)
-        for (size_t at = 0; at < 8; at++)
-            entries[i].key =
-                entries[i].key << 8 | (at < strings[i].size ? (uint8_t)strings[i].data[at] : 0);
-    sort_items(entries, count, sizeof *entries, compare_strings, strings);
+    ARRAY(struct string_run) runs = {0};
+    array_push(&runs, (struct string_run){0, count, 0});
+    while (runs.count) {
+        struct string_run run = runs.items[--runs.count];
+        struct sort_entry *part = entries + run.first;
+        if (run.count <= FEW_STRINGS) {
+            sort_items(part, run.count, sizeof *part, compare_strings,
+                       &(struct string_order){strings, run.depth});
+            continue;
+        }
+        for (size_t i = 0; i < run.count; i++)
+            part[i].key = key_at(strings[part[i].id], run.depth);
+        sort_by_key(part, run.count);
+        for (size_t start = 0, end = 0; start < run.count; start = end) {
+            while (end < run.count && part[end].key == part[start].key)
+                end++;
+            if (end - start > 1 && (uint8_t)part[start].key > KEY_BYTES)
+                array_push(&runs, (struct string_run){run.first + start, end - start,
+                                                      run.depth + KEY_BYTES});
+        }
+    }
+    array_free(&runs);
     return entries;
 }
 

@@ -93,23 +93,36 @@ static int compare_keys(const void *a, const void *b, void *context)
     return number_compare(left->count, right->count);
 }
 
+// By the keys of `order`, which is freed.
+static void reorder(struct sample_profile *profile, struct sort_entry *order)
+{
+    size_t count = profile->functions.count;
+    sort_by_key(order, count);
+    struct sample_function **old = profile->functions.items;
+    profile->functions.items = memory_alloc(count, sizeof *old);
+    profile->functions.capacity = count;
+    for (size_t i = 0; i < count; i++)
+        profile->functions.items[i] = old[order[i].id];
+    free(order);
+    free(old);
+}
+
 static void sort_functions(struct sample_profile *profile)
 {
     size_t count = profile->functions.count;
-    struct sample_function **by_key = profile->functions.items;
-    sort_items(by_key, count, sizeof *by_key, compare_keys, NULL);
     struct sort_entry *order = sort_entries_new(count);
-    for (uint32_t i = 0; i < count; i++) {
-        by_key[i]->key_rank = i;
-        order[i].key = ~sample_function_total(by_key[i]);
-    }
-    sort_by_key(order, count);
-    profile->functions.items = memory_alloc(count, sizeof *by_key);
-    profile->functions.capacity = count;
     for (size_t i = 0; i < count; i++)
-        profile->functions.items[i] = by_key[order[i].id];
-    free(order);
-    free(by_key);
+        order[i].key = profile->functions.items[i]->key.items[0].name;
+    reorder(profile, order);
+    if (profile->kind & SAMPLE_CONTEXTS)
+        sort_items(profile->functions.items, count, sizeof *profile->functions.items, compare_keys,
+                   NULL);
+    order = sort_entries_new(count);
+    for (uint32_t i = 0; i < count; i++) {
+        profile->functions.items[i]->key_rank = i;
+        order[i].key = ~sample_function_total(profile->functions.items[i]);
+    }
+    reorder(profile, order);
 }
 
 void sample_table_sort(struct sample_table *table, bool settle, unsigned threads)

@@ -116,15 +116,10 @@ struct level {
 };
 
 // Of a type: those that may stand below it, as bits.
-static const uint8_t children_of[1 << (HEAD_DEPTH_SHIFT - HEAD_TYPE_SHIFT)] = {
+static const uint8_t children_of[1 << (KEY_DEPTH_SHIFT - KEY_TYPE_SHIFT)] = {
     [SAMPLE_BODY] = 1 << SAMPLE_TARGET,
     [SAMPLE_NODE] = 1 << SAMPLE_VTABLE | 1 << SAMPLE_BODY | 1 << SAMPLE_NODE,
 };
-
-static inline uint32_t head_field(uint32_t head, unsigned shift, unsigned end)
-{
-    return head >> shift & ((1U << (end - shift)) - 1);
-}
 
 // Fills in all but the name and the stamp. Returns what follows the entry.
 static inline const uint8_t *decode_entry(const uint8_t *at, struct sample_entry *entry,
@@ -132,13 +127,11 @@ static inline const uint8_t *decode_entry(const uint8_t *at, struct sample_entry
 {
     static const uint64_t count_masks[] = {0, UINT16_MAX, UINT32_MAX, UINT64_MAX};
     uint64_t word = word_load(at);
-    uint32_t head = (uint32_t)word, code = head_field(head, 0, HEAD_COUNT_CODE_BITS);
-    uint32_t discriminated = head_field(head, HEAD_DISCRIMINATOR_SHIFT, HEAD_TYPE_SHIFT);
-    enum sample_type type = head_field(head, HEAD_TYPE_SHIFT, HEAD_DEPTH_SHIFT);
-    uint32_t named = sample_type_has_name(type);
-    entry->key =
-        sample_key(head_field(head, HEAD_DEPTH_SHIFT, HEAD_OFFSET_SHIFT), type,
-                   sample_location(head >> HEAD_OFFSET_SHIFT, (word >> 32) & -discriminated));
+    uint32_t head = (uint32_t)word, code = head >> HEAD_COUNT_CODE_SHIFT;
+    uint32_t discriminated = head >> HEAD_DISCRIMINATOR_SHIFT & 1;
+    head &= ~(3U << HEAD_COUNT_CODE_SHIFT | 1U << HEAD_DISCRIMINATOR_SHIFT);
+    entry->key = (uint64_t)head << 32 | (word >> 32 & -discriminated);
+    uint32_t named = sample_type_has_name(sample_type_of(entry));
     at += FIELD + FIELD * discriminated;
     *name_index = (uint32_t)word_load(at) & -named;
     at += FIELD * named;
@@ -185,7 +178,7 @@ static bool decode_below_root(struct cursor *c, const struct sample_decoding *de
         enum sample_type type = sample_type_of(&entry);
         uint32_t is_node = type == SAMPLE_NODE;
         if (at > end || index >= name_count || depth > deepest ||
-            !(levels[depth].allowed >> type & 1) || depth + 2 * is_node > SAMPLE_MAX_DEPTH)
+            !(levels[depth].allowed >> type & 1) || (depth > SAMPLE_MAX_INLINING && is_node))
             return false;
         ascending &= levels[depth].last_key < entry.key;
         levels[depth].last_key = entry.key;

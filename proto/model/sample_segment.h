@@ -26,15 +26,10 @@ enum sample_trait {
     SAMPLE_TRAIT_LIMIT = 8,
 };
 
-// An entry's head, from the lowest bit.
-enum {
-    HEAD_COUNT_CODE_BITS = 2,
-    HEAD_DISCRIMINATOR_SHIFT = 2,
-    HEAD_TYPE_SHIFT = 3,
-    HEAD_DEPTH_SHIFT = 6,
-    HEAD_OFFSET_SHIFT = 16,
-    SAMPLE_PADDING = 20, // the size of the largest entry
-};
+// An entry's head is the upper half of its key, with these in the bits that a key leaves clear.
+enum { HEAD_DISCRIMINATOR_SHIFT = 19, HEAD_COUNT_CODE_SHIFT = 30 };
+
+enum { SAMPLE_PADDING = 20 }; // the size of the largest entry
 
 // A function's key is one frame, or with SAMPLE_CONTEXTS its callers and then itself. The last
 // frame has no location.
@@ -73,7 +68,8 @@ void sample_segment_begin_function(struct sample_segment *segment, const struct 
 
 static inline size_t sample_count_width(uint32_t code)
 {
-    return (size_t)1 << code & ~(size_t)1;
+    static const uint8_t widths[] = {0, sizeof(uint16_t), sizeof(uint32_t), sizeof(uint64_t)};
+    return widths[code];
 }
 
 // `name` counts only for a type that has one. Returns the entry's index in its function.
@@ -81,11 +77,11 @@ static inline uint32_t sample_segment_add_entry(struct sample_segment *segment, 
                                                 enum sample_type type, uint64_t location,
                                                 uint32_t name, uint64_t count)
 {
-    uint32_t discriminator = (uint32_t)location, offset = (uint32_t)(location >> KEY_OFFSET_SHIFT);
+    uint32_t discriminator = (uint32_t)location;
     uint32_t code = (uint32_t)(count > 0) + (count > UINT16_MAX) + (count > UINT32_MAX);
-    uint32_t head = code | (uint32_t)(discriminator > 0) << HEAD_DISCRIMINATOR_SHIFT |
-                    type << HEAD_TYPE_SHIFT | depth << HEAD_DEPTH_SHIFT |
-                    offset << HEAD_OFFSET_SHIFT;
+    uint32_t head = (uint32_t)(sample_key(depth, type, location) >> 32) |
+                    (uint32_t)(discriminator > 0) << HEAD_DISCRIMINATOR_SHIFT |
+                    code << HEAD_COUNT_CODE_SHIFT;
     char *start = buffer_reserve(&segment->functions, SAMPLE_PADDING), *at = start;
     size_t size = segment->functions.size;
     uint32_t index = segment->entry_count++;

@@ -207,21 +207,27 @@ static bool has_rivals(const struct sample_tree *tree)
     return false;
 }
 
-// Sorts the siblings that have the key of the one at `first`. Returns the index after them; or 0
-// if some were summed, after closing the gap.
-static size_t sort_run(struct sample_tree *tree, size_t first, struct sample_scratch *scratch)
+// Sorts the siblings that have the key of the one at `first`, but not what is below them.
+// False, with nothing changed, if some must be summed.
+static bool sort_run(struct sample_tree *tree, size_t first, struct sample_scratch *scratch)
 {
     struct sample_entry *entries = tree->items;
+    scratch->stack.count = 0;
     size_t end = first;
-    while (end < tree->count && entries[end].key == entries[first].key)
-        end = sample_tree_skip(tree, end);
-    size_t size =
-        rebuild_span((struct rebuild){entries + first, scratch, RIVALS_KEEP, NULL}, end - first);
-    if (first + size == end)
-        return end;
-    memmove(entries + first + size, entries + end, (tree->count - end) * sizeof *entries);
-    tree->count -= end - first - size;
-    return 0;
+    for (; end < tree->count && entries[end].key == entries[first].key;
+         end = sample_tree_skip(tree, end))
+        array_push(&scratch->stack, (uint32_t)end);
+    uint32_t *siblings = scratch->stack.items;
+    sort_siblings(entries, siblings, scratch->stack.count);
+    struct sample_entry *out = array_reserve(&scratch->tree, end - first);
+    for (size_t i = 0; i < scratch->stack.count; i++) {
+        if (i && !compare_entries(&entries[siblings[i - 1]], &entries[siblings[i]]))
+            return false;
+        size_t size = sample_tree_skip(tree, siblings[i]) - siblings[i];
+        out = mempcpy(out, &entries[siblings[i]], size * sizeof *out);
+    }
+    memcpy(entries + first, scratch->tree.items, (end - first) * sizeof *entries);
+    return true;
 }
 
 // In a tree as LLVM writes it, only the names at one location can be out of our order, and sorting
@@ -241,9 +247,11 @@ static bool sort_runs(struct sample_tree *tree, struct sample_scratch *scratch)
         if (last->key < entry->key) {
             levels[depth].run = at;
         } else if (compare_entries(last, entry) >= 0) {
-            if (last->key != entry->key || !(at = sort_run(tree, levels[depth].run, scratch)))
+            // Going over a run again goes over those inside it again, which are by then in order.
+            if (last->key != entry->key || !sort_run(tree, levels[depth].run, scratch))
                 return false;
-            levels[depth].last = &tree->items[levels[depth].run];
+            at = levels[depth].run;
+            levels[depth].last = &none;
             continue;
         }
         levels[depth].last = entry;

@@ -65,7 +65,7 @@ struct sample_conflicts {
     size_t count, capacity;
 };
 
-enum { KEY_OFFSET_SHIFT = 32, KEY_TYPE_SHIFT = 48, KEY_DEPTH_SHIFT = 52, KEY_DEPTH_MAX = 0xFFF };
+enum { KEY_OFFSET_SHIFT = 32, KEY_TYPE_SHIFT = 48, KEY_DEPTH_SHIFT = 52, KEY_DEPTH_MAX = 0x3FF };
 
 // A line offset or probe index, and a discriminator, as one number that sorts by both.
 static inline uint64_t sample_location(uint32_t offset, uint32_t discriminator)

@@ -100,15 +100,16 @@ struct claim claim_profile(const struct candidate *candidate)
 {
     struct bytes head = candidate->head, name = candidate->name;
     if (bytes_starts_with(bytes_after(head, SAMPLE_MAGIC_TAIL_AT), BYTES(SAMPLE_MAGIC_TAIL)))
-        return (struct claim){CLAIM_BY_CONTENT, INPUT_SAMPLE_PROFILE, 1};
+        return (struct claim){.strength = CLAIM_BY_CONTENT, .kind = INPUT_SAMPLE_PROFILE};
     if (has_instr_magic(head) || is_instr_text(head))
-        return (struct claim){CLAIM_BY_CONTENT, INPUT_INSTR_PROFILE, 1};
+        return (struct claim){.strength = CLAIM_BY_CONTENT, .kind = INPUT_INSTR_PROFILE};
 
     enum claim_strength strength = claim_sample_text(candidate);
     if (strength != CLAIM_BY_CONTENT &&
         (bytes_ends_with(name, BYTES(".profraw")) || bytes_ends_with(name, BYTES(".profdata")) ||
          bytes_ends_with(name, BYTES(".proftext"))))
-        return (struct claim){CLAIM_BY_NAME, INPUT_INSTR_PROFILE, 1};
+        return (struct claim){.strength = CLAIM_BY_NAME, .kind = INPUT_INSTR_PROFILE};
     uint64_t parts = candidate->compressed ? 1 : number_divide_up(candidate->size, TEXT_PART_SIZE);
-    return (struct claim){strength, INPUT_SAMPLE_PROFILE, (uint32_t)parts};
+    return (struct claim){
+        .strength = strength, .kind = INPUT_SAMPLE_PROFILE, .parts = (uint32_t)parts};
 }
