@@ -48,7 +48,7 @@ static const struct operator_range {
     {0xE0, 0xE0, "", false},   // GNU_push_tls_address
     {0xE9, 0xE9, "n", false},  // LLVM_user, whose operations for CPUs have no operands
     {0xF0, 0xF0, "", true},    // GNU_uninit
-    {0xF2, 0xF2, "on", true},  // GNU_implicit_pointer
+    {0xF2, 0xF2, "on", false}, // GNU_implicit_pointer
     {0xF4, 0xF4, "nB", true},  // GNU_const_type
     {0xF5, 0xF5, "nn", true},  // GNU_regval_type
     {0xF6, 0xF6, "1n", true},  // GNU_deref_type

@@ -1,0 +1,64 @@
+"""Location coverage beside llvm-dwarfdump, and pseudo probes beside llvm-profgen."""
+import json
+import subprocess
+import sys
+
+from harness import OPTMILL, ROOT, corpus, peak_memory, scratch, seconds
+
+sys.path.insert(0, str(ROOT / "tests/e2e"))
+from dwarf_peer import add_up, numbers, peer_numbers  # noqa: E402
+from probe_peer import listed_probes, peer_probes  # noqa: E402
+
+PEER = ["llvm-dwarfdump-22", "--statistics"]
+
+
+def optmill(*arguments):
+    return subprocess.run([OPTMILL, *arguments], capture_output=True, text=True, check=True).stdout
+
+
+def objects_of(name):
+    return sorted((corpus(name) / "build").glob("*.o"))
+
+
+def check_numbers(results):
+    for name, program in (("lua", "lua"), ("lua-gcc", "lua"), ("gtest", "gmock-test")):
+        objects, program = objects_of(name), corpus(name) / program
+        peer = peer_numbers(*objects, program)
+        files = json.loads(optmill("locstats", "--json", "--llvm-compatible", *peer))["files"]
+        equal = sum(numbers(file) == peer[file["path"]] for file in files)
+        results.check(f"{name}: files with llvm-dwarfdump's numbers", equal, len(peer),
+                      equal == len(peer))
+        if name != "gtest":
+            ours = json.loads(optmill("locstats", "--json", program))["locations"]
+            total = add_up(peer[str(path)] for path in objects)["locations"]
+            results.check(f"{name}: variables in the program", ours["variables"]["processed"],
+                          f"its objects' {total['variables']['processed']}, bucket by bucket",
+                          ours == total)
+
+
+def check_probes(results):
+    program = scratch("probes") / "lua-probe"
+    sources = sorted(f"src/{path.name}" for path in (corpus("lua") / "src").glob("*.c"))
+    subprocess.run(["clang-22", "-O2", "-g", "-DLUA_USE_POSIX", '-DDEB_HOST_MULTIARCH="any"',
+                    "-Isrc", "-fpseudo-probe-for-profiling", "-fno-omit-frame-pointer",
+                    "-mno-omit-leaf-frame-pointer", "-fno-optimize-sibling-calls", *sources, "-lm",
+                    "-o", program], cwd=corpus("lua"), check=True)
+    descriptors, probes = listed_probes(optmill("probes", program))
+    results.check("lua-probe", f"{len(descriptors)} descriptors and {probes.total()} probes",
+                  "each as llvm-profgen prints it", (descriptors, probes) == peer_probes(program))
+
+
+def measure(results):
+    objects, program = objects_of("gtest"), corpus("gtest") / "gmock-test"
+    listing = scratch("objects") / "list"
+    listing.write_text("".join(f"{path}\n" for path in objects))
+    results.faster("locstats on gtest's objects", seconds([OPTMILL, "locstats", *objects]),
+                   seconds(["xargs", "-a", listing, "-d", "\n", "-P2", "-n1", *PEER], runs=3), 12)
+    results.note("wc -l on them", f"{seconds(['wc', '-l', *objects]):.3f} s")
+    ours, peers = [OPTMILL, "locstats", program], [*PEER, program]
+    results.faster("locstats on gmock-test", seconds(ours), seconds(peers, runs=3), 5)
+    results.under("its memory, in all processes", peak_memory(ours), peak_memory(peers))
+    report = [OPTMILL, "analyze", *objects, "-o", scratch("objects-report")]
+    results.note("analyze on gtest's objects", f"{seconds(report, runs=3):.3f} s")
+    check_numbers(results)
+    check_probes(results)
