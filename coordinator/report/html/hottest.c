@@ -15,7 +15,7 @@ enum {
     LONGEST_BRIEF_VALUE = 80,
 };
 
-struct ranking {
+struct ranked_rows {
     ARRAY(struct sort_entry) rows;
 };
 
@@ -31,7 +31,7 @@ static bool same_line(const struct remark *a, const struct remark *b)
            a->place.line == b->place.line;
 }
 
-static void rank_all(const struct catalog *catalog, struct ranking *ranking)
+static void rank_all(const struct catalog *catalog, struct ranked_rows *ranking)
 {
     for (uint32_t row = 0; row < catalog->remarks->rows.count; row++)
         array_push(
@@ -41,7 +41,7 @@ static void rank_all(const struct catalog *catalog, struct ranking *ranking)
 }
 
 // The best notable remark of each line, and only the first few of each function.
-static void rank_notable(const struct catalog *catalog, struct ranking *ranking)
+static void rank_notable(const struct catalog *catalog, struct ranked_rows *ranking)
 {
     const struct remark *rows = catalog->remarks->rows.items;
     for (uint32_t row = 0; row < catalog->remarks->rows.count; row++) {
@@ -165,7 +165,7 @@ void hottest_add(struct buffer *out, const struct catalog *catalog, struct optio
     size_t rows = number_min(count.given ? count.value : USUAL_ROWS, catalog->totals.all);
     if (!rows)
         return;
-    struct ranking ranking = {0};
+    struct ranked_rows ranking = {0};
     bool notable = !count.given && catalog->totals.notable;
     if (notable)
         rank_notable(catalog, &ranking);

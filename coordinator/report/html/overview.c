@@ -79,22 +79,22 @@ static void add_tiles(struct buffer *out, const struct catalog *catalog)
 }
 
 // A sheet whose first column is a function, largest first by its chart's column.
-struct ranking {
+struct function_ranking {
     const struct sheet *sheet;
     const char *title, *note;
 };
 
-static struct ranking choose_ranking(const struct catalog *catalog)
+static struct function_ranking choose_ranking(const struct catalog *catalog)
 {
     const struct sheet *profile = sheet_list_find(&catalog->report->sheets, "hot_functions");
     if (profile && sheet_row_count(profile))
-        return (struct ranking){profile, "Where the time goes",
-                                "Each function's own share of the profile."};
+        return (struct function_ranking){profile, "Where the time goes",
+                                         "Each function's own share of the profile."};
     if (catalog->has_hotness)
-        return (struct ranking){catalog->functions, "Where the time goes",
-                                "How often each function's hottest remark ran."};
-    return (struct ranking){catalog->functions, "Where the misses are",
-                            "No profile was given, so these are counts, not time."};
+        return (struct function_ranking){catalog->functions, "Where the time goes",
+                                         "How often each function's hottest remark ran."};
+    return (struct function_ranking){catalog->functions, "Where the misses are",
+                                     "No profile was given, so these are counts, not time."};
 }
 
 static void add_ranked_function(struct buffer *out, const struct catalog *catalog,
@@ -108,7 +108,7 @@ static void add_ranked_function(struct buffer *out, const struct catalog *catalo
 
 static void add_top_functions(struct buffer *out, const struct catalog *catalog)
 {
-    struct ranking ranking = choose_ranking(catalog);
+    struct function_ranking ranking = choose_ranking(catalog);
     const struct sheet *sheet = ranking.sheet;
     size_t rows = number_min(sheet_row_count(sheet), TOP_FUNCTIONS);
     size_t column = sheet->layout.chart_column;
