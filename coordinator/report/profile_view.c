@@ -172,16 +172,27 @@ static void add_records(struct builder *builder, const struct instr_profile *pro
                   cell_blank());
 }
 
+static int compare_warnings(const void *a, const void *b, void *context)
+{
+    (void)context;
+    const struct profile_warning *left = a, *right = b;
+    int order = strcmp(left->kind, right->kind);
+    order = order ? order : bytes_compare(left->function, right->function);
+    return order ? order : strcmp(left->message, right->message);
+}
+
+// A snapshot does not know how many inputs lost in one way, so each way is listed once.
 static void add_warnings(const struct builder *builder)
 {
     struct profile_warnings warnings = {0};
     profile_warnings_build(&warnings, builder->dataset);
-    for (size_t i = 0; i < warnings.rows.count; i++) {
-        const struct profile_warning *row = &warnings.rows.items[i];
-        sheet_add_row(builder->sheets.warnings, copied(builder, row->function),
-                      copied(builder, bytes_of(row->kind)),
-                      copied(builder, bytes_of(row->message)));
-    }
+    struct profile_warning *rows = warnings.rows.items;
+    sort_items(rows, warnings.rows.count, sizeof *rows, compare_warnings, NULL);
+    for (size_t i = 0; i < warnings.rows.count; i++)
+        if (!i || compare_warnings(&rows[i - 1], &rows[i], NULL))
+            sheet_add_row(builder->sheets.warnings, copied(builder, rows[i].function),
+                          copied(builder, bytes_of(rows[i].kind)),
+                          copied(builder, bytes_of(rows[i].message)));
     profile_warnings_free(&warnings);
 }
 

@@ -208,8 +208,9 @@ static void encode_function(struct snapshot_segment *out, const struct sample_fu
         frame.name = use_name(out, frame.name);
         array_push(&out->key, frame);
     }
-    sample_segment_begin_function(&out->segment, &out->key);
     for (const struct sample_entry *entry = tree->items; entry <= array_last(tree); entry++) {
+        if (!sample_depth(entry)) // rivals may be roots
+            sample_segment_begin_function(&out->segment, &out->key);
         enum sample_type type = sample_type_of(entry);
         uint32_t index = sample_segment_add_entry(
             &out->segment, sample_depth(entry), type, sample_location_of(entry),

@@ -5,21 +5,20 @@
 
 enum { FEW_SIBLINGS = 12, SMALL_TREE = 256, MUCH_SMALLER = 8, SMALLER = 4 };
 
-// What a rebuild does with sibling nodes that share a location and a name.
-enum rival_rule { RIVALS_KEEP, RIVALS_RANK, RIVALS_SETTLE };
-
 // Copies a tree into scratch->tree, a level at a time. The siblings in hand lie on scratch->stack
 // as indexes.
 struct rebuild {
     struct sample_entry *from;
     struct sample_scratch *scratch;
-    enum rival_rule rule;
+    // Only to settle rivals, the siblings that share a location and a name. `marked` is a copy of
+    // `from`, whose stamps get the outcome.
     struct sample_conflicts *conflicts;
+    struct sample_entry *marked;
 };
 
 static uint32_t arrival_of(const struct sample_entry *entry)
 {
-    return entry->stamp >> STAMP_RANK_SHIFT;
+    return entry->stamp / STAMP_LOST;
 }
 
 static bool same_place(const struct sample_entry *a, const struct sample_entry *b)
@@ -75,19 +74,6 @@ static void sort_siblings(const struct sample_entry *entries, uint32_t *siblings
     }
 }
 
-static void rank_rivals(struct sample_entry *entries, uint32_t *rivals, size_t count)
-{
-    sort_items(rivals, count, sizeof *rivals, compare_arrivals, entries);
-    uint32_t rank = 0, previous = arrival_of(&entries[rivals[0]]);
-    for (size_t i = 0; i < count; i++) {
-        struct sample_entry *rival = &entries[rivals[i]];
-        rank += arrival_of(rival) != previous && rank < STAMP_MAX_RANK;
-        previous = arrival_of(rival);
-        rival->stamp = rank << STAMP_RANK_SHIFT | (rival->stamp & ((1U << STAMP_RANK_SHIFT) - 1));
-    }
-    sort_siblings(entries, rivals, count);
-}
-
 // Moves the rivals that count to the front, and returns how many they are.
 static size_t settle_rivals(const struct rebuild *rebuild, uint32_t *rivals, size_t count)
 {
@@ -97,12 +83,16 @@ static size_t settle_rivals(const struct rebuild *rebuild, uint32_t *rivals, siz
     for (size_t i = 0; i < count; i++) {
         const struct sample_entry *rival = &rebuild->from[rivals[i]];
         checksum = checksum ? checksum : rival->checksum;
-        if (rival->checksum == checksum)
+        uint32_t *mark = &rebuild->marked[rivals[i]].stamp;
+        if (rival->checksum == checksum) {
+            *mark = (*mark & STAMP_APART) | sample_attributes(&rebuild->from[rivals[0]]);
             rivals[kept++] = rivals[i];
-        else
-            array_push(rebuild->conflicts,
-                       (struct sample_conflict){rival->name, rival->stamp >> STAMP_POSITION_SHIFT,
-                                                checksum, rival->checksum});
+            continue;
+        }
+        *mark |= STAMP_LOST;
+        array_push(rebuild->conflicts,
+                   (struct sample_conflict){rival->name, rival->stamp >> STAMP_POSITION_SHIFT,
+                                            checksum, rival->checksum});
     }
     return kept;
 }
@@ -134,12 +124,10 @@ static void copy_as_one(const struct rebuild *rebuild, const uint32_t *same, siz
 
 static void copy_rivals(const struct rebuild *rebuild, uint32_t *rivals, size_t count)
 {
-    if (rebuild->rule == RIVALS_SETTLE) {
+    if (rebuild->conflicts) {
         copy_as_one(rebuild, rivals, settle_rivals(rebuild, rivals, count));
         return;
     }
-    if (rebuild->rule == RIVALS_RANK)
-        rank_rivals(rebuild->from, rivals, count);
     for (size_t start = 0, end = 1; start < count; start = end++) {
         while (end < count && !compare_indexes(&rivals[start], &rivals[end], rebuild->from))
             end++;
@@ -157,7 +145,7 @@ static void copy_siblings(const struct rebuild *rebuild, size_t first)
     for (size_t start = 0, end = 1; start < count; start = end++) {
         while (end < count && same_place(&from[siblings[start]], &from[siblings[end]]))
             end++;
-        if (end - start == 1 && rebuild->rule != RIVALS_RANK)
+        if (end - start == 1)
             copy_as_one(rebuild, siblings + start, 1);
         else
             copy_rivals(rebuild, siblings + start, end - start);
@@ -265,7 +253,7 @@ void sample_tree_sort(struct sample_tree *tree, struct sample_scratch *scratch)
 {
     if (!sort_runs(tree, scratch))
         tree->count =
-            rebuild_span((struct rebuild){tree->items, scratch, RIVALS_KEEP, NULL}, tree->count);
+            rebuild_span((struct rebuild){.from = tree->items, .scratch = scratch}, tree->count);
 }
 
 static void copy_tree(struct sample_tree *copy, const struct sample_tree *tree)
@@ -365,13 +353,14 @@ void sample_tree_settle(struct sample_tree *tree, struct sample_tree *rivals,
     if (has_rivals(tree)) {
         size_t conflicts_before = conflicts->count;
         copy_tree(rivals, tree);
-        tree->count = rebuild_span((struct rebuild){tree->items, scratch, RIVALS_SETTLE, conflicts},
+        for (size_t i = 0; i < rivals->count; i++)
+            rivals->items[i].stamp %= STAMP_LOST;
+        tree->count = rebuild_span((struct rebuild){tree->items, scratch, conflicts, rivals->items},
                                    tree->count);
         if (conflicts->count == conflicts_before)
             array_free(rivals);
         else
-            rivals->count = rebuild_span(
-                (struct rebuild){rivals->items, scratch, RIVALS_RANK, NULL}, rivals->count);
+            sample_tree_sort(rivals, scratch);
     }
     for (size_t i = 0; i < tree->count; i++)
         tree->items[i].stamp = sample_attributes(&tree->items[i]);

@@ -34,10 +34,9 @@ enum sample_attribute {
 
 // A node's stamp. The smallest wins a merge, so attributes come from the earliest input.
 enum {
-    STAMP_APART = 1 << 4,      // a probe profile's node without a checksum: one for each input
-    STAMP_RANK_SHIFT = 5,      // which of a snapshot's rival nodes came first
-    STAMP_POSITION_SHIFT = 10, // of the input
-    STAMP_MAX_RANK = (1 << (STAMP_POSITION_SHIFT - STAMP_RANK_SHIFT)) - 1,
+    STAMP_APART = 1 << 4,     // a probe profile's node without a checksum: one for each input
+    STAMP_LOST = 1 << 5,      // in a snapshot: the node lost to a rival
+    STAMP_POSITION_SHIFT = 6, // of the input
     STAMP_MAX_POSITION = UINT32_MAX >> STAMP_POSITION_SHIFT,
 };
 
@@ -183,6 +182,6 @@ void sample_sum_free(struct sample_sum *sum);
 
 // Applies LLVM's rule to a sorted tree: of nodes that differ in checksum the earliest is kept, with
 // those before it that had none. If any is dropped, it is added to `conflicts`, and `rivals` gets
-// the tree as it was, with ranks in its stamps in place of positions.
+// the tree as it was, with STAMP_LOST in its stamps in place of positions.
 void sample_tree_settle(struct sample_tree *tree, struct sample_tree *rivals,
                         struct sample_conflicts *conflicts, struct sample_scratch *scratch);

@@ -17,6 +17,7 @@ extern const struct reader sample_profile_reader, instr_profile_reader;
 struct job_output {
     const struct table_type *type;
     void *table;
+    struct origin origin;
 };
 
 void complain_about(const char *path, const struct error *err)
@@ -29,8 +30,7 @@ void job_emit(struct job *job, enum table_id table, struct bytes segment)
 {
     (void)table;
     struct error err = {0};
-    if (!job->output->type->merge(job->output->table, segment,
-                                  &(struct origin){.inputs = job->input, .input_count = 1}, &err))
+    if (!job->output->type->merge(job->output->table, segment, &job->output->origin, &err))
         complain_about(job->input->path, &err);
 }
 
@@ -51,18 +51,27 @@ void job_progress(struct job *job, uint64_t bytes)
     (void)bytes;
 }
 
-static void read_file(const struct reader *reader, struct job_output *output, const char *path,
-                      uint32_t position)
+static void read_files(const struct reader *reader, struct job_output *output, char **paths,
+                       uint32_t count)
 {
-    struct error err = {0};
-    struct input input = {.path = path, .parts = 1, .position = position, .weight = 1};
-    struct job job = {.input = &input, .fd = file_open(path, &input.size, &err), .output = output};
-    if (job.fd < 0 || !reader->read(&job, &err))
-        complain_about(path, &err);
+    struct input *inputs = memory_alloc(count, sizeof *inputs);
+    struct job job = {.output = output};
+    for (uint32_t i = 0; i < count; i++) {
+        struct error err = {0};
+        inputs[i] = (struct input){.path = paths[i], .parts = 1, .position = i, .weight = 1};
+        output->origin = (struct origin){.inputs = &inputs[i], .input_count = 1};
+        job.input = &inputs[i];
+        job.index_in_group = i;
+        job.fd = file_open(paths[i], &inputs[i].size, &err);
+        if (job.fd < 0 || !reader->read(&job, &err))
+            complain_about(paths[i], &err);
+        close(job.fd);
+        arena_free(&job.arena);
+    }
+    output->origin = (struct origin){.inputs = inputs, .input_count = count};
     if (reader->flush)
         reader->flush(&job);
-    close(job.fd);
-    arena_free(&job.arena);
+    free(inputs);
 }
 
 static void write_samples(const struct sample_table *table, bool text, struct output_file *file)
@@ -89,15 +98,14 @@ static void write_records(const struct instr_table *table, bool text, struct out
 
 int main(int count, char **arguments)
 {
-    if (count < ARGUMENT_INPUTS)
+    if (count <= ARGUMENT_INPUTS)
         return 2;
     bool samples = strcmp(arguments[ARGUMENT_KIND], "sample") == 0;
     bool text = strcmp(arguments[ARGUMENT_FORM], "text") == 0;
     struct job_output output = {.type = samples ? &sample_table_type : &instr_table_type};
     output.table = output.type->create();
-    for (int i = ARGUMENT_INPUTS; i < count; i++)
-        read_file(samples ? &sample_profile_reader : &instr_profile_reader, &output, arguments[i],
-                  (uint32_t)i);
+    read_files(samples ? &sample_profile_reader : &instr_profile_reader, &output,
+               arguments + ARGUMENT_INPUTS, (uint32_t)(count - ARGUMENT_INPUTS));
     output.type->finish(output.table, 1);
     struct output_file file;
     output_file_open(&file, arguments[ARGUMENT_OUTPUT]);

@@ -2,7 +2,7 @@
 // so a group of files is summed here and sent as one.
 #include "proto/base/stream.h"
 #include "proto/model/instr_table.h"
-#include "proto/model/sample_format.h"
+#include "proto/wire/claim.h"
 #include "worker/job.h"
 #include "worker/profile/instr_file.h"
 #include "worker/profile/profile_limits.h"
@@ -25,7 +25,9 @@ static bool parse(struct instr_file *file, struct bytes content)
         return instr_indexed_parse(file, content);
     if (magic == MEMPROF_RAW_MAGIC || swapped == MEMPROF_RAW_MAGIC)
         return fail_with(file->err, "memory profiles (memprof) are not supported");
-    if (bytes_starts_with(bytes_after(content, SAMPLE_MAGIC_TAIL_AT), BYTES(SAMPLE_MAGIC_TAIL)))
+    struct bytes head = {content.data, number_min(content.size, CANDIDATE_HEAD_SIZE)};
+    struct claim claim = claim_profile(&(struct candidate){.name = BYTES(""), .head = head});
+    if (claim.strength == CLAIM_BY_CONTENT && claim.kind == INPUT_SAMPLE_PROFILE)
         return fail_with(file->err, "this is a sample profile: use --sample");
     return instr_text_parse(file, content);
 }

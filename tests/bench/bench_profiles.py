@@ -1,0 +1,81 @@
+"""Merging profiles, beside llvm-profdata."""
+import filecmp
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+from harness import CORPUS, OPTMILL, SHARED, corpus, peak_memory, scratch, seconds
+
+PEER = "llvm-profdata-22"
+LUA_FLAGS = ["-O2", "-DLUA_USE_POSIX", '-DDEB_HOST_MULTIARCH="any"', "-Isrc"]
+
+
+def scale_profiles():
+    """16 nights of a fleet: 300 MB as text. None without the shared reference folder."""
+    folder, maker = CORPUS / "scale-profiles", SHARED / "corpus/scale-profiles"
+    if not (folder / "md5/15.ext").exists():
+        if not maker.exists():
+            return None
+        subprocess.run([sys.executable, maker, folder], check=True)
+    return folder
+
+
+def time_and_memory(command):
+    """One run gives both, as the peer takes a quarter of a minute."""
+    began = time.perf_counter()
+    _, status, usage = os.wait4(os.posix_spawnp(command[0], list(map(str, command)), os.environ), 0)
+    assert status == 0, command
+    return time.perf_counter() - began, usage.ru_maxrss * 1024
+
+
+def same(results, what, equal):
+    results.check(what, "the same" if equal else "DIFFERENT", "the same", equal)
+
+
+def measure_samples(results, folder, out):
+    for what, source, flags in (("text to text", "text", ["--text"]),
+                                ("extbinary to extbinary", "ext", ["--extbinary"]),
+                                ("MD5 to MD5", "md5", ["--extbinary", "--use-md5"])):
+        inputs = sorted((folder / source).iterdir())
+        arguments = ["merge", "--sample", *flags, *inputs, "-o"]
+        ours = [OPTMILL, "profdata", *arguments, out / "ours"]
+        peer_time, peer_memory = time_and_memory([PEER, *arguments, out / "theirs"])
+        results.faster(f"samples, {what}", seconds(ours), peer_time, 12)
+        results.under(f"samples, {what}, memory of all processes", peak_memory(ours),
+                      peer_memory / 5)
+        same(results, f"samples, {what}, bytes written",
+             filecmp.cmp(out / "ours", out / "theirs", shallow=False))
+        results.note(f"samples, {what}, wc -l", f"{seconds(['wc', '-l', *inputs]):.3f} s")
+
+
+def measure_raw(results, lua, out):
+    raws = sorted((lua / "build/profiles").glob("*.profraw"))
+    inputs = [shutil.copy(raws[i % len(raws)], out / f"{i:03}.profraw") for i in range(600)]
+    arguments = ["merge", "-j", "2", *inputs, "-o"]
+    results.faster("600 raw profiles", seconds([OPTMILL, "profdata", *arguments, out / "ours"]),
+                   seconds([PEER, *arguments, out / "theirs"]), 2)
+    results.note("600 raw profiles, wc -l", f"{seconds(['wc', '-l', *inputs]):.3f} s")
+
+
+def check_lua_code(results, lua, out):
+    subprocess.run([OPTMILL, "profdata", "merge", lua / "build/profiles", "-o", out / "lua.profdata"],
+                   check=True)
+    sources = sorted(f"src/{path.name}" for path in (lua / "src").glob("*.c"))
+    builds = [subprocess.Popen(["clang-22", *LUA_FLAGS, f"-fprofile-use={folder}/lua.profdata",
+                                *sources, "-lm", "-o", out / name], cwd=lua)
+              for name, folder in (("lua-ours", out), ("lua-theirs", lua))]
+    assert not any([build.wait() for build in builds])
+    same(results, "lua built from our merge and from llvm-profdata's",
+         filecmp.cmp(out / "lua-ours", out / "lua-theirs", shallow=False))
+
+
+def measure(results):
+    out, folder = scratch("profiles").resolve(), scale_profiles()
+    if folder:
+        measure_samples(results, folder, out)
+    else:
+        results.note("samples", "not measured: the shared reference folder is absent")
+    measure_raw(results, corpus("lua"), out)
+    check_lua_code(results, corpus("lua"), out)
