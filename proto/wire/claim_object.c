@@ -6,7 +6,8 @@
 
 #include <elf.h>
 
-enum { PART_SIZE = 4 << 20, MOST_PARTS = 128 };
+// A thin archive holds little but the names of its members' symbols.
+enum { PART_SIZE = 4 << 20, THIN_PART_SIZE = 64 << 10, MOST_PARTS = 128 };
 
 // A Java class file has the universal magic too, followed by a version of at least this.
 enum { FIRST_JAVA_VERSION = 45 };
@@ -70,11 +71,13 @@ static bool has_suffix(struct bytes name, const char *const *suffixes)
 // A linked file is shared by compile unit, and an archive by member.
 static uint32_t count_parts(const struct candidate *candidate, enum object_format format)
 {
-    bool divisible = format == FORMAT_ELF ? elf_type(candidate->head) != ET_REL
-                                          : format == FORMAT_ARCHIVE || format == FORMAT_MACHO;
+    bool divisible = format == FORMAT_ARCHIVE || format == FORMAT_THIN_ARCHIVE ||
+                     format == FORMAT_MACHO ||
+                     (format == FORMAT_ELF && elf_type(candidate->head) != ET_REL);
     if (!divisible || candidate->compressed)
         return 1;
-    return (uint32_t)number_min(number_divide_up(candidate->size, PART_SIZE), MOST_PARTS);
+    uint64_t size = format == FORMAT_THIN_ARCHIVE ? THIN_PART_SIZE : PART_SIZE;
+    return (uint32_t)number_min(number_divide_up(candidate->size, size), MOST_PARTS);
 }
 
 struct claim claim_object(const struct candidate *candidate)

@@ -214,8 +214,11 @@ static void open_supplement(struct coverage_reader *reader)
     if (companion_find_supplement(reader->job, reading->debug, &reader->supplement.object, &sought,
                                   &err)) {
         err = (struct error){0};
-        if (companion_read(&reader->supplement, false, &err))
+        if (companion_read(&reader->supplement, false, &err)) {
             reader->dwarf.supplement = &reader->supplement.dwarf;
+            // Every unit may use all of it.
+            reader->supplement.dwarf.work_left += reader->dwarf.work_left;
+        }
     }
     if (error_is_set(&err))
         job_damaged(reader->job, reading->member, &err);

@@ -122,7 +122,7 @@ static void read_thin_member(struct job *job, struct piece member, const char *n
     close(member.fd);
 }
 
-// A member belongs to the part in which it starts.
+// A member belongs to the part in which it starts. Those of a thin archive are dealt out in turn.
 static void read_archive(struct job *job, const struct piece *piece, struct image *image, bool thin,
                          struct error *err)
 {
@@ -130,7 +130,7 @@ static void read_archive(struct job *job, const struct piece *piece, struct imag
     archive_open(&archive, image, thin);
     uint64_t share = number_divide_up(piece->size + 1, piece->parts), count = 0;
     for (struct archive_member member; archive_next(&archive, &member, err); count++) {
-        if (member.start / share != piece->part)
+        if ((thin ? count % piece->parts : member.start / share) != piece->part)
             continue;
         struct piece inner = inner_piece(job, piece, member.name, member.start, member.size);
         inner.in_archive = true;

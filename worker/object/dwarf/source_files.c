@@ -8,8 +8,8 @@
 #include <inttypes.h>
 
 struct source_files {
-    const struct source_file *items;
     size_t count;
+    struct source_file items[];
 };
 
 struct header_reader {
@@ -103,29 +103,44 @@ static void read_header(struct header_reader *reader, const struct section *sect
     }
 }
 
-static const struct source_files *read_files(struct dwarf_unit *unit, struct error *err)
+static const struct source_files *read_files(struct dwarf_unit *unit, uint64_t offset,
+                                             struct error *err)
 {
-    struct source_files *files = arena_alloc(&unit->file->arena, 1, sizeof *files);
     const struct section *section = &unit->file->sections[DEBUG_LINE];
-    struct dwarf_value table = entry_value(&unit->details->root, FIELD_STMT_LIST);
-    if (!table.class || !section->size)
-        return files;
     struct header_reader reader = {
-        .unit = unit, .c = section_at(section, table.number, 32, err), .format = unit->format};
+        .unit = unit, .c = section_at(section, offset, 32, err), .format = unit->format};
     read_header(&reader, section);
-    struct source_file *items = arena_alloc(&unit->file->arena, reader.files.count, sizeof *items);
-    for (size_t i = 0; i < reader.files.count; i++)
-        items[i] = reader.files.items[i];
-    *files = (struct source_files){items, reader.files.count};
+    struct source_files *files = NULL;
+    if (section_ok(section, err)) {
+        files = arena_alloc(&unit->file->arena, 1,
+                            sizeof *files + reader.files.count * sizeof *files->items);
+        for (; files->count < reader.files.count; files->count++)
+            files->items[files->count] = reader.files.items[files->count];
+    }
     array_free(&reader.folders);
     array_free(&reader.files);
-    return section_ok(section, err) ? files : NULL;
+    return files;
+}
+
+// After dwz, many units share a table.
+static const struct source_files *find_files(struct dwarf_unit *unit, struct error *err)
+{
+    struct dwarf_file *file = unit->file;
+    struct dwarf_value table = entry_value(&unit->details->root, FIELD_STMT_LIST);
+    if (!table.class || !file->sections[DEBUG_LINE].size || error_is_set(err))
+        return NULL;
+    uint32_t id = id_map_add(&file->line_table_offsets, table.number);
+    if (id == file->line_tables.count)
+        array_push(&file->line_tables, NULL);
+    if (!file->line_tables.items[id])
+        file->line_tables.items[id] = read_files(unit, table.number, err);
+    return file->line_tables.items[id];
 }
 
 struct source_file dwarf_source_file(struct dwarf_unit *unit, uint64_t index, struct error *err)
 {
-    if (!unit->details->source_files && !error_is_set(err))
-        unit->details->source_files = read_files(unit, err);
+    if (!unit->details->source_files)
+        unit->details->source_files = find_files(unit, err);
     const struct source_files *files = unit->details->source_files;
     return files && index < files->count ? files->items[index] : (struct source_file){BYTES(""), 0};
 }

@@ -97,6 +97,8 @@ void dwarf_file_close(struct dwarf_file *file)
             abbrev_table_free(file->abbrev_tables.items[i]);
     array_free(&file->abbrev_tables);
     id_map_free(&file->abbrev_keys);
+    array_free(&file->line_tables);
+    id_map_free(&file->line_table_offsets);
     array_free(&file->units);
     arena_free(&file->arena);
     *file = (struct dwarf_file){0};

@@ -70,6 +70,8 @@ struct dwarf_file {
 
     struct id_map abbrev_keys;
     ARRAY(struct abbrev_table *) abbrev_tables; // by id in abbrev_keys
+    struct id_map line_table_offsets;
+    ARRAY(const struct source_files *) line_tables; // by id in line_table_offsets
     uint64_t work_left;
     struct arena arena;
 };
