@@ -33,13 +33,13 @@ static void add_line(struct gathering *gathering, uint32_t function, uint32_t of
     const struct declaration *declared = gathering->declared[function];
     uint32_t line = declaration_line_at(declared, offset), host = gathering->tree->items[0].name;
     uint32_t row = id_map_add(&gathering->lines, pair(function, line));
-    if (row == heat->lines.count)
+    if (row >= heat->lines.count)
         array_push(&heat->lines, (struct line_heat){declared->file, line, function, 0});
     add_to(&heat->lines.items[row].count, count);
     if (host == function)
         return;
     uint32_t part = id_map_add(&gathering->inlined, pair(host, row));
-    if (part == heat->inlined.count)
+    if (part >= heat->inlined.count)
         array_push(&heat->inlined, (struct inlined_heat){host, row, 0});
     add_to(&heat->inlined.items[part].count, count);
 }
@@ -234,7 +234,7 @@ void profile_heat_from_records(struct profile_heat *heat, const struct dataset *
         struct bytes name = without_file(profile_name_text(&table->set.names, record->name));
         uint64_t guid = hash_md5_low(name);
         uint32_t id = id_map_add(&guids, guid);
-        if (id == heat->functions.count)
+        if (id >= heat->functions.count)
             array_push(&heat->functions, (struct function_heat){.name = name, .guid = guid});
         struct function_heat *function = &heat->functions.items[id];
         function->self = function->total = number_add(function->total, instr_record_total(record));

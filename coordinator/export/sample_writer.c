@@ -31,7 +31,7 @@ static int compare_targets(const void *a, const void *b, void *context)
 size_t sample_targets_of(const struct sample_tree *tree, size_t at, struct sample_tree *targets)
 {
     targets->count = 0;
-    while (++at < tree->count && sample_type_of(&tree->items[at]) == SAMPLE_TARGET)
+    for (at++; at < tree->count && sample_type_of(&tree->items[at]) == SAMPLE_TARGET; at++)
         array_push(targets, tree->items[at]);
     if (targets->count > 1)
         sort_items(targets->items, targets->count, sizeof *targets->items, compare_targets, NULL);

@@ -127,8 +127,9 @@ static inline bool sample_tree_has(const struct sample_tree *tree, size_t at, ui
 static inline size_t sample_tree_skip(const struct sample_tree *tree, size_t at)
 {
     uint32_t depth = sample_depth(&tree->items[at]);
-    while (++at < tree->count && sample_depth(&tree->items[at]) > depth)
-        continue;
+    do
+        at++;
+    while (at < tree->count && sample_depth(&tree->items[at]) > depth);
     return at;
 }
 

@@ -60,8 +60,8 @@ def measure_raw(results, lua, out):
 
 
 def check_lua_code(results, lua, out):
-    subprocess.run([OPTMILL, "profdata", "merge", lua / "build/profiles", "-o", out / "lua.profdata"],
-                   check=True)
+    subprocess.run([OPTMILL, "profdata", "merge", lua / "build/profiles",
+                    "-o", out / "lua.profdata"], check=True)
     sources = sorted(f"src/{path.name}" for path in (lua / "src").glob("*.c"))
     builds = [subprocess.Popen(["clang-22", *LUA_FLAGS, f"-fprofile-use={folder}/lua.profdata",
                                 *sources, "-lm", "-o", out / name], cwd=lua)

@@ -63,11 +63,10 @@ bool decompress(enum compression format, struct bytes packed, uint64_t limit, st
     (void)format;
     if (!file_save("packed", packed, err))
         return false;
-    // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed
-    FILE *python =
-        popen("/usr/bin/python3 -S -c 'import sys, zlib; "
-              "sys.stdout.buffer.write(zlib.decompress(sys.stdin.buffer.read()))' <packed",
-              "r");
+    const char *command =
+        "/usr/bin/python3 -S -c 'import sys, zlib; "
+        "sys.stdout.buffer.write(zlib.decompress(sys.stdin.buffer.read()))' <packed";
+    FILE *python = popen(command, "r"); // NOLINT(bugprone-command-processor): it is fixed
     bool ok = python && file_read_rest(fileno(python), limit, out, err);
     return python && pclose(python) == 0 && ok;
 }

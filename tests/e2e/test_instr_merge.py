@@ -47,9 +47,9 @@ class RealRuns(ProfileCase):
             self.profdata("merge", *runs(*flags), "-o", "ours")
             llvm("merge", *runs(*flags), "-o", self.dir / "theirs")
             ours, theirs, without = (
-                tool("clang++-22", "-O2", "-Werror", *use, "-S", "program.cc", "-o", "-", cwd=PROFILES)
-                for use in ([f"-fprofile-use={self.dir}/ours"], [f"-fprofile-use={self.dir}/theirs"],
-                            []))
+                tool("clang++-22", "-O2", "-Werror", "-S", "program.cc", "-o", "-", cwd=PROFILES,
+                     *[f"-fprofile-use={self.dir / name}" for name in names])
+                for names in (["ours"], ["theirs"], []))
             self.assertEqual(ours, theirs)
             self.assertNotEqual(ours, without)
 
@@ -106,8 +106,8 @@ class RealRuns(ProfileCase):
 
 class Layouts(ProfileCase):
     def test_every_version_byte_order_and_width(self):
-        paths = [self.write(f"{version}{order}{pointer}", raw_profile(PLAIN, version, order, pointer))
-                 for version in (8, 9, 10) for order in "<>" for pointer in "QI"]
+        paths = [self.write(f"{version}{order}{width}", raw_profile(PLAIN, version, order, width))
+                 for version in (8, 9, 10) for order in "<>" for width in "QI"]
         self.assertEqual(counters(llvm_text(*paths[8:]))["work"], (2, [120, 160, 200]))
         self.assertEqual(counters(self.merged(*paths)),
                          {"main": (1, [12, 24]), "work": (2, [360, 480, 600])})
@@ -124,7 +124,7 @@ class Layouts(ProfileCase):
         self.assertRegex(llvm("show", "--binary-ids", self.dir / "ours"), "IDs: \na+\nb+\n")
 
     def test_indexed_version_7(self):
-        entry = struct.pack("<5Q2I", 1, 2, 1, 2, 0, 0, 0)[:32] + struct.pack("<2I", 8, 0)
+        entry = struct.pack("<4Q2I", 1, 2, 1, 2, 8, 0)
         bucket = struct.pack("<H3Q", 1, guid("main"), 4, len(entry)) + b"main" + entry
         body = struct.pack("<8Q", 6, 0, 1, 2, 1, 2, 2, 3) + bucket + bytes(-len(bucket) % 8)
         old = self.write("old", struct.pack("<5Q", 0x8169666F72706CFF, 1 << 56 | 7, 0, 0,
@@ -166,7 +166,7 @@ class Disagreements(ProfileCase):
     def test_kinds_are_refused_by_name(self):
         ir = CASES / "ir.proftext"
         self.assertRegex(self.refused(ir, CASES / "frontend.proftext"),
-                         "frontend.proftext is of the kind front-end, and .*ir.proftext of the kind ir")
+                         "frontend.proftext is of the kind front-end, .*ir.proftext of the kind ir")
         self.assertIn("of the kind ir-coverage", self.refused(ir, CASES / "coverage.proftext"))
         self.assertIn("main", llvm_text(ir, CASES / "coverage.proftext"))
         self.assertIn("two kinds", self.refused(runs(*IR)[0], runs(*FRONT_END)[0]))

@@ -27,7 +27,8 @@ class Listings(ProfileCase):
 
     def test_show_finds_a_function_in_all_its_contexts_and_by_its_hash(self):
         shown = self.profdata("show", "--sample", "--function=luaD_precall", real("cs")[0]).stdout
-        self.assertEqual(shown.count("Function: "), real("cs")[0].read_text().count("luaD_precall]"))
+        self.assertEqual(shown.count("Function: "),
+                         real("cs")[0].read_text().count("luaD_precall]"))
         shown = self.profdata("show", "--sample", "--function=foo", CASES / "hashed.ext").stdout
         self.assertIn("100, 10, 1 sampled lines", shown)
 

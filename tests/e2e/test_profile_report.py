@@ -49,9 +49,10 @@ class Summaries(ReportCase):
         report = self.analyze(*inputs, CASES / "ir.proftext", CASES / "frontend.proftext")
         functions = [int(re.search(r"Total functions: (\d+)", llvm(
             "show", "--sample", "--detailed-summary", path))[1]) for path in inputs]
-        self.assertEqual([(row["kind"], row["functions"], row["total"]) for row in report["profiles"]],
-                         [*zip(("line", "probe", "context-probe"), functions, map(totals, inputs)),
-                          ("front-end", 1, 5), ("ir", 1, 3)])
+        self.assertEqual(
+            [(row["kind"], row["functions"], row["total"]) for row in report["profiles"]],
+            [*zip(("line", "probe", "context-probe"), functions, map(totals, inputs)),
+             ("front-end", 1, 5), ("ir", 1, 3)])
 
     def test_cutoffs_are_llvms(self):
         self.analyze(real("cs")[1])
@@ -68,8 +69,9 @@ class Summaries(ReportCase):
                          [("hot", 0, 2000), ("square", 1, 600), ("square", 0, 900)])
 
     def test_contexts_make_a_flame_graph(self):
-        self.analyze(self.write("a.prof", "[main:1 @ a:2 @ b]:50:1\n 1: 50\n[main:1 @ a]:10:1\n 1: 10\n"
-                                          "[main:2 @ a]:5:1\n 1: 5\n[main:3 @ b]:70:1\n 1: 70\n"))
+        self.analyze(self.write("a.prof", (
+            "[main:1 @ a:2 @ b]:50:1\n 1: 50\n[main:1 @ a]:10:1\n 1: 10\n"
+            "[main:2 @ a]:5:1\n 1: 5\n[main:3 @ b]:70:1\n 1: 70\n")))
         self.assertEqual(self.sheet("flame_context_line", "function", "depth", "samples"),
                          [("main", 0, 135), ("b", 1, 70), ("a", 1, 65), ("b", 2, 50)])
         self.assertEqual(self.sheet("hot_contexts", "context", "samples")[:2],
@@ -115,18 +117,19 @@ class Joins(ReportCase):
         self.compile(SOURCE)
         self.analyze("a.o", self.write("a.prof", PROFILE))
         self.assertEqual(self.sheet("hot_lines", "file", "line", "function", "samples"),
-                         [("a.c", 9, "hot", 700), ("a.c", 4, "square", 600), ("a.c", 10, "hot", 600),
-                          ("a.c", 8, "hot", 5), ("a.c", 11, "hot", 4)])
+                         [("a.c", 9, "hot", 700), ("a.c", 4, "square", 600),
+                          ("a.c", 10, "hot", 600), ("a.c", 8, "hot", 5), ("a.c", 11, "hot", 4)])
 
     def test_offsets_wrap_and_line_zero_is_no_line(self):
         self.compile("\n" * 39 + "int scan(int x) { return x; }\n")
         self.analyze("a.o", CASES / "line-zero.txt")
-        self.assertEqual(self.sheet("hot_lines", "line", "samples"), [(41, 100), (None, 20), (37, 10)])
+        self.assertEqual(self.sheet("hot_lines", "line", "samples"),
+                         [(41, 100), (None, 20), (37, 10)])
 
     def test_hashed_names_are_recovered_from_objects(self):
         self.compile(SOURCE)
-        llvm("merge", "--sample", "--use-md5", self.write("a.prof", PROFILE), "-o", self.dir / "md5")
-        self.analyze("a.o", "md5")
+        llvm("merge", "--sample", "--use-md5", self.write("a.prof", PROFILE), "-o", self.dir / "b")
+        self.analyze("a.o", "b")
         self.assertEqual(self.sheet("hot_functions", "function"), [("hot",), ("square",)])
 
     def test_remarks_get_estimated_hotness(self):
@@ -147,7 +150,8 @@ class Joins(ReportCase):
 
     def test_the_compilers_own_hotness_and_an_unrelated_profile_change_nothing(self):
         self.compile(SOURCE, "-fsave-optimization-record")
-        self.assertEqual(self.hotness("a.opt.yaml", CASES / "named.txt"), self.hotness("a.opt.yaml"))
+        self.assertEqual(self.hotness("a.opt.yaml", CASES / "named.txt"),
+                         self.hotness("a.opt.yaml"))
         self.write("a.prof", PROFILE)
         self.compile(SOURCE, "-fsave-optimization-record", "-fprofile-sample-use=a.prof",
                      "-fdiagnostics-show-hotness")

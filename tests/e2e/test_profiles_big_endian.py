@@ -4,7 +4,8 @@ import unittest
 from profile_support import CASES, KINDS, ProfileCase, llvm, llvm_text, raw_profile, real, runs
 from support import ROOT, scratch_folder, tool
 
-BASE = "arena buffer bytes cursor error file hash hash_index id_map interner memory parallel sort stream"
+BASE = """arena buffer bytes cursor error file hash hash_index id_map interner memory parallel sort
+          stream"""
 SOURCES = [*(f"proto/base/{name}.c" for name in BASE.split()), "proto/model/sample_*.c",
            "proto/model/instr_*.c", "proto/model/profile_*.c", "proto/wire/claim_profile.c",
            "worker/profile/*.c", "coordinator/export/sample_*.c", "coordinator/export/instr_*.c",
@@ -40,7 +41,8 @@ class BigEndian(ProfileCase):
 
     def test_hashes_meet_their_names(self):
         merged = self.on_sparc("sample", "text", CASES / "hashed.ext", CASES / "named.txt")
-        self.assertEqual(merged.read_text(), "foo:200:20\n 1: 20 baz:14 bar:6\n 2: inl:80\n  1: 80\n")
+        self.assertEqual(merged.read_text(),
+                         "foo:200:20\n 1: 20 baz:14 bar:6\n 2: inl:80\n  1: 80\n")
 
     def test_instrumentation_profiles(self):
         first, second, _ = runs("-fprofile-generate")

@@ -6,8 +6,8 @@ from profile_support import CASES, KINDS, PROFILES, ProfileCase, llvm, llvm_text
 from support import SHARED, needs_shared
 
 FLAGS = ([], ["--use-md5"], ["--compress-all-sections"], ["--use-md5", "--compress-all-sections"])
-VTABLES = ("f:9:1\n 1: 5 a:1\n 1: vtables _ZTV1A:7 _ZTV1B:9\n 2: g:2\n  1: 2\n  1: vtables _ZTV1A:1\n"
-           " 2: h:2\n  1: 2\n 2: vtables _ZTV1B:3\n")
+VTABLES = ("f:9:1\n 1: 5 a:1\n 1: vtables _ZTV1A:7 _ZTV1B:9\n 2: g:2\n  1: 2\n"
+           "  1: vtables _ZTV1A:1\n 2: h:2\n  1: 2\n 2: vtables _ZTV1B:3\n")
 TABLE_AT, ENTRY_SIZE = 18, 32
 
 
@@ -24,7 +24,8 @@ class Encodings(ProfileCase):
 
     def test_line_profiles_are_written_byte_for_byte(self):
         symbols = self.write("symbols", "main\ncold\nluaV_execute\n")
-        for flags in (*FLAGS, ["--binary"], ["--gen-partial-profile", f"--prof-sym-list={symbols}"]):
+        for flags in (*FLAGS, ["--binary"], ["--gen-partial-profile"],
+                      [f"--prof-sym-list={symbols}"]):
             self.assert_same_bytes(*flags, *real("line"))
 
     def test_other_kinds_differ_only_in_the_order_of_their_metadata(self):
@@ -59,7 +60,7 @@ class Encodings(ProfileCase):
     def test_symbol_lists_are_united(self):
         for name in "ab":
             llvm("merge", "--sample", CASES / "named.txt", "-o", self.dir / f"{name}.ext",
-                 f"--prof-sym-list={self.write('list', f'{name}' + chr(10) + 'both')}")
+                 "--prof-sym-list", self.write("list", f"{name}\nboth\n"))
         inputs = [self.dir / "b.ext", self.dir / "a.ext"]
         self.assert_same_bytes(*inputs)
         self.assert_same_bytes("--drop-profile-symbol-list", *inputs)

@@ -73,9 +73,9 @@ class Sums(ProfileCase):
 
     def test_the_first_checksum_wins_however_the_work_is_split(self):
         first, second = CASES / "checksum-a.txt", CASES / "checksum-b.txt"
-        for jobs in (1, 4):
+        for jobs in ("-j1", "-j4"):
             for winner, loser in ((first, second), (second, first)):
-                done = self.profdata("merge", "--sample", "--text", "-j", jobs, winner, loser, loser)
+                done = self.profdata("merge", "--sample", "--text", jobs, winner, loser, loser)
                 self.assertEqual(done.stdout, winner.read_text())
                 self.assertIn(f"{loser}: f: function hash mismatch", done.stderr)
 
@@ -139,7 +139,8 @@ class Text(ProfileCase):
     def test_what_llvm_accepts(self):
         self.assert_merges_as_llvm("--sample", self.write("odd", (
             "# comment\n\nf:9:1\n 1: 5  a:1   b:2 a:3\n  # indented\n    2: 1\n 3: g:2\n  1: 2\n"
-            "  !Attributes: 2\n 3: g:1\n  1: 1\n !Flat\nf:1:0\n 1: 1\n !CFGChecksum: 4\nempty:0:0")))
+            "  !Attributes: 2\n 3: g:1\n  1: 1\n !Flat\nf:1:0\n 1: 1\n !CFGChecksum: 4\n"
+            "empty:0:0")))
 
     def test_a_file_as_users_save_it(self):
         clean = real("probe")[0].read_bytes()
@@ -151,8 +152,8 @@ class Text(ProfileCase):
     def test_damage_is_named_with_its_line(self):
         damage = {" 65536: 1": "65535", " -1: 1": "OFFSET", " 1.4294967296: 1": "discriminator",
                   "\t1: 1": "indented with spaces", f"g:{2 ** 64}:0": "NAME:TOTAL:HEAD",
-                  " !Attribute: 1": "!Attributes", " 1: 1 g": "NAME:COUNT", "[a:1 @ b]:1:1": "mixed",
-                  f" 1: {2 ** 64}": "count"}
+                  " !Attribute: 1": "!Attributes", " 1: 1 g": "NAME:COUNT",
+                  "[a:1 @ b]:1:1": "mixed", f" 1: {2 ** 64}": "count"}
         paths = [self.write(f"{i}.txt", f"f:1:1\n 1: 1\n{line}\n") for i, line in enumerate(damage)]
         errors = self.refused("--sample", *paths)
         for path, cause in zip(paths, damage.values()):

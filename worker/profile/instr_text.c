@@ -156,7 +156,7 @@ static bool parse_sites(struct parser *parser, struct instr_record *record)
     uint64_t kind, sites, values;
     if (!take_number(parser, VALUE_KIND_COUNT - 1, "a kind of value, from 0 to 2", &kind))
         return false;
-    if (record->shape.site_counts[kind])
+    if (kind >= VALUE_KIND_COUNT || record->shape.site_counts[kind])
         return expected(parser, "each kind of value once");
     if (!take_number(parser, INSTR_MAX_SITES, "the number of sites, at most 65535", &sites))
         return false;

@@ -153,7 +153,7 @@ static inline uint32_t add_node(struct parser *parser, uint32_t depth, struct me
 {
     uint32_t id, entry = sample_segment_add_entry(parser->segment, depth, SAMPLE_NODE, key.location,
                                                   name, total);
-    if (key.parent == METADATA_NONE ||
+    if (key.parent == METADATA_NONE || !parser->metadata.items ||
         !interner_find(&parser->metadata_keys, (struct bytes){(char *)&key, sizeof key}, &id))
         return METADATA_NONE;
     const struct metadata *metadata = &parser->metadata.items[id];

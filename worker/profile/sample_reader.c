@@ -26,7 +26,7 @@ static bool find_part_start(const struct job *job, uint32_t part, uint64_t *star
         if (!file_read_at(job->fd, *start - 1, block, count, err))
             return false;
         for (size_t i = 1; i < count; i++, ++*start)
-            if (block[i - 1] == '\n' && !strchr(" \t\r\n#", block[i]))
+            if (block[i - 1] == '\n' && (uint8_t)block[i] > ' ' && block[i] != '#')
                 return true;
     }
     return true;
