@@ -57,7 +57,7 @@ static void decode_frame(struct cursor *c, struct probe_file *file, bool root)
     frame.call_index = cursor_uleb32(c);
     if (!root && !frame.depth)
         cursor_fail(c, "an inline tree has two roots");
-    if (frame.depth) {
+    if (frame.depth && !root) {
         frame.parent = (uint32_t)file->frames.count - 1;
         while (file->frames.items[frame.parent].depth >= frame.depth)
             frame.parent = file->frames.items[frame.parent].parent;

@@ -138,8 +138,8 @@ class Correct(MatrixCase):
 
     def test_dwz_changes_nothing(self):
         before = self.alone("dwz/before-program")
-        for name in ("first", "second"):
-            self.copy("dwz/before-program", name)
+        for copy in ("first", "second"):
+            self.copy("dwz/before-program", copy)
         tool("dwz", "--dwarf-5", "-m", "shared.sup", "first", "second", cwd=self.dir)
         for path in ("dwz/single-program", "dwz/first-program", self.dir / "first"):
             after = self.alone(path)

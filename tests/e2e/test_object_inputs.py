@@ -155,9 +155,8 @@ class Damage(MatrixCase):
     def test_a_damaged_unit_costs_only_itself(self):
         program = self.copy("linked/clang-program")
         patch(program, ".debug_info", 12, b"\x7f")
-        self.assertEqual(
-            self.locstats(program, status=3)["locations"],
-            self.locstats("elf/clang-dwarf5-c.o", "elf/clang-dwarf5-cpp.o", cwd=MATRIX)["locations"])
+        others = self.locstats("elf/clang-dwarf5-c.o", "elf/clang-dwarf5-cpp.o", cwd=MATRIX)
+        self.assertEqual(self.locstats(program, status=3)["locations"], others["locations"])
 
     def test_an_unreadable_list_costs_only_its_variable(self):
         dwarf = Dwarf()

@@ -114,7 +114,8 @@ class Probes(Case):
         self.assertEqual(self.probes(program, "--address", f"{low:x}-{high:x}", "--function=leaf"),
                          [probe for probe in leaf if probe["address"] <= high])
         self.assertIn("no probe matches", self.optmill("probes", program, "--function=le").stderr)
-        self.assertIn("hexadecimal", self.optmill("probes", program, "--address=z", status=2).stderr)
+        self.assertIn("hexadecimal",
+                      self.optmill("probes", program, "--address=z", status=2).stderr)
         self.assertIn("no pseudo probes", self.optmill("probes", self.link()).stderr)
 
     def test_damage_keeps_the_records_before_it(self):
@@ -123,7 +124,8 @@ class Probes(Case):
         self.assertEqual(done.stdout.count("FUNC: 7 "), 1)
         self.assertRegex(done.stderr, "made.o: offset 0x1.: in section .pseudo_probe: ")
         nested = (struct.pack("<Q", 7) + b"\0\1\1") * 5000 + record
-        self.assertIn("limit of 1000", self.optmill("probes", self.assemble(nested), status=3).stderr)
+        self.assertIn("limit of 1000",
+                      self.optmill("probes", self.assemble(nested), status=3).stderr)
 
     def test_the_report(self):
         program = self.link(self.compile())

@@ -62,7 +62,7 @@ struct bytes elf_section_name(const struct elf_file *elf, uint32_t index, size_t
                               struct error *err)
 {
     struct cursor c = section_at(&elf->section_names, elf->sections.items[index].name, limit, err);
-    if (!section_ok(&elf->section_names, err))
+    if (!section_ok(&elf->section_names, err) || !c.file)
         return BYTES("");
     const char *name = (const char *)c.file + c.pos;
     return (struct bytes){name, strnlen(name, number_min(cursor_left(&c), limit))};

@@ -12,15 +12,10 @@ struct list_reader {
     const struct dwarf_unit *unit;
     const struct section *section;
     struct cursor c;
-    uint64_t start, base, all_ones;
+    uint64_t start, base;
 };
 
 enum list_item { ITEM_END, ITEM_BASE, ITEM_RANGE, ITEM_RELATIVE_RANGE, ITEM_DEFAULT };
-
-static uint64_t all_ones(const struct dwarf_unit *unit)
-{
-    return UINT64_MAX >> (64 - 8 * unit->format.address_size);
-}
 
 ALWAYS_INLINE struct list_reader list_open(const struct dwarf_unit *unit,
                                            const struct list_source *source,
@@ -37,8 +32,7 @@ ALWAYS_INLINE struct list_reader list_open(const struct dwarf_unit *unit,
                                 .section = source->section,
                                 .c = section_at(source->section, offset, LONGEST_ENTRY, err),
                                 .start = offset,
-                                .base = unit->details->base_address,
-                                .all_ones = all_ones(unit)};
+                                .base = unit->details->base_address};
 }
 
 ALWAYS_INLINE bool list_close(struct list_reader *list)
@@ -62,7 +56,7 @@ ALWAYS_INLINE enum list_item read_pair(struct list_reader *list, struct address_
 {
     range->low = read_address(list);
     range->high = read_address(list);
-    if (range->low != list->all_ones)
+    if (range->low != list->unit->all_ones)
         return range->low || range->high ? ITEM_RELATIVE_RANGE : ITEM_END;
     list->base = range->high;
     return ITEM_BASE;
@@ -122,7 +116,7 @@ static bool read_range_list(const struct dwarf_unit *unit, struct dwarf_value va
     struct list_reader list = list_open(unit, &unit->details->ranges, value, err);
     bool coded = unit->format.version >= 5;
     // Where all ones selects a base, linkers mark dropped code with one less.
-    uint64_t dropped = list.all_ones - !coded;
+    uint64_t dropped = unit->all_ones - !coded;
     for (struct address_range range = {0}; cursor_ok(&list.c);) {
         section_need(list.section, &list.c, LONGEST_ENTRY);
         uint64_t kind = coded ? cursor_uint(&list.c, 1) : 0;
@@ -147,7 +141,7 @@ bool dwarf_read_ranges(const struct dwarf_unit *unit, const struct dwarf_entry *
         struct address_range range = {.low = dwarf_address(unit, low, err)};
         range.high =
             high.class == VALUE_CONSTANT ? range.low + high.number : dwarf_address(unit, high, err);
-        if (range.low != all_ones(unit))
+        if (range.low != unit->all_ones)
             array_push(&list->ranges, range);
         return !error_is_set(err);
     }

@@ -47,6 +47,8 @@ static void read_header(struct cursor *c, struct dwarf_unit *unit)
         fail_at(c->err, 0, "a unit has the unknown type %u", unit->type);
     if (format->address_size < 1 || format->address_size > 8)
         fail_at(c->err, 0, "a unit has addresses of %u bytes", format->address_size);
+    else
+        unit->all_ones = UINT64_MAX >> (64 - 8 * format->address_size);
 }
 
 // A worker with a share of a large file needs every unit's header, but not the blocks around them.

@@ -56,6 +56,7 @@ struct dwarf_unit {
     struct dwarf_file *file;
     uint64_t offset, root_offset, end;
     uint64_t abbrev_offset, dwo_id;
+    uint64_t all_ones; // the largest address, which has special meanings
     struct dwarf_format format;
     uint8_t type;
     struct unit_details *details; // NULL until it is open
