@@ -33,7 +33,8 @@ def edited_copy(build, folder):
     program = r"""/^--- !Passed/ && ++passed % 50 == 0 { $0 = "--- !Missed" }
                   match($0, /Line: [1-9][0-9]*/) {
                       line = substr($0, RSTART + 6, RLENGTH - 6)
-                      $0 = substr($0, 1, RSTART + 5) (line + int(line / 7)) substr($0, RSTART + RLENGTH)
+                      line += int(line / 7)
+                      $0 = substr($0, 1, RSTART + 5) line substr($0, RSTART + RLENGTH)
                   } 1"""
     for path in build.iterdir():
         if path.name.endswith(".opt.yaml"):

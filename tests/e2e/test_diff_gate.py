@@ -38,8 +38,8 @@ class Figures(DiffCase):
         (stack,) = report["stack"]["changes"]
         self.assertEqual([stack["old"], stack["new"]],
                          [int((build / "a.su").read_text().split()[1]) for build in (old, new)])
-        self.assertIn(f"a.c:4: Code size of grow rose from {sizes[0]} B to {sizes[1]} B: +{growth} B",
-                      self.printed.stdout)
+        self.assertIn(f"a.c:4: Code size of grow rose from {sizes[0]} B to {sizes[1]} B: "
+                      f"+{growth} B", self.printed.stdout)
         self.assertIn("the rule stack=700 fired", self.printed.stderr)
 
     def test_spills_and_coverage(self):

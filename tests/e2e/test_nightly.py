@@ -10,6 +10,7 @@ from support import OPTMILL, ROOT, Case, tool
 
 BLOCKS = re.findall(r"```(sh|text)\n(.*?)```", (ROOT / "docs/nightly.md").read_text(), re.S)
 RECIPES = ROOT / "deploy/ci"
+COMMIT = "git -c user.name=a -c user.email=a@example.com commit -qam change"
 
 
 class Nightly(Case):
@@ -38,7 +39,7 @@ class Nightly(Case):
     def repository(self):
         """The walk-through's project, with a loss that is not committed."""
         self.shell(BLOCKS[0][1] + f"cp {RECIPES}/nightly.sh {RECIPES}/optmill.yaml ci/\n"
-                   "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm base\n"
+                   f"git init -q && git add . && {COMMIT}\n"
                    "sed -i 's/^static/__attribute__((noinline)) &/' src/mix.c")
 
     def test_github_actions(self):
@@ -46,7 +47,8 @@ class Nightly(Case):
         tool("git", "worktree", "add", "--detach", "base", cwd=self.dir)
         jobs = yaml.safe_load((RECIPES / "github-actions.yml").read_text())["jobs"]
         for job, status in ("nightly", 0), ("pull-request", 1):
-            commands = [step["run"] for step in jobs[job]["steps"] if "run" in step and "env" not in step]
+            commands = [step["run"] for step in jobs[job]["steps"]
+                        if "run" in step and "env" not in step]
             self.shell("\n".join(commands), status, GITHUB_STEP_SUMMARY="summary.md")
         self.assertIn("Passed", (self.dir / "summary.md").read_text())
         for name in re.findall(r"optmill-diff/[a-z.]+", str(jobs)):
@@ -66,5 +68,5 @@ class Nightly(Case):
         command = (RECIPES / "crontab").read_text().strip().split("\n")[-1].split(None, 5)[5]
         places = {"CHECKOUT": str(self.dir / "checkout"), "STORE": str(self.dir / "store")}
         self.assertEqual(self.shell(command, NIGHT="1", **places), "")
-        self.shell("git -c user.name=a -c user.email=a@b commit -qam loss")
+        self.shell(COMMIT)
         self.assertIn("clamp no longer inlined", self.shell(command, NIGHT="2", **places))
