@@ -21,7 +21,6 @@ static enum key_use use_of_key(struct bytes key)
            : bytes_equal(key, BYTES("Caller")) ? KEY_CALLER
            : bytes_equal(key, BYTES("String")) ? KEY_WORDS
                                                : KEY_OTHER;
-                                               : KEY_OTHER;
 }
 
 static void study_vocabulary(struct arranging *work)
