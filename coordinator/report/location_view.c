@@ -169,7 +169,7 @@ static void add_directories_and_units(struct sheet_list *sheets, const struct lo
             continue;
         array_push(&units.rows, place);
         uint32_t id = interner_add(&names, place.directory);
-        if (id == directories.rows.count)
+        if (id >= directories.rows.count)
             array_push(&directories.rows, place);
         else
             coverage_add(&directories.rows.items[id].coverage, &place.coverage);

@@ -5,6 +5,7 @@
 #include "worker/object/companions.h"
 #include "worker/object/coverage/walk.h"
 #include "worker/object/dwarf/constants.h"
+#include "worker/object/dwarf/imports.h"
 #include "worker/object/dwarf/package.h"
 #include "worker/object/dwarf/value.h"
 #include "worker/object/reading.h"
@@ -85,7 +86,7 @@ static void identify(const struct coverage_reader *reader, const struct dwarf_un
                                    : hash_mix(hash_mix(hash, file->elf.machine), content);
 }
 
-// `offset` is that of the unit, or of its skeleton.
+// `offset` gives the unit its place among those of the file.
 static void measure_unit(struct coverage_reader *reader, struct dwarf_unit *unit, uint64_t offset,
                          struct error *err)
 {
@@ -103,14 +104,14 @@ static void measure_unit(struct coverage_reader *reader, struct dwarf_unit *unit
     if (partial && !row.totals.unique_variables && tally->functions.count == 1)
         return;
     if (partial) // it has no name to tell it by
-        row.identity = hash_mix(row.identity, hash_mix(offset, unit->end));
+        row.identity = hash_mix(row.identity, hash_mix(unit->offset, unit->end));
 
     struct arena arena = {0};
     if (!(reader->options & OBJECT_TOTALS_ONLY)) {
         tally_functions(tally, &row, &arena);
         emit_functions(reader, tally);
     }
-    if (reader->dwarf.units.count > 1)
+    if (reader->dwarf.units.count > 1 || reader->dwarf.supplement)
         tally_sets(tally, &row, &arena);
     reader->segment.size = 0;
     location_unit_encode(&row, &reader->segment);
@@ -203,6 +204,23 @@ static void read_share(struct coverage_reader *reader)
     }
 }
 
+static void read_imports(struct coverage_reader *reader)
+{
+    struct dwarf_file *supplement = reader->dwarf.supplement;
+    bool *imported = dwarf_find_imports(&reader->dwarf);
+    struct error err = supplement->unit_list_error;
+    for (size_t i = 0; i < supplement->units.count && !error_is_set(&err); i++) {
+        struct dwarf_unit *unit = &supplement->units.items[i];
+        if (imported[i] && dwarf_unit_open(unit, NULL, &err))
+            measure_unit(reader, unit, reader->dwarf.sections[DEBUG_INFO].size + unit->offset,
+                         &err);
+    }
+    blame_companion(reader->supplement.object.path, &err);
+    if (error_is_set(&err))
+        job_damaged(reader->job, reader->reading->member, &err);
+    free(imported);
+}
+
 // llvm-dwarfdump goes without it, and so cannot tell the variables that it names apart.
 static void open_supplement(struct coverage_reader *reader)
 {
@@ -257,6 +275,8 @@ static void read_units(struct coverage_reader *reader)
     open_supplement(reader);
     reader->walker = walker_new(reader->options);
     read_share(reader);
+    if (reader->dwarf.supplement && reading->part == 0)
+        read_imports(reader);
     walker_free(reader->walker);
 }
 

@@ -28,6 +28,7 @@ static enum dwarf_field field_of(uint64_t attribute)
         {DW_AT_low_pc, FIELD_LOW_PC},
         {DW_AT_high_pc, FIELD_HIGH_PC},
         {DW_AT_ranges, FIELD_RANGES},
+        {DW_AT_import, FIELD_IMPORT},
         {DW_AT_comp_dir, FIELD_COMP_DIR},
         {DW_AT_producer, FIELD_PRODUCER},
         {DW_AT_stmt_list, FIELD_STMT_LIST},

@@ -18,6 +18,7 @@ enum dwarf_field {
     FIELD_HIGH_PC,
     FIELD_RANGES,
     FIELD_LOCATION,
+    FIELD_IMPORT,
     // Of a unit's root.
     FIELD_COMP_DIR,
     FIELD_PRODUCER,

@@ -10,6 +10,7 @@ enum {
     DW_TAG_subprogram = 0x2E,
     DW_TAG_variable = 0x34,
     DW_TAG_partial_unit = 0x3C,
+    DW_TAG_imported_unit = 0x3D,
 };
 
 enum {
@@ -18,6 +19,7 @@ enum {
     DW_AT_stmt_list = 0x10,
     DW_AT_low_pc = 0x11,
     DW_AT_high_pc = 0x12,
+    DW_AT_import = 0x18,
     DW_AT_comp_dir = 0x1B,
     DW_AT_const_value = 0x1C,
     DW_AT_inline = 0x20,
