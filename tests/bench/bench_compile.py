@@ -1,0 +1,71 @@
+"""Time traces against the clock, and bitstream remarks against llvm-remarkutil."""
+import json
+import os
+import shlex
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+from harness import OPTMILL, SCRATCH, corpus, peaks, scratch, seconds
+
+
+def bitstream_of(build):
+    """The build's remarks as LLVM converts them, which is what clang would have written."""
+    folder = SCRATCH / "gtest-bitstream"
+    if not (folder / ".done").exists():
+        scratch(folder.name)
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(lambda path: subprocess.run(
+                ["llvm-remarkutil-22", "yaml2bitstream", path, "-o",
+                 folder / path.with_suffix(".bitstream").name], check=True),
+                build.glob("*.opt.yaml")))
+        (folder / ".done").touch()
+    return folder
+
+
+def repeated_trace(source, times, target):
+    """One trace that holds the events of `source` several times, one after another."""
+    document = json.loads(source.read_bytes())
+    spans = [event for event in document["traceEvents"] if not event["name"].startswith("Total ")]
+    length = max(event["ts"] + event.get("dur", 0) for event in spans)
+    document["traceEvents"][:0] = [{**event, "ts": event["ts"] + turn * length}
+                                   for turn in range(times - 1) for event in spans]
+    for event in spans:
+        event["ts"] += (times - 1) * length
+    target.write_text(json.dumps(document, separators=(",", ":")))
+    return target
+
+
+def measure_traces(results, build):
+    traces = sorted(build.glob("*.json"), key=lambda path: path.stat().st_size)
+    size = sum(path.stat().st_size for path in traces)
+    # On one core, so that the coordinator's merging counts too.
+    query = ["taskset", "-c", min(os.sched_getaffinity(0)), OPTMILL, "query", "--table",
+             "compile_phases"]
+    speed = size / seconds([*query, *traces]) / 1e6
+    results.check("gtest's traces, read and merged on one core", f"{speed:.0f} MB/s",
+                  "300 MB/s", speed >= 300)
+    out = scratch("traces")
+    whole = seconds([OPTMILL, "analyze", *traces, "-o", out / "report"])
+    results.note(f"analyze on those {size / 1e6:.0f} MB, with all reports", f"{whole:.3f} s")
+
+    sizes, memory = [], []
+    for times in (4, 24):
+        path = repeated_trace(traces[-1], times, out / "long.json")
+        sizes.append(path.stat().st_size)
+        memory.append(max(peaks([*query, path])[1:]))
+    results.under(f"a worker's memory on a trace of {sizes[1] / 1e6:.0f} MB, against a quarter "
+                  f"more than on one of {sizes[0] / 1e6:.0f} MB", memory[1], memory[0] * 1.25)
+
+
+def measure_bitstream(results, build):
+    folder = bitstream_of(build)
+    peer = seconds(f"ls -S {shlex.quote(str(folder))}/*.bitstream | xargs -d '\\n' -P2 -n1 "
+                   "llvm-remarkutil-22 count --parser=bitstream --group-by=total")
+    results.faster("counting gtest's bitstream remarks, against llvm-remarkutil count",
+                   seconds([OPTMILL, "opt-stats", folder]), peer, 2)
+
+
+def measure(results):
+    build = corpus("gtest") / "build"
+    measure_traces(results, build)
+    measure_bitstream(results, build)
