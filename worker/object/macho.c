@@ -33,7 +33,7 @@ static void read_section(struct macho *macho, struct cursor *c, size_t width)
     section.size = cursor_uint(c, width);
     section.offset = cursor_uint(c, 4);
     cursor_bytes(c, 4 * 4 + 4 + width); // alignment, relocations and flags; reserved words
-    if (bytes_equal(segment, BYTES("__DWARF")))
+    if (bytes_equal(segment, BYTES("__DWARF")) || bytes_equal(segment, BYTES("__LLVM")))
         array_push(&macho->sections, section);
 }
 

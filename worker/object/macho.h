@@ -1,4 +1,4 @@
-// The DWARF sections of a Mach-O file, and the slices of a universal one.
+// The DWARF and remark sections of a Mach-O file, and the slices of a universal one.
 #pragma once
 
 #include "proto/base/array.h"
@@ -15,7 +15,7 @@ struct macho {
     bool big_endian, relocatable;
     uint64_t processor;
     struct bytes uuid;                    // ties a program to its dSYM file; may be empty
-    ARRAY(struct macho_section) sections; // of the __DWARF segment
+    ARRAY(struct macho_section) sections; // of the __DWARF and __LLVM segments
 };
 
 // Call macho_close even if this fails.

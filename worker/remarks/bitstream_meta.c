@@ -1,7 +1,6 @@
 #include "worker/remarks/bitstream_meta.h"
 
 #include "proto/base/path.h"
-#include "proto/base/stream.h"
 #include "worker/object/macho.h"
 
 #include <inttypes.h>
@@ -58,79 +57,79 @@ bool bitstream_read_meta(struct bitstream *stream, struct bitstream_meta *meta, 
     return !error_is_set(err);
 }
 
-bool bitstream_load(int fd, uint64_t size, struct buffer *out, struct error *err)
+void bitstream_pad(struct buffer *content)
 {
-    struct stream stream;
-    bool ok = stream_open(&stream, fd, size, err) &&
-              stream_read_all(&stream, BITSTREAM_SIZE_LIMIT, out, err);
-    stream_close(&stream);
-    memset(buffer_reserve(out, BITSTREAM_PADDING), 0, BITSTREAM_PADDING);
-    return ok;
+    memset(buffer_reserve(content, BITSTREAM_PADDING), 0, BITSTREAM_PADDING);
 }
 
-// If `remark_file` is not empty, the section must name it.
-static bool strings_in_image(struct bytes image, struct bytes remark_file, struct bytes *strings)
+// A file that is not Mach-O has no such section, whatever else goes wrong in reading it.
+static bool load_section(int fd, uint64_t start, uint64_t size, struct buffer *out)
 {
     struct error ignored = {0};
+    struct image image;
     struct macho macho;
-    struct bitstream_meta meta = {0};
-    if (!macho_has_magic(image))
-        return false;
-    if (macho_open(&macho, image, &ignored)) {
-        const struct macho_section *section =
-            macho_find_section(&macho, BYTES("__LLVM"), BYTES("__remarks"));
-        struct bitstream stream = bitstream_over(section ? section->content : BYTES(""));
-        bitstream_read_meta(&stream, &meta, &ignored);
-        bitstream_free(&stream);
-    }
+    struct section section;
+    image_open(&image, fd, start, size);
+    bool found = macho_open(&macho, &image, &ignored) &&
+                 macho_section(&macho, ".remarks", &section, &ignored) && section.size &&
+                 image_copy(&image, section.start, buffer_reserve(out, section.size), section.size,
+                            &ignored);
+    out->size = found ? section.size : 0;
+    bitstream_pad(out);
     macho_close(&macho);
-    *strings = meta.strings;
-    return meta.has_strings &&
-           (!remark_file.size || bytes_starts_with(remark_file, path_name(meta.external_file)));
+    image_close(&image);
+    return found;
 }
 
-static bool strings_in_object(struct bytes image, struct bytes remark_file, bool must_name_it,
-                              struct bytes *strings)
+static bool load_section_of_slice(int fd, uint64_t size, struct bytes processor, struct buffer *out)
 {
-    size_t slices = macho_slice_count(image);
-    for (size_t i = 0; i < slices; i++) {
-        struct error ignored = {0};
-        struct bytes slice;
-        if (macho_slice(image, i, &slice, &ignored) &&
-            strings_in_image(slice, remark_file, strings))
-            return true;
-    }
-    return strings_in_image(image, must_name_it ? remark_file : BYTES(""), strings);
+    struct error ignored = {0};
+    struct image image;
+    struct macho_slice slice;
+    bool found = false;
+    image_open(&image, fd, 0, size);
+    bool universal = bytes_starts_with(image_head(&image, 3, &ignored), BYTES("\xCA\xFE\xBA"));
+    for (size_t i = 0; universal && !found && macho_slice_at(&image, i, &slice, &ignored); i++)
+        found = bytes_equal(processor, bytes_of(slice.processor));
+    image_close(&image);
+    return found && load_section(fd, slice.start, slice.size, out);
 }
 
-static bool load_object(struct job *job, struct bytes stem, struct buffer *object)
+// `processor` is empty for an object that has only one.
+static bool strings_in_object(struct job *job, struct bytes stem, struct bytes processor,
+                              struct buffer *section, struct bytes *strings)
 {
     struct error ignored = {0};
     uint64_t size;
-    int fd = job_open_companion(job, arena_printf(&job->arena, "%.*s.o", BYTES_FORMAT(stem)), &size,
-                                &ignored);
+    const char *path = arena_printf(&job->arena, "%.*s.o", BYTES_FORMAT(stem));
+    int fd = job_open_companion(job, path, &size, &ignored);
     if (fd < 0)
         return false;
-    object->size = 0;
-    bool ok = bitstream_load(fd, size, object, &ignored);
+    bool found = processor.size ? load_section_of_slice(fd, size, processor, section)
+                                : load_section(fd, 0, size, section);
     close(fd);
-    return ok;
+    struct bitstream stream = bitstream_over(buffer_bytes(section));
+    struct bitstream_meta meta = {0};
+    found = found && bitstream_read_meta(&stream, &meta, &ignored) && meta.has_strings;
+    bitstream_free(&stream);
+    *strings = meta.strings;
+    return found;
 }
 
-bool bitstream_find_strings(struct job *job, struct buffer *object, struct bytes *strings,
+bool bitstream_find_strings(struct job *job, struct buffer *section, struct bytes *strings,
                             struct error *err)
 {
     struct bytes path = bytes_of(job->input->path), name = path_name(path);
     const char *suffix = bytes_find(name, BYTES(".opt."));
     suffix = suffix ? suffix : memrchr(name.data, '.', name.size);
     suffix = suffix ? suffix : name.data + name.size;
-    if (load_object(job, bytes_between(path.data, suffix), object) &&
-        strings_in_object(buffer_bytes(object), name, false, strings))
+    if (strings_in_object(job, bytes_between(path.data, suffix), BYTES(""), section, strings))
         return true;
     // With several architectures, x-arm64.opt.bitstream belongs to a slice of x.o.
     const char *dash = memrchr(name.data, '-', (size_t)(suffix - name.data));
-    if (dash && load_object(job, bytes_between(path.data, dash), object) &&
-        strings_in_object(buffer_bytes(object), name, true, strings))
+    if (dash && dash + 1 < suffix &&
+        strings_in_object(job, bytes_between(path.data, dash), bytes_between(dash + 1, suffix),
+                          section, strings))
         return true;
     return fail_with(err, "the remarks' strings are missing: this compiler keeps them only in a "
                           "Mach-O object, and none beside this file has them; save remarks as YAML "

@@ -6,7 +6,6 @@
 #include "worker/remarks/bitstream.h"
 
 #define BITSTREAM_MAGIC "RMRK"
-#define BITSTREAM_SIZE_LIMIT ((uint64_t)2 << 30)
 
 enum { BLOCK_META = 8, BLOCK_REMARK = 9 };
 
@@ -22,9 +21,10 @@ struct bitstream_meta {
 // `meta` holds what came before.
 bool bitstream_read_meta(struct bitstream *stream, struct bitstream_meta *meta, struct error *err);
 
-// Loads the Mach-O object beside the job's input into `object`, and finds the string table in it.
-bool bitstream_find_strings(struct job *job, struct buffer *object, struct bytes *strings,
+// Loads the remark section of the Mach-O object beside the job's input, and finds the strings in
+// it.
+bool bitstream_find_strings(struct job *job, struct buffer *section, struct bytes *strings,
                             struct error *err);
 
-// Appends all of a file, unpacked, and pads it for a bitstream.
-bool bitstream_load(int fd, uint64_t size, struct buffer *out, struct error *err);
+// Makes BITSTREAM_PADDING bytes after the content readable.
+void bitstream_pad(struct buffer *content);

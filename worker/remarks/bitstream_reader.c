@@ -1,5 +1,7 @@
 // Reads LLVM's bitstream remarks: a block for each remark, which names its strings by number.
 #include "proto/base/hash.h"
+#include "proto/base/number.h"
+#include "proto/base/stream.h"
 #include "proto/model/remark_batch.h"
 #include "worker/remarks/bitstream_meta.h"
 
@@ -12,6 +14,7 @@ enum {
 };
 enum { BATCH_SIZE = 16 << 20, BATCH_BLOCKS = 1 << 18, BLOCKS_PER_PROGRESS = 1 << 16 };
 
+#define FILE_SIZE_LIMIT (2 * GIB)
 #define UNSEEN UINT32_MAX
 
 struct table_string {
@@ -243,10 +246,11 @@ static void read_container(struct bitstream_reading *reading, struct error *err)
                     BYTES_FORMAT(meta.external_file));
         return;
     }
-    struct buffer object = {0};
+    struct buffer section = {0};
     struct error missing = {0};
     if (meta.has_strings || !meta.remark_count ||
-        (!meta.version && bitstream_find_strings(reading->job, &object, &meta.strings, &missing))) {
+        (!meta.version &&
+         bitstream_find_strings(reading->job, &section, &meta.strings, &missing))) {
         split_strings(reading, meta.strings);
         read_remarks(reading, meta.remark_count, err);
     } else {
@@ -255,13 +259,18 @@ static void read_container(struct bitstream_reading *reading, struct error *err)
                      "or damaged before them; remarks saved as YAML survive that");
         *err = missing;
     }
-    buffer_free(&object);
+    buffer_free(&section);
 }
 
 static bool read_input(struct job *job, struct error *err)
 {
     struct buffer content = {0};
-    if (bitstream_load(job->fd, job->input->size, &content, err) && content.size) {
+    struct stream stream;
+    bool loaded = stream_open(&stream, job->fd, job->input->size, err) &&
+                  stream_read_all(&stream, FILE_SIZE_LIMIT, &content, err);
+    stream_close(&stream);
+    if (loaded && content.size) {
+        bitstream_pad(&content);
         struct bitstream_reading reading = {.job = job,
                                             .stream = bitstream_over(buffer_bytes(&content))};
         read_container(&reading, err);
