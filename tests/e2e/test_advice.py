@@ -200,13 +200,14 @@ class SetUp(AdviceCase):
         self.assert_mended("setup-not-optimized", lambda: self.build("b", one_file, *RECORD),
                            lambda: self.build("b", one_file, "-O2", *RECORD))
 
-    @proves("setup-no-link-remarks", "`-fsave-optimization-record` to the link", "`*opt.ld.yaml*`")
+    @proves("setup-no-link-remarks", "`-fsave-optimization-record` to the link", "`*opt.ld.yaml*`",
+            "`*.ltrans*`")
     def test_no_link_remarks(self):
-        for lto in "-flto", "-flto=thin":
-            self.assert_mended("setup-no-link-remarks",
-                               self.with_flags("-O2", lto, *RECORD, link=[lto]),
-                               self.with_flags("-O2", lto, *RECORD, link=[lto, *RECORD]))
-            self.assertTrue(list(self.dir.glob("b/*opt.ld.yaml*")))
+        for compiler, lto, files in (CLANG, "-flto=thin", "*opt.ld.yaml*"), (GCC, "-flto", "*.ltrans*"):
+            self.assert_mended("setup-no-link-remarks", *(
+                self.with_flags("-O2", lto, *RECORD, compiler=compiler, link=[lto, *flags])
+                for flags in ([], RECORD)))
+            self.assertTrue(list((self.dir / "b").glob(files)))
 
     def train(self, sources):
         self.build("t", sources, "-O2", "-fprofile-generate", link=["-fprofile-generate"])

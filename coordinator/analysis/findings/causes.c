@@ -16,7 +16,7 @@ static const struct cause causes[CAUSE_COUNT] = {
         "No remark comes from code generation. With LTO, that and much of the inlining and "
         "vectorizing happen in the linker, so many misses here may be made good there.",
         "Pass `-fsave-optimization-record` to the link command too, and analyse the "
-        "`*opt.ld.yaml*` files that it writes beside the program."},
+        "files that it writes beside the program: `*opt.ld.yaml*`, or GCC's `*.ltrans*`."},
     [CAUSE_NOT_OPTIMIZED] = {
         "setup-not-optimized", AREA_SETUP, GROUP_ALL,
         "Not an optimized build",

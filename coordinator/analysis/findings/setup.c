@@ -27,33 +27,41 @@ static size_t count_skipped(const struct dataset *dataset, const char *reason)
     return count;
 }
 
-static bool pass_generates_code(struct bytes pass)
+static bool holds_lto_objects(const struct dataset *dataset)
 {
-    static const char *const passes[] = {"asm-printer", "prologepilog", "stack-frame-layout",
-                                         "sdagisel",    "size-info",    "annotation-remarks"};
-    for (size_t i = 0; i < COUNT_OF(passes); i++)
-        if (bytes_equal(pass, bytes_of(passes[i])))
-            return true;
-    return false;
+    return count_skipped(dataset, "LLVM bitcode") || count_skipped(dataset, "GCC LTO object");
+}
+
+static bool is_among(struct bytes pass, const char *const *names)
+{
+    while (*names && !bytes_equal(pass, bytes_of(*names)))
+        names++;
+    return *names != NULL;
 }
 
 // Which kinds of pass have spoken.
 struct voices {
     bool optimizer, linker, gcc;
+    bool late; // passes that run only in the linker when LTO is on
 };
 
 static struct voices voices_of(const struct triage *triage)
 {
+    static const char *const without_optimizing[] = {
+        "asm-printer", "prologepilog", "stack-frame-layout", "sdagisel", "size-info", "annotation-remarks", NULL};
+    static const char *const late_in_gcc[] = {"inline", "vect", "slp", "cunroll", "ivopts", NULL};
     const struct remark_table *table = triage->table;
-    struct voices voices = {0};
+    struct voices voices = {.late = triage->generated_code};
     for (size_t i = 0; i < table->topics.count; i++) {
         const struct remark_topic *topic = &table->topics.items[i];
         struct bytes pass = remark_string(table, topic->pass);
+        bool gcc = remark_topic_is_gccs(table, topic);
         // At -O0 the always-inliner still runs, under the name of the inliner.
-        voices.optimizer |= !pass_generates_code(pass) &&
+        voices.optimizer |= !is_among(pass, without_optimizing) &&
                             !bytes_equal(remark_string(table, topic->name), BYTES("AlwaysInline"));
         voices.linker |= bytes_equal(pass, BYTES("lto"));
-        voices.gcc |= remark_topic_is_gccs(table, topic);
+        voices.gcc |= gcc;
+        voices.late |= gcc && is_among(pass, late_in_gcc);
     }
     return voices;
 }
@@ -63,14 +71,15 @@ enum lto_state findings_lto_state(const struct findings_request *request,
 {
     const struct function_table *functions = request->dataset->tables[TABLE_FUNCTIONS];
     struct voices voices = voices_of(triage);
-    bool bitcode = count_skipped(request->dataset, "bitcode") > 0;
-    if (voices.linker || (bitcode && (triage->generated_code || request->filtered)) ||
+    bool may_be_whole = voices.late || request->filtered;
+    if (voices.linker ||
         triage->calls_seen_later * CALLS_NEVER_SEEN_PER_SEEN > triage->calls_never_seen)
         return LTO_LINKED;
-    if (triage->generated_code || request->filtered || !voices.optimizer || voices.gcc)
-        return LTO_OFF;
-    // With neither bitcode nor machine code to go by, a filter on passes would look the same.
-    return bitcode ? LTO_LINK_MISSING : functions->rows.count ? LTO_OFF : LTO_LINK_PERHAPS_MISSING;
+    if (holds_lto_objects(request->dataset))
+        return may_be_whole ? LTO_LINKED : LTO_LINK_MISSING;
+    // With no objects to go by, a filter on passes would look the same.
+    bool suspect = !may_be_whole && voices.optimizer && !voices.gcc && !functions->rows.count;
+    return suspect ? LTO_LINK_PERHAPS_MISSING : LTO_OFF;
 }
 
 static bool lacks_remarks(const struct findings_request *request)
@@ -84,7 +93,7 @@ static bool holds_compiles(const struct dataset *dataset)
 {
     const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
     const struct trace_table *traces = dataset->tables[TABLE_TRACES];
-    return functions->rows.count || traces->traces.count || count_skipped(dataset, "bitcode");
+    return functions->rows.count || traces->traces.count || holds_lto_objects(dataset);
 }
 
 static void check_debug_info(struct findings *findings, const struct dataset *dataset)
