@@ -48,7 +48,9 @@ struct voices {
 static struct voices voices_of(const struct triage *triage)
 {
     static const char *const without_optimizing[] = {
-        "asm-printer", "prologepilog", "stack-frame-layout", "sdagisel", "size-info", "annotation-remarks", NULL};
+        "asm-printer", "prologepilog", "stack-frame-layout",
+        "sdagisel",    "size-info",    "annotation-remarks",
+        NULL};
     static const char *const late_in_gcc[] = {"inline", "vect", "slp", "cunroll", "ivopts", NULL};
     const struct remark_table *table = triage->table;
     struct voices voices = {.late = triage->generated_code};
