@@ -22,7 +22,7 @@ static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
 
 static inline struct bytes buffer_bytes(const struct buffer *buffer)
 {
-    return (struct bytes){buffer->data ? buffer->data : "", buffer->size};
+    return buffer->data ? (struct bytes){buffer->data, buffer->size} : BYTES("");
 }
 
 // The content as a C string, valid until the next change.

@@ -24,9 +24,10 @@ def measure(results):
     for name in "lua", "lua-gcc":
         top = top_ten(name)
         noise = sum(map(is_bookkeeping, top))
-        results.check(f"{name}: bookkeeping among the top ten", noise, 0, len(top) == 10 and not noise)
+        results.check(f"{name}: bookkeeping among the top ten", noise, 0,
+                      len(top) == 10 and not noise)
         ranks = [rank for rank, finding in enumerate(top, 1) if "-flto" in finding["advice"]]
-        results.check(f"{name}: rank of the advice to use LTO", ranks, "in the top ten", bool(ranks))
+        results.check(f"{name}: rank of the advice on LTO", ranks, "in the top ten", bool(ranks))
     foreign = sum(place["file"].startswith("/") for finding in top_ten("gtest")
                   for place in finding["places"])
     results.check("gtest: places of the top ten outside the project", foreign, 0, not foreign)

@@ -60,7 +60,8 @@ void f(struct v *v) {
     for (int i = 0; i < v->n; i++)
         v->d[i] *= 3;
 }"""
-LOCAL_BOUND = Remedy("Copy the bound into a local", {"i < v->n": "i < n", "for (": "int n = v->n;\nfor ("})
+LOCAL_BOUND = Remedy("Copy the bound into a local",
+                     {"i < v->n": "i < n", "for (": "int n = v->n;\nfor ("})
 VOLATILE = """void f(volatile int *k, int *a, int n) {
     for (int i = 0; i < n; i++)
         a[i] += *k;
@@ -100,13 +101,15 @@ EXAMPLES = [
 int g(int n, ...) { va_list v; va_start(v, n); n += va_arg(v, int); va_end(v); return n; }
 int f(int x) { return g(1, x); }""",
             [Remedy("a function with fixed parameters", {
-                "g(1, x)": "g2(1, x)", "int f(": "int g2(int n, int x) { return n + x; }\nint f("})]),
+                "g(1, x)": "g2(1, x)",
+                "int f(": "int g2(int n, int x) { return n + x; }\nint f("})]),
     Example("inline-recursive", "recursive", """struct node { struct node *next; int value; };
 int g(struct node *p) { return p ? g(p->next) * 3 + p->value : 0; }
 int f(struct node *p) { return g(p) + 1; }""",
             [Remedy("Turn the recursion into a loop", {
                 "return p ? g(p->next) * 3 + p->value : 0;":
-                "int s = 0; for (int k = 1; p; p = p->next, k *= 3) s += k * p->value; return s;"})]),
+                "int s = 0; for (int k = 1; p; p = p->next, k *= 3) s += k * p->value;"
+                "return s;"})]),
     *(Example("inline-impossible", remark, """#include <setjmp.h>
 extern jmp_buf env;
 int g(int x) { if (x > 99) { return setjmp(env); } return x * 3; }
@@ -143,7 +146,8 @@ void f(float *a, int n) {
       for compiler in (CLANG, GCC)),
     Example("loop-call", "call instruction cannot be vectorized", CALL_IN_LOOP, CALL_REMEDIES),
     Example("loop-call", "couldn't vectorize loop", CALL_IN_LOOP, CALL_REMEDIES, GCC),
-    Example("loop-dependence", "unsafe dependent memory", """void f(int *a, int *__restrict b, int n) {
+    Example("loop-dependence", "unsafe dependent memory",
+            """void f(int *a, int *__restrict b, int n) {
     for (int i = 0; i < n; i++)
         a[i * 2] = a[i] * 3 + a[i + 1];
 }""", [Remedy("Write the results to a separate array", {"a[i * 2]": "b[i * 2]"}),
@@ -166,20 +170,23 @@ void f(float *a, int n) {
     for (int i = 0; i < n; i++)
         if (a[i] == x) return 1;
     return found;
-}""", [Remedy("collect the result in a flag", {"if (a[i] == x) return 1;": "found |= a[i] == x;"})]),
+}""", [Remedy("collect the result in a flag",
+              {"if (a[i] == x) return 1;": "found |= a[i] == x;"})]),
     Example("loop-branches", "control flow in loop", """void f(int *a, int n) {
     for (int i = 0; i < n; i++)
         if (a[i] > 0) a[i] += 7;
 }""", [Remedy("Choose the value with `?:`",
               {"if (a[i] > 0) a[i] += 7;": "a[i] = a[i] > 0 ? a[i] + 7 : a[i];"})], GCC),
-    Example("loop-carried-value", "could not be identified as reduction", """void f(int *a, int n) {
+    Example("loop-carried-value", "could not be identified as reduction",
+            """void f(int *a, int n) {
     int odd = 1, square = 0;
     for (int i = 0; i < n; i++) {
         a[i] = square; square += odd; odd += 2;
     }
 }""", [Remedy("Compute the value from the index",
               {"a[i] = square; square += odd; odd += 2;": "a[i] = i * i;"})], flags="-march=skylake"),
-    Example("loop-carried-value", r":3:\d+: remark: loop not vectorized", """int f(int *a, int n) {
+    Example("loop-carried-value", r":3:\d+: remark: loop not vectorized",
+            """int f(int *a, int n) {
     int h = 0;
     for (int i = 0; i < n; i++) {
         a[i] = a[i] * 3 + 1; h = h * 31 + a[i];
@@ -193,7 +200,8 @@ void f(float *a, int n) {
         a[i] += *k;
 }""", [Remedy("read it into a local variable before the loop", READ_ONCE),
        Remedy("`__restrict`", {"int *a": "int *__restrict a"})]),
-    Example("load-conditional", "conditionally executed", """void f(int *__restrict a, int *k, int n) {
+    Example("load-conditional", "conditionally executed",
+            """void f(int *__restrict a, int *k, int n) {
     for (int i = 0; i < n; i++)
         if (a[i] > 0) a[i] += *k;
 }""", [Remedy("read it into a local variable before the loop", READ_ONCE)]),

@@ -1,4 +1,4 @@
-"""Each piece of advice works: a small case has the finding and the remark, and with it has neither."""
+"""Each piece of advice works: following it takes away the finding and the remark."""
 import re
 import shutil
 import subprocess
@@ -203,7 +203,8 @@ class SetUp(AdviceCase):
     @proves("setup-no-link-remarks", "`-fsave-optimization-record` to the link", "`*opt.ld.yaml*`",
             "`*.ltrans*`")
     def test_no_link_remarks(self):
-        for compiler, lto, files in (CLANG, "-flto=thin", "*opt.ld.yaml*"), (GCC, "-flto", "*.ltrans*"):
+        for compiler, lto, files in [(CLANG, "-flto=thin", "*opt.ld.yaml*"),
+                                     (GCC, "-flto", "*.ltrans*")]:
             self.assert_mended("setup-no-link-remarks", *(
                 self.with_flags("-O2", lto, *RECORD, compiler=compiler, link=[lto, *flags])
                 for flags in ([], RECORD)))
@@ -221,8 +222,8 @@ class SetUp(AdviceCase):
             self.build("b", TWO_FILES, "-O2", *RECORD, f"-fprofile-use={self.dir}/app.profdata")
             shutil.copy(self.dir / "app.profdata", self.dir / "b")
 
-        other = {"other.c": "void exit(int);\n__attribute__((constructor)) void go(void) { exit(0); }"
-                            "\nint main(void) { return 1; }"}
+        other = {"other.c": "void exit(int);\nint main(void) { return 1; }\n"
+                            "__attribute__((constructor)) void go(void) { exit(0); }\n"}
         self.assert_mended("setup-profile-mismatch", lambda: use_profile_of(other),
                            lambda: use_profile_of(TWO_FILES))
         self.assertGreater(self.findings("b")[0]["hotness"], 0)

@@ -1,4 +1,4 @@
-"""How missed remarks become findings: grouping, what is left out, ranking, ownership and formats."""
+"""How missed remarks become findings: grouping, triage, ranking, ownership and formats."""
 import json
 import random
 
@@ -19,7 +19,8 @@ def remark(topic, function, at, *arguments, hotness=None):
     lines += [f"Function: {json.dumps(function)}"] + [f"Hotness: {hotness}"] * (hotness is not None)
     lines += ["Args:"]
     for key, value, *where in arguments or [("String", name)]:
-        lines += [f"  - {key}: {json.dumps(str(value))}"] + [f"    DebugLoc: {place(w)}" for w in where]
+        lines += [f"  - {key}: {json.dumps(str(value))}"]
+        lines += [f"    DebugLoc: {place(text)}" for text in where]
     return "\n".join(lines) + "\n...\n"
 
 
@@ -76,10 +77,12 @@ class FindingsCase(Case):
 class Grouping(FindingsCase):
     def test_one_finding_for_each_root_cause(self):
         report = self.report(
-            too_costly("f", "f.c:5:3", "g", hotness=10), too_costly("h", "h.c:7:3", "g", hotness=30),
+            too_costly("f", "f.c:5:3", "g", hotness=10),
+            too_costly("h", "h.c:7:3", "g", hotness=30),
             too_costly("f", "f.c:6:3", "h", hotness=35),
             unseen("f", "f.c:8:3", "g", hotness=60), unseen("g", "g.c:8:3", "h", hotness=40),
-            clobbered("f", "f.c:9:3", "f.c:8:3", hotness=3), clobbered("f", "f.c:9:9", "f.c:8:3", hotness=4),
+            clobbered("f", "f.c:9:3", "f.c:8:3", hotness=3),
+            clobbered("f", "f.c:9:9", "f.c:8:3", hotness=4),
             clobbered("f", "f.c:12:3", "f.c:11:3", "store", hotness=2))
         self.assertEqual(
             self.brief(report, "cause", "callee", "hotness", "count", "function", "file", "line"),
@@ -134,8 +137,8 @@ class Grouping(FindingsCase):
         self.assertEqual(report["triage"]["ranked_by"], "profile")
 
     def test_the_limit_keeps_the_best(self):
-        report = self.report(*(too_costly("f", f"f.c:{n}:1", f"c{n}", hotness=n) for n in range(2, 9)),
-                             flags=["--max-findings", 2])
+        report = self.report(*(too_costly("f", f"f.c:{n}:1", f"c{n}", hotness=n)
+                               for n in range(2, 9)), flags=["--max-findings", 2])
         self.assertEqual(self.brief(report, "callee"), [("c8",), ("c7",)])
         self.assertEqual(report["triage"]["findings_left_out"], 5)
 
@@ -143,7 +146,7 @@ class Grouping(FindingsCase):
 class LeftOut(FindingsCase):
     def test_bookkeeping(self):
         report = self.report(
-            remark("Missed regalloc SpillReloadCopies", "f", "f.c:1:1", ("NumVRCopies", 9), hotness=9),
+            remark("Missed regalloc SpillReloadCopies", "f", "f.c:1:1", ("NumVRCopies", 9)),
             remark("Missed slp-vectorizer NotBeneficial", "f", "f.c:2:1", hotness=9),
             remark("Analysis asm-printer InstructionMix", "f", "f.c:0:0", hotness=9))
         self.assertEqual((report["findings"], self.fates(report)), ([], {"bookkeeping": 2}))
@@ -152,7 +155,8 @@ class LeftOut(FindingsCase):
         report = self.report(
             too_costly("f", "f.c:5:3", "g"), inlined("f", "f.c:5:3", "g"),
             clobbered("f", "f.c:6:3", "f.c:5:3"),
-            invariant("f", "f.c:7:3"), remark("Passed licm Hoisted", "f", "f.c:7:3", ("Inst", "load")),
+            invariant("f", "f.c:7:3"),
+            remark("Passed licm Hoisted", "f", "f.c:7:3", ("Inst", "load")),
             scalar("f", "f.c:8:3"), remark("Passed loop-vectorize Vectorized", "f", "f.c:8:3"),
             too_costly("gone", "f.c:20:3", "h"), inlined("f", "f.c:9:3", "gone"),
             inlined("f", "f.c:20:3", "h"))
@@ -198,7 +202,8 @@ class LeftOut(FindingsCase):
             hotness = draw.choice([None, 0, 5, 50])
             return draw.choice([
                 too_costly(function, at, callee, hotness=hotness), inlined(function, at, callee),
-                unseen(function, at, callee, hotness=hotness), scalar(function, at, hotness=hotness),
+                unseen(function, at, callee, hotness=hotness),
+                scalar(function, at, hotness=hotness),
                 clobbered(function, at, other, hotness=hotness), invariant(function, at),
                 reason(draw.choice(["UnsafeDep", "NoCFGForSelect", "New"]), function, at),
                 remark(draw.choice(["Missed inline NeverInline", "Missed gvn LoadClobbered",
@@ -367,9 +372,10 @@ class Formats(FindingsCase):
 
     def test_markup_stays_text(self):
         name, path = "<b>x</b>|*y*[a](b){0}@me", "C:\\my dir\\<i>#1`.c"
-        words = "</script> **bold** `code` ![i](http://example.invalid/i) www.example.invalid\x1b[2J"
+        words = "</script> **b** `c` ![i](http://example.invalid/i) www.example.invalid\x1b[2J"
         terminal = self.write_all(remark("Missed <u>pass Name", name, f"{path}:2:1",
-                                         ("String", words)), too_costly(name, f"{path}:3:1", "`" + name))
+                                         ("String", words)),
+                                  too_costly(name, f"{path}:3:1", "`" + name))
         markdown = Rendered(self.dir / "out/report.md")
         self.assertLessEqual(markdown.tags, {"h1", "h2", "h3", "p", "strong", "code", "ul", "li"})
         for text in name, path, words[:-4]:

@@ -15,15 +15,21 @@ static void add_identity(struct buffer *out, const struct finding *finding)
         buffer_add_sized(out, finding_first_place(finding).function);
 }
 
+struct identities {
+    struct interner texts;
+    ARRAY(uint64_t) uses;
+};
+
 // Several stores in one function may each make a finding; those are told apart by their order.
-static void make_unique(struct buffer *identity, struct interner *taken)
+static void make_unique(struct buffer *identity, struct identities *taken)
 {
-    for (uint32_t id; interner_find(taken, buffer_bytes(identity), &id);)
-        buffer_add_byte(identity, '+');
-    interner_add(taken, buffer_bytes(identity));
+    uint32_t id = interner_add(&taken->texts, buffer_bytes(identity));
+    if (id == taken->uses.count)
+        array_push(&taken->uses, 0);
+    buffer_add_uleb(identity, taken->uses.items[id]++);
 }
 
-static void add_finding(const struct report *report, size_t index, struct interner *identities,
+static void add_finding(const struct report *report, size_t index, struct identities *identities,
                         struct sarif_writer *sarif)
 {
     const struct finding *finding = &report->findings.rows.items[index];
@@ -62,8 +68,9 @@ static void add_finding(const struct report *report, size_t index, struct intern
 
 void findings_add_to_sarif(const struct report *report, struct sarif_writer *sarif)
 {
-    struct interner identities = {0};
+    struct identities identities = {0};
     for (size_t i = 0; i < report->findings.rows.count; i++)
         add_finding(report, i, &identities, sarif);
-    interner_free(&identities);
+    interner_free(&identities.texts);
+    array_free(&identities.uses);
 }
