@@ -1,6 +1,7 @@
 // Reads the time traces of clang, lld, opt and rustc.
 #include "proto/base/number.h"
 #include "worker/compile/span_windows.h"
+#include "worker/compile/trace_spans.h"
 
 #include <inttypes.h>
 
@@ -21,7 +22,8 @@ struct trace_reading {
     bool has_totals;
     struct buffer module; // the last one that code was generated for
     uint64_t events, malformed;
-    bool has_events, has_beginning;
+    struct trace_marks marks;
+    bool any_layout, gave_up; // as trace_spans has them
 };
 
 #define TOTAL_PREFIX "Total "
@@ -69,21 +71,23 @@ static bool read_events(struct trace_reading *reading, struct job *job, struct e
 {
     struct stream stream;
     if (stream_open(&stream, job->fd, job->input->size, err)) {
-        struct trace_events events;
-        trace_events_open(&events, &stream, err);
-        uint64_t spans = 0, reported = 0;
-        for (struct trace_event event;
-             trace_events_next(&events, &event) && take_event(reading, &event, err);) {
-            if (++spans % SPANS_PER_PROGRESS)
+        struct trace_spans spans;
+        trace_spans_open(&spans, &stream, reading->any_layout, err);
+        uint64_t count = 0, reported = 0;
+        for (struct trace_event span;
+             trace_spans_next(&spans, &span) && take_event(reading, &span, err);) {
+            if (++count % SPANS_PER_PROGRESS)
                 continue;
             job_progress(job, reading->windows.second_reading ? 0 : stream.offset - reported);
             reported = stream.offset;
         }
-        reading->events = events.count;
-        reading->malformed = events.malformed;
-        reading->has_events = events.has_events;
-        reading->has_beginning = events.has_beginning;
-        trace_events_close(&events);
+        reading->events = spans.events;
+        reading->malformed = spans.malformed;
+        reading->marks = spans.json.marks;
+        reading->gave_up = spans.scanner.gave_up;
+        if (!reading->any_layout)
+            reading->marks = (struct trace_marks){.has_events = true, .has_beginning = true};
+        trace_spans_close(&spans);
     }
     stream_close(&stream);
     return !error_is_set(err);
@@ -114,7 +118,7 @@ static bool is_llvm_trace(const struct trace_reading *reading)
 {
     if (find_activity(reading, "Total ExecuteCompiler"))
         return true;
-    return reading->has_beginning &&
+    return reading->marks.has_beginning &&
            (reading->has_totals || find_activity(reading, "ExecuteCompiler"));
 }
 
@@ -157,16 +161,32 @@ static void add_summary(struct trace_reading *reading)
     }
 }
 
+static void reading_free(struct trace_reading *reading)
+{
+    span_windows_free(&reading->windows);
+    interner_free(&reading->names);
+    array_free(&reading->activities);
+    buffer_free(&reading->module);
+}
+
 static bool read_trace(struct trace_reading *reading, struct job *job, struct error *err)
 {
     bool ok = read_events(reading, job, err);
-    if (ok ? !is_llvm_trace(reading) : !reading->has_events && !reading->has_beginning) {
+    if (reading->gave_up) {
+        reading_free(reading);
+        *reading = (struct trace_reading){.windows.job = job, .any_layout = true};
+        ok = read_events(reading, job, err);
+    }
+    if (ok ? !is_llvm_trace(reading)
+           : !reading->marks.has_events && !reading->marks.has_beginning) {
         *err = (struct error){0};
         job_pass_over(job);
         return true;
     }
     if (!ok || (span_windows_rewind(&reading->windows) && !read_events(reading, job, err)))
         return false;
+    if (reading->gave_up)
+        return fail_with(err, "the file changed while it was read");
     span_windows_finish(&reading->windows);
     add_summary(reading);
     span_windows_send(&reading->windows);
@@ -181,10 +201,7 @@ static bool read_input(struct job *job, struct error *err)
 {
     struct trace_reading reading = {.windows.job = job};
     bool ok = read_trace(&reading, job, err);
-    span_windows_free(&reading.windows);
-    interner_free(&reading.names);
-    array_free(&reading.activities);
-    buffer_free(&reading.module);
+    reading_free(&reading);
     return ok;
 }
 

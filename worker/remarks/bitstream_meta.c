@@ -1,6 +1,7 @@
 #include "worker/remarks/bitstream_meta.h"
 
 #include "proto/base/path.h"
+#include "proto/wire/object_format.h"
 #include "worker/object/macho.h"
 
 #include <inttypes.h>
@@ -88,7 +89,8 @@ static bool load_section_of_slice(int fd, uint64_t size, struct bytes processor,
     struct macho_slice slice;
     bool found = false;
     image_open(&image, fd, 0, size);
-    bool universal = bytes_starts_with(image_head(&image, 3, &ignored), BYTES("\xCA\xFE\xBA"));
+    bool universal =
+        object_format_of(image_head(&image, OBJECT_MAGIC_SIZE, &ignored)) == FORMAT_UNIVERSAL;
     for (size_t i = 0; universal && !found && macho_slice_at(&image, i, &slice, &ignored); i++)
         found = bytes_equal(processor, bytes_of(slice.processor));
     image_close(&image);
