@@ -34,10 +34,20 @@ struct command {
     const char *stands_in_for;
     enum flag_style style;
     int usage_status; // the exit status for bad usage, if not EXIT_NOTHING_PRODUCED
+    bool handles_signals; // by itself, so it gets no `interrupt`
     size_t settings_size;
     struct option_binding groups[COMMAND_MAX_GROUPS];
     int (*run)(const struct invocation *call); // returns the exit status
 };
+
+// One option of a command, with the struct that holds its field.
+struct bound_option {
+    const struct option *option;
+    size_t group_field;
+};
+
+// Walks all of a command's options. False past the last.
+bool command_option_at(const struct command *command, size_t index, struct bound_option *bound);
 
 // NULL past the last.
 const struct command *command_at(size_t index);

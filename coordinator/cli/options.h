@@ -49,3 +49,11 @@ void text_list_add(struct arena *arena, struct text_list *list, const char *text
 // Stores `value`, which must outlive `settings`, the group's struct.
 bool option_set(const struct option *option, void *settings, const char *value, struct arena *arena,
                 struct error *err);
+
+// Finds `word` among `choices`, or says what `flag` takes.
+bool option_choose(const char *flag, struct bytes word, const char *const *choices, size_t count,
+                   size_t *chosen, struct error *err);
+
+// The same for words between commas. Sets a bit for each choice.
+bool option_choose_several(const char *flag, const char *words, const char *const *choices,
+                           size_t count, unsigned *bits, struct error *err);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "coordinator/cli/command.h"
+#include "coordinator/farm/discover.h"
 #include "coordinator/farm/run_log.h"
-#include "coordinator/merge/dataset.h"
 
 struct pipeline_settings {
     struct optional_number jobs;
@@ -15,7 +15,8 @@ struct pipeline_settings {
 
 extern const struct option_group pipeline_options;
 
-#define KIND_BIT(kind) (1U << (kind))
+#define REMARK_KINDS \
+    (KIND_BIT(INPUT_REMARKS_YAML) | KIND_BIT(INPUT_REMARKS_BITSTREAM) | KIND_BIT(INPUT_REMARKS_GCC))
 
 struct pipeline_request {
     const struct pipeline_settings *settings;
@@ -36,6 +37,7 @@ struct pipeline {
     struct dataset dataset;
     unsigned threads; // for the coordinator's own parallel work
     struct run_log log;
+    struct text_list paths; // the request's, then those of --files-from
     const struct pipeline_settings *settings;
 };
 

@@ -1,0 +1,42 @@
+#include "coordinator/cli/command.h"
+
+#include "proto/base/array.h"
+
+extern const struct command analyze_command, query_command, opt_viewer_command, opt_stats_command;
+extern const struct command diff_command __attribute__((weak));
+extern const struct command history_command __attribute__((weak));
+extern const struct command probes_command __attribute__((weak));
+extern const struct command opt_diff_command __attribute__((weak));
+extern const struct command locstats_command __attribute__((weak));
+extern const struct command profdata_merge_command __attribute__((weak));
+extern const struct command profdata_show_command __attribute__((weak));
+extern const struct command profdata_overlap_command __attribute__((weak));
+extern const struct command keygen_command __attribute__((weak));
+// In main.c, the one file that knows both sides.
+extern const struct command worker_command __attribute__((weak));
+
+// In the order of --help.
+static const struct command *const commands[] = {
+    &analyze_command,
+    &diff_command,
+    &query_command,
+    &history_command,
+    &probes_command,
+    &worker_command,
+    &keygen_command,
+    &opt_viewer_command,
+    &opt_stats_command,
+    &opt_diff_command,
+    &locstats_command,
+    &profdata_merge_command,
+    &profdata_show_command,
+    &profdata_overlap_command,
+};
+
+const struct command *command_at(size_t index)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (commands[i] && index-- == 0)
+            return commands[i];
+    return NULL;
+}

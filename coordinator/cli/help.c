@@ -1,0 +1,71 @@
+#include "coordinator/cli/help.h"
+
+enum { WIDTH = 80, COMMAND_INDENT = 20, OPTION_INDENT = 30 };
+
+// Goes on from the line that began at `line_start`, in a column of its own.
+static void add_wrapped(struct buffer *out, size_t line_start, size_t indent, const char *text)
+{
+    size_t column = out->size - line_start;
+    for (bool first = true; *text; first = false) {
+        size_t size = strcspn(text, " ");
+        if (first ? column && column + 2 > indent : column + 1 + size > WIDTH) {
+            buffer_add_byte(out, '\n');
+            column = 0;
+        }
+        size_t padding = column < indent ? indent - column : column > 0;
+        buffer_add_repeated(out, ' ', padding);
+        buffer_add(out, (struct bytes){text, size});
+        column += padding + size;
+        text += size + strspn(text + size, " ");
+    }
+    buffer_add_byte(out, '\n');
+}
+
+void help_overview(const char *prefix, struct buffer *out)
+{
+    buffer_add_text(out, "Usage: optmill COMMAND [OPTION]... [PATH]...\n\n"
+                         "Reads a build's optimization remarks, profiles, objects and timers, and "
+                         "says\nwhat to fix first and what got worse.\n\nCommands:\n");
+    for (size_t i = 0; command_at(i); i++) {
+        if (!bytes_starts_with(bytes_of(command_at(i)->name), bytes_of(prefix)))
+            continue;
+        size_t start = out->size;
+        buffer_printf(out, "  %s", command_at(i)->name);
+        add_wrapped(out, start, COMMAND_INDENT, command_at(i)->summary);
+    }
+    buffer_add_text(out, "\nExit status: 0 done; 1 a --fail-on rule fired; 2 nothing was produced;\n"
+                         "3 done, but some input was damaged.\n\n"
+                         "`optmill COMMAND --help` lists a command's options.\n");
+}
+
+static void add_option(const struct option *option, struct buffer *out)
+{
+    size_t start = out->size;
+    if (option->letter)
+        buffer_printf(out, "  -%c, --%s", option->letter, option->name);
+    else
+        buffer_printf(out, "      --%s", option->name);
+    if (option->value)
+        buffer_printf(out, " %s", option->value);
+    add_wrapped(out, start, OPTION_INDENT, option->help);
+}
+
+void help_command(const struct command *command, struct buffer *out)
+{
+    buffer_printf(out, "Usage: optmill %s [OPTION]...%s%s\n\n", command->name,
+                  command->operands ? " " : "", command->operands ? command->operands : "");
+    add_wrapped(out, out->size, 0, command->summary);
+    for (size_t g = 0; g < COMMAND_MAX_GROUPS && command->groups[g].group; g++) {
+        const struct option_group *group = command->groups[g].group;
+        buffer_printf(out, "\n%s:\n", group->title ? group->title : "Options");
+        for (size_t i = 0; i < group->count; i++)
+            if (group->options[i].help)
+                add_option(&group->options[i], out);
+    }
+    buffer_add_text(out, "\nGeneral:\n");
+    add_option(&(struct option){.name = "config",
+                                .value = "FILE",
+                                .help = "read options from a YAML file; flags win"},
+               out);
+    add_option(&(struct option){.name = "help", .letter = 'h', .help = "print this"}, out);
+}

@@ -1,0 +1,11 @@
+// --help and --version, from the tables of commands and options.
+#pragma once
+
+#include "coordinator/cli/command.h"
+#include "proto/base/buffer.h"
+
+#define OPTMILL_VERSION "1.0.0"
+
+// Lists the commands whose names start with `prefix`.
+void help_overview(const char *prefix, struct buffer *out);
+void help_command(const struct command *command, struct buffer *out);

@@ -1,0 +1,210 @@
+#include "coordinator/farm/discover.h"
+
+#include "coordinator/farm/walk.h"
+#include "proto/base/file.h"
+#include "proto/base/number.h"
+#include "proto/base/parallel.h"
+#include "proto/base/path.h"
+#include "proto/base/stream.h"
+#include "proto/wire/claim.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { FILES_PER_TURN = 32 };
+
+struct suspect {
+    const char *path;
+    size_t operand; // which of the user's paths led here
+    bool named, on_top;
+
+    struct claim claim;
+    uint64_t size;
+    struct {
+        uint64_t device, inode;
+    } identity;
+};
+
+struct search {
+    const struct discovery_request *request;
+    struct dataset *dataset;
+    ARRAY(struct suspect) suspects;
+};
+
+static struct bytes unpacked_name(const char *path)
+{
+    struct bytes name = path_name(bytes_of(path));
+    if (bytes_ends_with(name, BYTES(".gz")))
+        name.size -= 3;
+    else if (bytes_ends_with(name, BYTES(".zst")))
+        name.size -= 4;
+    return name;
+}
+
+// Damage within the file is left for the worker to report.
+static bool read_head(struct suspect *suspect, struct candidate *candidate, struct buffer *head,
+                      struct error *err)
+{
+    int fd = file_open(suspect->path, &suspect->size, err);
+    if (fd < 0)
+        return false;
+    struct stat status;
+    if (fstat(fd, &status) == 0) {
+        suspect->identity.device = status.st_dev;
+        suspect->identity.inode = status.st_ino;
+    }
+    struct stream stream;
+    struct error damage = {0};
+    for (bool more = stream_open(&stream, fd, suspect->size, &damage);
+         more && head->size < CANDIDATE_HEAD_SIZE;)
+        more = stream_read(&stream, CANDIDATE_HEAD_SIZE - head->size, head, &damage);
+    candidate->head = buffer_bytes(head);
+    candidate->size = suspect->size;
+    candidate->compressed = stream.decompressor != NULL;
+    stream_close(&stream);
+    close(fd);
+    return true;
+}
+
+static bool is_wanted(const struct discovery_request *request, struct claim claim)
+{
+    return claim.strength != CLAIM_NONE && (!request->kinds || claim.kind == INPUT_SNAPSHOT ||
+                                            (request->kinds & KIND_BIT(claim.kind)));
+}
+
+static void examine(const struct search *search, struct suspect *suspect, struct buffer *head)
+{
+    struct candidate candidate = {
+        .name = unpacked_name(suspect->path), .head = BYTES(""), .named = suspect->named};
+    struct error err = {0};
+    head->size = 0;
+    bool opened = read_head(suspect, &candidate, head, &err);
+    struct claim claim = claim_input(&candidate);
+    if (!is_wanted(search->request, claim))
+        claim = suspect->named
+                    ? (struct claim){.strength = CLAIM_BY_NAME, .kind = search->request->fallback}
+                    : (struct claim){0};
+
+    if (!opened && (suspect->named || claim.strength >= CLAIM_BY_NAME)) {
+        dataset_add_problem(search->dataset, suspect->path, SEVERITY_DAMAGED, &err);
+    } else if (opened && claim.unreadable) {
+        fail_with(&err, "%s", claim.unreadable);
+        dataset_add_problem(search->dataset, suspect->path, SEVERITY_SKIPPED, &err);
+    } else if (opened) {
+        suspect->claim = claim;
+    }
+}
+
+static void examine_some(void *context, size_t turn)
+{
+    struct search *search = context;
+    struct buffer head = {0};
+    size_t end = number_min((turn + 1) * FILES_PER_TURN, search->suspects.count);
+    for (size_t i = turn * FILES_PER_TURN; i < end; i++)
+        examine(search, &search->suspects.items[i], &head);
+    buffer_free(&head);
+}
+
+static void list_suspects(struct search *search, struct arena *arena)
+{
+    const struct discovery_request *request = search->request;
+    struct walk walk = {
+        .dataset = search->dataset, .arena = arena, .directory_order = request->directory_order};
+    for (size_t i = 0; i < request->paths.count; i++) {
+        const char *path = request->paths.items[i];
+        struct stat status;
+        if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+            array_push(&search->suspects, (struct suspect){.path = path, .operand = i, .named = true});
+            continue;
+        }
+        walk.files.count = 0;
+        walk_folder(&walk, path);
+        for (size_t f = 0; f < walk.files.count; f++)
+            array_push(&search->suspects, (struct suspect){.path = walk.files.items[f].path,
+                                                           .operand = i,
+                                                           .named = request->every_file,
+                                                           .on_top = walk.files.items[f].on_top});
+    }
+    walk_free(&walk);
+}
+
+// A folder stands for the snapshots directly in it only if it holds nothing else of ours:
+// otherwise a build would be counted together with last night's report on it.
+static void drop_unnamed_snapshots(struct search *search)
+{
+    bool *has_other = memory_zeroed(search->request->paths.count, sizeof *has_other);
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        const struct suspect *suspect = &search->suspects.items[i];
+        has_other[suspect->operand] |=
+            suspect->claim.strength >= CLAIM_BY_NAME && suspect->claim.kind != INPUT_SNAPSHOT;
+    }
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        struct suspect *suspect = &search->suspects.items[i];
+        if (suspect->claim.kind == INPUT_SNAPSHOT && !suspect->named &&
+            (!suspect->on_top || has_other[suspect->operand]))
+            suspect->claim.strength = CLAIM_NONE;
+    }
+    free(has_other);
+}
+
+static void drop_repeats(struct search *search)
+{
+    struct interner seen = {0};
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        struct suspect *suspect = &search->suspects.items[i];
+        uint32_t count = interner_count(&seen);
+        struct bytes identity = {(const char *)&suspect->identity, sizeof suspect->identity};
+        if (suspect->claim.strength != CLAIM_NONE && interner_add(&seen, identity) < count)
+            suspect->claim.strength = CLAIM_NONE;
+    }
+    interner_free(&seen);
+}
+
+static void add_inputs(struct discovery *found, const struct search *search, enum input_kind kind)
+{
+    const struct discovery_request *request = search->request;
+    uint32_t position = 0;
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        const struct suspect *suspect = &search->suspects.items[i];
+        position += suspect->claim.strength != CLAIM_NONE;
+        if (suspect->claim.strength == CLAIM_NONE || suspect->claim.kind != kind)
+            continue;
+        struct input input = {
+            .path = suspect->path,
+            .kind = kind,
+            .options = request->options[kind],
+            .parts = (uint32_t)number_max(suspect->claim.parts, 1),
+            .size = suspect->size,
+            .named = suspect->named,
+            .position = position - 1,
+            .weight = request->weights ? request->weights[suspect->operand] : 1,
+        };
+        if (kind == INPUT_SNAPSHOT)
+            array_push(&found->snapshots, input);
+        for (; kind != INPUT_SNAPSHOT && input.part < input.parts; input.part++)
+            array_push(&found->inputs, input);
+    }
+}
+
+void discover(struct discovery *found, const struct discovery_request *request,
+              struct dataset *dataset)
+{
+    *found = (struct discovery){0};
+    struct search search = {.request = request, .dataset = dataset};
+    list_suspects(&search, &found->arena);
+    parallel_for(number_divide_up(search.suspects.count, FILES_PER_TURN), request->threads,
+                 examine_some, &search);
+    drop_unnamed_snapshots(&search);
+    if (!request->keep_repeats)
+        drop_repeats(&search);
+    for (enum input_kind kind = 0; kind < INPUT_KIND_COUNT; kind++)
+        add_inputs(found, &search, kind);
+    array_free(&search.suspects);
+}
+
+void discovery_free(struct discovery *found)
+{
+    array_free(&found->inputs);
+    array_free(&found->snapshots);
+    arena_free(&found->arena);
+}

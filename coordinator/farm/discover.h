@@ -1,0 +1,28 @@
+// Finds the inputs under the paths that the user gave, and what kind each is.
+#pragma once
+
+#include "coordinator/cli/options.h"
+#include "coordinator/merge/dataset.h"
+
+#define KIND_BIT(kind) (1U << (kind))
+
+struct discovery_request {
+    struct text_list paths;
+    const uint64_t *weights; // one for each path, or NULL
+    uint32_t kinds;          // KIND_BITs besides snapshots; 0 for everything
+    enum input_kind fallback;
+    const uint32_t *options; // by kind
+    bool keep_repeats, every_file, directory_order;
+    unsigned threads;
+};
+
+struct discovery {
+    ARRAY(struct input) inputs; // for workers: by kind, position and part
+    ARRAY(struct input) snapshots;
+    struct arena arena;
+};
+
+// What cannot be read becomes a problem in `dataset`.
+void discover(struct discovery *found, const struct discovery_request *request,
+              struct dataset *dataset);
+void discovery_free(struct discovery *found);

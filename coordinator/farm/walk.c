@@ -1,0 +1,118 @@
+#include "coordinator/farm/walk.h"
+
+#include "coordinator/merge/snapshot.h"
+#include "coordinator/report/manifest.h"
+#include "proto/base/path.h"
+#include "proto/base/sort.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+struct listing {
+    ARRAY(const char *) files;
+    ARRAY(const char *) folders;
+    bool has_manifest, has_snapshot, has_summary;
+};
+
+static bool is_folder(DIR *folder, const struct dirent *entry)
+{
+    struct stat status;
+    if (entry->d_type != DT_UNKNOWN)
+        return entry->d_type == DT_DIR;
+    return fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISDIR(status.st_mode);
+}
+
+static bool is_never_searched(const char *name)
+{
+    static const char *const names[] = {".", "..", ".git", ".hg", ".svn", STAGING_NAME};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static void list_folder(struct walk *walk, const char *path, struct listing *listing)
+{
+    DIR *folder = opendir(path);
+    if (!folder) {
+        struct error err = {0};
+        fail_with(&err, "cannot list the folder: %m");
+        dataset_add_problem(walk->dataset, path, SEVERITY_DAMAGED, &err);
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        if (is_never_searched(name))
+            continue;
+        const char *child = path_join(walk->arena, bytes_of(path), bytes_of(name));
+        if (is_folder(folder, entry))
+            array_push(&listing->folders, child);
+        else
+            array_push(&listing->files, child);
+        listing->has_manifest |= strcmp(name, MANIFEST_NAME) == 0;
+        listing->has_snapshot |= strcmp(name, SNAPSHOT_NAME) == 0;
+        listing->has_summary |= strcmp(name, "report.json") == 0;
+    }
+    closedir(folder);
+}
+
+static int compare_paths(const void *a, const void *b, void *unused)
+{
+    (void)unused;
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void note_report_files(struct walk *walk, const char *folder)
+{
+    struct interner names = {0};
+    manifest_read(folder, "", &names);
+    for (uint32_t i = 0; i < interner_count(&names); i++)
+        interner_add(&walk->report_files,
+                     bytes_of(path_join(walk->arena, bytes_of(folder), interner_get(&names, i))));
+    interner_free(&names);
+}
+
+static void add_files(struct walk *walk, const struct listing *listing, bool on_top, bool is_report)
+{
+    for (size_t i = 0; i < listing->files.count; i++) {
+        struct bytes path = bytes_of(listing->files.items[i]);
+        uint32_t id;
+        if ((!is_report && !interner_find(&walk->report_files, path, &id)) ||
+            bytes_equal(path_name(path), BYTES(SNAPSHOT_NAME)))
+            array_push(&walk->files, (struct walked_file){path.data, on_top});
+    }
+}
+
+void walk_folder(struct walk *walk, const char *path)
+{
+    ARRAY(const char *) pending = {0};
+    array_push(&pending, path);
+    for (bool on_top = true; pending.count; on_top = false) {
+        const char *folder = pending.items[--pending.count];
+        struct listing listing = {0};
+        list_folder(walk, folder, &listing);
+        if (!walk->directory_order) {
+            sort_items(listing.files.items, listing.files.count, sizeof(char *), compare_paths, NULL);
+            sort_items(listing.folders.items, listing.folders.count, sizeof(char *), compare_paths,
+                       NULL);
+        }
+        if (listing.has_manifest)
+            note_report_files(walk, folder);
+        // CI servers leave hidden files out of what they archive.
+        bool is_report = !listing.has_manifest && listing.has_snapshot && listing.has_summary;
+        add_files(walk, &listing, on_top, is_report);
+        for (size_t i = listing.folders.count; !is_report && i--;)
+            array_push(&pending, listing.folders.items[i]);
+        array_free(&listing.files);
+        array_free(&listing.folders);
+    }
+    array_free(&pending);
+}
+
+void walk_free(struct walk *walk)
+{
+    array_free(&walk->files);
+    interner_free(&walk->report_files);
+}

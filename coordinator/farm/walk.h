@@ -1,0 +1,22 @@
+// Lists the files under a path, leaving out what earlier reports put there.
+#pragma once
+
+#include "coordinator/merge/dataset.h"
+#include "proto/base/interner.h"
+
+struct walked_file {
+    const char *path;
+    bool on_top; // directly in the folder that was walked
+};
+
+struct walk {
+    struct dataset *dataset; // takes the problems
+    struct arena *arena;     // takes the paths
+    bool directory_order;    // as folders list their files, not by name
+    ARRAY(struct walked_file) files;
+    struct interner report_files;
+};
+
+// A folder's files come before its subfolders. Links to folders are not followed.
+void walk_folder(struct walk *walk, const char *path);
+void walk_free(struct walk *walk);
