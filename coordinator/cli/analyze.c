@@ -1,0 +1,160 @@
+#include "coordinator/cli/analyze.h"
+
+#include "coordinator/merge/snapshot.h"
+#include "proto/base/path.h"
+#include "proto/base/utf8.h"
+
+#define FIELD(name) offsetof(struct analyze_settings, name)
+static const struct option options[] = {
+    {"output", 'o', OPTION_TEXT, FIELD(output), "DIR", "where to write (default: optmill-report)"},
+    {"format", 0, OPTION_TEXT, FIELD(formats), "LIST",
+     "any of html, json and text, between commas (default: html,json,text)"},
+    {"llvm-compatible", 0, OPTION_FLAG, FIELD(llvm_compatible), NULL,
+     "count location coverage as llvm-dwarfdump does, faults included"},
+    {"demangler", 0, OPTION_TEXT, FIELD(demangler), "COMMAND",
+     "demangle remarks' names with this filter, not with the built-in demangler"},
+    {"no-highlight", 0, OPTION_FLAG, FIELD(site.no_highlight), NULL, "show sources without colours"},
+};
+
+static const struct option_group group = {"Options", options, COUNT_OF(options)};
+
+enum format { FORMAT_HTML, FORMAT_JSON, FORMAT_TEXT, FORMAT_COUNT };
+
+static const char *const format_names[FORMAT_COUNT] = {"html", "json", "text"};
+
+static const struct {
+    const char *file;
+    void (*print)(const struct report *report, struct buffer *out);
+} outputs[FORMAT_COUNT] = {
+    [FORMAT_HTML] = {"index.html", NULL},
+    [FORMAT_JSON] = {"report.json", report_print_json},
+    [FORMAT_TEXT] = {"report.txt", report_print_text},
+};
+
+struct analysis {
+    const struct analyze_settings *settings;
+    const struct invocation *call;
+    const char *output;
+    unsigned formats;
+    struct remark_filter *filter;
+    struct output_folder *folder;
+    struct pipeline pipeline;
+    struct report report;
+};
+
+static void write_snapshot(struct analysis *analysis)
+{
+    struct buffer snapshot = {0};
+    snapshot_encode(&analysis->pipeline.dataset, analysis->pipeline.threads, &snapshot);
+    output_folder_write(analysis->folder, SNAPSHOT_NAME, buffer_bytes(&snapshot));
+    buffer_free(&snapshot);
+}
+
+static void write_reports(struct analysis *analysis)
+{
+    for (enum format format = 0; format < FORMAT_COUNT; format++) {
+        if (!(analysis->formats & 1U << format) || !outputs[format].print)
+            continue;
+        struct buffer text = {0};
+        outputs[format].print(&analysis->report, &text);
+        output_folder_write(analysis->folder, outputs[format].file, buffer_bytes(&text));
+        buffer_free(&text);
+    }
+    for (size_t i = 0; view_at(i); i++)
+        if (view_at(i)->export)
+            view_at(i)->export(&analysis->report, analysis->folder);
+    if (analysis->formats & 1U << FORMAT_HTML) {
+        struct site_settings site = analysis->settings->site;
+        site.input_paths = analysis->pipeline.paths;
+        site_write(&analysis->report, &site, analysis->folder);
+    }
+}
+
+// The reports are written, so a reader that has gone does not change the exit status.
+static void print_summary(const struct analysis *analysis)
+{
+    struct buffer text = {0};
+    report_print_summary(&analysis->report, &text);
+    buffer_add_text(&text, text.size ? "\nWrote " : "Wrote ");
+    const char *first = outputs[__builtin_ctz(analysis->formats)].file;
+    utf8_add_printable(&text, bytes_of(path_join(analysis->call->arena, bytes_of(analysis->output),
+                                                 bytes_of(first))));
+    buffer_add_byte(&text, '\n');
+    print_result(buffer_bytes(&text));
+    buffer_free(&text);
+}
+
+static int read_and_report(struct analysis *analysis)
+{
+    const struct analyze_settings *settings = analysis->settings;
+    struct pipeline *pipeline = &analysis->pipeline;
+    struct pipeline_request request = {
+        .settings = &settings->pipeline,
+        .paths = analysis->call->operands,
+        .kinds = settings->kinds,
+        .fallback = INPUT_REMARKS_YAML,
+        .options[INPUT_OBJECT] = settings->llvm_compatible,
+    };
+    if (!pipeline_run(pipeline, &request, analysis->call))
+        return EXIT_NOTHING_PRODUCED;
+    write_snapshot(analysis);
+    run_log_end_stage(&pipeline->log, "snapshot");
+
+    if (!report_build(&analysis->report, &(struct report_request){.dataset = &pipeline->dataset,
+                                                                  .filter = analysis->filter,
+                                                                  .findings = &settings->findings,
+                                                                  .demangler = settings->demangler,
+                                                                  .threads = pipeline->threads}))
+        return EXIT_NOTHING_PRODUCED;
+    run_log_end_stage(&pipeline->log, "analyse");
+
+    write_reports(analysis);
+    run_log_end_stage(&pipeline->log, "render");
+    run_log_write(&pipeline->log, analysis->folder);
+    int status = pipeline_complain(pipeline, false);
+    if (!output_folder_commit(analysis->folder))
+        return EXIT_NOTHING_PRODUCED;
+    if (!settings->quiet)
+        print_summary(analysis);
+    return status;
+}
+
+int analyze_run(const struct analyze_settings *settings, const struct invocation *call)
+{
+    struct analysis analysis = {.settings = settings, .call = call};
+    analysis.output = settings->output ? settings->output : "optmill-report";
+    struct error err = {0};
+    if (!option_choose_several("--format", settings->formats ? settings->formats : "html,json,text",
+                               format_names, FORMAT_COUNT, &analysis.formats, &err) ||
+        !source_settings_check(&settings->site.sources, &err))
+        return usage_error(call->command, "%s", err.what);
+    analysis.filter = remark_filter_new(&settings->filter, &err);
+    if (!analysis.filter)
+        return usage_error(call->command, "%s", err.what);
+
+    analysis.folder = output_folder_open(analysis.output, call->interrupt);
+    int status = analysis.folder ? read_and_report(&analysis) : EXIT_NOTHING_PRODUCED;
+    output_folder_close(analysis.folder);
+    report_free(&analysis.report);
+    pipeline_close(&analysis.pipeline);
+    remark_filter_free(analysis.filter);
+    return status;
+}
+
+static int run(const struct invocation *call)
+{
+    return analyze_run(call->settings, call);
+}
+
+const struct command analyze_command = {
+    .name = "analyze",
+    .operands = "PATH...",
+    .summary = "Find every input under the paths, and write the reports.",
+    .settings_size = sizeof(struct analyze_settings),
+    .groups = {{&group, 0},
+               {&source_options, FIELD(site.sources)},
+               {&findings_options, FIELD(findings)},
+               {&filter_options, FIELD(filter)},
+               {&pipeline_options, FIELD(pipeline)}},
+    .run = run,
+};

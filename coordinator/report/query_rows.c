@@ -1,0 +1,274 @@
+#include "coordinator/report/query_rows.h"
+
+#include "coordinator/report/demangle.h"
+#include "coordinator/report/sheet_data.h"
+#include "coordinator/report/sheet_text.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+#include "proto/base/utf8.h"
+
+#include <inttypes.h>
+
+#define PIECE_SIZE (256 * KIB)
+
+enum remark_column {
+    FILE_COLUMN,
+    LINE_COLUMN,
+    COLUMN_COLUMN,
+    KIND_COLUMN,
+    PASS_COLUMN,
+    NAME_COLUMN,
+    FUNCTION_COLUMN,
+    DEMANGLED_COLUMN,
+    HOTNESS_COLUMN,
+    ESTIMATED_COLUMN,
+    COUNT_COLUMN,
+    MESSAGE_COLUMN,
+    REMARK_COLUMN_COUNT
+};
+
+static const struct column remark_columns[REMARK_COLUMN_COUNT] = {
+    {"file", "File", COLUMN_SOURCE, NULL},
+    {"line", "Line", COLUMN_LINE, NULL},
+    {"column", "Column", COLUMN_NUMBER, NULL},
+    {"kind", "Kind", COLUMN_TEXT, NULL},
+    {"pass", "Pass", COLUMN_TEXT, NULL},
+    {"name", "Name", COLUMN_TEXT, NULL},
+    {"function", "Function", COLUMN_FUNCTION, NULL},
+    {"demangled", "Demangled", COLUMN_TEXT, NULL},
+    {"hotness", "Hotness", COLUMN_COUNT, NULL},
+    {"hotness_source", "Hotness from", COLUMN_TEXT, NULL},
+    {"count", "Occurrences", COLUMN_COUNT, NULL},
+    {"message", "Message", COLUMN_TEXT, NULL},
+};
+
+static const struct sheet_layout remark_layout = {
+    .name = "remarks", .columns = remark_columns, .column_count = REMARK_COLUMN_COUNT};
+
+// Either table, a row at a time.
+struct rows {
+    const struct sheet_layout *layout;
+    const struct sheet *sheet; // or else the remarks
+    const struct remark_names *names;
+    struct sort_entry *order;
+    size_t count;
+
+    struct cell cells[REMARK_COLUMN_COUNT];
+    struct buffer message;
+};
+
+static void fill_remark_cells(struct rows *rows, const struct remark *remark)
+{
+    static const char *const sources[] = {
+        [HOTNESS_NONE] = "", [HOTNESS_RECORDED] = "remark", [HOTNESS_ESTIMATED] = "profile"};
+    const struct remark_table *table = rows->names->table;
+    const struct remark_topic *topic = remark_topic_of(table, remark);
+    bool located = remark_is_located(remark);
+    rows->message.size = 0;
+    remark_names_message(rows->names, remark->message, &rows->message);
+    struct cell *cells = rows->cells;
+    cells[FILE_COLUMN] = located ? cell_text(remark_string(table, remark->place.file)) : cell_blank();
+    cells[LINE_COLUMN] = located ? cell_number(remark->place.line) : cell_blank();
+    cells[COLUMN_COLUMN] = located ? cell_number(remark->place.column) : cell_blank();
+    cells[KIND_COLUMN] = cell_text(bytes_of(remark_kind_name((enum remark_kind)topic->kind)));
+    cells[PASS_COLUMN] = cell_text(remark_string(table, topic->pass));
+    cells[NAME_COLUMN] = cell_text(remark_string(table, topic->name));
+    cells[FUNCTION_COLUMN] = cell_text(remark_string(table, remark->function));
+    cells[DEMANGLED_COLUMN] = cell_text(rows->names->readable[remark->function]);
+    cells[HOTNESS_COLUMN] =
+        remark->hotness_source != HOTNESS_NONE ? cell_number(remark->hotness) : cell_blank();
+    cells[ESTIMATED_COLUMN] = cell_text(bytes_of(sources[remark->hotness_source]));
+    cells[COUNT_COLUMN] = cell_number(remark->count);
+    cells[MESSAGE_COLUMN] = cell_text(buffer_bytes(&rows->message));
+}
+
+// Valid until the next call.
+static const struct cell *cells_of(struct rows *rows, size_t id)
+{
+    if (rows->sheet)
+        return sheet_row(rows->sheet, id);
+    fill_remark_cells(rows, &rows->names->table->rows.items[id]);
+    return rows->cells;
+}
+
+static void sort_by_text(struct rows *rows, size_t column)
+{
+    struct interner texts = {0};
+    for (size_t i = 0; i < rows->count; i++)
+        rows->order[i].key = interner_add(&texts, cell_bytes(cells_of(rows, rows->order[i].id)[column]));
+    uint32_t *ranks = interner_sort(&texts);
+    for (size_t i = 0; i < rows->count; i++)
+        rows->order[i].key = ranks[rows->order[i].key];
+    sort_by_key(rows->order, rows->count);
+    free(ranks);
+    interner_free(&texts);
+}
+
+static bool sort_rows(struct rows *rows, const char *key, struct error *err)
+{
+    const char **keys = memory_alloc(rows->layout->column_count, sizeof *keys);
+    for (size_t c = 0; c < rows->layout->column_count; c++)
+        keys[c] = rows->layout->columns[c].key;
+    size_t column;
+    bool found = option_choose("--sort", bytes_of(key), keys, rows->layout->column_count, &column, err);
+    free((void *)keys);
+    if (found && column_is_number(&rows->layout->columns[column]))
+        SORT_BY(rows->order, rows->count, id, ~cells_of(rows, id)[column].number);
+    else if (found)
+        sort_by_text(rows, column);
+    return found;
+}
+
+// As a compiler would print it, so that editors can jump there.
+static void print_remark_line(const struct cell *cells, struct buffer *out)
+{
+    if (cells[LINE_COLUMN].text) {
+        buffer_add_text(out, "<unknown>:0:0: ");
+    } else {
+        utf8_add_printable(out, cell_bytes(cells[FILE_COLUMN]));
+        buffer_printf(out, ":%" PRIu64 ":%" PRIu64 ": ", cells[LINE_COLUMN].number,
+                      cells[COLUMN_COLUMN].number);
+    }
+    static const struct {
+        enum remark_column column;
+        const char *after;
+    } parts[] = {{KIND_COLUMN, ": "},  {MESSAGE_COLUMN, " ["}, {PASS_COLUMN, "/"},
+                 {NAME_COLUMN, "] in "}, {DEMANGLED_COLUMN, ""}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        utf8_add_printable(out, bytes_trim(cell_bytes(cells[parts[i].column])));
+        buffer_add_text(out, parts[i].after);
+    }
+    if (!cells[HOTNESS_COLUMN].text)
+        buffer_printf(out, " (hotness %" PRIu64 ")", cells[HOTNESS_COLUMN].number);
+    buffer_add_byte(out, '\n');
+}
+
+static void print_aligned(struct rows *rows, struct buffer *out)
+{
+    struct sheet chosen = {.layout = *rows->layout};
+    for (size_t i = 0; i < rows->count; i++)
+        sheet_add_cells(&chosen, cells_of(rows, rows->order[i].id), rows->layout->column_count);
+    if (rows->count)
+        sheet_print_text(&chosen, rows->count, out);
+    array_free(&chosen.cells);
+}
+
+static bool stream_rows(struct rows *rows, const struct row_request *request, struct buffer *out)
+{
+    struct json_writer json;
+    json_open(&json, out, JSON_LINES);
+    if (request->format == ROWS_CSV)
+        sheet_header_to_csv(rows->layout, out);
+    bool ok = true;
+    for (size_t i = 0; ok && i < rows->count; i++) {
+        const struct cell *cells = cells_of(rows, rows->order[i].id);
+        if (request->format == ROWS_CSV)
+            sheet_row_to_csv(rows->layout, cells, out);
+        else if (request->format == ROWS_JSON_LINES)
+            sheet_row_to_json(rows->layout, cells, &json);
+        else
+            print_remark_line(cells, out);
+        if (out->size >= PIECE_SIZE) {
+            ok = request->write(buffer_bytes(out));
+            out->size = 0;
+        }
+    }
+    json_close(&json);
+    return ok;
+}
+
+static bool print_and_free(struct rows *rows, const struct row_request *request, struct error *err)
+{
+    struct buffer out = {0};
+    bool ok = !error_is_set(err) && (!request->sort || sort_rows(rows, request->sort, err));
+    rows->count = number_min(rows->count, request->limit);
+    if (ok && rows->sheet && request->format == ROWS_TEXT)
+        print_aligned(rows, &out);
+    else if (ok)
+        ok = stream_rows(rows, request, &out);
+    ok = ok && request->write(buffer_bytes(&out));
+    buffer_free(&out);
+    buffer_free(&rows->message);
+    free(rows->order);
+    return ok;
+}
+
+bool query_print_remarks(const struct remark_names *names, const struct row_request *request,
+                         struct error *err)
+{
+    size_t count = names->table->rows.count;
+    struct rows rows = {
+        .layout = &remark_layout, .names = names, .order = sort_entries_new(count), .count = count};
+    return print_and_free(&rows, request, err);
+}
+
+static bool column_holds(const struct column *column, enum remark_field field)
+{
+    static const char *const keys[] = {
+        [FIELD_PASS] = "pass", [FIELD_NAME] = "name", [FIELD_KIND] = "kind"};
+    if (field == FIELD_FUNCTION)
+        return column_is_symbol(column);
+    if (field == FIELD_PATH)
+        return column->type == COLUMN_PATH || column->type == COLUMN_SOURCE;
+    return field == FIELD_TEXT ? column->type == COLUMN_TEXT : strcmp(column->key, keys[field]) == 0;
+}
+
+static void keep_allowed(struct rows *rows, const struct remark_filter *filter,
+                         enum remark_field field, size_t column)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        struct bytes text = cell_bytes(cells_of(rows, rows->order[i].id)[column]);
+        rows->message.size = 0;
+        bool mangled = field == FIELD_FUNCTION && demangle(text, &rows->message);
+        if (remark_filter_allows(filter, field, text, mangled ? buffer_bytes(&rows->message) : text))
+            rows->order[kept++] = rows->order[i];
+    }
+    rows->count = kept;
+}
+
+bool query_print_sheet(const struct sheet *sheet, const struct remark_filter *filter,
+                       const struct row_request *request, struct error *err)
+{
+    const struct sheet_layout *layout = &sheet->layout;
+    size_t count = sheet_row_count(sheet);
+    struct rows rows = {
+        .layout = layout, .sheet = sheet, .order = sort_entries_new(count), .count = count};
+    for (enum remark_field field = 0; filter && field < REMARK_FIELD_COUNT; field++) {
+        size_t column = 0;
+        while (column < layout->column_count && !column_holds(&layout->columns[column], field))
+            column++;
+        if (remark_filter_uses(filter, field) && column < layout->column_count)
+            keep_allowed(&rows, filter, field, column);
+        else if (remark_filter_uses(filter, field))
+            fail_with(err, "the table %s has no column for --%s", layout->name,
+                      filter_options.options[(size_t)field * 2].name);
+    }
+    return print_and_free(&rows, request, err);
+}
+
+void query_add_problem_sheets(const struct problem_table *table, struct sheet_list *sheets)
+{
+    static const struct column damaged_columns[] = {{"path", "Input", COLUMN_PATH, NULL},
+                                                    {"line", "Line", COLUMN_NUMBER, NULL},
+                                                    {"offset", "Offset", COLUMN_NUMBER, NULL},
+                                                    {"message", "Problem", COLUMN_TEXT, NULL}};
+    static const struct column skipped_columns[] = {{"path", "Input", COLUMN_PATH, NULL},
+                                                    {"reason", "Reason", COLUMN_TEXT, NULL}};
+    struct sheet *damaged = sheet_list_add(
+        sheets, &(struct sheet_layout){.name = "problems", .title = "Damaged inputs",
+                                       .columns = damaged_columns, .column_count = 4});
+    struct sheet *skipped = sheet_list_add(
+        sheets, &(struct sheet_layout){.name = "skipped", .title = "Skipped inputs",
+                                       .columns = skipped_columns, .column_count = 2});
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct problem *row = &table->rows.items[i];
+        struct cell path = cell_text(bytes_of(row->path)), position = cell_number(row->position);
+        if (row->severity == SEVERITY_SKIPPED)
+            sheet_add_row(skipped, path, cell_text(bytes_of(row->message)));
+        else
+            sheet_add_row(damaged, path, row->place == ERROR_AT_LINE ? position : cell_blank(),
+                          row->place == ERROR_AT_OFFSET ? position : cell_blank(),
+                          cell_text(bytes_of(row->message)));
+    }
+}

@@ -1,0 +1,26 @@
+// The rows that `query` prints: the remarks, which are too many to make a sheet of, or any sheet.
+#pragma once
+
+#include "coordinator/analysis/remark_filter.h"
+#include "coordinator/report/view.h"
+
+enum row_format { ROWS_TEXT, ROWS_JSON_LINES, ROWS_CSV, ROW_FORMAT_COUNT };
+
+struct row_request {
+    enum row_format format;
+    const char *sort; // a column's key, or NULL. Numbers sort largest first
+    uint64_t limit;
+    // Takes the output piece by piece; false to stop.
+    bool (*write)(struct bytes text);
+};
+
+// Both are false if `write` was, or with `err` set if the request does not fit the table.
+bool query_print_remarks(const struct remark_names *names, const struct row_request *request,
+                         struct error *err);
+
+// The filter's patterns apply to the columns that hold such things.
+bool query_print_sheet(const struct sheet *sheet, const struct remark_filter *filter,
+                       const struct row_request *request, struct error *err);
+
+// Adds the sheets "problems" and "skipped".
+void query_add_problem_sheets(const struct problem_table *table, struct sheet_list *sheets);

@@ -1,0 +1,70 @@
+#include "coordinator/report/report.h"
+
+#include "coordinator/cli/command.h"
+#include "proto/base/parallel.h"
+
+struct building {
+    struct report *report;
+    const struct report_request *request;
+    struct sheet_list *lists; // by view
+};
+
+// The first view shows the findings, which no other needs, so they are worked out meanwhile.
+static void build_view(void *context, size_t i)
+{
+    const struct building *building = context;
+    struct report *report = building->report;
+    if (i == 0)
+        findings_build(&report->findings,
+                       &(struct findings_request){report->dataset, &report->ownership,
+                                                  report->remarks_filtered_out > 0,
+                                                  building->request->findings->limit});
+    if (view_at(i)->build)
+        view_at(i)->build(report, &building->lists[i]);
+}
+
+static void build_views(struct report *report, const struct report_request *request)
+{
+    size_t count = 0;
+    while (view_at(count))
+        count++;
+    struct building building = {report, request, memory_zeroed(count, sizeof *building.lists)};
+    parallel_for(count, report->threads, build_view, &building);
+    for (size_t i = 0; i < count; i++) {
+        array_append(&report->sheets.sheets, building.lists[i].sheets.items,
+                     building.lists[i].sheets.count);
+        array_free(&building.lists[i].sheets);
+    }
+    free(building.lists);
+}
+
+bool report_build(struct report *report, const struct report_request *request)
+{
+    *report = (struct report){.dataset = request->dataset, .threads = request->threads};
+    for (size_t i = 0; view_at(i); i++)
+        if (view_at(i)->join)
+            view_at(i)->join(request->dataset, request->threads);
+
+    struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
+    struct error err = {0};
+    if (!remark_names_build(&report->names, remarks, request->demangler, request->threads, &err)) {
+        complain("%s", err.what);
+        return false;
+    }
+    // Before the filter, which may take away the remarks that tell where a function is defined.
+    if (!request->remarks_only)
+        ownership_build(&report->ownership, remarks, &request->findings->ownership);
+    report->remarks_filtered_out = remark_filter_apply(request->filter, remarks, &report->names);
+    if (!request->remarks_only)
+        build_views(report, request);
+    return true;
+}
+
+void report_free(struct report *report)
+{
+    sheet_list_free(&report->sheets);
+    findings_free(&report->findings);
+    if (report->ownership.rules)
+        ownership_free(&report->ownership);
+    remark_names_free(&report->names);
+}

@@ -1,0 +1,25 @@
+// From a finished dataset to everything that the printers need.
+#pragma once
+
+#include "coordinator/analysis/remark_filter.h"
+#include "coordinator/report/view.h"
+
+struct report_request {
+    struct dataset *dataset; // is joined and filtered
+    const struct remark_filter *filter;
+    const struct findings_settings *findings;
+    const char *demangler; // see remark_names_build
+    bool remarks_only;     // stop before the findings and the sheets
+    unsigned threads;
+};
+
+// False, after a complaint, if the demangler fails. Call report_free either way.
+bool report_build(struct report *report, const struct report_request *request);
+void report_free(struct report *report);
+
+// report.json (report_json.c).
+void report_print_json(const struct report *report, struct buffer *out);
+
+// report.txt, and its few lines for the terminal (report_text.c).
+void report_print_text(const struct report *report, struct buffer *out);
+void report_print_summary(const struct report *report, struct buffer *out);
