@@ -41,7 +41,7 @@ $(BUILD)/llvm_demangle.o: $(LIBCXXABI)
 	@ar p $< cxa_demangle.cpp.o > $@
 	@objcopy $(foreach name,malloc realloc free,--redefine-sym $(name)=llvm_demangle_$(name)) \
 		--redefine-sym __cxa_demangle=llvm_demangle \
-		--redefine-sym __abort_message=abort --redefine-sym abort_message=abort $@
+		--redefine-sym $$(nm -uj $@ | grep abort_message || echo none)=llvm_demangle_abort $@
 
 # Each tests/unit/**/test_*.c is a program; the other .c files there are shared by all of them.
 UNIT_SOURCES := $(sort $(shell find tests/unit -name 'test_*.c'))

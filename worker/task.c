@@ -40,7 +40,8 @@ static void emit_problem(struct job *job, const char *member, enum severity seve
                          const struct error *err)
 {
     struct buffer segment = {0};
-    problem_encode(member ? arena_printf(&job->arena, "(%s)", member) : "", severity, err, &segment);
+    problem_encode(member ? arena_printf(&job->arena, "(%s)", member) : "", severity, err,
+                   &segment);
     job_emit(job, TABLE_PROBLEMS, buffer_bytes(&segment));
     buffer_free(&segment);
 }

@@ -5,10 +5,9 @@
 
 #define PATTERNS(field, name, what) \
     {name, 0, OPTION_LIST, offsetof(struct filter_settings, include[field]), "PATTERN", what}, \
-    { \
-        "exclude-" name, 0, OPTION_LIST, offsetof(struct filter_settings, exclude[field]), \
-            "PATTERN", "all but those" \
-    }
+        {"exclude-" name, 0, \
+         OPTION_LIST,     offsetof(struct filter_settings, exclude[field]), \
+         "PATTERN",       "all but those"}
 
 static const struct option options[] = {
     PATTERNS(FIELD_PASS, "pass", "only remarks of this pass, such as inline or 'loop-.*'"),
@@ -75,8 +74,8 @@ static bool compile(struct remark_filter *filter, enum remark_field field, const
         if (!pattern) {
             PCRE2_UCHAR cause[200];
             pcre2_get_error_message(code, cause, sizeof cause);
-            return fail_with(err, "--%s \"%s\" is not a regular expression: %s at character %zu", flag,
-                             texts.items[i], (const char *)cause, offset);
+            return fail_with(err, "--%s \"%s\" is not a regular expression: %s at character %zu",
+                             flag, texts.items[i], (const char *)cause, offset);
         }
         array_push(&patterns->compiled, pattern);
         if (field == FIELD_KIND && !matches_a_kind(filter, pattern))
@@ -139,7 +138,8 @@ bool remark_filter_allows(const struct remark_filter *filter, enum remark_field 
     bool two = text.data != other_spelling.data;
     return (!include->compiled.count || any_matches(filter, include, text) ||
             (two && any_matches(filter, include, other_spelling))) &&
-           !any_matches(filter, exclude, text) && !(two && any_matches(filter, exclude, other_spelling));
+           !any_matches(filter, exclude, text) &&
+           !(two && any_matches(filter, exclude, other_spelling));
 }
 
 // Rows share their topics, strings and messages, so each of those is matched once.
@@ -198,7 +198,8 @@ static bool passes(struct sieve *sieve, const struct remark *row)
         uint8_t *verdict = &sieve->verdicts[field][key_of(row, field)];
         if (*verdict == UNJUDGED) {
             struct bytes text = text_of(sieve, row, field);
-            struct bytes other = field == FIELD_FUNCTION ? sieve->names->readable[row->function] : text;
+            struct bytes other =
+                field == FIELD_FUNCTION ? sieve->names->readable[row->function] : text;
             *verdict = remark_filter_allows(sieve->filter, field, text, other) ? ALLOWED : REFUSED;
         }
         if (*verdict == REFUSED)

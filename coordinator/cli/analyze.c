@@ -13,7 +13,8 @@ static const struct option options[] = {
      "count location coverage as llvm-dwarfdump does, faults included"},
     {"demangler", 0, OPTION_TEXT, FIELD(demangler), "COMMAND",
      "demangle remarks' names with this filter, not with the built-in demangler"},
-    {"no-highlight", 0, OPTION_FLAG, FIELD(site.no_highlight), NULL, "show sources without colours"},
+    {"no-highlight", 0, OPTION_FLAG, FIELD(site.no_highlight), NULL,
+     "show sources without colours"},
 };
 
 static const struct option_group group = {"Options", options, COUNT_OF(options)};

@@ -13,7 +13,8 @@ static size_t find_exactly(const struct command *command, struct bytes name, cha
 {
     struct bound_option bound;
     for (size_t i = 0; command_option_at(command, i, &bound); i++)
-        if (letter ? bound.option->letter == letter : bytes_equal(name, bytes_of(bound.option->name)))
+        if (letter ? bound.option->letter == letter
+                   : bytes_equal(name, bytes_of(bound.option->name)))
             return i;
     return NOT_FOUND;
 }

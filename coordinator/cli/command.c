@@ -50,8 +50,8 @@ void complain(const char *format, ...)
 void complain_about(const char *path, const struct error *err)
 {
     struct buffer text = {0};
-    problem_describe(&(struct problem){path, err->what, SEVERITY_DAMAGED, err->place, err->position},
-                     &text);
+    problem_describe(
+        &(struct problem){path, err->what, SEVERITY_DAMAGED, err->place, err->position}, &text);
     print_complaint(buffer_bytes(&text));
     buffer_free(&text);
 }

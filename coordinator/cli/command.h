@@ -33,7 +33,7 @@ struct command {
     // The tool it stands in for, such as "llvm-profdata". A link with that name runs it.
     const char *stands_in_for;
     enum flag_style style;
-    int usage_status; // the exit status for bad usage, if not EXIT_NOTHING_PRODUCED
+    int usage_status;     // the exit status for bad usage, if not EXIT_NOTHING_PRODUCED
     bool handles_signals; // by itself, so it gets no `interrupt`
     size_t settings_size;
     struct option_binding groups[COMMAND_MAX_GROUPS];

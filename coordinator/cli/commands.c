@@ -17,20 +17,13 @@ extern const struct command worker_command __attribute__((weak));
 
 // In the order of --help.
 static const struct command *const commands[] = {
-    &analyze_command,
-    &diff_command,
-    &query_command,
-    &history_command,
-    &probes_command,
-    &worker_command,
-    &keygen_command,
-    &opt_viewer_command,
-    &opt_stats_command,
-    &opt_diff_command,
-    &locstats_command,
-    &profdata_merge_command,
-    &profdata_show_command,
-    &profdata_overlap_command,
+    &analyze_command,       &diff_command,
+    &query_command,         &history_command,
+    &probes_command,        &worker_command,
+    &keygen_command,        &opt_viewer_command,
+    &opt_stats_command,     &opt_diff_command,
+    &locstats_command,      &profdata_merge_command,
+    &profdata_show_command, &profdata_overlap_command,
 };
 
 const struct command *command_at(size_t index)

@@ -35,7 +35,8 @@ static bool is_known(const struct command *command, struct bytes key)
     size_t index;
     struct bound_option bound;
     for (size_t i = 0; command_at(i); i++)
-        if ((!command || command == command_at(i)) && find_option(command_at(i), key, &index, &bound))
+        if ((!command || command == command_at(i)) &&
+            find_option(command_at(i), key, &index, &bound))
             return true;
     return bytes_equal(key, BYTES("inputs"));
 }
@@ -141,9 +142,9 @@ bool arguments_configure(struct arguments *arguments, struct error *err)
     if (fd < 0)
         return fail_with(err, "cannot open: %m");
     struct buffer text = {0};
-    bool ok = file_read_rest(fd, CONFIG_MAX_SIZE, &text, err) &&
-              yaml_tree_parse(buffer_bytes(&text), arguments->call->arena, read_document, arguments,
-                              err);
+    bool ok =
+        file_read_rest(fd, CONFIG_MAX_SIZE, &text, err) &&
+        yaml_tree_parse(buffer_bytes(&text), arguments->call->arena, read_document, arguments, err);
     close(fd);
     buffer_free(&text);
     return ok;

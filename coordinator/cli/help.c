@@ -33,9 +33,10 @@ void help_overview(const char *prefix, struct buffer *out)
         buffer_printf(out, "  %s", command_at(i)->name);
         add_wrapped(out, start, COMMAND_INDENT, command_at(i)->summary);
     }
-    buffer_add_text(out, "\nExit status: 0 done; 1 a --fail-on rule fired; 2 nothing was produced;\n"
-                         "3 done, but some input was damaged.\n\n"
-                         "`optmill COMMAND --help` lists a command's options.\n");
+    buffer_add_text(out,
+                    "\nExit status: 0 done; 1 a --fail-on rule fired; 2 nothing was produced;\n"
+                    "3 done, but some input was damaged.\n\n"
+                    "`optmill COMMAND --help` lists a command's options.\n");
 }
 
 static void add_option(const struct option *option, struct buffer *out)

@@ -1,11 +1,12 @@
-// Ctrl-C, SIGTERM and SIGHUP: a thread of its own undoes what is half done, then lets the signal end
-// the process.
+// Ctrl-C, SIGTERM and SIGHUP: a thread of its own undoes what is half done, then lets the signal
+// end the process.
 #pragma once
 
 #include "proto/base/array.h"
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 
 struct undo_step {
     void (*undo)(void *context);

@@ -120,8 +120,8 @@ static int run_family(struct bytes family, char *const *words, bool help)
     if (help || asks_for_help(*words))
         status = print_overview(prefix);
     else
-        complain("%s needs one of its commands, as in `optmill %s`; see `optmill %s --help`", prefix,
-                 relative->name, prefix);
+        complain("%s needs one of its commands, as in `optmill %s`; see `optmill %s --help`",
+                 prefix, relative->name, prefix);
     free(prefix);
     return status;
 }

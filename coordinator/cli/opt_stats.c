@@ -10,8 +10,8 @@ enum { TOP = 10, LABEL_WIDTH = 30 };
 
 static const struct option options[] = {
     {"jobs", 'j', OPTION_NUMBER, offsetof(struct pipeline_settings, jobs), "N", NULL},
-    {"no-progress-indicator", 'n', OPTION_FLAG, offsetof(struct pipeline_settings, no_progress), NULL,
-     "show no progress bar"},
+    {"no-progress-indicator", 'n', OPTION_FLAG, offsetof(struct pipeline_settings, no_progress),
+     NULL, "show no progress bar"},
 };
 
 static const struct option_group group = {"Options", options, COUNT_OF(options)};
@@ -76,7 +76,8 @@ static int run(const struct invocation *call)
     };
     struct pipeline pipeline;
     int status = EXIT_NOTHING_PRODUCED;
-    if (pipeline_run(&pipeline, &request, call) && print_table(pipeline.dataset.tables[TABLE_REMARKS]))
+    if (pipeline_run(&pipeline, &request, call) &&
+        print_table(pipeline.dataset.tables[TABLE_REMARKS]))
         status = pipeline_complain(&pipeline, true);
     pipeline_close(&pipeline);
     return status;

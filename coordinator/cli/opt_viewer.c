@@ -8,7 +8,8 @@ struct viewer_settings {
 
 #define FIELD(name) offsetof(struct viewer_settings, name)
 static const struct option options[] = {
-    {"output-dir", 'o', OPTION_TEXT, FIELD(analyze.output), "DIR", "where to write (default: html)"},
+    {"output-dir", 'o', OPTION_TEXT, FIELD(analyze.output), "DIR",
+     "where to write (default: html)"},
     {"jobs", 'j', OPTION_NUMBER, FIELD(analyze.pipeline.jobs), "N", NULL},
     {"source-dir", 's', OPTION_LIST, FIELD(analyze.site.sources.folders), "DIR", NULL},
     {"no-progress-indicator", 'n', OPTION_FLAG, FIELD(analyze.pipeline.no_progress), NULL,

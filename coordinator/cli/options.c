@@ -73,7 +73,8 @@ bool option_choose_several(const char *flag, const char *words, const char *cons
     for (const char *word = words, *end;; word = end + 1) {
         end = strchrnul(word, ',');
         size_t chosen;
-        if (!option_choose(flag, bytes_trim(bytes_between(word, end)), choices, count, &chosen, err))
+        if (!option_choose(flag, bytes_trim(bytes_between(word, end)), choices, count, &chosen,
+                           err))
             return false;
         *bits |= 1U << chosen;
         if (!*end)

@@ -148,9 +148,10 @@ static void complain_of_no_input(struct pipeline *pipeline)
     if (problems->rows.count)
         complain("no input could be read");
     else
-        complain("no input found in %s; docs/inputs.md says which flags make a compiler leave some, "
-                 "such as -fsave-optimization-record",
-                 pipeline->paths.count == 1 ? pipeline->paths.items[0] : "the given paths");
+        complain(
+            "no input found in %s; docs/inputs.md says which flags make a compiler leave some, "
+            "such as -fsave-optimization-record",
+            pipeline->paths.count == 1 ? pipeline->paths.items[0] : "the given paths");
 }
 
 bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *request,
@@ -191,7 +192,8 @@ int pipeline_complain(const struct pipeline *pipeline, bool skipped)
 {
     const struct problem_table *problems = pipeline->dataset.tables[TABLE_PROBLEMS];
     size_t damaged = problem_table_damaged(problems);
-    size_t listed = skipped ? number_min(problems->rows.count, damaged + MAX_SKIPPED_LISTED) : damaged;
+    size_t listed =
+        skipped ? number_min(problems->rows.count, damaged + MAX_SKIPPED_LISTED) : damaged;
     struct buffer line = {0};
     for (size_t i = 0; i < listed; i++) {
         line.size = 0;

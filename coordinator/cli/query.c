@@ -36,15 +36,17 @@ static const struct sheet *add_list_of_tables(struct report *report)
                                             {"rows", "Rows", COLUMN_COUNT, NULL},
                                             {"title", "Title", COLUMN_TEXT, NULL}};
     size_t count = report->sheets.sheets.count;
-    struct sheet *list = sheet_list_add(
-        &report->sheets,
-        &(struct sheet_layout){.name = "tables", .columns = columns, .column_count = COUNT_OF(columns)});
+    struct sheet *list =
+        sheet_list_add(&report->sheets, &(struct sheet_layout){.name = "tables",
+                                                               .columns = columns,
+                                                               .column_count = COUNT_OF(columns)});
     sheet_add_row(list, cell_text(BYTES("remarks")), cell_number(report->names.table->rows.count),
                   cell_text(BYTES("Remarks")));
     for (size_t i = 0; i < count; i++) {
         const struct sheet *sheet = report->sheets.sheets.items[i];
         sheet_add_row(list, cell_text(bytes_of(sheet->layout.name)),
-                      cell_number(sheet_row_count(sheet)), cell_text(bytes_of(sheet->layout.title)));
+                      cell_number(sheet_row_count(sheet)),
+                      cell_text(bytes_of(sheet->layout.title)));
     }
     return list;
 }
@@ -67,7 +69,8 @@ static bool print_rows(const struct query_settings *settings, struct report *rep
         return query_print_sheet(add_list_of_tables(report), NULL, rows, err);
     const struct sheet *sheet = sheet_list_find(&report->sheets, settings->table);
     if (!sheet)
-        return fail_with(err, "there is no table \"%s\"; --list-tables names them", settings->table);
+        return fail_with(err, "there is no table \"%s\"; --list-tables names them",
+                         settings->table);
     return query_print_sheet(sheet, is_made_of_remarks(settings->table) ? NULL : filter, rows, err);
 }
 
@@ -106,14 +109,15 @@ static int run(const struct invocation *call)
     const struct query_settings *settings = call->settings;
     struct error err = {0};
     size_t format = ROWS_TEXT;
-    if (settings->format &&
-        !option_choose("--format", bytes_of(settings->format), formats, ROW_FORMAT_COUNT, &format, &err))
+    if (settings->format && !option_choose("--format", bytes_of(settings->format), formats,
+                                           ROW_FORMAT_COUNT, &format, &err))
         return usage_error(call->command, "%s", err.what);
     struct remark_filter *filter = remark_filter_new(&settings->filter, &err);
     if (!filter)
         return usage_error(call->command, "%s", err.what);
     struct row_request rows = {(enum row_format)format, settings->sort,
-                               settings->limit.given ? settings->limit.value : UINT64_MAX, print_result};
+                               settings->limit.given ? settings->limit.value : UINT64_MAX,
+                               print_result};
     int status = read_and_print(call, filter, &rows);
     remark_filter_free(filter);
     return status;

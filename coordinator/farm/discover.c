@@ -114,7 +114,8 @@ static void list_suspects(struct search *search, struct arena *arena)
         const char *path = request->paths.items[i];
         struct stat status;
         if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
-            array_push(&search->suspects, (struct suspect){.path = path, .operand = i, .named = true});
+            array_push(&search->suspects,
+                       (struct suspect){.path = path, .operand = i, .named = true});
             continue;
         }
         walk.files.count = 0;

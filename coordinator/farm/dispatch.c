@@ -126,7 +126,8 @@ static void handle(struct dispatcher *dispatcher, const struct envelope *envelop
 {
     const struct message *message = &envelope->message;
     struct peer *peer = find_peer(dispatcher, envelope->sender);
-    if (!peer && message->type == MESSAGE_HELLO && is_alive(&dispatcher->locals, message->content)) {
+    if (!peer && message->type == MESSAGE_HELLO &&
+        is_alive(&dispatcher->locals, message->content)) {
         array_push(&dispatcher->peers,
                    (struct peer){
                        .address = arena_copy(&dispatcher->arena, envelope->sender),
@@ -229,9 +230,10 @@ bool dispatch_run(const struct dispatch_request *request, struct error *err)
     if (getrandom(&dispatcher.run, sizeof dispatcher.run, 0) < 0)
         dispatcher.run = clock_steady_us();
     scheduler_init(&dispatcher.scheduler, request->inputs, request->input_count, request->workers);
-    dispatcher.wanted_locals = request->start_idle_workers
-                                   ? request->workers
-                                   : number_min(request->workers, dispatcher.scheduler.waiting.count);
+    dispatcher.wanted_locals =
+        request->start_idle_workers
+            ? request->workers
+            : number_min(request->workers, dispatcher.scheduler.waiting.count);
     uint64_t total = 0;
     for (size_t i = 0; i < request->input_count; i++)
         total += input_part_size(&request->inputs[i]);

@@ -56,8 +56,8 @@ bool local_workers_start_one(struct local_workers *workers, struct error *err)
     char parent[24];
     snprintf(worker.name, sizeof worker.name, "local-%u", ++workers->started);
     snprintf(parent, sizeof parent, "%ld", (long)getpid());
-    char *words[] = {"optmill",   "worker",   "--connect", workers->endpoint, "--name",
-                     worker.name, "--parent", parent,      NULL};
+    char *words[] = {"optmill",  "worker", "--connect", workers->endpoint, "--name", worker.name,
+                     "--parent", parent,   NULL};
 
     // Ctrl-C reaches the whole process group, and must not look like a worker's death.
     sigset_t blocked;

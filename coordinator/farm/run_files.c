@@ -123,7 +123,8 @@ static void add_trace(struct json_writer *json, const struct run_log *log)
             const struct phase_time *phases = task->telemetry.phases;
             begin_event(json, "X", input_kind_name(task->kind), w + 1);
             json_uint(json, "ts", task->start_us);
-            json_uint(json, "dur", phases[TASK_PHASE_READ].wall_us + phases[TASK_PHASE_SEND].wall_us);
+            json_uint(json, "dur",
+                      phases[TASK_PHASE_READ].wall_us + phases[TASK_PHASE_SEND].wall_us);
             add_task(json, "args", task);
             json_end_object(json);
         }

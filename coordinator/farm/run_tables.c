@@ -52,14 +52,16 @@ static void add_time(struct sheet *sheet, const char *process, const char *phase
 void run_log_print_times(const struct run_log *log, struct buffer *out)
 {
     struct sheet_list list = {0};
-    struct sheet *sheet = sheet_list_add(
-        &list, &(struct sheet_layout){.columns = time_columns, .column_count = COUNT_OF(time_columns)});
+    struct sheet *sheet =
+        sheet_list_add(&list, &(struct sheet_layout){.columns = time_columns,
+                                                     .column_count = COUNT_OF(time_columns)});
     for (size_t i = 0; i < log->stages.count; i++)
         add_time(sheet, "coordinator", log->stages.items[i].name, log->stages.items[i].time);
     for (size_t i = 0; i < log->workers.count; i++) {
         struct telemetry total = run_log_worker_total(&log->workers.items[i]);
         for (enum task_phase phase = 0; phase < TASK_PHASE_COUNT; phase++)
-            add_time(sheet, log->workers.items[i].name, task_phase_name(phase), total.phases[phase]);
+            add_time(sheet, log->workers.items[i].name, task_phase_name(phase),
+                     total.phases[phase]);
     }
     for (enum input_kind kind = 0; kind < INPUT_KIND_COUNT; kind++) {
         uint64_t tasks;

@@ -94,7 +94,8 @@ void walk_folder(struct walk *walk, const char *path)
         struct listing listing = {0};
         list_folder(walk, folder, &listing);
         if (!walk->directory_order) {
-            sort_items(listing.files.items, listing.files.count, sizeof(char *), compare_paths, NULL);
+            sort_items(listing.files.items, listing.files.count, sizeof(char *), compare_paths,
+                       NULL);
             sort_items(listing.folders.items, listing.folders.count, sizeof(char *), compare_paths,
                        NULL);
         }

@@ -48,7 +48,8 @@ static void finish_table(void *context, size_t id)
 {
     const struct finishing *finishing = context;
     if (finishing->dataset->tables[id])
-        table_type_of((enum table_id)id)->finish(finishing->dataset->tables[id], finishing->threads);
+        table_type_of((enum table_id)id)
+            ->finish(finishing->dataset->tables[id], finishing->threads);
 }
 
 void dataset_finish(struct dataset *dataset, unsigned threads)

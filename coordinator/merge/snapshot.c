@@ -38,7 +38,8 @@ static void encode_piece(void *context, size_t i)
     struct pieces *pieces = context;
     struct piece *piece = &pieces->all.items[i];
     struct buffer plain = {0};
-    table_type_of(piece->table)->encode(pieces->source->tables[piece->table], piece->ordinal, &plain);
+    table_type_of(piece->table)
+        ->encode(pieces->source->tables[piece->table], piece->ordinal, &plain);
     piece->plain_size = plain.size;
     compress_zstd(buffer_bytes(&plain), &piece->written);
     buffer_free(&plain);
@@ -48,7 +49,8 @@ void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buf
 {
     struct pieces pieces = {.source = dataset};
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        size_t count = dataset->tables[id] ? table_type_of(id)->segment_count(dataset->tables[id]) : 0;
+        size_t count =
+            dataset->tables[id] ? table_type_of(id)->segment_count(dataset->tables[id]) : 0;
         for (uint32_t i = 0; i < count; i++)
             array_push(&pieces.all, (struct piece){.table = id, .ordinal = i});
     }

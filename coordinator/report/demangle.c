@@ -17,14 +17,14 @@ struct attempt {
     struct buffer *out;
     size_t start; // of this name in `out`
     struct arena arena;
-    jmp_buf too_long;
+    jmp_buf give_up;
 };
 
 static void append(const char *text, size_t size, void *context)
 {
     struct attempt *attempt = context;
     if (attempt->out->size - attempt->start + size > LONGEST_DEMANGLED)
-        longjmp(attempt->too_long, 1);
+        longjmp(attempt->give_up, 1);
     buffer_add(attempt->out, (struct bytes){text, size});
 }
 
@@ -34,6 +34,7 @@ char *llvm_demangle(const char *name, char *buffer, size_t *size, int *status);
 void *llvm_demangle_malloc(size_t size);
 void *llvm_demangle_realloc(void *block, size_t size);
 void llvm_demangle_free(void *block);
+void llvm_demangle_abort(const char *format, ...);
 
 // An allocator takes no argument that could carry this. It is set only during one call.
 static _Thread_local struct attempt *allocating_for;
@@ -42,7 +43,7 @@ static _Thread_local struct attempt *allocating_for;
 void *llvm_demangle_malloc(size_t size)
 {
     if (size > 2 * LONGEST_DEMANGLED)
-        longjmp(allocating_for->too_long, 1);
+        longjmp(allocating_for->give_up, 1);
     char *block = arena_alloc_aligned(&allocating_for->arena, sizeof(max_align_t) + size,
                                       alignof(max_align_t));
     memcpy(block, &size, sizeof size);
@@ -63,6 +64,13 @@ void *llvm_demangle_realloc(void *block, size_t size)
 void llvm_demangle_free(void *block)
 {
     (void)block;
+}
+
+// For a failed assertion: the name stays as it is.
+void llvm_demangle_abort(const char *format, ...)
+{
+    (void)format;
+    longjmp(allocating_for->give_up, 1);
 }
 
 static bool demangle_cxx(const char *name, struct attempt *attempt)
@@ -90,7 +98,7 @@ static bool may_be_rust(struct bytes name)
 
 static bool try_demanglers(struct bytes name, struct attempt *attempt)
 {
-    if (setjmp(attempt->too_long))
+    if (setjmp(attempt->give_up))
         return false;
     const char *text = arena_copy(&attempt->arena, name).data;
     if (may_be_rust(name) && rust_demangle_callback(text, 0, append, attempt))

@@ -39,7 +39,8 @@ static bool start(const char *command, int input, int output, pid_t *pid, struct
     posix_spawn_file_actions_destroy(&actions);
     array_free(&words);
     free(copy);
-    return !failure || fail_with(err, "cannot run the demangler \"%s\": %s", command, strerror(failure));
+    return !failure ||
+           fail_with(err, "cannot run the demangler \"%s\": %s", command, strerror(failure));
 }
 
 // The names wait in a file, so neither side can block the other.

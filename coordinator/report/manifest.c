@@ -20,7 +20,8 @@ void manifest_read(const char *folder, const char *prefix, struct interner *name
         buffer_add_text(&text, "\n" MANIFEST_NAME);
     for (struct bytes rest = buffer_bytes(&text), line; bytes_next_line(&rest, &line);)
         if (stays_inside(line))
-            interner_add(names, bytes_of(arena_printf(&arena, "%s%.*s", prefix, BYTES_FORMAT(line))));
+            interner_add(names,
+                         bytes_of(arena_printf(&arena, "%s%.*s", prefix, BYTES_FORMAT(line))));
     buffer_free(&text);
     arena_free(&arena);
 }

@@ -161,7 +161,8 @@ static bool holds_only(struct output_folder *folder, const char *name, const str
         DIR *listing = fd >= 0 ? fdopendir(fd) : NULL;
         only = listing != NULL;
         for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-            const char *child = path_join(&folder->arena, bytes_of(parent), bytes_of(entry->d_name));
+            const char *child =
+                path_join(&folder->arena, bytes_of(parent), bytes_of(entry->d_name));
             uint32_t id;
             if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
                 !interner_find(ours, bytes_of(child), &id))

@@ -67,7 +67,8 @@ static void fill_remark_cells(struct rows *rows, const struct remark *remark)
     rows->message.size = 0;
     remark_names_message(rows->names, remark->message, &rows->message);
     struct cell *cells = rows->cells;
-    cells[FILE_COLUMN] = located ? cell_text(remark_string(table, remark->place.file)) : cell_blank();
+    cells[FILE_COLUMN] =
+        located ? cell_text(remark_string(table, remark->place.file)) : cell_blank();
     cells[LINE_COLUMN] = located ? cell_number(remark->place.line) : cell_blank();
     cells[COLUMN_COLUMN] = located ? cell_number(remark->place.column) : cell_blank();
     cells[KIND_COLUMN] = cell_text(bytes_of(remark_kind_name((enum remark_kind)topic->kind)));
@@ -95,7 +96,8 @@ static void sort_by_text(struct rows *rows, size_t column)
 {
     struct interner texts = {0};
     for (size_t i = 0; i < rows->count; i++)
-        rows->order[i].key = interner_add(&texts, cell_bytes(cells_of(rows, rows->order[i].id)[column]));
+        rows->order[i].key =
+            interner_add(&texts, cell_bytes(cells_of(rows, rows->order[i].id)[column]));
     uint32_t *ranks = interner_sort(&texts);
     for (size_t i = 0; i < rows->count; i++)
         rows->order[i].key = ranks[rows->order[i].key];
@@ -110,7 +112,8 @@ static bool sort_rows(struct rows *rows, const char *key, struct error *err)
     for (size_t c = 0; c < rows->layout->column_count; c++)
         keys[c] = rows->layout->columns[c].key;
     size_t column;
-    bool found = option_choose("--sort", bytes_of(key), keys, rows->layout->column_count, &column, err);
+    bool found =
+        option_choose("--sort", bytes_of(key), keys, rows->layout->column_count, &column, err);
     free((void *)keys);
     if (found && column_is_number(&rows->layout->columns[column]))
         SORT_BY(rows->order, rows->count, id, ~cells_of(rows, id)[column].number);
@@ -132,8 +135,11 @@ static void print_remark_line(const struct cell *cells, struct buffer *out)
     static const struct {
         enum remark_column column;
         const char *after;
-    } parts[] = {{KIND_COLUMN, ": "},  {MESSAGE_COLUMN, " ["}, {PASS_COLUMN, "/"},
-                 {NAME_COLUMN, "] in "}, {DEMANGLED_COLUMN, ""}};
+    } parts[] = {{KIND_COLUMN, ": "},
+                 {MESSAGE_COLUMN, " ["},
+                 {PASS_COLUMN, "/"},
+                 {NAME_COLUMN, "] in "},
+                 {DEMANGLED_COLUMN, ""}};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         utf8_add_printable(out, bytes_trim(cell_bytes(cells[parts[i].column])));
         buffer_add_text(out, parts[i].after);
@@ -210,7 +216,8 @@ static bool column_holds(const struct column *column, enum remark_field field)
         return column_is_symbol(column);
     if (field == FIELD_PATH)
         return column->type == COLUMN_PATH || column->type == COLUMN_SOURCE;
-    return field == FIELD_TEXT ? column->type == COLUMN_TEXT : strcmp(column->key, keys[field]) == 0;
+    return field == FIELD_TEXT ? column->type == COLUMN_TEXT
+                               : strcmp(column->key, keys[field]) == 0;
 }
 
 static void keep_allowed(struct rows *rows, const struct remark_filter *filter,
@@ -221,7 +228,8 @@ static void keep_allowed(struct rows *rows, const struct remark_filter *filter,
         struct bytes text = cell_bytes(cells_of(rows, rows->order[i].id)[column]);
         rows->message.size = 0;
         bool mangled = field == FIELD_FUNCTION && demangle(text, &rows->message);
-        if (remark_filter_allows(filter, field, text, mangled ? buffer_bytes(&rows->message) : text))
+        if (remark_filter_allows(filter, field, text,
+                                 mangled ? buffer_bytes(&rows->message) : text))
             rows->order[kept++] = rows->order[i];
     }
     rows->count = kept;
@@ -255,12 +263,16 @@ void query_add_problem_sheets(const struct problem_table *table, struct sheet_li
                                                     {"message", "Problem", COLUMN_TEXT, NULL}};
     static const struct column skipped_columns[] = {{"path", "Input", COLUMN_PATH, NULL},
                                                     {"reason", "Reason", COLUMN_TEXT, NULL}};
-    struct sheet *damaged = sheet_list_add(
-        sheets, &(struct sheet_layout){.name = "problems", .title = "Damaged inputs",
-                                       .columns = damaged_columns, .column_count = 4});
-    struct sheet *skipped = sheet_list_add(
-        sheets, &(struct sheet_layout){.name = "skipped", .title = "Skipped inputs",
-                                       .columns = skipped_columns, .column_count = 2});
+    struct sheet *damaged =
+        sheet_list_add(sheets, &(struct sheet_layout){.name = "problems",
+                                                      .title = "Damaged inputs",
+                                                      .columns = damaged_columns,
+                                                      .column_count = 4});
+    struct sheet *skipped =
+        sheet_list_add(sheets, &(struct sheet_layout){.name = "skipped",
+                                                      .title = "Skipped inputs",
+                                                      .columns = skipped_columns,
+                                                      .column_count = 2});
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct problem *row = &table->rows.items[i];
         struct cell path = cell_text(bytes_of(row->path)), position = cell_number(row->position);

@@ -3,20 +3,26 @@
 #include "coordinator/report/view.h"
 #include "proto/base/sort.h"
 
-enum grouping { BY_KIND, BY_PASS, BY_NAME, GROUPING_COUNT };
+enum breakdown { BY_KIND, BY_PASS, BY_NAME, BREAKDOWN_COUNT };
 
 #define COUNT_COLUMNS \
-    {"unique", "Remarks", COLUMN_COUNT, NULL}, {"share", "Share", COLUMN_PERCENT, NULL}
+    {"unique", "Remarks", COLUMN_COUNT, NULL}, \
+    { \
+        "share", "Share", COLUMN_PERCENT, NULL \
+    }
 #define OUTCOME_COLUMNS \
-    {"missed", "Missed", COLUMN_COUNT, NULL}, {"passed", "Passed", COLUMN_COUNT, NULL}
+    {"missed", "Missed", COLUMN_COUNT, NULL}, \
+    { \
+        "passed", "Passed", COLUMN_COUNT, NULL \
+    }
 
 static const struct column kind_columns[] = {{"kind", "Kind", COLUMN_TEXT, NULL}, COUNT_COLUMNS};
 static const struct column pass_columns[] = {
     {"pass", "Pass", COLUMN_TEXT, NULL}, COUNT_COLUMNS, OUTCOME_COLUMNS};
-static const struct column name_columns[] = {
-    {"name", "Pass and name", COLUMN_TEXT, NULL}, COUNT_COLUMNS};
+static const struct column name_columns[] = {{"name", "Pass and name", COLUMN_TEXT, NULL},
+                                             COUNT_COLUMNS};
 
-static const struct sheet_layout layouts[GROUPING_COUNT] = {
+static const struct sheet_layout layouts[BREAKDOWN_COUNT] = {
     [BY_KIND] = {"remarks_by_kind", "Remarks", "Remarks by kind",
                  "Remarks that have a place in the source, each counted once.", kind_columns,
                  COUNT_OF(kind_columns), CHART_SHARES, 1, REMARK_KIND_COUNT},
@@ -39,11 +45,11 @@ struct remark_counts remark_counts_of(const struct remark_table *table)
 }
 
 static struct bytes label_of(const struct remark_table *table, const struct remark_topic *topic,
-                             enum grouping grouping, struct arena *arena)
+                             enum breakdown breakdown, struct arena *arena)
 {
-    if (grouping == BY_KIND)
+    if (breakdown == BY_KIND)
         return bytes_of(remark_kind_name((enum remark_kind)topic->kind));
-    if (grouping == BY_PASS)
+    if (breakdown == BY_PASS)
         return remark_string(table, topic->pass);
     return bytes_of(arena_printf(arena, "%s/%s", remark_string(table, topic->pass).data,
                                  remark_string(table, topic->name).data));
@@ -54,14 +60,14 @@ struct tally {
     uint64_t unique, by_kind[REMARK_KIND_COUNT];
 };
 
-static void fill(struct sheet *sheet, enum grouping grouping, const struct remark_table *table,
+static void fill(struct sheet *sheet, enum breakdown breakdown, const struct remark_table *table,
                  const uint64_t *by_topic, uint64_t total)
 {
     struct interner labels = {0};
     struct tally *tallies = memory_zeroed(table->topics.count, sizeof *tallies);
     for (size_t i = 0; i < table->topics.count; i++) {
         const struct remark_topic *topic = &table->topics.items[i];
-        struct bytes label = label_of(table, topic, grouping, &sheet->arena);
+        struct bytes label = label_of(table, topic, breakdown, &sheet->arena);
         struct tally *tally = &tallies[interner_add(&labels, label)];
         tally->label = label;
         tally->unique += by_topic[i];
@@ -94,23 +100,23 @@ static void build(const struct report *report, struct sheet_list *sheets)
         by_topic[table->rows.items[i].topic]++;
         total++;
     }
-    for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
-        fill(sheet_list_add(sheets, &layouts[grouping]), grouping, table, by_topic, total);
+    for (enum breakdown breakdown = 0; breakdown < BREAKDOWN_COUNT; breakdown++)
+        fill(sheet_list_add(sheets, &layouts[breakdown]), breakdown, table, by_topic, total);
     free(by_topic);
 }
 
 static void summarize(const struct report *report, struct json_writer *json)
 {
-    static const char *const keys[GROUPING_COUNT] = {"by_kind", "by_pass", "by_name"};
+    static const char *const keys[BREAKDOWN_COUNT] = {"by_kind", "by_pass", "by_name"};
     struct remark_counts counts = remark_counts_of(report->dataset->tables[TABLE_REMARKS]);
     json_begin_object(json, "remarks");
     json_uint(json, "read", counts.read);
     json_uint(json, "located", counts.located);
     json_uint(json, "unique", counts.unique);
     json_uint(json, "filtered_out", report->remarks_filtered_out);
-    for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
-        const struct sheet *sheet = sheet_list_find(&report->sheets, layouts[grouping].name);
-        json_begin_object(json, keys[grouping]);
+    for (enum breakdown breakdown = 0; breakdown < BREAKDOWN_COUNT; breakdown++) {
+        const struct sheet *sheet = sheet_list_find(&report->sheets, layouts[breakdown].name);
+        json_begin_object(json, keys[breakdown]);
         for (size_t i = 0; i < sheet_row_count(sheet); i++) {
             json_key(json, cell_bytes(sheet_row(sheet, i)[0]));
             json_uint(json, NULL, sheet_row(sheet, i)[1].number);

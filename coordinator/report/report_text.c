@@ -27,7 +27,8 @@ static void print_counts(const struct report *report, struct buffer *out)
     const struct problem_table *problems = report->dataset->tables[TABLE_PROBLEMS];
     size_t damaged = problem_table_damaged(problems), skipped = problems->rows.count - damaged;
     if (damaged)
-        add_count(out, damaged, damaged == 1 ? " problem in the input.\n" : " problems in the input.\n");
+        add_count(out, damaged,
+                  damaged == 1 ? " problem in the input.\n" : " problems in the input.\n");
     if (skipped)
         add_count(out, skipped, skipped == 1 ? " input skipped.\n" : " inputs skipped.\n");
 }

@@ -63,7 +63,8 @@ static void text_to_csv(struct bytes text, struct buffer *out)
 void sheet_header_to_csv(const struct sheet_layout *layout, struct buffer *out)
 {
     for (size_t c = 0; c < layout->column_count; c++)
-        buffer_printf(out, "%s%c", layout->columns[c].key, c + 1 < layout->column_count ? ',' : '\n');
+        buffer_printf(out, "%s%c", layout->columns[c].key,
+                      c + 1 < layout->column_count ? ',' : '\n');
 }
 
 void sheet_row_to_csv(const struct sheet_layout *layout, const struct cell *row, struct buffer *out)

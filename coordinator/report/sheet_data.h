@@ -12,4 +12,5 @@ void sheet_row_to_json(const struct sheet_layout *layout, const struct cell *row
 void sheet_header_to_csv(const struct sheet_layout *layout, struct buffer *out);
 
 // Text that a spreadsheet would take for a formula gets an apostrophe in front.
-void sheet_row_to_csv(const struct sheet_layout *layout, const struct cell *row, struct buffer *out);
+void sheet_row_to_csv(const struct sheet_layout *layout, const struct cell *row,
+                      struct buffer *out);

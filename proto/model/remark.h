@@ -92,7 +92,8 @@ static inline struct bytes remark_message_bytes(struct remark_message message)
 
 static inline struct remark_message remark_message_of(struct bytes interned)
 {
-    return (struct remark_message){(const uint32_t *)interned.data, interned.size / sizeof(uint32_t)};
+    return (struct remark_message){(const uint32_t *)interned.data,
+                                   interned.size / sizeof(uint32_t)};
 }
 
 // The place with its file renumbered.

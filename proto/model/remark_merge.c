@@ -140,7 +140,8 @@ static void merge_topics(struct arrival *arrival, const struct origin *origin)
         struct remark_topic topic = segment->topics.items[i];
         topic.pass = arrival->strings[topic.pass];
         topic.name = arrival->strings[topic.name];
-        uint32_t id = arrival->topics[i] = interner_add(&merge->topics, REMARK_RECORD_BYTES(&topic));
+        uint32_t id = arrival->topics[i] =
+            interner_add(&merge->topics, REMARK_RECORD_BYTES(&topic));
         if (id == merge->first_located.count)
             array_push(&merge->first_located, (struct remark_sighting){UINT64_MAX, UINT64_MAX});
         struct remark_sighting here = {

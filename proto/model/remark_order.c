@@ -23,8 +23,9 @@ static size_t id_limit(const struct ordering *ordering, size_t field)
 {
     size_t most = 0;
     for (size_t p = 0; p < REMARK_PARTITIONS; p++)
-        most = number_max(most, interner_count((const struct interner *)((
-                                    const char *)&ordering->partitions[p] + field)));
+        most = number_max(
+            most, interner_count(
+                      (const struct interner *)((const char *)&ordering->partitions[p] + field)));
     return most * REMARK_PARTITIONS;
 }
 
@@ -59,8 +60,9 @@ static void order_strings_and_sources(struct ordering *ordering)
     struct sort_entry *order = sort_entries_new(count);
     SORT_BY(order, count, id, ordering->strings[merge->source_files.keys.items[id]]);
     for (size_t i = 0; i < count; i++)
-        array_push(&table->sources, (struct remark_source){(uint32_t)order[i].key,
-                                                           ordering->strings[folders[order[i].id]]});
+        array_push(&table->sources,
+                   (struct remark_source){(uint32_t)order[i].key,
+                                          ordering->strings[folders[order[i].id]]});
     free(order);
     free(folders);
 }

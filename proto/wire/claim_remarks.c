@@ -44,8 +44,8 @@ static bool looks_like_yaml(const struct candidate *candidate)
         line = bytes_trim(line);
         if (is_tag_line(line))
             return true;
-        bool preamble = !line.size || *line.data == '#' || *line.data == '%' ||
-                        bytes_equal(line, BYTES("---"));
+        bool preamble =
+            !line.size || *line.data == '#' || *line.data == '%' || bytes_equal(line, BYTES("---"));
         if (!preamble && !candidate->named)
             return false;
     }
@@ -55,7 +55,8 @@ static bool looks_like_yaml(const struct candidate *candidate)
 static struct claim claim_yaml(const struct candidate *candidate, enum claim_strength strength)
 {
     uint64_t parts = candidate->compressed ? 1 : number_divide_up(candidate->size, YAML_PART_SIZE);
-    return (struct claim){.strength = strength, .kind = INPUT_REMARKS_YAML, .parts = (uint32_t)parts};
+    return (struct claim){
+        .strength = strength, .kind = INPUT_REMARKS_YAML, .parts = (uint32_t)parts};
 }
 
 struct claim claim_remarks(const struct candidate *candidate)
@@ -67,7 +68,8 @@ struct claim claim_remarks(const struct candidate *candidate)
         return (struct claim){
             .strength = CLAIM_BY_CONTENT,
             .kind = INPUT_REMARKS_YAML,
-            .unreadable = "yaml-strtab remarks hold no strings; use -fsave-optimization-record=yaml",
+            .unreadable =
+                "yaml-strtab remarks hold no strings; use -fsave-optimization-record=yaml",
         };
     if (bytes_starts_with(candidate->head, BYTES("RMRK")))
         return (struct claim){.strength = CLAIM_BY_CONTENT, .kind = INPUT_REMARKS_BITSTREAM};

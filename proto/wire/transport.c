@@ -117,7 +117,8 @@ enum receipt transport_receive(struct transport *transport, int timeout_ms,
     while (zmq_msg_more(&transport->frame) && receive_frame(transport, &transport->frame))
         fail_with(err, "a message has more than one frame");
     arena_free(&transport->arena);
-    return message_decode(frame_bytes(&transport->frame), &transport->arena, &envelope->message, err)
+    return message_decode(frame_bytes(&transport->frame), &transport->arena, &envelope->message,
+                          err)
                ? RECEIVED_MESSAGE
                : RECEIVED_MALFORMED;
 }

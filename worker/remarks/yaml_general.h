@@ -1,4 +1,5 @@
-// Reads remarks in any YAML layout, by libyaml: opt-diff's, Swift's, and files saved by other tools.
+// Reads remarks in any YAML layout, by libyaml: opt-diff's, Swift's, and files saved by other
+// tools.
 #pragma once
 
 #include "proto/base/error.h"

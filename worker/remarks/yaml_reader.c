@@ -83,7 +83,8 @@ static bool parse_document(struct yaml_reading *reading, struct bytes document, 
 static void salvage(struct yaml_reading *reading, struct bytes document)
 {
     const char *last = NULL, *end = document.data + document.size;
-    for (const char *at = document.data; (at = bytes_find(bytes_between(at + 1, end), REMARK_START));)
+    for (const char *at = document.data;
+         (at = bytes_find(bytes_between(at + 1, end), REMARK_START));)
         last = at;
     struct error ignored = {0};
     if (last)

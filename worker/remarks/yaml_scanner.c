@@ -120,9 +120,9 @@ static bool scan_opening(struct yaml_scanner *scanner, struct bytes rest, uint32
 {
     struct bytes tag;
     enum remark_kind kind;
-    if (!scan_literal(&rest, BYTES("--- !")) ||
-        !rest.size || *rest.data < 'A' || !scan_inline_scalar(&rest, &scanner->scratch, &tag) ||
-        !remark_kind_parse(tag, &kind) || !scan_line_end(&rest))
+    if (!scan_literal(&rest, BYTES("--- !")) || !rest.size || *rest.data < 'A' ||
+        !scan_inline_scalar(&rest, &scanner->scratch, &tag) || !remark_kind_parse(tag, &kind) ||
+        !scan_line_end(&rest))
         return false;
     struct remark_topic topic = {.kind = kind};
     struct opening opening = {.place = REMARK_NOWHERE};

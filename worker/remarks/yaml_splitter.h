@@ -1,6 +1,6 @@
 // Cuts one part of a YAML file into passages, a block at a time. A passage runs from a line that
-// starts with "---" to the next such line, and belongs to the part in which it starts. Block scalars
-// are indented and quoted ones never reach column 0, so no remark is ever cut.
+// starts with "---" to the next such line, and belongs to the part in which it starts. Block
+// scalars are indented and quoted ones never reach column 0, so no remark is ever cut.
 #pragma once
 
 #include "proto/base/number.h"
