@@ -94,7 +94,8 @@ static void decode_block(struct stat_table *table, struct string_reader *in)
 static void encode_range(const struct stat_table *table, size_t first, size_t end,
                          struct buffer *segment)
 {
-    struct string_writer out = {.strings = &table->strings, .segment = segment};
+    struct string_writer out =
+        string_writer_start(segment, &table->strings, end - first == table->blocks.count);
     for (size_t i = first; i < end; i++)
         encode_block(table, &table->blocks.items[i], &out);
     string_writer_free(&out);
@@ -110,7 +111,7 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
 {
     struct stat_table *table = opaque;
     struct cursor c = cursor_over(segment, err);
-    struct string_reader in = string_reader_over(&c, &table->strings, origin->inputs->path);
+    struct string_reader in = string_reader_start(&c, &table->strings, origin->inputs->path);
     while (cursor_left(&c))
         decode_block(table, &in);
     string_reader_free(&in);

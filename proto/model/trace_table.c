@@ -4,7 +4,7 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
-enum { COSTS_PER_SEGMENT = 16384 };
+enum { COSTS_PER_SEGMENT = 16384, COSTS_AT_ONCE = 16 };
 
 const char *phase_title(enum phase phase)
 {
@@ -12,24 +12,33 @@ const char *phase_title(enum phase phase)
     return titles[phase];
 }
 
-uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
-                          uint32_t context)
+static uint64_t key_hash(enum cost_kind kind, uint32_t name, uint32_t context)
 {
-    struct hash_probe probe =
-        hash_index_probe(&table->index, hash_mix(kind, (uint64_t)name << 32 | context));
-    for (uint32_t id; hash_index_next(&table->index, &probe, &id);) {
-        const struct cost *cost = &table->costs.items[id];
-        if (cost->name == name && cost->context == context && cost->kind == kind)
-            return id;
-    }
-    uint32_t id = (uint32_t)table->costs.count;
-    hash_index_insert(&table->index, probe, id);
+    return hash_mix(kind, (uint64_t)name << 32 | context);
+}
+
+uint32_t trace_table_new_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                              uint32_t context)
+{
     array_push(&table->costs, (struct cost){.kind = kind,
                                             .name = name,
                                             .context = context,
                                             .family = name,
                                             .longest_path = STRING_INPUT_PATH});
-    return id;
+    return (uint32_t)table->costs.count - 1;
+}
+
+uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                          uint32_t context)
+{
+    struct hash_probe probe = hash_index_probe(&table->index, key_hash(kind, name, context));
+    for (uint32_t id; hash_index_next(&table->index, &probe, &id);) {
+        const struct cost *cost = &table->costs.items[id];
+        if (cost->name == name && cost->context == context && cost->kind == kind)
+            return id;
+    }
+    hash_index_insert(&table->index, probe, (uint32_t)table->costs.count);
+    return trace_table_new_cost(table, kind, name, context);
 }
 
 static size_t first_of_kind(const struct trace_table *table, unsigned kind)
@@ -103,7 +112,8 @@ static struct cost decode_cost(struct string_reader *in)
 static void encode_range(const struct trace_table *table, size_t first, size_t end,
                          struct buffer *segment)
 {
-    struct string_writer out = {.strings = &table->strings, .segment = segment};
+    struct string_writer out =
+        string_writer_start(segment, &table->strings, end - first == table->costs.count);
     size_t traces = first ? 0 : table->traces.count;
     buffer_add_uleb(segment, traces);
     for (size_t i = 0; i < traces; i++)
@@ -150,16 +160,23 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
 {
     struct trace_table *table = opaque;
     struct cursor c = cursor_over(segment, err);
-    struct string_reader in = string_reader_over(&c, &table->strings, origin->inputs->path);
+    struct string_reader in = string_reader_start(&c, &table->strings, origin->inputs->path);
     for (size_t left = cursor_count(&c, 1); left && cursor_ok(&c); left--) {
         struct trace trace = decode_trace(&in);
         if (cursor_ok(&c))
             array_push(&table->traces, trace);
     }
     while (cursor_left(&c)) {
-        struct cost cost = decode_cost(&in);
-        if (cursor_ok(&c))
-            add_cost(table, &cost);
+        struct cost costs[COSTS_AT_ONCE];
+        size_t count = 0;
+        while (count < COSTS_AT_ONCE && cursor_left(&c)) {
+            struct cost *cost = &costs[count];
+            *cost = decode_cost(&in);
+            hash_index_prefetch(&table->index, key_hash(cost->kind, cost->name, cost->context));
+            count += cursor_ok(&c);
+        }
+        for (size_t i = 0; i < count; i++)
+            add_cost(table, &costs[i]);
     }
     string_reader_free(&in);
     return cursor_ok(&c);

@@ -66,6 +66,10 @@ struct cost_range trace_table_costs(const struct trace_table *table, enum cost_k
 uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
                           uint32_t context);
 
+// For a caller that keeps track of which keys it has used: trace_table_cost will not find this one.
+uint32_t trace_table_new_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                              uint32_t context);
+
 // "Front end", "Optimizer" or "Code generation".
 const char *phase_title(enum phase phase);
 

@@ -26,8 +26,26 @@ struct cover {
     uint32_t run;
 };
 
+// Most costs are found through their name alone, which spares a look-up by hash.
+enum slot {
+    SLOT_HEADER,
+    SLOT_CLASS,
+    SLOT_CLASS_FAMILY,
+    SLOT_FUNCTION,
+    SLOT_FUNCTION_FAMILY,
+    SLOT_PASS,
+    SLOT_OPTIMIZER,
+    SLOT_CODEGEN,
+    SLOT_COUNT
+};
+
+struct slots {
+    uint32_t costs_plus_one[SLOT_COUNT];
+};
+
 struct walk {
     struct trace_table *table;
+    ARRAY(struct slots) slots; // by string
     ARRAY(struct frame) stacks[FAMILY_COUNT];
     ARRAY(struct cover) covers;                  // by cost
     uint32_t run;                                // numbers the threads, from 1
@@ -54,6 +72,19 @@ static uint32_t cost_of(struct walk *walk, enum cost_kind kind, uint32_t name, u
     return id;
 }
 
+static uint32_t cost_in_slot(struct walk *walk, enum slot slot, enum cost_kind kind, uint32_t name,
+                             uint32_t context)
+{
+    while (walk->slots.count <= name)
+        array_push(&walk->slots, (struct slots){0});
+    uint32_t *cost_plus_one = &walk->slots.items[name].costs_plus_one[slot];
+    if (!*cost_plus_one) {
+        *cost_plus_one = trace_table_new_cost(walk->table, kind, name, context) + 1;
+        array_push(&walk->covers, (struct cover){0});
+    }
+    return *cost_plus_one - 1;
+}
+
 // The frame at `depth` stands for the innermost of the headers named.
 static uint32_t chain_through(struct walk *walk, size_t depth)
 {
@@ -77,23 +108,27 @@ static void place_header(struct walk *walk, struct frame *frame)
 {
     size_t depth = walk->stacks[FAMILY_HEADERS].count;
     uint32_t chain = depth ? chain_through(walk, depth - 1) : walk->nothing;
-    frame->costs[0] = cost_of(walk, COST_HEADER, frame->span->detail, walk->nothing);
+    frame->costs[0] =
+        cost_in_slot(walk, SLOT_HEADER, COST_HEADER, frame->span->detail, walk->nothing);
     frame->costs[1] = cost_of(walk, COST_INCLUDE_CHAIN, frame->span->detail, chain);
 }
 
 static void place_template(struct walk *walk, struct frame *frame)
 {
     const struct span *span = frame->span;
-    uint32_t word = span->role == SPAN_CLASS_TEMPLATE ? walk->class_word : walk->function_word;
+    bool is_class = span->role == SPAN_CLASS_TEMPLATE;
+    uint32_t word = is_class ? walk->class_word : walk->function_word;
     size_t known = walk->table->costs.count;
-    frame->costs[0] = cost_of(walk, COST_TEMPLATE, span->detail, word);
+    frame->costs[0] = cost_in_slot(walk, is_class ? SLOT_CLASS : SLOT_FUNCTION, COST_TEMPLATE,
+                                   span->detail, word);
     struct cost *cost = &walk->table->costs.items[frame->costs[0]];
     if (frame->costs[0] == known) {
         walk->text.size = 0;
         template_family_add(&walk->text, text_of(walk, span->detail));
         cost->family = intern(walk, buffer_bytes(&walk->text));
     }
-    frame->costs[1] = cost_of(walk, COST_FAMILY, cost->family, word);
+    frame->costs[1] = cost_in_slot(walk, is_class ? SLOT_CLASS_FAMILY : SLOT_FUNCTION_FAMILY,
+                                   COST_FAMILY, cost->family, word);
 }
 
 // An IR pass's detail names a module, a call-graph unit, a function or a loop.
@@ -102,11 +137,11 @@ static uint32_t function_of_pass(struct walk *walk, const struct span *span,
 {
     uint32_t inherited = parent ? parent->function : walk->nothing;
     struct bytes detail = text_of(walk, span->detail);
+    if (span->on_unit)
+        return span->detail;
     if (!detail.size || (parent && parent->span->detail == span->detail))
         return inherited;
-    if (*detail.data == '(')
-        return intern(walk, (struct bytes){detail.data + 1, strcspn(detail.data + 1, ",)")});
-    if (inherited != walk->nothing && *text_of(walk, parent->span->detail).data != '(')
+    if (inherited != walk->nothing && !parent->span->on_unit)
         return inherited;
     const char *tail = bytes_find(detail, BYTES(" in function "));
     if (tail)
@@ -132,14 +167,14 @@ static void place_pass(struct walk *walk, struct frame *frame, const struct fram
         walk->outermost_passes_us = number_add(walk->outermost_passes_us, span->end - span->start);
 
     if (frame->function != walk->nothing)
-        frame->costs[0] =
-            cost_of(walk, in_codegen ? COST_FUNCTION_CODEGEN : COST_FUNCTION_OPTIMIZER,
-                    frame->function, walk->nothing);
+        frame->costs[0] = cost_in_slot(walk, in_codegen ? SLOT_CODEGEN : SLOT_OPTIMIZER,
+                                       in_codegen ? COST_FUNCTION_CODEGEN : COST_FUNCTION_OPTIMIZER,
+                                       frame->function, walk->nothing);
     if (span->role == SPAN_OPTIMIZER || span->role == SPAN_MANAGER ||
         span->role == SPAN_CODEGEN_FUNCTION)
         return;
     uint32_t pass = in_codegen ? span->detail : span->name;
-    frame->costs[1] = cost_of(walk, COST_PASS_IN_FILE, pass, STRING_INPUT_PATH);
+    frame->costs[1] = cost_in_slot(walk, SLOT_PASS, COST_PASS_IN_FILE, pass, STRING_INPUT_PATH);
     if (frame->function != walk->nothing)
         frame->costs[2] = cost_of(walk, COST_PASS_IN_FUNCTION, pass, frame->function);
 }
@@ -278,8 +313,6 @@ uint64_t span_costs_add(struct trace_table *table, struct span *spans, size_t co
     walk.nothing = intern(&walk, BYTES(""));
     walk.class_word = intern(&walk, BYTES("class"));
     walk.function_word = intern(&walk, BYTES("function"));
-    while (walk.covers.count < table->costs.count)
-        array_push(&walk.covers, (struct cover){0});
     for (size_t i = count; i--;) {
         enter(&walk, &spans[i]);
         if (!i || spans[i - 1].thread != spans[i].thread)
@@ -288,6 +321,7 @@ uint64_t span_costs_add(struct trace_table *table, struct span *spans, size_t co
     for (size_t family = 0; family < FAMILY_COUNT; family++)
         array_free(&walk.stacks[family]);
     array_free(&walk.covers);
+    array_free(&walk.slots);
     buffer_free(&walk.text);
     return walk.outermost_passes_us;
 }

@@ -11,9 +11,10 @@ struct span {
     uint32_t name, detail; // strings of the table
     uint32_t tag;          // the caller's
     enum span_role role;
+    bool on_unit;      // a pass over a call-graph unit, whose first function is the detail
     bool only_context; // it encloses spans of this call, but a later call counts it
 };
 
-// Adds to the table's costs and to each span's nested_us, and may reorder the spans.
+// Fills a table that has no costs yet, adds to each span's nested_us, and may reorder the spans.
 // Returns the time of the outermost IR passes.
 uint64_t span_costs_add(struct trace_table *table, struct span *spans, size_t count);

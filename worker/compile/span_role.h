@@ -17,3 +17,8 @@ enum span_role {
 };
 
 enum span_role span_role_of(struct bytes name);
+
+static inline bool span_role_is_ir_pass(enum span_role role)
+{
+    return role == SPAN_MANAGER || role == SPAN_PASS || role == SPAN_POSSIBLE_PASS;
+}

@@ -14,7 +14,16 @@ static void keep(struct span_windows *windows, struct span span, struct bytes na
 {
     if (span.role == SPAN_PASS || span.role == SPAN_POSSIBLE_PASS)
         span.name = interner_add(&windows->table.strings, name);
-    span.detail = interner_add(&windows->table.strings, detail);
+    span.on_unit = span_role_is_ir_pass(span.role) && bytes_starts_with(detail, BYTES("("));
+    if (span.on_unit) {
+        const char *comma = memchr(detail.data, ',', detail.size);
+        size_t end = comma ? (size_t)(comma - detail.data) : detail.size - 1;
+        detail = bytes_after((struct bytes){detail.data, end}, 1);
+    }
+    // A pass and the managers around it end one after another, with one detail.
+    span.detail = windows->spans.count ? array_last(&windows->spans)->detail : 0;
+    if (!windows->spans.count || !bytes_equal(detail, trace_string(&windows->table, span.detail)))
+        span.detail = interner_add(&windows->table.strings, detail);
     array_push(&windows->spans, span);
 }
 
