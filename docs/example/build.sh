@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Builds the example into DIR, so that it leaves remarks, a profile, objects and time traces there.
+# usage: docs/example/build.sh DIR
+set -euo pipefail
+mkdir -p "$1"
+out=$(realpath "$1")
+cd "$(dirname "$0")"
+training=$(mktemp -d)
+trap 'rm -rf "$training"' EXIT
+
+# A first build runs once, to count what is hot.
+clang-22 -O2 -fprofile-generate "$PWD"/*.c -o "$training/filter"
+LLVM_PROFILE_FILE="$training/filter.profraw" "$training/filter" >/dev/null
+llvm-profdata-22 merge "$training/filter.profraw" -o "$out/filter.profdata"
+
+for source in "$PWD"/*.c; do
+    clang-22 -O2 -g -fprofile-use="$out/filter.profdata" -fsave-optimization-record \
+        -ftime-trace -c "$source" -o "$out/$(basename "$source" .c).o"
+done
