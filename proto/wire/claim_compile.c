@@ -5,6 +5,11 @@
 
 #include <ctype.h>
 
+static struct claim possibly(enum input_kind kind)
+{
+    return (struct claim){.strength = CLAIM_POSSIBLE, .kind = kind};
+}
+
 static bool has_suffix(struct bytes name, const char *const *suffixes)
 {
     for (; *suffixes; suffixes++)
@@ -47,15 +52,15 @@ static struct claim claim_json(const struct candidate *candidate, struct bytes h
 {
     struct bytes after, key = first_key(head, &after);
     if (bytes_equal(key, BYTES("beginningOfTime")) || bytes_find(head, BYTES("\"traceEvents\"")))
-        return (struct claim){CLAIM_POSSIBLE, INPUT_TIME_TRACE, 0};
+        return possibly(INPUT_TIME_TRACE);
     if (bytes_ends_with(candidate->name, BYTES(".stats")))
-        return (struct claim){CLAIM_POSSIBLE, INPUT_STATS_JSON, 0};
+        return possibly(INPUT_STATS_JSON);
     if (!starts_with_statistic(head))
         return (struct claim){0};
     // Standard error holds it a member a line, and warnings may follow.
     bool in_log = !is_json_name(candidate->name) &&
                   bytes_find(bytes_between(head.data, key.data), BYTES("\n"));
-    return (struct claim){CLAIM_POSSIBLE, in_log ? INPUT_STATS_TEXT : INPUT_STATS_JSON, 0};
+    return possibly(in_log ? INPUT_STATS_TEXT : INPUT_STATS_JSON);
 }
 
 static bool may_be_log(const struct candidate *candidate, struct bytes head)
@@ -82,6 +87,6 @@ struct claim claim_compile(const struct candidate *candidate)
         return (struct claim){0};
     struct claim claim = *head.data == '{' ? claim_json(candidate, head) : (struct claim){0};
     if (claim.strength == CLAIM_NONE && may_be_log(candidate, head))
-        claim = (struct claim){CLAIM_POSSIBLE, INPUT_STATS_TEXT, 0};
+        claim = possibly(INPUT_STATS_TEXT);
     return claim;
 }

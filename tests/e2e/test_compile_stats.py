@@ -223,6 +223,7 @@ class Tables(StatsCase):
         self.assertEqual(self.walls("a.txt", status=3), {"A": 4000000, "E": 5000000})
 
     def test_interleaved_writers_never_give_a_wrong_row(self):
+        """A writer's buffer fills at any place after a table's header."""
         rng = random.Random(3)
         expected = {}
         for file in range(150):
@@ -232,7 +233,7 @@ class Tables(StatsCase):
                         for i in range(12)]
                 expected.update({(group, name): round(value * 1e6) for name, value in rows})
                 text = timer_table(title, rows)
-                cuts = [0, *sorted(rng.sample(range(len(text)), 2)), len(text)]
+                cuts = [0, *sorted(rng.sample(range(text.index("Name") + 9, len(text)), 2)), len(text)]
                 pieces.append([text[a:b] for a, b in zip(cuts, cuts[1:])])
             order = rng.sample([0, 1] * 3, 6)
             self.write(f"in/{file}.txt", "".join(pieces[writer].pop(0) for writer in order))

@@ -42,10 +42,19 @@ static void leave_out(struct stat_text *text, uint64_t torn, uint64_t stray)
     }
 }
 
+// For when rows of another table may have joined this one without a seam.
+static void disown_rows(struct stat_text *text)
+{
+    open_block_free(&text->open);
+    open_block_start(&text->open, STAT_TEXT, TIMER_WIDTH);
+    leave_out(text, 0, text->rows);
+}
+
 static void cut_table(struct stat_text *text, bool in_mid_row)
 {
+    if (text->state == TEXT_IN_TIMERS && text->unfinished)
+        disown_rows(text);
     leave_out(text, in_mid_row, 0);
-    text->cut_tables++;
     if (text->state == TEXT_IN_TIMERS) {
         text->unfinished++;
         text->cut_columns = text->columns;
@@ -60,7 +69,6 @@ static void start_timers(struct stat_text *text)
     open_block_start(&text->open, STAT_TEXT, TIMER_WIDTH);
     memset(text->sums, 0, sizeof text->sums);
     text->rows = 0;
-    text->last_wall = UINT64_MAX;
     text->has_tables = true;
     text->state = TEXT_IN_TIMERS;
 }
@@ -75,10 +83,7 @@ static bool total_fits(const struct stat_text *text, uint64_t total)
 static void end_timers(struct stat_text *text, const struct timer_row *total)
 {
     if (text->unfinished && !total_fits(text, total->values[MEASURE_WALL])) {
-        // Rows of another table have joined this one without a seam.
-        open_block_free(&text->open);
-        open_block_start(&text->open, STAT_TEXT, TIMER_WIDTH);
-        leave_out(text, 0, text->rows);
+        disown_rows(text);
     } else {
         for (size_t i = 0; i < COUNT_OF(text->open.block.rounding); i++)
             text->open.block.rounding[i] = total->values[i] - text->sums[i];
@@ -117,14 +122,12 @@ static void read_timer_row(struct stat_text *text, struct bytes line, bool whole
     bool is_row = stat_line_is_timer_row(line, &text->columns, &row);
     if (is_row && bytes_equal(row.name, BYTES("Total"))) {
         end_timers(text, &row);
-    } else if (is_row && whole &&
-               (!text->unfinished || row.values[MEASURE_WALL] <= text->last_wall)) {
+    } else if (is_row && whole) {
         struct bytes group = group_of(text);
         open_block_add(&text->open, group, timer_name_of_row(group, row.name), row.values);
         stat_values_add(text->sums, row.values, TIMER_WIDTH);
-        text->last_wall = row.values[MEASURE_WALL];
         text->rows++;
-    } else if (is_row || stat_line_has_timer_cell(line) || !whole) {
+    } else if (stat_line_has_timer_cell(line) || !whole || text->unfinished) {
         cut_table(text, true);
     } else if (stat_line_is_timer_header(line, &columns)) {
         cut_table(text, false);
@@ -162,10 +165,8 @@ static void read_json_line(struct stat_text *text, struct bytes line)
         text->has_tables = true;
         return;
     }
-    if (started && !bytes_equal(line, BYTES("}")) && collector->json_timers.count) {
+    if (started && !bytes_equal(line, BYTES("}")) && collector->json_timers.count)
         leave_out(text, 1, 0);
-        text->cut_tables++;
-    }
     stat_collector_end_object(collector);
     text->state = TEXT_OUTSIDE;
     read_outside(text, line);
