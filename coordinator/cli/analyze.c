@@ -1,14 +1,16 @@
 #include "coordinator/cli/analyze.h"
 
+#include "coordinator/cli/baseline.h"
 #include "coordinator/merge/snapshot.h"
-#include "proto/base/path.h"
-#include "proto/base/utf8.h"
+#include "coordinator/report/diff/files.h"
+#include "coordinator/report/format.h"
 
 #define FIELD(name) offsetof(struct analyze_settings, name)
 static const struct option options[] = {
     {"output", 'o', OPTION_TEXT, FIELD(output), "DIR", "where to write (default: optmill-report)"},
-    {"format", 0, OPTION_TEXT, FIELD(formats), "LIST",
-     "any of html, json and text, between commas (default: html,json,text)"},
+    {"format", 0, OPTION_TEXT, FIELD(formats), "LIST", FORMAT_HELP},
+    {"baseline", 0, OPTION_TEXT, FIELD(baseline), "OLD",
+     "compare with this build, report or snapshot, and put the verdict first"},
     {"llvm-compatible", 0, OPTION_FLAG, FIELD(llvm_compatible), NULL,
      "count location coverage as llvm-dwarfdump does, faults included"},
     {"demangler", 0, OPTION_TEXT, FIELD(demangler), "COMMAND",
@@ -19,10 +21,6 @@ static const struct option options[] = {
 
 static const struct option_group group = {"Options", options, COUNT_OF(options)};
 
-enum format { FORMAT_HTML, FORMAT_JSON, FORMAT_TEXT, FORMAT_COUNT };
-
-static const char *const format_names[FORMAT_COUNT] = {"html", "json", "text"};
-
 static const struct {
     const char *file;
     void (*print)(const struct report *report, struct buffer *out);
@@ -30,6 +28,8 @@ static const struct {
     [FORMAT_HTML] = {"index.html", NULL},
     [FORMAT_JSON] = {"report.json", report_print_json},
     [FORMAT_TEXT] = {"report.txt", report_print_text},
+    [FORMAT_SARIF] = {"report.sarif", report_print_sarif},
+    [FORMAT_MARKDOWN] = {"report.md", report_print_markdown},
 };
 
 struct analysis {
@@ -40,6 +40,7 @@ struct analysis {
     struct remark_filter *filter;
     struct output_folder *folder;
     struct pipeline pipeline;
+    struct baseline baseline;
     struct report report;
 };
 
@@ -71,18 +72,12 @@ static void write_reports(struct analysis *analysis)
     }
 }
 
-// The reports are written, so a reader that has gone does not change the exit status.
 static void print_summary(const struct analysis *analysis)
 {
     struct buffer text = {0};
     report_print_summary(&analysis->report, &text);
-    buffer_add_text(&text, text.size ? "\nWrote " : "Wrote ");
-    const char *first = outputs[__builtin_ctz(analysis->formats)].file;
-    utf8_add_printable(&text, bytes_of(path_join(analysis->call->arena, bytes_of(analysis->output),
-                                                 bytes_of(first))));
-    buffer_add_byte(&text, '\n');
-    print_result(buffer_bytes(&text));
-    buffer_free(&text);
+    print_outcome(&text, analysis->output, outputs[__builtin_ctz(analysis->formats)].file,
+                  analysis->call->arena);
 }
 
 static int read_and_report(struct analysis *analysis)
@@ -96,12 +91,19 @@ static int read_and_report(struct analysis *analysis)
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
     };
-    if (!pipeline_run(pipeline, &request, analysis->call))
+    if (!baseline_open(&analysis->baseline, settings->baseline, &settings->gate, &request,
+                       &settings->site.sources, analysis->call) ||
+        !pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
     write_snapshot(analysis);
     run_log_end_stage(&pipeline->log, "snapshot");
 
+    report_join(&pipeline->dataset, pipeline->threads);
+    const struct comparison *comparison =
+        baseline_compare(&analysis->baseline, pipeline, &settings->site.sources);
     if (!report_build(&analysis->report, &(struct report_request){.dataset = &pipeline->dataset,
+                                                                  .joined = true,
+                                                                  .comparison = comparison,
                                                                   .filter = analysis->filter,
                                                                   .findings = &settings->findings,
                                                                   .demangler = settings->demangler,
@@ -110,9 +112,11 @@ static int read_and_report(struct analysis *analysis)
     run_log_end_stage(&pipeline->log, "analyse");
 
     write_reports(analysis);
+    if (comparison)
+        diff_files_write(comparison, analysis->formats, true, analysis->folder);
     run_log_end_stage(&pipeline->log, "render");
     run_log_write(&pipeline->log, analysis->folder);
-    int status = pipeline_complain(pipeline, false);
+    int status = comparison ? comparison_conclude(comparison) : pipeline_complain(pipeline, false);
     if (!output_folder_commit(analysis->folder))
         return EXIT_NOTHING_PRODUCED;
     if (!settings->quiet)
@@ -125,8 +129,7 @@ int analyze_run(const struct analyze_settings *settings, const struct invocation
     struct analysis analysis = {.settings = settings, .call = call};
     analysis.output = settings->output ? settings->output : "optmill-report";
     struct error err = {0};
-    if (!option_choose_several("--format", settings->formats ? settings->formats : "html,json,text",
-                               format_names, FORMAT_COUNT, &analysis.formats, &err) ||
+    if (!formats_parse(settings->formats, &analysis.formats, &err) ||
         !source_settings_check(&settings->site.sources, &err))
         return usage_error(call->command, "%s", err.what);
     analysis.filter = remark_filter_new(&settings->filter, &err);
@@ -137,6 +140,7 @@ int analyze_run(const struct analyze_settings *settings, const struct invocation
     int status = analysis.folder ? read_and_report(&analysis) : EXIT_NOTHING_PRODUCED;
     output_folder_close(analysis.folder);
     report_free(&analysis.report);
+    baseline_close(&analysis.baseline);
     pipeline_close(&analysis.pipeline);
     remark_filter_free(analysis.filter);
     return status;
@@ -153,6 +157,7 @@ const struct command analyze_command = {
     .summary = "Find every input under the paths, and write the reports.",
     .settings_size = sizeof(struct analyze_settings),
     .groups = {{&group, 0},
+               {&gate_options, FIELD(gate)},
                {&source_options, FIELD(site.sources)},
                {&findings_options, FIELD(findings)},
                {&filter_options, FIELD(filter)},

@@ -1,14 +1,15 @@
 // The main job, which opt-viewer also runs.
 #pragma once
 
-#include "coordinator/cli/pipeline.h"
+#include "coordinator/cli/compared_build.h"
 #include "coordinator/report/html/site.h"
 #include "coordinator/report/report.h"
 
 struct analyze_settings {
-    const char *output, *formats, *demangler;
+    const char *output, *formats, *demangler, *baseline;
     bool llvm_compatible;
     struct pipeline_settings pipeline;
+    struct gate_settings gate;
     struct filter_settings filter;
     struct findings_settings findings;
     struct site_settings site;

@@ -1,6 +1,7 @@
 #include "coordinator/cli/command.h"
 
 #include "proto/base/file.h"
+#include "proto/base/path.h"
 #include "proto/base/utf8.h"
 #include "proto/model/problem_table.h"
 
@@ -75,4 +76,14 @@ bool print_result(struct bytes text)
     if (errno != EPIPE)
         complain_about("standard output", &err);
     return false;
+}
+
+void print_outcome(struct buffer *summary, const char *folder, const char *file,
+                   struct arena *arena)
+{
+    buffer_add_text(summary, summary->size ? "\nWrote " : "Wrote ");
+    utf8_add_printable(summary, bytes_of(path_join(arena, bytes_of(folder), bytes_of(file))));
+    buffer_add_byte(summary, '\n');
+    print_result(buffer_bytes(summary));
+    buffer_free(summary);
 }

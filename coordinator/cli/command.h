@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/cli/options.h"
+#include "proto/base/buffer.h"
 
 enum exit_status {
     EXIT_DONE = 0,
@@ -64,3 +65,8 @@ int usage_error(const struct command *command, const char *format, ...)
 
 // Writes to standard output. False, after a complaint, if that fails.
 bool print_result(struct bytes text);
+
+// Prints a summary, then which file in `folder` to open, and frees the summary. The files are
+// written by then, so a reader that has gone does not change the exit status.
+void print_outcome(struct buffer *summary, const char *folder, const char *file,
+                   struct arena *arena);

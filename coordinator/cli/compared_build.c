@@ -1,33 +1,42 @@
 #include "coordinator/cli/compared_build.h"
 
+#include "coordinator/merge/snapshot.h"
 #include "coordinator/report/diff/summary.h"
-#include "coordinator/report/view.h"
+#include "coordinator/report/report.h"
 
 #include <unistd.h>
 
 enum { MOST_GAPS_NAMED = 20 };
 
+#define FIELD(name) offsetof(struct gate_settings, name)
 static const struct option options[] = {
-    {"old-source-dir", 0, OPTION_LIST, offsetof(struct old_source_settings, folders), "DIR",
+    {"fail-on", 0, OPTION_LIST, FIELD(rules.fail_on), "RULE",
+     "exit with 1 if RULE fires: lost-optimization[=HOTNESS], or size, total-size, stack, spills, "
+     "coverage, function-coverage, staleness, overlap or compile-time with =THRESHOLD"},
+    {"suppress", 0, OPTION_LIST, FIELD(rules.suppress), "WHAT",
+     "accept a known change, as in callee=parse,reason=TEXT; the other keys are rule, function, "
+     "pass and file"},
+    {"old-source-dir", 0, OPTION_LIST, FIELD(old_folders), "DIR",
      "look for the old build's source files under DIR"},
 };
 
-const struct option_group old_source_options = {"Old source files", options, COUNT_OF(options)};
+const struct option_group gate_options = {"Comparing", options, COUNT_OF(options)};
 
 bool compared_build_open(struct compared_build *side, const char *path,
-                         const struct pipeline_settings *pipeline,
-                         const struct source_settings *sources, const struct invocation *call)
+                         const struct pipeline_request *like, const struct source_settings *sources,
+                         const struct invocation *call)
 {
     *side = (struct compared_build){
-        .build.label = path, .pipeline_settings = *pipeline, .source_settings = *sources};
+        .build.label = path, .pipeline_settings = *like->settings, .source_settings = *sources};
     side->pipeline_settings.files_from = (struct text_list){0};
-    struct pipeline_request request = {&side->pipeline_settings, .paths = {&side->build.label, 1}};
+    struct pipeline_request request = *like;
+    request.settings = &side->pipeline_settings;
+    request.paths = (struct text_list){&side->build.label, 1};
+    request.fallback = INPUT_REMARKS_YAML;
     if (!pipeline_run(&side->pipeline, &request, call))
         return false;
     struct dataset *dataset = &side->pipeline.dataset;
-    for (size_t i = 0; view_at(i); i++)
-        if (view_at(i)->join)
-            view_at(i)->join(dataset, side->pipeline.threads);
+    report_join(dataset, side->pipeline.threads);
     side->build.dataset = dataset;
     side->build.sources =
         source_finder_new(&side->source_settings, request.paths, dataset->tables[TABLE_REMARKS]);
@@ -38,21 +47,20 @@ void compared_build_close(struct compared_build *side)
 {
     if (side->build.sources)
         source_finder_free(side->build.sources);
-    if (side->build.label)
-        pipeline_close(&side->pipeline);
+    pipeline_close(&side->pipeline);
     *side = (struct compared_build){0};
 }
 
 struct source_settings old_sources(const struct source_settings *sources,
-                                   const struct old_source_settings *old)
+                                   const struct gate_settings *gate)
 {
-    return (struct source_settings){old->folders.count ? old->folders : sources->folders,
+    return (struct source_settings){gate->old_folders.count ? gate->old_folders : sources->folders,
                                     sources->path_maps};
 }
 
 bool comparison_folder_check(const char *path)
 {
-    char *snapshot = memory_printf("%s/results.optmill", path);
+    char *snapshot = memory_printf("%s/" SNAPSHOT_NAME, path);
     bool taken = access(snapshot, F_OK) == 0;
     free(snapshot);
     if (taken)

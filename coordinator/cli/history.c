@@ -18,7 +18,7 @@ static const struct option options[] = {
      "write the pages here (default: optmill-history)"},
 };
 
-static const struct option_group history_options = {"Output", options, COUNT_OF(options)};
+static const struct option_group history_options = {"Options", options, COUNT_OF(options)};
 
 struct walk {
     const struct invocation *call;
@@ -65,7 +65,8 @@ static bool add_night(struct walk *walk, size_t night)
 {
     const struct history_settings *settings = walk->call->settings;
     const char *path = walk->call->operands.items[night];
-    if (!compared_build_open(&walk->nights[night % KEPT_NIGHTS], path, &settings->pipeline,
+    if (!compared_build_open(&walk->nights[night % KEPT_NIGHTS], path,
+                             &(struct pipeline_request){.settings = &settings->pipeline},
                              &settings->sources, walk->call))
         return false;
     compare_nights(walk, night ? night - 1 : 0, night);
@@ -79,7 +80,7 @@ static bool add_night(struct walk *walk, size_t night)
     return true;
 }
 
-static int finish(struct walk *walk)
+static int finish(struct walk *walk, const char *output)
 {
     struct history *history = &walk->history;
     history_rank(history);
@@ -93,7 +94,9 @@ static int finish(struct walk *walk)
     output_folder_write(walk->folder, "history.txt", buffer_bytes(&text));
     text.size = 0;
     history_print_text(history, TERMINAL_ROWS, &text);
-    bool ok = output_folder_commit(walk->folder) && print_result(buffer_bytes(&text));
+    bool ok = output_folder_commit(walk->folder);
+    if (ok)
+        print_outcome(&text, output, "index.html", walk->call->arena);
     buffer_free(&html);
     buffer_free(&json);
     buffer_free(&text);
@@ -118,7 +121,7 @@ static int run(const struct invocation *call)
               (walk.folder = output_folder_open(output, call->interrupt));
     for (size_t night = 0; ok && night < call->operands.count; night++)
         ok = add_night(&walk, night);
-    int status = ok ? finish(&walk) : EXIT_NOTHING_PRODUCED;
+    int status = ok ? finish(&walk, output) : EXIT_NOTHING_PRODUCED;
     for (size_t i = 0; i < KEPT_NIGHTS; i++)
         compared_build_close(&walk.nights[i]);
     history_free(&walk.history);
@@ -129,7 +132,7 @@ static int run(const struct invocation *call)
 const struct command history_command = {
     .name = "history",
     .operands = "REPORT...",
-    .summary = "chart many nights, and find the first night of each loss",
+    .summary = "Chart many nights, and find the first night of each loss.",
     .settings_size = sizeof(struct history_settings),
     .groups = {{&history_options, 0},
                {&source_options, offsetof(struct history_settings, sources)},

@@ -24,7 +24,7 @@ static const struct option options[] = {
      "show no progress"},
 };
 
-static const struct option_group opt_diff_options = {"Output", options, COUNT_OF(options)};
+static const struct option_group opt_diff_options = {"Options", options, COUNT_OF(options)};
 
 struct difference {
     const struct remark_table *tables[SIDE_COUNT];
@@ -177,7 +177,7 @@ static int run(const struct invocation *call)
 const struct command opt_diff_command = {
     .name = "opt-diff",
     .operands = "OLD NEW",
-    .summary = "write the remarks that only one of two builds has, as YAML",
+    .summary = "Write the remarks that only one of two builds has, as YAML.",
     .stands_in_for = "opt-diff.py",
     .style = FLAGS_PYTHON,
     .settings_size = sizeof(struct opt_diff_settings),

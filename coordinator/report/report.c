@@ -38,12 +38,20 @@ static void build_views(struct report *report, const struct report_request *requ
     free(building.lists);
 }
 
-bool report_build(struct report *report, const struct report_request *request)
+void report_join(struct dataset *dataset, unsigned threads)
 {
-    *report = (struct report){.dataset = request->dataset, .threads = request->threads};
     for (size_t i = 0; view_at(i); i++)
         if (view_at(i)->join)
-            view_at(i)->join(request->dataset, request->threads);
+            view_at(i)->join(dataset, threads);
+}
+
+bool report_build(struct report *report, const struct report_request *request)
+{
+    *report = (struct report){.dataset = request->dataset,
+                              .comparison = request->comparison,
+                              .threads = request->threads};
+    if (!request->joined)
+        report_join(request->dataset, request->threads);
 
     struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
     struct error err = {0};

@@ -5,13 +5,18 @@
 #include "coordinator/report/view.h"
 
 struct report_request {
-    struct dataset *dataset; // is joined and filtered
+    struct dataset *dataset;             // is joined and filtered
+    bool joined;                         // already, by report_join
+    const struct comparison *comparison; // with a baseline, or NULL
     const struct remark_filter *filter;
     const struct findings_settings *findings;
     const char *demangler; // see remark_names_build
     bool remarks_only;     // stop before the findings and the sheets
     unsigned threads;
 };
+
+// Runs every view's join.
+void report_join(struct dataset *dataset, unsigned threads);
 
 // False, after a complaint, if the demangler fails. Call report_free either way.
 bool report_build(struct report *report, const struct report_request *request);
@@ -23,3 +28,7 @@ void report_print_json(const struct report *report, struct buffer *out);
 // report.txt, and its few lines for the terminal (report_text.c).
 void report_print_text(const struct report *report, struct buffer *out);
 void report_print_summary(const struct report *report, struct buffer *out);
+
+// report.sarif and report.md (report_review.c).
+void report_print_sarif(const struct report *report, struct buffer *out);
+void report_print_markdown(const struct report *report, struct buffer *out);

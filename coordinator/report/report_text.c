@@ -1,5 +1,6 @@
 #include "coordinator/report/report.h"
 
+#include "coordinator/report/diff/printers.h"
 #include "coordinator/report/findings/formats.h"
 #include "coordinator/report/remark_view.h"
 #include "coordinator/report/sheet_text.h"
@@ -67,7 +68,7 @@ static void print_sheets(const struct sheet_list *list, bool of_verdict, struct 
         if (!rows || !layout->brief_rows || strcmp(layout->name, "findings") == 0 ||
             of_verdict != (strcmp(layout->section, VERDICT) == 0))
             continue;
-        if (strcmp(section, layout->section) != 0)
+        if (!of_verdict && strcmp(section, layout->section) != 0)
             print_heading(section = layout->section, out);
         buffer_printf(out, "\n%s\n", layout->title);
         if (layout->note)
@@ -81,11 +82,20 @@ static void print_sheets(const struct sheet_list *list, bool of_verdict, struct 
     }
 }
 
+static void print_verdict(const struct report *report, struct buffer *out)
+{
+    if (!report->comparison)
+        return;
+    diff_print_text(report->comparison, DIFF_VERDICT, out);
+    print_sheets(&report->sheets, true, out);
+    buffer_add_byte(out, '\n');
+}
+
 void report_print_text(const struct report *report, struct buffer *out)
 {
+    print_verdict(report, out);
     buffer_add_text(out, "optmill report\n\n");
     print_counts(report, out);
-    print_sheets(&report->sheets, true, out);
     findings_print_text(report, out);
     print_problems(report->dataset->tables[TABLE_PROBLEMS], out);
     print_sheets(&report->sheets, false, out);
@@ -93,6 +103,7 @@ void report_print_text(const struct report *report, struct buffer *out)
 
 void report_print_summary(const struct report *report, struct buffer *out)
 {
+    print_verdict(report, out);
     print_counts(report, out);
     findings_print_summary(report, out);
 }

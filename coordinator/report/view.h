@@ -13,8 +13,9 @@ struct report {
     struct remark_names names;
     struct ownership ownership;
     struct findings findings;
-    uint64_t remarks_filtered_out; // rows that the user's filters took from the remark table
-    struct sheet_list sheets;      // of all views, in their order
+    const struct comparison *comparison; // with the baseline, or NULL
+    uint64_t remarks_filtered_out;       // rows that the user's filters took from the remark table
+    struct sheet_list sheets;            // of all views, in their order
     unsigned threads;
 };
 

@@ -98,9 +98,8 @@ static const char *judge_losses(struct comparison *comparison, const struct rule
 {
     const struct remark_diff *remarks = &comparison->remarks;
     const struct change_list *lost = &remarks->lists[CHANGE_LOST];
-    for (enum side side = OLD; side < SIDE_COUNT; side++)
-        if (!remarks->identities.sides[side].table->rows.count)
-            return "it needs remarks in both builds";
+    if (!remarks->compared)
+        return "it needs remarks in both builds";
     uint64_t floor = rule->relative ? share_of(remarks->hottest, rule->threshold) : rule->threshold;
     if (rule->threshold && !remarks->has_hotness) {
         for (size_t i = 0; i < lost->changes.count; i++)

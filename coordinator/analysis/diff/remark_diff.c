@@ -211,7 +211,7 @@ void remark_diff_build(struct remark_diff *diff, const struct remark_table *old_
                        const struct remark_table *new_table, const bool damaged[SIDE_COUNT],
                        unsigned threads)
 {
-    *diff = (struct remark_diff){0};
+    *diff = (struct remark_diff){.compared = old_table->rows.count && new_table->rows.count};
     identities_build(&diff->identities, old_table, new_table, threads);
     const struct interner *paths = diff->identities.paths;
     for (enum side side = OLD; side < SIDE_COUNT; side++) {

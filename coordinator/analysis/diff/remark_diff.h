@@ -53,6 +53,7 @@ struct change_list {
 
 struct remark_diff {
     struct change_list lists[CHANGE_KIND_COUNT];
+    bool compared; // both builds have remarks
     bool has_hotness;
     uint64_t hottest; // of all remarks in either build
 

@@ -7,17 +7,6 @@
 
 #include <fnmatch.h>
 
-static const struct option options[] = {
-    {"fail-on", 0, OPTION_LIST, offsetof(struct rule_settings, fail_on), "RULE",
-     "exit with 1 if RULE fires: lost-optimization[=HOTNESS], or size, total-size, stack, spills, "
-     "coverage, function-coverage, staleness, overlap or compile-time with =THRESHOLD"},
-    {"suppress", 0, OPTION_LIST, offsetof(struct rule_settings, suppress), "WHAT",
-     "accept a known change, as in callee=parse,reason=TEXT; the other keys are rule, function, "
-     "pass and file"},
-};
-
-const struct option_group rule_options = {"Gate", options, COUNT_OF(options)};
-
 static const struct rule_type types[] = {
     {"lost-optimization", TEST_LOSSES, METRIC_COUNT},
     {"size", TEST_EACH, METRIC_SIZE},

@@ -8,8 +8,6 @@ struct rule_settings {
     struct text_list fail_on, suppress;
 };
 
-extern const struct option_group rule_options;
-
 enum rule_test {
     TEST_LOSSES,
     TEST_EACH,  // how much worse each function or file got

@@ -67,10 +67,25 @@ static void add_rules(struct printer *printer)
     }
 }
 
-static void add_verdict(struct printer *printer)
+static void add_gaps(struct printer *printer)
 {
-    const struct comparison *comparison = printer->comparison;
-    struct buffer *out = printer->out;
+    const struct gaps *gaps = &printer->comparison->gaps;
+    if (!gaps->rows.count)
+        return;
+    buffer_printf(printer->out,
+                  "<details class=\"gaps\"%s><summary>Not compared: %zu</summary><ul>",
+                  comparison_open_gaps(printer->comparison) ? " open" : "", gaps->rows.count);
+    for (size_t i = 0; i < number_min(gaps->rows.count, MOST_LISTED); i++) {
+        summary_add_gap(&printer->text, &gaps->rows.items[i]);
+        add_element(printer, "li", NULL);
+    }
+    add_remainder(printer->out, "li", gaps->rows.count, MOST_LISTED);
+    buffer_add_text(printer->out, "</ul></details>\n");
+}
+
+void diff_begin_html_verdict(const struct comparison *comparison, struct buffer *out)
+{
+    struct printer *printer = &(struct printer){comparison, .out = out};
     buffer_printf(out, "<section class=\"banner verdict %s\">", summary_tone(comparison));
     summary_add_verdict(&printer->text, comparison);
     add_element(printer, "h2", NULL);
@@ -86,25 +101,9 @@ static void add_verdict(struct printer *printer)
         summary_add_suppression(&printer->text, comparison, i);
         add_element(printer, "li", "quiet");
     }
-    buffer_add_text(out, "</ul></section>\n");
-}
-
-static void add_gaps(struct printer *printer)
-{
-    const struct gaps *gaps = &printer->comparison->gaps;
-    if (!gaps->rows.count)
-        return;
-    bool any_open = comparison_open_gaps(printer->comparison);
-    buffer_printf(
-        printer->out,
-        "<details class=\"banner gaps %s\"%s><summary><b>Not compared: %zu</b></summary><ul>",
-        any_open ? "warn" : "analysis", any_open ? " open" : "", gaps->rows.count);
-    for (size_t i = 0; i < number_min(gaps->rows.count, MOST_LISTED); i++) {
-        summary_add_gap(&printer->text, &gaps->rows.items[i]);
-        add_element(printer, "li", NULL);
-    }
-    add_remainder(printer->out, "li", gaps->rows.count, MOST_LISTED);
-    buffer_add_text(printer->out, "</ul></details>\n");
+    buffer_add_text(out, "</ul>\n");
+    add_gaps(printer);
+    buffer_free(&printer->text);
 }
 
 // An edit to the callee is the usual reason for a change in inlining.
@@ -206,8 +205,8 @@ void diff_print_html(const struct comparison *comparison, const struct page_link
                        comparison->metrics.metrics[METRIC_COUNTERS].shifts.count;
 
     page_begin(out, &(struct page){"optmill diff", links, link_count, NULL});
-    add_verdict(&printer);
-    add_gaps(&printer);
+    diff_begin_html_verdict(comparison, out);
+    buffer_add_text(out, "</section>\n");
     buffer_add_text(out, "<nav class=\"jump\">");
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)
         if (lists[kind].causes.count)

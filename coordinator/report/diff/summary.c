@@ -3,7 +3,7 @@
 #include "coordinator/analysis/diff/metric_words.h"
 #include "coordinator/report/sheet_text.h"
 
-enum { BRIEF_ROWS = 5, VERDICT_ROWS = 12 };
+enum { BRIEF_ROWS = 5 };
 
 void summary_add_verdict(struct buffer *out, const struct comparison *comparison)
 {
@@ -41,8 +41,7 @@ const char *summary_tone(const struct comparison *comparison)
 
 void summary_add_counts(struct buffer *out, const struct comparison *comparison)
 {
-    const struct side_identities *sides = comparison->remarks.identities.sides;
-    if (!sides[OLD].table->rows.count || !sides[NEW].table->rows.count) {
+    if (!comparison->remarks.compared) {
         buffer_add_text(out, "no remarks to compare");
         return;
     }
@@ -245,29 +244,4 @@ struct sheet *summary_add_causes(struct sheet_list *sheets, const struct compari
                       cell_text(cause->changes->reason));
     }
     return sheet;
-}
-
-static void add_statement(struct sheet *sheet, const char *topic, struct buffer *text)
-{
-    sheet_add_row(sheet, cell_text(bytes_of(topic)), keep(sheet, text));
-}
-
-void summary_add_verdict_sheets(struct sheet_list *sheets, const struct comparison *comparison)
-{
-    static const struct column columns[] = {{"topic", "", COLUMN_TEXT, NULL},
-                                            {"statement", "", COLUMN_TEXT, NULL}};
-    struct sheet *sheet = sheet_list_add(
-        sheets, &(struct sheet_layout){"verdict", "Verdict", "Verdict", NULL, columns,
-                                       COUNT_OF(columns), .brief_rows = VERDICT_ROWS});
-    struct buffer text = {0};
-    summary_add_verdict(&text, comparison);
-    add_statement(sheet, verdict_name(comparison->gate.verdict), &text);
-    summary_add_counts(&text, comparison);
-    add_statement(sheet, "remarks", &text);
-    for (size_t i = 0; i < comparison->gate.breaches.count; i++) {
-        buffer_add_text(&text, comparison->gate.breaches.items[i].message);
-        add_statement(sheet, comparison->gate.breaches.items[i].rule->label, &text);
-    }
-    struct sheet *losses = summary_add_causes(sheets, comparison, CHANGE_LOST);
-    losses->layout.section = "Verdict";
 }

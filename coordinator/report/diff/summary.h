@@ -37,6 +37,3 @@ void summary_add_figures(struct sheet_list *sheets, const struct comparison *com
 // Adds a table of the causes of one kind of change.
 struct sheet *summary_add_causes(struct sheet_list *sheets, const struct comparison *comparison,
                                  enum change_kind kind);
-
-// Adds the sheets of the section "Verdict", which leads a report that has a baseline.
-void summary_add_verdict_sheets(struct sheet_list *sheets, const struct comparison *comparison);

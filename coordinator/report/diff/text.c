@@ -13,7 +13,7 @@ struct limits {
 };
 
 static const struct limits limits_by_length[] = {
-    [DIFF_VERDICT] = {3, 3, 5}, [DIFF_BRIEF] = {5, 5, 5}, [DIFF_FULL] = {500, 100, 100}};
+    [DIFF_VERDICT] = {0, 0, 3}, [DIFF_BRIEF] = {5, 5, 5}, [DIFF_FULL] = {500, 100, 100}};
 
 struct printer {
     const struct comparison *comparison;
@@ -162,8 +162,8 @@ void diff_print_text(const struct comparison *comparison, enum diff_length lengt
     end_line(&printer);
     print_gate(&printer);
     print_gaps(&printer);
-    print_changes(&printer, CHANGE_LOST, printer.limits.causes);
     if (length != DIFF_VERDICT) {
+        print_changes(&printer, CHANGE_LOST, printer.limits.causes);
         size_t most = length == DIFF_FULL ? printer.limits.causes : 2;
         print_changes(&printer, CHANGE_GAINED, most);
         print_changes(&printer, CHANGE_OF_REASON, most);

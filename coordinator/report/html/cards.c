@@ -1,5 +1,6 @@
 #include "coordinator/report/html/cards.h"
 
+#include "coordinator/report/diff/printers.h"
 #include "coordinator/report/html/chart.h"
 #include "coordinator/report/html/markup.h"
 #include "coordinator/report/html/sheet_html.h"
@@ -16,29 +17,26 @@ bool cards_show(const struct sheet *sheet)
     return is_verdict(sheet) || strcmp(sheet->layout.name, "findings") == 0;
 }
 
-void cards_add_verdict(struct buffer *out, const struct sheet_list *list)
+void cards_add_verdict(struct buffer *out, const struct report *report)
 {
-    bool any = false;
-    for (size_t i = 0; i < list->sheets.count; i++) {
-        const struct sheet *sheet = list->sheets.items[i];
-        if (!is_verdict(sheet) || !sheet_html_is_brief(sheet))
-            continue;
-        if (!any)
-            buffer_add_text(out, "<section class=\"banner verdict\"><h2>Against the baseline</h2>"
-                                 "<div class=\"panels\">\n");
-        any = true;
-        sheet_html_add(out, "", sheet, sheet->layout.brief_rows);
+    if (!report->comparison)
+        return;
+    diff_begin_html_verdict(report->comparison, out);
+    for (size_t i = 0; i < report->sheets.sheets.count; i++) {
+        const struct sheet *sheet = report->sheets.sheets.items[i];
+        if (is_verdict(sheet) && sheet_html_is_brief(sheet))
+            sheet_html_add(out, "", sheet, sheet->layout.brief_rows);
     }
-    if (any)
-        buffer_add_text(out, "</div></section>\n");
+    buffer_add_text(out,
+                    "<a class=\"all\" href=\"" DIFF_PAGE "\">All that changed</a></section>\n");
 }
 
-struct finding {
+struct finding_row {
     const struct sheet *sheet;
     size_t row;
 };
 
-static struct cell field(struct finding finding, const char *key)
+static struct cell field(struct finding_row finding, const char *key)
 {
     size_t column = sheet_column_named(finding.sheet, key);
     return column < finding.sheet->layout.column_count
@@ -47,7 +45,7 @@ static struct cell field(struct finding finding, const char *key)
 }
 
 // Nothing for a field that is blank or 0.
-static void add_field(struct buffer *out, struct finding finding, const char *key,
+static void add_field(struct buffer *out, struct finding_row finding, const char *key,
                       const char *before, const char *after)
 {
     if (!field(finding, key).number)
@@ -73,7 +71,7 @@ static void add_prose(struct buffer *out, struct bytes text)
     html_add_text(out, text);
 }
 
-static void add_prose_field(struct buffer *out, struct finding finding, const char *key,
+static void add_prose_field(struct buffer *out, struct finding_row finding, const char *key,
                             const char *tag)
 {
     buffer_printf(out, "<%s class=\"%s\">", tag, key);
@@ -81,7 +79,7 @@ static void add_prose_field(struct buffer *out, struct finding finding, const ch
     buffer_printf(out, "</%s>", tag);
 }
 
-static void add_weight(struct buffer *out, struct finding finding)
+static void add_weight(struct buffer *out, struct finding_row finding)
 {
     if (field(finding, "share").text)
         return;
@@ -91,7 +89,7 @@ static void add_weight(struct buffer *out, struct finding finding)
     buffer_add_text(out, "</span>");
 }
 
-static void add_finding(struct buffer *out, struct finding finding)
+static void add_finding(struct buffer *out, struct finding_row finding)
 {
     buffer_printf(out, "<li value=\"%zu\"><details class=\"finding\"%s><summary>", finding.row + 1,
                   finding.row < OPEN_FINDINGS ? " open" : "");
@@ -124,7 +122,8 @@ bool cards_add_findings(struct buffer *out, const struct sheet_list *list)
     buffer_add_text(out, "</header><p class=\"note\">");
     add_prose(out, bytes_of(sheet->layout.note ? sheet->layout.note : ""));
     buffer_add_text(out, "</p><ol class=\"findings\">\n");
-    for (struct finding finding = {sheet, 0}; finding.row < sheet_row_count(sheet); finding.row++)
+    for (struct finding_row finding = {sheet, 0}; finding.row < sheet_row_count(sheet);
+         finding.row++)
         if (field(finding, "leads").number)
             add_finding(out, finding);
     buffer_add_text(out, "</ol></article>\n");

@@ -175,7 +175,7 @@ void overview_write(const struct catalog *catalog, const struct source_tally *so
     page_begin(&out, &(struct page){"optmill report", links, COUNT_OF(links), script});
     free(script);
     buffer_add_text(&out, script_notice);
-    cards_add_verdict(&out, &catalog->report->sheets);
+    cards_add_verdict(&out, catalog->report);
     add_input_problems(&out, catalog, sources);
     add_first_screen(&out, catalog, hottest);
     struct sheet_list plain = plain_sheets(&catalog->report->sheets);
