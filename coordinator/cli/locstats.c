@@ -159,7 +159,7 @@ static int run(const struct invocation *call)
 const struct command locstats_command = {
     .name = "locstats",
     .operands = "PATH...",
-    .summary = "say how much of each variable's life a debugger can see",
+    .summary = "Say how much of each variable's life a debugger can see.",
     .stands_in_for = "llvm-locstats",
     .style = FLAGS_LLVM,
     .usage_status = LOCSTATS_FAILED,

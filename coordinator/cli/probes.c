@@ -107,7 +107,7 @@ static int run(const struct invocation *call)
 const struct command probes_command = {
     .name = "probes",
     .operands = "PATH...",
-    .summary = "list the pseudo probes of programs and objects",
+    .summary = "List the pseudo probes of programs and objects.",
     .settings_size = sizeof(struct probes_settings),
     .groups = {{&probes_options, 0}, {&pipeline_options, FIELD(pipeline)}},
     .run = run,

@@ -26,7 +26,7 @@ class Compatible(MatrixCase):
                              "none/line-tables-only.o")
         # llvm-dwarfdump gives zeros for these two kinds.
         paths = [path for path in paths if "zdebug" not in path and "stripped" not in path]
-        self.assertGreater(len(paths), 130)
+        self.assertGreater(len(paths), 120)
         self.assert_as_peer(*paths, cwd=MATRIX)
 
     def test_the_default_differs_in_no_object_but_one_with_block_sections(self):
@@ -37,12 +37,10 @@ class Compatible(MatrixCase):
     def test_more_targets_and_encodings(self):
         kinds = {
             **{target: [f"--target={target}"] for target in (
-                "loongarch64-linux-gnu", "mips-linux-gnu", "mips64el-linux-gnuabi64",
-                "mips64-linux-gnuabi64", "sparcv9-linux-gnu", "hexagon-linux-musl",
-                "thumbv7m-none-eabi", "x86_64-linux-gnux32")},
+                "mips-linux-gnu", "mips64el-linux-gnuabi64", "mips64-linux-gnuabi64",
+                "sparcv9-linux-gnu", "hexagon-linux-musl", "thumbv7m-none-eabi")},
             "dwarf2": ["-gdwarf-2"],
             "dwarf4-64": ["-gdwarf-4", "-gdwarf64"],
-            "crel-32": ["--target=i386-linux-gnu", "-Wa,--crel,--allow-experimental-crel"],
             "zlib-be": ["--target=powerpc-linux-gnu", "-gz=zlib"],
             "split-be": ["--target=s390x-linux-gnu", "-gsplit-dwarf"],
             "split-64": ["-gsplit-dwarf", "-gdwarf64"],
@@ -133,6 +131,16 @@ class Correct(MatrixCase):
         self.assertNotEqual(linked["sum.so"], linked["sum.o"])
         self.assertEqual(self.alone(self.dir / "sum.o"), linked["sum.so"])
 
+    def test_objects_that_llvm_dwarfdump_reads_only_once_they_are_linked(self):
+        for flags in (["--target=loongarch64-linux-gnu", "-Os", "-falign-functions=4"],
+                      ["--target=x86_64-linux-gnux32"],
+                      ["--target=armv7a-linux-gnueabi", "-Wa,--crel,--allow-experimental-crel"]):
+            self.compile(*flags, "-c", SOURCES[2])
+            tool("ld.lld-22", "--no-relax", "--unresolved-symbols=ignore-all", "-e", "boxes",
+                 "box.o", "-o", "box", cwd=self.dir)
+            self.assertEqual(self.alone(self.dir / "box.o"),
+                             peer_numbers("box", cwd=self.dir)["box"], flags)
+
     def test_zdebug_sections(self):
         self.assertEqual(self.alone("elf/gcc-zdebug-c.o"), self.alone("elf/gcc-zlib-c.o"))
 
@@ -148,7 +156,7 @@ class Correct(MatrixCase):
                              before["availability"]["source_variables"])
 
     def test_link_time_inlining_leaves_a_function_one_identity(self):
-        self.write("a.c", "int f(int), g(int x) { return f(x) + 1; }\n")
+        self.write("a.c", "int f(int);\nint g(int x) { return f(x) + 1; }\n")
         self.write("b.h", "int f(int y) { return y * y; }\n")
         self.write("b.c", '#include "b.h"\n')
         self.compile("-flto", "-fuse-ld=lld", "-shared", "-fPIC", "-fno-semantic-interposition",

@@ -205,7 +205,7 @@ class Damage(MatrixCase):
                 for _ in range(chance.choice([1, 3, 20])):
                     data[chance.randrange(8, len(data))] = chance.choice(
                         [0, 0x7F, 0x80, 0xFF, chance.randrange(256)])
-                path = self.write(f"in/{number}-{sample.name}", data)
+                path = self.write(f"in/{number}-{sample.name}", bytes(data))
                 if path.suffix == ".dwp":
                     path.with_suffix("").write_bytes(sample.with_suffix("").read_bytes())
         report = self.analyze("in", "--format", "json", status=3)
