@@ -7,7 +7,7 @@ from pathlib import Path
 
 from diff_support import (KERNELS_C, PROJECT, SHAPES_CC, DiffCase, compile_tree, decisions, edit,
                           line_of)
-from support import DATA, scratch_folder, tool
+from support import SHARED, needs_shared, scratch_folder, tool
 
 CORPUS = Path(os.environ.get("OPTMILL_CORPUS", "/nonexistent"))
 NOINLINE = "__attribute__((noinline)) "
@@ -103,11 +103,13 @@ class Decisions(DiffCase):
                          ("twice", line_of(text, "x + 1))"), line_of(KERNELS_C, "x + 1))")))
 
     def test_a_gain_does_not_hide_a_loss_in_the_same_function(self):
-        text = edit(KERNELS_C, "a[i] += b[i];", "note(b[i]);", "note(a[i]);", "a[i] ^= b[i];")
-        report = self.gate(self.c, self.build("new", text), status=1)
+        chained = "a[i + 1] = a[i] * a[i] ^ b[i];"
+        old = self.build("old", edit(KERNELS_C, "b[i] *= a[i];", chained))
+        report = self.gate(old, self.build("new", edit(KERNELS_C, "a[i] += b[i];", chained)),
+                           status=1)
         first = line_of(KERNELS_C, FIRST_LOOP)
         self.assertIn(("loop-vectorize", "three_loops", first), decisions(report))
-        self.assertIn(("loop-vectorize", "three_loops", first + 2), decisions(report, "gained"))
+        self.assertIn(("loop-vectorize", "three_loops", first + 4), decisions(report, "gained"))
 
     def test_deleted_and_added_code_is_no_loss(self):
         scalar_loop = "    for (int i = 0; i < n; i++)\n        note(i);\n"
@@ -147,10 +149,9 @@ class Decisions(DiffCase):
         text = edit(SHAPES_CC, "    int sum = 0;\n", "    int sum = 0;\n" + extra,
                     "    int most = 0;\n", "    int most = 0;\n" + extra)
         self.assert_same(self.cc, self.build("new", {"src/a.cc": text}))
-        text = edit(text, "[&](int value) { most", "[&](int value) " + NOINLINE + "{ most")
-        lost = self.gate(self.cc, self.build("new", {"src/a.cc": text}),
-                         status=1)["remarks"]["lost"]
-        self.assertIn("UliE1_", next(row["callee"] for row in lost if row["pass"] == "inline"))
+        text = edit(SHAPES_CC, "[](int value) { sink(pad", "[](int value) " + NOINLINE + "{ sink(pad")
+        report = self.gate(self.dir / "new/build", self.build("less", {"src/a.cc": text}), status=1)
+        self.assertIn("$_1", report["causes"]["lost"][0]["callee"])
 
     def test_changed_parameters(self):
         text = edit(SHAPES_CC, "static int pad(int size)", NOINLINE + "static int pad(long size)")
@@ -205,9 +206,10 @@ class Decisions(DiffCase):
         self.assertIn(("einline", "three_calls", "twice"), lost)
         self.assertIn(("vect", "three_loops"), [row[:2] for row in lost])
 
+    @needs_shared
     def test_another_compiler_version(self):
         for version in "clang-14", "clang-19":
-            report = self.diff(DATA / "remarks" / version, DATA / "remarks/clang-22")
+            report = self.diff(SHARED / "data/remarks" / version, SHARED / "data/remarks/clang-22")
             self.assertEqual([row for row in decisions(report) if row[0] == "inline"], [])
 
     def test_a_function_of_thousands_of_calls(self):

@@ -86,15 +86,16 @@ static void add_reasons(struct buffer *out, const struct remark_table *table,
     buffer_free(&more);
 }
 
-// An inlining message repeats both functions' names, which the change has already.
-static struct bytes reason_of_inlining(struct bytes message)
+// LLVM's inlining messages repeat both functions' names, which the change has already.
+static struct bytes reason_of_inlining(struct arena *arena, struct bytes message)
 {
-    struct bytes reason = after(message, BYTES(" because "));
-    const char *verb = bytes_find(message, BYTES(" inlined into "));
-    if (reason.size == message.size && verb)
-        reason = after(bytes_between(verb, message.data + message.size), BYTES("' "));
-    const char *site = bytes_find(reason, BYTES(" at callsite "));
-    return site ? bytes_between(reason.data, site) : reason;
+    const char *site = bytes_find(message, BYTES(" at callsite "));
+    if (site)
+        message = bytes_between(message.data, site);
+    struct bytes cost = after(message, BYTES("' with ("));
+    if (cost.size < message.size)
+        return bytes_of(arena_printf(arena, "inlined (%.*s", BYTES_FORMAT(cost)));
+    return after(message, BYTES(" because "));
 }
 
 // Fills in one side of the change, and returns the remark that stands for it.
@@ -107,8 +108,10 @@ static const struct remark *describe_side(struct remark_diff *diff, struct chang
     const struct event *event = telling_event(answer, other, role);
     const struct remark *row = &table->rows.items[(event ? event : answer->spot->events)->row];
     struct change_side *own = &change->sides[side];
-    *own = (struct change_side){BYTES(""), row->place.line, row->place.column,
-                                BYTES(""), BYTES(""),       .callee_file = BYTES("")};
+    *own = (struct change_side){role == ROLE_DONE,   BYTES(""),
+                                row->place.line,     row->place.column,
+                                .name = BYTES(""),   .message = BYTES(""),
+                                .reason = BYTES(""), .callee_file = BYTES("")};
     if (remark_is_located(row))
         own->file = remark_string(table, row->place.file);
     for (size_t i = 0; i < answer->count; i++)
@@ -135,12 +138,8 @@ static const struct remark *describe_side(struct remark_diff *diff, struct chang
     else
         add_message(&message, table, event->row);
     own->message = arena_copy(&diff->arena, bytes_trim(buffer_bytes(&message)));
-    own->reason = own->message;
-    if (event->subject == SUBJECT_CALLEE)
-        own->reason = bytes_of(arena_printf(
-            &diff->arena, "%s%.*s",
-            role == ROLE_DONE && bytes_find(own->message, BYTES("' with (")) ? "inlined " : "",
-            BYTES_FORMAT(reason_of_inlining(own->message))));
+    own->reason = event->subject == SUBJECT_CALLEE ? reason_of_inlining(&diff->arena, own->message)
+                                                   : own->message;
     own->name = remark_string(
         table, remark_topic_of(table, &table->rows.items[(reason ? reason : event)->row])->name);
     buffer_free(&message);
@@ -160,7 +159,7 @@ static uint64_t hash_name(struct bytes name)
 static uint64_t cause_of(const struct change *change, enum subject subject)
 {
     const struct change_side *now = &change->sides[NEW];
-    uint64_t cause = hash_bytes(change->pass);
+    uint64_t cause = hash_bytes(change->pass) + now->done;
     if (change->callee.size)
         return hash_mix(hash_mix(cause, hash_bytes(now->name)), hash_name(change->callee));
     if (subject == SUBJECT_LOOP && now->line)
@@ -247,17 +246,18 @@ static void add_subject(struct buffer *out, const struct change_cause *cause)
 static struct bytes title_of(struct arena *arena, const struct change_cause *cause,
                              enum change_kind kind)
 {
-    static const char *const adverbs[] = {[CHANGE_LOST] = "no longer", [CHANGE_GAINED] = "now"};
     const struct change *first = cause->changes;
     const char *participle = pass_participle(first->pass);
+    const char *adverb = kind == CHANGE_LOST      ? "no longer"
+                         : kind == CHANGE_GAINED  ? "now"
+                         : first->sides[NEW].done ? "still"
+                                                  : "still not";
     struct buffer title = {0};
     add_subject(&title, cause);
-    if (kind == CHANGE_OF_REASON)
-        buffer_printf(&title, ": another reason from %.*s", BYTES_FORMAT(first->pass));
-    else if (participle)
-        buffer_printf(&title, " %s %s", adverbs[kind], participle);
+    if (participle)
+        buffer_printf(&title, " %s %s", adverb, participle);
     else
-        buffer_printf(&title, " %s optimized by %.*s", adverbs[kind], BYTES_FORMAT(first->pass));
+        buffer_printf(&title, " %s optimized by %.*s", adverb, BYTES_FORMAT(first->pass));
     struct bytes kept = arena_copy(arena, buffer_bytes(&title));
     buffer_free(&title);
     return kept;

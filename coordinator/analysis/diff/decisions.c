@@ -72,7 +72,7 @@ static void read_arguments(struct arranging *work, const struct remark *row, str
     }
 }
 
-// Numbers are left out, and so is the chain of inlining that ends a message.
+// Only the first line counts, less its numbers and the chain of inlining that may end it.
 static void read_words(const struct arranging *work, const struct remark *row, struct event *event)
 {
     const struct remark_table *table = work->table;
@@ -83,10 +83,13 @@ static void read_words(const struct arranging *work, const struct remark *row, s
         if (!i)
             event->role = role_by_words(work->roles[row->topic], words);
         if (bytes_equal(words, BYTES(" [in ")))
-            break;
-        for (size_t j = 0; work->key_uses[argument->key] == KEY_WORDS && j < words.size; j++)
+            return;
+        for (size_t j = 0; work->key_uses[argument->key] == KEY_WORDS && j < words.size; j++) {
+            if (words.data[j] == '\n')
+                return;
             if (words.data[j] >= 'a' && words.data[j] <= 'z')
                 event->reason = hash_mix(event->reason, (uint8_t)words.data[j]);
+        }
     }
 }
 
@@ -217,7 +220,8 @@ static struct sort_entry *order_rows(struct arranging *work, size_t *count)
             decisions->emitted[function] = decisions->any_emitted = true;
             if (remark_is_located(row))
                 note_start(work, row, row->place);
-        } else if (role != ROLE_IGNORED) {
+        } else if (role != ROLE_IGNORED && (!work->roles[row->topic].unnamed ||
+                                            work->table->messages.items[row->message].count)) {
             order[(*count)++] = (struct sort_entry){function, i};
         }
     }

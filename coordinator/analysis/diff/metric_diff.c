@@ -117,6 +117,16 @@ static void match_names(struct matching *matching, const struct readings *readin
     matching_settle(matching);
 }
 
+// A short compile's trace names its source only on a slow day.
+static void share_sources(const struct matching *matching, const struct readings *readings)
+{
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < readings[side].count; i++)
+            if (!readings[side].items[i].file.size && !matching_is_single(matching, side, i))
+                readings[side].items[i].file =
+                    readings[side_other(side)].items[matching->partners[side][i]].file;
+}
+
 // By the path of the trace or timer file, and then by the source.
 static void match_compiles(struct matching *matching, const struct readings *readings)
 {
@@ -142,6 +152,7 @@ static void match_compiles(struct matching *matching, const struct readings *rea
         matching_settle(matching);
         matching_free(&files);
     }
+    share_sources(matching, readings);
 }
 
 static void add_shift(struct metric_change *change, enum metric metric,

@@ -1,5 +1,6 @@
 // Most files do not change overnight, so the build measures its own noise: the median of the files'
 // ratios is how much the whole machine drifted, and their median deviation is the scatter.
+// Short files scatter most by ratio and long ones by time, so a file must stand out in both.
 #include "coordinator/analysis/diff/time_noise.h"
 
 #include "proto/base/number.h"
@@ -9,7 +10,7 @@
 enum {
     FEWEST_FILES = 5,       // to take a median of
     LEAST_FILE_US = 200000, // a scheduler's hiccup adds this much to any file
-    DEVIATIONS = 5,
+    DEVIATIONS = 6,
 };
 
 #define LEAST_FILE_FACTOR 1.5
@@ -19,6 +20,12 @@ enum {
 static double log_ratio(const struct shift *file)
 {
     return log(((double)file->values[NEW] + 1) / ((double)file->values[OLD] + 1));
+}
+
+// The microseconds that the drift does not explain.
+static double excess(const struct shift *file, double drift)
+{
+    return (double)file->values[NEW] - (double)file->values[OLD] * exp(drift);
 }
 
 static int compare_doubles(const void *left, const void *right)
@@ -42,7 +49,7 @@ uint64_t time_noise_remove(struct metric_change *times)
 {
     struct shift *files = times->shifts.items;
     size_t count = times->shifts.count;
-    double drift = 0, scatter = 0;
+    double drift = 0, scatter = 0, jitter = 0;
     if (count >= FEWEST_FILES) {
         double *ratios = memory_alloc(count, sizeof *ratios);
         for (size_t i = 0; i < count; i++)
@@ -51,6 +58,9 @@ uint64_t time_noise_remove(struct metric_change *times)
         for (size_t i = 0; i < count; i++)
             ratios[i] = fabs(ratios[i] - drift);
         scatter = DEVIATION_PER_MEDIAN * median(ratios, count);
+        for (size_t i = 0; i < count; i++)
+            ratios[i] = fabs(excess(&files[i], drift));
+        jitter = DEVIATION_PER_MEDIAN * median(ratios, count);
         free(ratios);
     }
     double margin = fmax(DEVIATIONS * scatter, log(LEAST_FILE_FACTOR));
@@ -59,7 +69,7 @@ uint64_t time_noise_remove(struct metric_change *times)
     for (size_t i = 0; i < count; i++) {
         double ratio = log_ratio(&files[i]);
         bool clear = (ratio > fmax(drift, 0) + margin || ratio < fmin(drift, 0) - margin) &&
-                     distance(files[i].values) >= LEAST_FILE_US;
+                     fabs(excess(&files[i], drift)) >= fmax(DEVIATIONS * jitter, LEAST_FILE_US);
         for (enum side side = OLD; side < SIDE_COUNT; side++)
             measured[side] = number_add(measured[side], files[i].values[side]);
         without_noise = number_add(without_noise, files[i].values[clear ? NEW : OLD]);

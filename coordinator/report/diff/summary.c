@@ -149,7 +149,7 @@ static void add_totals(struct sheet_list *sheets, const struct metric_diff *metr
             continue;
         struct buffer text = {0};
         difference_add(&text, words->total_type, change->totals);
-        if (change->totals[OLD] != change->totals[NEW] &&
+        if (metric == METRIC_COMPILE_TIME && change->totals[OLD] != change->totals[NEW] &&
             change->judged[OLD] == change->judged[NEW])
             buffer_add_text(&text, ", not clear of the noise");
         sheet_add_row(sheet, cell_text(bytes_of(words->total_title)),
@@ -200,6 +200,8 @@ static void add_shifts(struct sheet_list *sheets, const struct metric_diff *metr
                                        .brief_rows = BRIEF_ROWS});
     sheet->layout.columns =
         memcpy(arena_alloc(&sheet->arena, 1, sizeof columns), columns, sizeof columns);
+    if (metric == METRIC_COVERAGE)
+        sheet->layout.note = "The most bytes of coverage lost first.";
     if (metric == METRIC_COMPILE_TIME)
         sheet->layout.note =
             arena_printf(&sheet->arena,
