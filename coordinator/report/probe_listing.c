@@ -1,5 +1,6 @@
 #include "coordinator/report/probe_listing.h"
 
+#include "coordinator/analysis/symbol_stem.h"
 #include "coordinator/report/demangle.h"
 #include "coordinator/report/json_writer.h"
 #include "coordinator/report/probe_names.h"
@@ -37,10 +38,8 @@ static bool is_called(struct bytes name, struct bytes wanted, struct buffer *scr
 {
     if (bytes_equal(name, wanted))
         return true;
-    const char *suffix = bytes_find(name, BYTES(".__uniq."));
+    name = symbol_stem(name, false);
     scratch->size = 0;
-    if (suffix)
-        name = bytes_between(name.data, suffix);
     demangle(name, scratch);
     struct bytes readable = buffer_bytes(scratch);
     return bytes_equal(name, wanted) ||
@@ -190,7 +189,7 @@ static void add_text_probe(struct printer *p, struct listed_probe row)
     if (probe->attributes & PROBE_RESERVED)
         buffer_printf(line, "  Attributes: %u", probe->attributes);
     buffer_add_text(line, frame->depth ? "  Inlined: @ " : "");
-    probe_add_inline_stack(p->listing->table, p->file, probe->frame, line);
+    probe_add_inline_stack(p->listing->table, p->file, probe->frame, false, line);
     utf8_add_printable(&p->out, buffer_bytes(line));
     buffer_add_byte(&p->out, '\n');
 }

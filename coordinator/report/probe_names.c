@@ -1,5 +1,8 @@
 #include "coordinator/report/probe_names.h"
 
+#include "coordinator/analysis/symbol_stem.h"
+#include "coordinator/report/short_name.h"
+
 #include <inttypes.h>
 
 struct bytes probe_function_name(const struct probe_table *table, uint64_t guid,
@@ -25,14 +28,18 @@ size_t probe_inline_chain(const struct probe_file *file, uint32_t frame,
 }
 
 void probe_add_inline_stack(const struct probe_table *table, const struct probe_file *file,
-                            uint32_t frame, struct buffer *out)
+                            uint32_t frame, bool readable, struct buffer *out)
 {
     const struct probe_frame *chain[PROBE_MAX_DEPTH];
     struct arena arena = {0};
     for (size_t i = 0, count = probe_inline_chain(file, frame, chain); i < count; i++) {
         buffer_add_text(out, i ? " @ " : "");
-        buffer_add(out,
-                   probe_function_name(table, file->frames.items[chain[i]->parent].guid, &arena));
+        struct bytes name =
+            probe_function_name(table, file->frames.items[chain[i]->parent].guid, &arena);
+        if (readable)
+            short_name_add(out, symbol_stem(name, false));
+        else
+            buffer_add(out, name);
         buffer_printf(out, ":%" PRIu32, chain[i]->call_index);
     }
     arena_free(&arena);

@@ -14,6 +14,7 @@ const char *probe_type_name(unsigned type);
 size_t probe_inline_chain(const struct probe_file *file, uint32_t frame,
                           const struct probe_frame *chain[PROBE_MAX_DEPTH]);
 
-// Appends "main:7 @ f:3", the calls through which a frame was inlined.
+// Appends "main:7 @ f:3", the calls through which a frame was inlined. With `readable`, names are
+// demangled and shortened.
 void probe_add_inline_stack(const struct probe_table *table, const struct probe_file *file,
-                            uint32_t frame, struct buffer *out);
+                            uint32_t frame, bool readable, struct buffer *out);

@@ -173,6 +173,7 @@ static void add_trees(struct sheet_list *sheets, const struct probe_facts *facts
         .column_count = COUNT_OF(columns),
         .chart = CHART_TREE,
         .chart_column = 1,
+        .brief_rows = 10,
     };
     struct sheet *sheet = sheet_list_add(sheets, &layout);
     struct sort_entry *order = sort_entries_new(facts->trees.count);
@@ -218,7 +219,7 @@ static void add_duplicates(struct sheet_list *sheets, const struct probe_facts *
         const struct probe_identity *row = &facts->duplicates.items[order[i].id];
         const struct probe *probe = row->first;
         stack.size = 0;
-        probe_add_inline_stack(facts->table, row->file, probe->frame, &stack);
+        probe_add_inline_stack(facts->table, row->file, probe->frame, true, &stack);
         sheet_add_row(sheet, name_cell(sheet, facts, row->file->frames.items[probe->frame].guid),
                       cell_number(row->copies), cell_number(probe->index),
                       probe->discriminator ? cell_number(probe->discriminator) : cell_blank(),

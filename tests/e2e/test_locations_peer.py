@@ -157,8 +157,7 @@ class Correct(MatrixCase):
 
     def test_link_time_inlining_leaves_a_function_one_identity(self):
         self.write("a.c", "int f(int);\nint g(int x) { return f(x) + 1; }\n")
-        self.write("b.h", "int f(int y) { return y * y; }\n")
-        self.write("b.c", '#include "b.h"\n')
+        self.write("b.c", "int f(int y) { return y * y; }\n")
         self.compile("-flto", "-fuse-ld=lld", "-shared", "-fPIC", "-fno-semantic-interposition",
                      "-Wl,-Bsymbolic", "a.c", "b.c", "-o", "both.so")
         self.assertEqual(self.locstats("both.so")["availability"]["unique_variables"], 2)
