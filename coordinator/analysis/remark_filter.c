@@ -208,9 +208,9 @@ static bool passes(struct sieve *sieve, const struct remark *row)
     return true;
 }
 
-uint64_t remark_filter_apply(const struct remark_filter *filter, struct remark_table *table,
-                             const struct remark_names *names)
+bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names)
 {
+    const struct remark_table *table = names->table;
     struct sieve sieve = {.filter = filter, .names = names};
     bool active = filter->min_hotness || filter->max_hotness != UINT64_MAX;
     size_t keys = table->topics.count + interner_count(&table->strings) + table->messages.count + 1;
@@ -221,14 +221,22 @@ uint64_t remark_filter_apply(const struct remark_filter *filter, struct remark_t
         }
     }
     if (!active)
-        return 0;
-    size_t before = table->rows.count;
-    table->rows.count = 0;
-    for (size_t i = 0; i < before; i++)
-        if (passes(&sieve, &table->rows.items[i]))
-            table->rows.items[table->rows.count++] = table->rows.items[i];
+        return NULL;
+    bool *wanted = memory_alloc(table->rows.count, sizeof *wanted);
+    for (size_t i = 0; i < table->rows.count; i++)
+        wanted[i] = passes(&sieve, &table->rows.items[i]);
     for (size_t field = 0; field < REMARK_FIELD_COUNT; field++)
         free(sieve.verdicts[field]);
     buffer_free(&sieve.message);
+    return wanted;
+}
+
+uint64_t remark_filter_apply(const bool *wanted, struct remark_table *table)
+{
+    size_t before = table->rows.count;
+    table->rows.count = 0;
+    for (size_t i = 0; i < before; i++)
+        if (wanted[i])
+            table->rows.items[table->rows.count++] = table->rows.items[i];
     return before - table->rows.count;
 }

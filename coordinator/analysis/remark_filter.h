@@ -27,9 +27,12 @@ extern const struct option_group filter_options;
 struct remark_filter *remark_filter_new(const struct filter_settings *settings, struct error *err);
 void remark_filter_free(struct remark_filter *filter); // takes NULL
 
-// Removes the unwanted rows from a finished table, and returns how many.
-uint64_t remark_filter_apply(const struct remark_filter *filter, struct remark_table *table,
-                             const struct remark_names *names);
+// Whether each row of the names' table is wanted, or NULL if there is no filter. The caller frees
+// it.
+bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names);
+
+// Removes the other rows from the finished table, and returns how many.
+uint64_t remark_filter_apply(const bool *wanted, struct remark_table *table);
 
 // For another table's text. `other_spelling` is a symbol's readable form, or the text again.
 bool remark_filter_allows(const struct remark_filter *filter, enum remark_field field,

@@ -9,16 +9,20 @@ struct building {
     struct sheet_list *lists; // by view
 };
 
+static void find(struct report *report, const struct report_request *request, const bool *wanted)
+{
+    findings_build(&report->findings,
+                   &(struct findings_request){report->dataset, &report->ownership, wanted,
+                                              request->findings->limit});
+}
+
 // The first view shows the findings, which no other needs, so they are worked out meanwhile.
 static void build_view(void *context, size_t i)
 {
     const struct building *building = context;
     struct report *report = building->report;
-    if (i == 0)
-        findings_build(&report->findings,
-                       &(struct findings_request){report->dataset, &report->ownership,
-                                                  report->remarks_filtered_out > 0,
-                                                  building->request->findings->limit});
+    if (i == 0 && !report->findings.fates)
+        find(report, building->request, NULL);
     if (view_at(i)->build)
         view_at(i)->build(report, &building->lists[i]);
 }
@@ -62,7 +66,14 @@ bool report_build(struct report *report, const struct report_request *request)
     // Before the filter, which may take away the remarks that tell where a function is defined.
     if (!request->remarks_only)
         ownership_build(&report->ownership, remarks, &request->findings->ownership);
-    report->remarks_filtered_out = remark_filter_apply(request->filter, remarks, &report->names);
+    bool *wanted = remark_filter_choose(request->filter, &report->names);
+    if (wanted) {
+        // Likewise the remarks that tell why a miss happened, or that it was made good.
+        if (!request->remarks_only)
+            find(report, request, wanted);
+        report->remarks_filtered_out = remark_filter_apply(wanted, remarks);
+        free(wanted);
+    }
     if (!request->remarks_only)
         build_views(report, request);
     return true;

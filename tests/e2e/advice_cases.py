@@ -9,6 +9,7 @@ class Remedy:
     words: str  # of the advice that this follows
     edits: dict = field(default_factory=dict)
     flags: str = ""
+    moved: bool = False  # the cause is set apart, and stays
 
 
 @dataclass
@@ -146,8 +147,8 @@ void f(float *a, int n) {
       for compiler in (CLANG, GCC)),
     Example("loop-call", "call instruction cannot be vectorized", CALL_IN_LOOP, CALL_REMEDIES),
     Example("loop-call", "couldn't vectorize loop", CALL_IN_LOOP, CALL_REMEDIES, GCC),
-    Example("loop-dependence", "unsafe dependent memory",
-            """void f(int *a, int *__restrict b, int n) {
+    Example("loop-dependence", "unsafe dependent memory", """
+void f(int *a, int *__restrict b, int n) {
     for (int i = 0; i < n; i++)
         a[i * 2] = a[i] * 3 + a[i + 1];
 }""", [Remedy("Write the results to a separate array", {"a[i * 2]": "b[i * 2]"}),
@@ -175,25 +176,25 @@ void f(float *a, int n) {
     Example("loop-branches", "control flow in loop", """void f(int *a, int n) {
     for (int i = 0; i < n; i++)
         if (a[i] > 0) a[i] += 7;
-}""", [Remedy("Choose the value with `?:`",
+}""", [Remedy("choose the value with `?:`",
               {"if (a[i] > 0) a[i] += 7;": "a[i] = a[i] > 0 ? a[i] + 7 : a[i];"})], GCC),
-    Example("loop-carried-value", "could not be identified as reduction",
-            """void f(int *a, int n) {
+    Example("loop-carried-value", "could not be identified as reduction", """
+void f(int *a, int n) {
     int odd = 1, square = 0;
     for (int i = 0; i < n; i++) {
         a[i] = square; square += odd; odd += 2;
     }
 }""", [Remedy("Compute the value from the index",
-              {"a[i] = square; square += odd; odd += 2;": "a[i] = i * i;"})], flags="-march=skylake"),
-    Example("loop-carried-value", r":3:\d+: remark: loop not vectorized",
-            """int f(int *a, int n) {
-    int h = 0;
+              {"a[i] = square; square += odd; odd += 2;": "a[i] = i * i;"})],
+        flags="-march=skylake"),
+    Example("loop-carried-value", r":3:\d+: remark: loop not vectorized", """
+int f(int *a, int n) { int h = 0;
     for (int i = 0; i < n; i++) {
         a[i] = a[i] * 3 + 1; h = h * 31 + a[i];
     }
     return h;
-}""", [Remedy("move the recurrence into a loop of its own", {
-        "h = h * 31 + a[i];": "}\nreturn hash(a, n);{", "int f(": "int hash(int *, int); int f("})]),
+}""", [Remedy("move the recurrence into a loop of its own",
+              {"h = h * 31": "}\nfor (int i = 0; i < n; i++) { h = h * 31"}, moved=True)]),
 
     Example("load-in-loop", "may invalidate its value", """void f(int *a, int *k, int n) {
     for (int i = 0; i < n; i++)
@@ -210,13 +211,19 @@ int f(int *p) {
     int first = *p;
     int got = g(first);
     return got + *p;
-}""", [Remedy("keep the value in a local variable", {"got + *p": "got + first"}),
+}""", [Remedy("keep it in a local variable", {"got + *p": "got + first"}),
        Remedy("`__attribute__((pure))`", {"int g(": "__attribute__((pure)) int g("})]),
+    Example("load-after-call", "load of type i32 not eliminated", """void g(void);
+int f(int *p) {
+    if (*p < 0) { g(); g(); }
+    if (p[1] < 0) { g(); p[2] = 0; }
+    return *p;
+}""", [Remedy("`__attribute__((noreturn))`", {"void g(": "__attribute__((noreturn)) void g("})]),
     Example("load-after-store", "load of type i32 not eliminated", """int f(int *p, char *out) {
     int first = *p;
     *out = first;
     return *p;
-}""", [Remedy("keep the value in a local variable", {"return *p": "return first"}),
+}""", [Remedy("keep it in a local variable", {"return *p": "return first"}),
        Remedy("`__restrict`", {"char *out": "char *__restrict out"})]),
     Example("spills", r"\d+ (folded )?(spills|reloads).*in loop",
             "void f(long *a, long *out) {\nlong " + ", ".join(f"{name} = 1" for name in SUMS)

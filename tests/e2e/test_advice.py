@@ -81,17 +81,18 @@ class SingleFiles(AdviceCase):
 
     def test_the_finding_and_the_remark_go(self):
         said = self.compile_all()
-        found = {(finding["cause"], place["file"].removeprefix("./"))
+        found = {(finding["cause"], place["file"].removeprefix("./"), place["line"])
                  for finding in self.findings(".") for place in finding["places"]}
         for i, example in enumerate(EXAMPLES):
             with self.subTest(example.cause, compiler=example.compiler):
                 self.assertRegex(said[i, 0], example.remark)
-                self.assertIn(example.cause, [cause for cause, at in found if at == f"e{i}r0.c"],
-                              said[i, 0])
+                lines = [line for *key, line in found if key == [example.cause, f"e{i}r0.c"]]
+                self.assertTrue(lines, said[i, 0])
             for j, remedy in enumerate(example.remedies, 1):
                 with self.subTest(example.cause, compiler=example.compiler, advice=remedy.words):
                     self.assertNotRegex(said[i, j], example.remark)
-                    self.assertNotIn((example.cause, f"e{i}r{j}.c"), found)
+                    left = [line for *key, line in found if key == [example.cause, f"e{i}r{j}.c"]]
+                    self.assertEqual(len(left), remedy.moved)
                     if example.cause.startswith("loop-"):
                         self.assertRegex(said[i, j], VECTORIZED)
 
@@ -222,8 +223,8 @@ class SetUp(AdviceCase):
             self.build("b", TWO_FILES, "-O2", *RECORD, f"-fprofile-use={self.dir}/app.profdata")
             shutil.copy(self.dir / "app.profdata", self.dir / "b")
 
-        other = {"other.c": "void exit(int);\nint main(void) { return 1; }\n"
-                            "__attribute__((constructor)) void go(void) { exit(0); }\n"}
+        other = {"other.c": "int go(void) { return 0; }\n"
+                            'int main(void) __attribute__((alias("go")));\n'}
         self.assert_mended("setup-profile-mismatch", lambda: use_profile_of(other),
                            lambda: use_profile_of(TWO_FILES))
         self.assertGreater(self.findings("b")[0]["hotness"], 0)
@@ -260,15 +261,19 @@ class CompileTime(AdviceCase):
     def timed(self, sources, *flags):
         return self.causes(self.build("b", sources, "-ftime-trace", *flags))
 
+    def assert_gone(self, causes, sources, *flags):
+        """A busy machine can only lengthen a trace's times, so one clean run is proof."""
+        self.assertTrue(any(causes.isdisjoint(self.timed(sources, *flags)) for _ in range(5)))
+
     @proves("slow-header", "only where it is needed", "`-x c++-header` and pass `-include-pch`")
     def test_slow_header(self):
         sources = {"big.h": "#ifndef BIG\n#define BIG\n#include <string>\n#endif\n",
                    "a.cc": '#include "big.h"\nint a;\n', "b.cc": '#include "big.h"\nint b;\n'}
         self.assertIn("slow-header", self.timed(sources))
-        self.assertNotIn("slow-header", self.timed({**sources, "b.cc": "int b;\n"}))
+        self.assert_gone({"slow-header"}, {**sources, "b.cc": "int b;\n"})
         header = self.write("big.h", sources["big.h"])
         tool(CLANG, "-x", "c++-header", header, "-o", self.dir / "big.pch")
-        self.assertNotIn("slow-header", self.timed(sources, "-include-pch", self.dir / "big.pch"))
+        self.assert_gone({"slow-header"}, sources, "-include-pch", self.dir / "big.pch")
 
     @proves("slow-template", "`extern template`")
     def test_slow_template(self):
@@ -277,9 +282,9 @@ class CompileTime(AdviceCase):
         sources = {f"{name}.cc": f'#include "t.h"\nint {name}() {{ return slow<200000>(); }}\n'
                    for name in "ab"}
         self.assertIn("slow-template", self.timed({**sources, "t.h": header}))
-        self.assertNotIn("slow-template", self.timed({
+        self.assert_gone({"slow-template"}, {
             **sources, "t.h": header + "extern template int slow<200000>();\n",
-            "t.cc": '#include "t.h"\ntemplate int slow<200000>();\n'}))
+            "t.cc": '#include "t.h"\ntemplate int slow<200000>();\n'})
 
     @proves("slow-function", "Split it into smaller `noinline` functions",
             "`__attribute__((optnone, noinline))`")
@@ -294,11 +299,10 @@ class CompileTime(AdviceCase):
         self.assertIn("slow-function", causes)
         self.assertIn("slow-file", causes)
         parts = [function(f"f{i}", range(i, i + 10)) for i in range(0, 800, 10)]
-        causes = self.timed({f"p{i}.c": "".join(parts[i::16]) for i in range(16)}, "-O2")
-        self.assertNotIn("slow-function", causes)
-        self.assertNotIn("slow-file", causes)
-        self.assertNotIn("slow-function", self.timed(
-            {"big.c": function("f", range(800), "optnone, noinline")}, "-O2"))
+        self.assert_gone({"slow-function", "slow-file"},
+                         {f"p{i}.c": "".join(parts[i::4]) for i in range(4)}, "-O2")
+        self.assert_gone({"slow-function"},
+                         {"big.c": function("f", range(800), "optnone, noinline")}, "-O2")
 
 
 class Table(unittest.TestCase):

@@ -100,6 +100,18 @@ class Grouping(FindingsCase):
                              too_costly("h", "f.c:5:3", "g", hotness=9))
         self.assertEqual(self.brief(report, "hotness", "count"), [(10, 1)])
 
+    def test_a_load_is_charged_to_one_callee_however_many_calls_are_in_its_way(self):
+        report = self.report(*(unseen("f", f"f.c:{line}:1", "note") for line in (3, 4, 5)),
+                             clobbered("f", "f.c:8:1", "f.c:3:1", hotness=5),
+                             clobbered("f", "f.c:8:1", "f.c:6:1", hotness=5),
+                             clobbered("f", "f.c:9:1", "f.c:4:1", hotness=2))
+        self.assertEqual(self.brief(report, "callee", "hotness", "count"), [("note", 7, 2)])
+
+    def test_the_instantiations_of_a_template_are_one_function(self):
+        report = self.report(*(defined(name, "t.h:4") + invariant(name, "/usr/include/v.h:9:1")
+                               for name in ("_Z1tIiEvv", "_Z1tIlEvv")))
+        self.assertEqual(self.brief(report, "file", "line", "count"), [("t.h", 4, 1)])
+
     def test_hotness_sums_do_not_wrap(self):
         most = 2**64 - 1
         report = self.report(*(too_costly("f", f"f.c:{n}:3", "g", hotness=most) for n in (5, 6)))
@@ -182,6 +194,15 @@ class LeftOut(FindingsCase):
     def test_a_constructor_is_defined_under_its_other_name(self):
         report = self.report(unseen("f", "f.c:5:3", "_ZN1AC1Ev"), defined("_ZN1AC2Ev", "a.cc:3"))
         self.assertEqual(self.brief(report, "cause"), [("call-across-files",)])
+
+    def test_remarks_that_a_filter_removes_are_still_evidence(self):
+        report = self.report(too_costly("f", "f.c:5:3", "g"), inlined("f", "f.c:5:3", "g"),
+                             unseen("f", "f.c:6:3", "h"), invariant("g", "g.c:2:1"),
+                             scalar("f", "f.c:8:1"), reason("UnsafeDep", "f", "f.c:9:1"),
+                             flags=["--kind", "Missed", "--path", "f.c"])
+        self.assertEqual(self.brief(report, "cause"),
+                         [("loop-dependence",), ("call-across-files",)])
+        self.assertEqual(self.fates(report), {"reported": 2, "made_good": 1})
 
     def test_a_name_is_not_taken_for_a_reason(self):
         report = self.report(remark("Missed inline NeverInline", "f", "f.c:5:3",
@@ -311,13 +332,10 @@ class SetUp(FindingsCase):
         self.assertEqual(self.brief(report, "cause"),
                          [("setup-no-debug-info",), ("inline-too-costly",)])
 
-    def test_a_suspicion_comes_last_and_a_filter_raises_none(self):
+    def test_a_suspicion_comes_last(self):
         self.write("a.opt.yaml", too_costly("f", "f.c:2:1", "g"))
         self.assertEqual(self.brief(self.analyze(".", "--format", "json"), "cause"),
                          [("inline-too-costly",), ("setup-no-link-remarks",)])
-        self.assertEqual(self.brief(self.report(too_costly("f", "f.c:2:1", "g"),
-                                                flags=["--pass", "inline"]), "cause"),
-                         [("inline-too-costly",)])
 
     @needs_shared
     def test_lto_with_its_link_remarks_is_no_mistake(self):

@@ -26,7 +26,7 @@ static const struct cause causes[CAUSE_COUNT] = {
     [CAUSE_NO_DEBUG_INFO] = {
         "setup-no-debug-info", AREA_SETUP, GROUP_ALL,
         "No debug information",
-        "The build has no debug information: {figure}",
+        "Debug information is missing: {figure}",
         "Debug information ties remarks and samples to source lines, and is what location "
         "coverage measures.",
         "Compile with `-g`, and do not strip the files that you analyse."},
@@ -139,8 +139,10 @@ static const struct cause causes[CAUSE_COUNT] = {
         "loop-branches", AREA_SPEED, GROUP_ALL,
         "Loop's body branches",
         "Branches keep {n} loop{s} scalar",
-        "The loop's body has control flow that the compiler cannot turn into a choice of values.",
-        "Choose the value with `?:` and store it on every iteration."},
+        "The loop's body has control flow, such as a conditional store or an early exit, that "
+        "the compiler cannot turn into a choice of values.",
+        "Where a branch only decides what is stored, choose the value with `?:` and store it on "
+        "every iteration."},
     [CAUSE_LOOP_CARRIED_VALUE] = {
         "loop-carried-value", AREA_SPEED, GROUP_ALL,
         "Loop carries a value",
@@ -210,16 +212,17 @@ static const struct cause causes[CAUSE_COUNT] = {
         "A call forces loads to be repeated",
         "{call} makes {function} repeat {n} load{s}",
         "The value was at hand before the call, but for all the compiler knows the call changes it.",
-        "If it does not, keep the value in a local variable across the call. If the callee writes "
-        "no memory at all, declare it `__attribute__((pure))`."},
+        "If the call leaves the value alone, keep it in a local variable. Declare the callee "
+        "`__attribute__((pure))` if it writes no memory, or `__attribute__((noreturn))` if it "
+        "never returns."},
     [CAUSE_LOAD_AFTER_STORE] = {
         "load-after-store", AREA_SPEED, GROUP_BY_CLOBBER,
         "A store forces loads to be repeated",
         "A store makes {function} repeat {n} load{s}",
         "The value was at hand before the store, but the two pointers might be the same. A store "
         "through `char *` might change anything.",
-        "If they never are, keep the value in a local variable, or declare the pointers "
-        "`__restrict`."},
+        "If the store leaves the value alone, keep it in a local variable, or declare the "
+        "pointers `__restrict`."},
     [CAUSE_SPILLS] = {
         "spills", AREA_SPEED, GROUP_BY_FUNCTION,
         "Registers are spilled",

@@ -41,7 +41,7 @@ static void offer_headers(struct expenses *expenses, const struct trace_table *t
         if (cost->count > 1 && !trace_string(traces, cost->context).size)
             offer(expenses,
                   (struct expense){CAUSE_SLOW_HEADER, path, {0}, path, cost->total_us, cost->count},
-                  5);
+                  3);
     }
 }
 

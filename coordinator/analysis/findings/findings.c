@@ -49,6 +49,18 @@ static enum ranking ranking_of(const struct remark_table *table)
     return ranking;
 }
 
+static void keep_wanted(struct triage *triage, const bool *wanted)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < triage->misses.count; i++)
+        if (wanted[triage->misses.items[i].row] || wanted[triage->misses.items[i].reason])
+            triage->misses.items[kept++] = triage->misses.items[i];
+    triage->misses.count = kept;
+    for (size_t row = 0, at = 0; row < triage->table->rows.count; row++)
+        if (wanted[row])
+            triage->fates[at++] = triage->fates[row];
+}
+
 void findings_build(struct findings *findings, const struct findings_request *request)
 {
     const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
@@ -57,6 +69,8 @@ void findings_build(struct findings *findings, const struct findings_request *re
     *findings = (struct findings){0};
     findings->ranking = triage.profiled ? ranking_of(remarks) : RANKED_BY_ESTIMATE;
     findings->fates = triage.fates;
+    if (request->wanted)
+        keep_wanted(&triage, request->wanted);
 
     enum lto_state lto = findings_lto_state(request, &triage);
     findings_add_setup(findings, request, &triage, lto);

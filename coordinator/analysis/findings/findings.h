@@ -45,14 +45,16 @@ struct findings {
     ARRAY(struct finding) rows;
     uint64_t left_out; // findings on speed that are past the limit
     enum ranking ranking;
-    uint8_t *fates; // an enum fate for each row of the remark table
+    uint8_t *fates; // an enum fate for each wanted row of the remark table
     struct arena arena;
 };
 
 struct findings_request {
     const struct dataset *dataset;
     const struct ownership *ownership;
-    bool filtered; // the user took rows from the remark table, so what it lacks proves nothing
+    // By row of the remark table: those that the user's filters are about to keep, or NULL for all.
+    // The others still count as evidence.
+    const bool *wanted;
     struct optional_number limit;
 };
 

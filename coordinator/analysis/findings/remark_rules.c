@@ -1,7 +1,5 @@
 #include "coordinator/analysis/findings/remark_rules.h"
 
-#include "proto/base/buffer.h"
-
 #include <assert.h>
 
 enum {
@@ -153,8 +151,12 @@ static bool fits(const char *wanted, struct bytes actual)
     return !wanted || bytes_equal(bytes_of(wanted), actual);
 }
 
+struct candidates {
+    ARRAY(uint8_t) rules;
+};
+
 // Appends the rules that may fit the topic's remarks. The last fits them all.
-static void add_candidates(struct buffer *out, const struct remark_table *table,
+static void add_candidates(struct candidates *out, const struct remark_table *table,
                            const struct remark_topic *topic)
 {
     for (size_t i = 0; i < COUNT_OF(rules) && topic->side != REMARK_REMOVED; i++) {
@@ -162,11 +164,11 @@ static void add_candidates(struct buffer *out, const struct remark_table *table,
             !fits(rules[i].pass, remark_string(table, topic->pass)) ||
             !fits(rules[i].name, remark_string(table, topic->name)))
             continue;
-        buffer_add_byte(out, (uint8_t)i);
+        array_push(&out->rules, (uint8_t)i);
         if (!rules[i].text)
             return;
     }
-    buffer_add_byte(out, 0);
+    array_push(&out->rules, 0);
 }
 
 // Only the compiler's own words are searched: a function may be called "recursive".
@@ -197,17 +199,17 @@ static bool message_holds(const struct remark_table *table, const bool *is_wordi
 
 uint8_t *remark_rules_match(const struct remark_table *table)
 {
-    struct buffer candidates = {0};
+    struct candidates candidates = {0};
     size_t *starts = memory_alloc(table->topics.count, sizeof *starts);
     for (size_t i = 0; i < table->topics.count; i++) {
-        starts[i] = candidates.size;
+        starts[i] = candidates.rules.count;
         add_candidates(&candidates, table, &table->topics.items[i]);
     }
     bool *is_wording = find_wording_keys(table);
     uint8_t *matches = memory_alloc(table->rows.count, 1);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
-        const uint8_t *index = (const uint8_t *)candidates.data + starts[remark->topic];
+        const uint8_t *index = &candidates.rules.items[starts[remark->topic]];
         while (rules[*index].text &&
                !message_holds(table, is_wording, remark->message, rules[*index].text))
             index++;
@@ -215,7 +217,7 @@ uint8_t *remark_rules_match(const struct remark_table *table)
     }
     free(is_wording);
     free(starts);
-    buffer_free(&candidates);
+    array_free(&candidates.rules);
     return matches;
 }
 
@@ -223,5 +225,5 @@ bool remark_topic_is_gccs(const struct remark_table *table, const struct remark_
 {
     struct bytes name = remark_string(table, topic->name);
     return bytes_equal(name, BYTES("success")) || bytes_equal(name, BYTES("failure")) ||
-           bytes_equal(name, BYTES("note"));
+           bytes_equal(name, BYTES("note")) || bytes_equal(name, BYTES("scope"));
 }

@@ -73,21 +73,14 @@ enum lto_state findings_lto_state(const struct findings_request *request,
 {
     const struct function_table *functions = request->dataset->tables[TABLE_FUNCTIONS];
     struct voices voices = voices_of(triage);
-    bool may_be_whole = voices.late || request->filtered;
     if (voices.linker ||
         triage->calls_seen_later * CALLS_NEVER_SEEN_PER_SEEN > triage->calls_never_seen)
         return LTO_LINKED;
     if (holds_lto_objects(request->dataset))
-        return may_be_whole ? LTO_LINKED : LTO_LINK_MISSING;
+        return voices.late ? LTO_LINKED : LTO_LINK_MISSING;
     // With no objects to go by, a filter on passes would look the same.
-    bool suspect = !may_be_whole && voices.optimizer && !voices.gcc && !functions->rows.count;
+    bool suspect = !voices.late && voices.optimizer && !voices.gcc && !functions->rows.count;
     return suspect ? LTO_LINK_PERHAPS_MISSING : LTO_OFF;
-}
-
-static bool lacks_remarks(const struct findings_request *request)
-{
-    const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
-    return !remarks->rows.count && !request->filtered;
 }
 
 // Whether the inputs are what a compiler leaves, as against profiles alone.
@@ -118,6 +111,14 @@ static void check_debug_info(struct findings *findings, const struct dataset *da
         findings_add(findings, CAUSE_NO_DEBUG_INFO)->figure = figure;
 }
 
+// With no profile at all, opt-diff writes a hotness of 0, and so does GCC for code that cannot run.
+static bool records_profile(const struct remark_table *table, const struct remark *remark)
+{
+    const struct remark_topic *topic = remark_topic_of(table, remark);
+    return remark->hotness_source == HOTNESS_RECORDED && topic->side == REMARK_PLAIN &&
+           !remark_topic_is_gccs(table, topic);
+}
+
 // Remarks take their hotness from a profile beside them, so none having any is the sign.
 static bool remarks_miss_profile(const struct dataset *dataset, const struct triage *triage)
 {
@@ -127,9 +128,8 @@ static bool remarks_miss_profile(const struct dataset *dataset, const struct tri
     struct profile_heat heat = {0};
     profile_heat_build(&heat, dataset);
     bool expected = heat.kind != NULL, matched = false;
-    for (size_t row = 0; row < remarks->rows.count; row++)
-        expected |= remarks->rows.items[row].hotness_source == HOTNESS_RECORDED &&
-                    remark_topic_of(remarks, &remarks->rows.items[row])->side == REMARK_PLAIN;
+    for (size_t row = 0; row < remarks->rows.count && !expected; row++)
+        expected = records_profile(remarks, &remarks->rows.items[row]);
     for (uint32_t id = 0; id < interner_count(&remarks->strings) && heat.kind && !matched; id++) {
         if (!(triage->functions[id].traits & HAS_REMARKS))
             continue;
@@ -173,7 +173,7 @@ static void check_profile(struct findings *findings, const struct findings_reque
     staleness_build(&staleness, request->dataset);
     uint64_t share = staleness.known ? staleness_share(&staleness) : 0;
     if ((share == WHOLLY_STALE && !staleness.changed) ||
-        (!request->filtered && remarks_miss_profile(request->dataset, triage)))
+        remarks_miss_profile(request->dataset, triage))
         findings_add(findings, CAUSE_PROFILE_MISMATCH);
     else if (share >= NOTABLY_STALE)
         add_stale_profile(findings, request->dataset, &staleness);
@@ -183,7 +183,7 @@ static void check_profile(struct findings *findings, const struct findings_reque
 void findings_add_setup(struct findings *findings, const struct findings_request *request,
                         const struct triage *triage, enum lto_state lto)
 {
-    if (lacks_remarks(request) && holds_compiles(request->dataset))
+    if (!triage->table->rows.count && holds_compiles(request->dataset))
         findings_add(findings, CAUSE_NO_REMARKS);
     if (lto == LTO_LINK_MISSING)
         findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("are");
@@ -191,13 +191,27 @@ void findings_add_setup(struct findings *findings, const struct findings_request
     check_profile(findings, request, triage);
 }
 
+static bool has_finding(const struct findings *findings, enum cause_id cause)
+{
+    for (size_t i = 0; i < findings->rows.count; i++)
+        if (findings->rows.items[i].cause == cause)
+            return true;
+    return false;
+}
+
 void findings_add_suspected(struct findings *findings, const struct findings_request *request,
                             const struct triage *triage, enum lto_state lto)
 {
-    if (lacks_remarks(request) && !holds_compiles(request->dataset))
+    if (!triage->table->rows.count && !holds_compiles(request->dataset))
         findings_add(findings, CAUSE_NO_REMARKS);
     if (lto == LTO_LINK_PERHAPS_MISSING)
         findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("may be");
-    if (triage->generated_code && !request->filtered && !voices_of(triage).optimizer)
+    if (triage->generated_code && !voices_of(triage).optimizer)
         findings_add(findings, CAUSE_NOT_OPTIMIZED);
+    // Asked for remarks, clang writes line tables even without -g.
+    const struct location_table *locations = request->dataset->tables[TABLE_LOCATIONS];
+    if (locations->files.count && !locations->totals.groups[LOCATION_VARIABLES].processed &&
+        !has_finding(findings, CAUSE_NO_DEBUG_INFO))
+        findings_add(findings, CAUSE_NO_DEBUG_INFO)->figure =
+            BYTES("no object describes a variable");
 }

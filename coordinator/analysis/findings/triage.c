@@ -38,6 +38,12 @@ void triage_settle(struct triage *triage, uint32_t row, enum fate fate)
         triage->fates[row] = fate;
 }
 
+uint64_t triage_source_key(const struct triage *triage, uint32_t function)
+{
+    struct remark_place home = triage->ownership->homes[function];
+    return home.line ? place_hash(home) : function;
+}
+
 struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause_id cause,
                            bool in_loop)
 {
@@ -50,7 +56,7 @@ struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause
         .row = row,
         .reason = row,
         .callee = TRIAGE_NONE,
-        .subject = grouping == GROUP_BY_FUNCTION ? remark->function
+        .subject = grouping == GROUP_BY_FUNCTION ? triage_source_key(triage, remark->function)
                    : grouping == GROUP_BY_TOPIC  ? remark->topic
                                                  : 0,
         .hotness = remark->hotness,

@@ -98,6 +98,9 @@ void triage_settle(struct triage *triage, uint32_t row, enum fate fate);
 struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause_id cause,
                            bool in_loop);
 
+// Stands for a function as it is written: all instantiations of a template have the same.
+uint64_t triage_source_key(const struct triage *triage, uint32_t function);
+
 // The id of a string, or TRIAGE_NONE.
 uint32_t triage_string(const struct triage *triage, const char *text);
 

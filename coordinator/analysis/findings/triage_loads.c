@@ -12,47 +12,70 @@ static bool is_call(struct bytes instruction)
 }
 
 // The root cause is the call or store in the way. The inliner's remarks at its place name a callee.
-static enum fate blame_clobber(const struct triage *triage, struct load_keys keys,
+static enum fate blame_clobber(const struct triage *triage, const struct remark_argument *clobber,
                                struct miss *miss)
 {
-    const struct remark_table *table = triage->table;
-    const struct remark *remark = &table->rows.items[miss->row];
-    const struct remark_argument *clobber = remark_find_argument(table, remark, keys.clobbered_by);
-    // With no earlier access whose value could serve, this is just a load that follows a store.
-    if (!clobber || !remark_find_argument(table, remark, keys.other_access))
-        return FATE_NOTHING_TO_DO;
-
-    miss->subject = place_hash(clobber->place);
-    if (!clobber->place.line || !ownership_owns_place(triage->ownership, clobber->place))
-        miss->subject = hash_mix(miss->subject, remark->function);
-    if (!is_call(remark_string(table, clobber->value)))
+    uint64_t function = triage_source_key(triage, triage->table->rows.items[miss->row].function);
+    miss->subject = hash_mix(function, place_hash(clobber->place));
+    if (!is_call(remark_string(triage->table, clobber->value)))
         return FATE_REPORTED;
     miss->cause = CAUSE_LOAD_AFTER_CALL;
     uint32_t id;
     if (!id_map_find(&triage->call_place_ids, place_hash(clobber->place), &id))
         return FATE_REPORTED;
     miss->callee = triage->call_places.items[id].callee;
+    if (miss->callee != TRIAGE_NONE)
+        miss->subject = hash_mix(function, miss->callee);
     return triage->call_places.items[id].all_inlined ? FATE_MADE_GOOD : FATE_REPORTED;
 }
 
-static void triage_load(struct triage *triage, struct load_keys keys, struct spot spot,
-                        uint32_t row)
+// Several things may be in the way of one load. It is charged to one, so that it counts once: that
+// of its hottest remark, and then the first in the project's source.
+struct blame {
+    struct miss miss;
+    uint64_t order; // the lowest wins
+};
+
+static enum fate triage_clobbered(const struct triage *triage, struct load_keys keys,
+                                  struct miss miss, struct blame *best)
 {
-    const struct remark *remark = &triage->table->rows.items[row];
-    const struct remark_rule *rule = triage_rule(triage, row);
-    enum fate fate = remark->place.line && spot_has(spot, ROLE_LOAD_REMOVED)
-                         ? FATE_MADE_GOOD
-                         : triage_fate_by_function(triage, remark);
-    if (fate == FATE_REPORTED) {
-        bool in_loop =
-            rule->role == ROLE_LOAD_IN_LOOP || (remark->place.line && spot_is_in_loop(spot));
-        struct miss miss = triage_miss_at(triage, row, rule->cause, in_loop);
-        if (rule->role == ROLE_LOAD_CLOBBERED)
-            fate = blame_clobber(triage, keys, &miss);
-        if (fate == FATE_REPORTED)
-            array_push(&triage->misses, miss);
+    const struct remark_table *table = triage->table;
+    const struct remark *remark = &table->rows.items[miss.row];
+    const struct remark_argument *clobber = remark_find_argument(table, remark, keys.clobbered_by);
+    // With no earlier access whose value could serve, this is just a load that follows a store.
+    if (!clobber || !remark_find_argument(table, remark, keys.other_access))
+        return FATE_NOTHING_TO_DO;
+    enum fate fate = blame_clobber(triage, clobber, &miss);
+    bool foreign = !clobber->place.line || !ownership_owns_place(triage->ownership, clobber->place);
+    uint64_t order = (uint64_t)foreign << 32 | clobber->place.line;
+    if (fate == FATE_REPORTED && (!best->miss.cause || miss.hotness > best->miss.hotness ||
+                                  (miss.hotness == best->miss.hotness && order < best->order)))
+        *best = (struct blame){miss, order};
+    return fate;
+}
+
+static void triage_spot(struct triage *triage, struct load_keys keys, struct spot spot)
+{
+    const struct remark *first = &triage->table->rows.items[spot.start];
+    enum fate shared = first->place.line && spot_has(spot, ROLE_LOAD_REMOVED)
+                           ? FATE_MADE_GOOD
+                           : triage_fate_by_function(triage, first);
+    bool in_loop = first->place.line && spot_is_in_loop(spot);
+    struct blame blame = {0};
+    for (uint32_t row = spot.start; row < spot.end; row++) {
+        const struct remark_rule *rule = triage_rule(triage, row);
+        if (rule->role != ROLE_LOAD_CLOBBERED && rule->role != ROLE_LOAD_IN_LOOP)
+            continue;
+        enum fate fate = shared;
+        if (fate == FATE_REPORTED && rule->role == ROLE_LOAD_IN_LOOP)
+            array_push(&triage->misses, triage_miss_at(triage, row, rule->cause, true));
+        else if (fate == FATE_REPORTED)
+            fate = triage_clobbered(triage, keys, triage_miss_at(triage, row, rule->cause, in_loop),
+                                    &blame);
+        triage_settle(triage, row, fate);
     }
-    triage_settle(triage, row, fate);
+    if (blame.miss.cause)
+        array_push(&triage->misses, blame.miss);
 }
 
 void triage_loads(struct triage *triage)
@@ -61,10 +84,7 @@ void triage_loads(struct triage *triage)
                              triage_string(triage, "OtherAccess")};
     for (struct spot spot = {0}; spot.end < triage->table->rows.count;) {
         spot = triage_spot_at(triage, spot.end);
-        for (uint32_t row = spot.start; row < spot.end; row++) {
-            enum role role = triage_rule(triage, row)->role;
-            if (role == ROLE_LOAD_CLOBBERED || role == ROLE_LOAD_IN_LOOP)
-                triage_load(triage, keys, spot, row);
-        }
+        if (spot_has(spot, ROLE_LOAD_CLOBBERED) || spot_has(spot, ROLE_LOAD_IN_LOOP))
+            triage_spot(triage, keys, spot);
     }
 }

@@ -2,8 +2,8 @@
 // loops, so each function makes one miss: at its hottest loop with spills, if it has one.
 #include "coordinator/analysis/findings/triage.h"
 
-// Outside loops, a few spills cost no more than saving registers does in any function.
-enum { FEW_ACCESSES = 8 };
+// A few spills cost no more than saving registers does in any function.
+enum { FEW_WRITTEN = 3, FEW_RUN = 8 };
 
 static const struct {
     const char *count, *cost;
@@ -26,13 +26,21 @@ struct spill_triage {
     ARRAY(struct spiller) spillers; // by id in `functions`
 };
 
-// How many spills and reloads the compiler expects to run in one call of the function; negative if
-// the remark has only copies between registers.
-static double cost_of(const struct spill_triage *work, const struct remark *remark)
+struct accesses {
+    double written; // how many spills and reloads the code holds
+    double run;     // how many the compiler expects to run in one call of the function
+};
+
+static double number_of(const struct remark_table *table, const struct remark_argument *argument)
+{
+    double value = strtod(remark_string(table, argument->value).data, NULL);
+    return value > 0 ? value : 0;
+}
+
+static struct accesses accesses_of(const struct spill_triage *work, const struct remark *remark)
 {
     const struct remark_table *table = work->triage->table;
-    double total = 0;
-    bool spills = false;
+    struct accesses accesses = {0};
     for (size_t i = 0; i < COUNT_OF(access_keys); i++) {
         const struct remark_argument *count =
             remark_find_argument(table, remark, work->count_keys[i]);
@@ -40,11 +48,10 @@ static double cost_of(const struct spill_triage *work, const struct remark *rema
             continue;
         const struct remark_argument *cost =
             remark_find_argument(table, remark, work->cost_keys[i]);
-        double value = strtod(remark_string(table, (cost ? cost : count)->value).data, NULL);
-        total += value > 0 ? value : 0;
-        spills = true;
+        accesses.written += number_of(table, count);
+        accesses.run += number_of(table, cost ? cost : count);
     }
-    return spills ? total : -1;
+    return accesses;
 }
 
 static uint64_t at_most(uint64_t number, double limit)
@@ -65,12 +72,12 @@ static enum fate note_spills(struct spill_triage *work, uint32_t row)
 {
     const struct remark *rows = work->triage->table->rows.items;
     bool in_loop = triage_rule(work->triage, row)->role == ROLE_LOOP_SPILLS;
-    double cost = cost_of(work, &rows[row]);
-    if (cost < 0)
+    struct accesses accesses = accesses_of(work, &rows[row]);
+    if (accesses.written == 0) // only copies between registers
         return FATE_BOOKKEEPING;
     if (!ownership_owns_remark(work->triage->ownership, &rows[row]))
         return FATE_NOT_OWNED;
-    if (cost < FEW_ACCESSES)
+    if (accesses.written < FEW_WRITTEN || accesses.run < FEW_RUN)
         return FATE_NOTHING_TO_DO;
 
     uint32_t id = id_map_add(&work->functions, rows[row].function);
@@ -79,9 +86,9 @@ static enum fate note_spills(struct spill_triage *work, uint32_t row)
     struct spiller *spiller = &work->spillers.items[id];
     uint32_t *best = in_loop ? &spiller->loop : &spiller->whole;
     double *best_cost = in_loop ? &spiller->loop_cost : &spiller->whole_cost;
-    if (outweighs(rows, row, cost, *best, *best_cost)) {
+    if (outweighs(rows, row, accesses.run, *best, *best_cost)) {
         *best = row;
-        *best_cost = cost;
+        *best_cost = accesses.run;
     }
     return FATE_REPORTED;
 }

@@ -17,12 +17,12 @@ struct printer {
     struct buffer paragraph;
 };
 
-// Prints the paragraph after `label`, which is padded to `indent`, and empties it. Lines are not
-// broken inside backquotes, so that a flag or a pragma can be copied.
-static void print_paragraph(struct printer *printer, const char *label, int indent)
+// Prints the paragraph and empties it. Lines are not broken inside backquotes, so that a flag or a
+// pragma can be copied.
+static void print_paragraph(struct printer *printer, int indent)
 {
     struct bytes rest = buffer_bytes(&printer->paragraph);
-    buffer_printf(printer->out, "%*s", indent, label);
+    buffer_printf(printer->out, "%*s", indent, "");
     for (size_t column = (size_t)indent; rest.size;) {
         size_t size = 0;
         for (bool code = false; size < rest.size && (code || rest.data[size] != ' '); size++)
@@ -41,18 +41,17 @@ static void print_paragraph(struct printer *printer, const char *label, int inde
     printer->paragraph.size = 0;
 }
 
-static void print_title(struct printer *printer, const struct findings *findings, size_t index)
+static void print_title(struct buffer *out, const struct findings *findings, size_t index)
 {
     const struct finding *finding = &findings->rows.items[index];
-    finding_add_title(&printer->paragraph, finding);
+    buffer_printf(out, "%*zu. ", INDENT - 2, index + 1);
+    finding_add_title(out, finding);
     if (finding->hotness) {
-        buffer_add_text(&printer->paragraph, " (hotness ");
-        format_number(&printer->paragraph, COLUMN_COUNT, finding->hotness);
-        buffer_add_byte(&printer->paragraph, ')');
+        buffer_add_text(out, " (hotness ");
+        format_number(out, COLUMN_COUNT, finding->hotness);
+        buffer_add_byte(out, ')');
     }
-    char *label = memory_printf("%zu. ", index + 1);
-    print_paragraph(printer, label, INDENT);
-    free(label);
+    buffer_add_byte(out, '\n');
 }
 
 // On one line, as compilers print it, so that an editor can jump there.
@@ -78,14 +77,14 @@ static void print_place(struct buffer *out, const struct report *report,
 static void print_advice(struct printer *printer, const struct finding *finding)
 {
     buffer_printf(&printer->paragraph, "Fix: %s", cause_of(finding->cause)->advice);
-    print_paragraph(printer, "", INDENT);
+    print_paragraph(printer, INDENT);
 }
 
 static void print_note(struct printer *printer, const struct findings *findings)
 {
     findings_add_ranking_note(&printer->paragraph, findings);
     if (printer->paragraph.size)
-        print_paragraph(printer, "", 0);
+        print_paragraph(printer, 0);
 }
 
 void findings_print_text(const struct report *report, struct buffer *out)
@@ -94,7 +93,7 @@ void findings_print_text(const struct report *report, struct buffer *out)
     if (!findings->rows.count)
         return;
     struct printer printer = {.out = out};
-    buffer_add_text(out, "What to fix first\n=================\n");
+    buffer_add_text(out, "\nWhat to fix first\n=================\n");
     print_note(&printer, findings);
     uint64_t unshown = findings->left_out;
     for (size_t i = 0; i < findings->rows.count; i++) {
@@ -103,19 +102,19 @@ void findings_print_text(const struct report *report, struct buffer *out)
         if (!finding_leads(findings, i))
             continue;
         buffer_add_byte(out, '\n');
-        print_title(&printer, findings, i);
+        print_title(out, findings, i);
         buffer_add_text(&printer.paragraph, cause_of(finding->cause)->explanation);
-        print_paragraph(&printer, "", INDENT);
+        print_paragraph(&printer, INDENT);
         print_advice(&printer, finding);
         for (size_t j = 0; j < finding->place_count && j < PLACES_IN_REPORT; j++)
             print_place(out, report, &finding->places[j], true);
     }
     if (unshown) {
-        buffer_add_text(out, "\nAnd ");
+        buffer_add_text(out, "\n  and ");
         format_number(out, COLUMN_COUNT, unshown);
-        buffer_add_text(out, " more: `optmill query --table findings` lists them.\n");
+        buffer_add_text(out, " more: optmill query --table findings");
+        buffer_add_text(out, findings->left_out ? " --max-findings N\n" : "\n");
     }
-    buffer_add_byte(out, '\n');
     buffer_free(&printer.paragraph);
 }
 
@@ -125,13 +124,13 @@ void findings_print_summary(const struct report *report, struct buffer *out)
     if (!findings->rows.count)
         return;
     struct printer printer = {.out = out};
-    buffer_add_text(out, "What to fix first\n");
+    buffer_add_text(out, "\nWhat to fix first\n");
     bool advised[CAUSE_COUNT] = {0};
     for (size_t i = 0, shown = 0; i < findings->rows.count; i++) {
         const struct finding *finding = &findings->rows.items[i];
         if (cause_of(finding->cause)->area != AREA_SETUP && shown++ >= FINDINGS_IN_SUMMARY)
             continue;
-        print_title(&printer, findings, i);
+        print_title(out, findings, i);
         if (finding->place_count)
             print_place(out, report, &finding->places[0], false);
         if (!advised[finding->cause])
@@ -140,6 +139,5 @@ void findings_print_summary(const struct report *report, struct buffer *out)
     }
     if (findings->ranking == RANKED_BY_ESTIMATE)
         print_note(&printer, findings);
-    buffer_add_byte(out, '\n');
     buffer_free(&printer.paragraph);
 }

@@ -60,9 +60,10 @@ void finding_add_title(struct buffer *out, const struct finding *finding)
 {
     const char *title = cause_of(finding->cause)->title;
     for (const char *open; (open = strchr(title, '{'));) {
+        struct bytes blank = {open + 1, strcspn(open + 1, "}")};
         buffer_add(out, bytes_between(title, open));
-        title = strchr(open, '}') + 1;
-        add_blank(out, finding, bytes_between(open + 1, title - 1));
+        add_blank(out, finding, blank);
+        title = blank.data + blank.size + 1;
     }
     buffer_add_text(out, title);
 }
@@ -90,6 +91,12 @@ static void add_message(struct buffer *out, const struct remark_names *names, ui
     for (size_t i = 0; i < message.count; i++) {
         const struct remark_argument *argument =
             &names->table->arguments.items[message.arguments[i]];
+        // The register allocator's costs, and the words after each, mean nothing to a reader.
+        struct bytes key = remark_string(names->table, argument->key);
+        if (bytes_starts_with(key, BYTES("Total")) && bytes_ends_with(key, BYTES("Cost"))) {
+            i++;
+            continue;
+        }
         if (names->names_function[argument->key]) {
             name.size = 0;
             utf8_add_printable(&name, remark_names_value(names, argument));
