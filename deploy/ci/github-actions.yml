@@ -58,7 +58,7 @@ jobs:
           ref: ${{ github.event.pull_request.base.sha }}
           path: base
       - name: Build both
-        run: ci/build.sh && cd base && ci/build.sh
+        run: ci/build.sh && (cd base && ci/build.sh)
       - name: Compare with the base
         run: >-
           optmill diff base/build build -o optmill-diff --config ci/optmill.yaml

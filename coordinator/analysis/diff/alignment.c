@@ -90,7 +90,8 @@ static uint32_t weigh(const struct spot *a, const struct spot *b, struct drift d
     if (!subjects)
         return in_step && same_column ? weight : 0;
     // A callee's name identifies a call. Loops are few, and loads are many and all alike.
-    bool reindented = drift.columns && a->shape == b->shape;
+    bool reindented =
+        drift.columns && (a->shape == b->shape || subjects & 1U << SUBJECT_INSTRUCTION);
     if (!(subjects & 1U << SUBJECT_CALLEE) && !same_column && !reindented &&
         !(subjects & 1U << SUBJECT_LOOP && in_step))
         return 0;
