@@ -129,10 +129,10 @@ static void read_unusual_passage(struct yaml_reading *reading, const struct pass
         size_t whole_size = (size_t)(document.data - start) + document.size;
         skip_filler(&document);
         line += count_newlines((struct bytes){start, whole_size - document.size});
-        if (document.size && !bytes_equal(bytes_trim(document), BYTES("---")))
-            read_document(reading, document, line,
-                          passage->ends_file && !ended && reading->saw_end_line &&
-                              bytes_starts_with(document, BYTES("-")));
+        bool cut_short = passage->ends_file && !ended && reading->saw_end_line &&
+                         bytes_starts_with(document, BYTES("-"));
+        if (cut_short || (document.size && !bytes_equal(bytes_trim(document), BYTES("---"))))
+            read_document(reading, document, line, cut_short);
         line += count_newlines(document) + ended;
         reading->saw_end_line |= ended;
     }
