@@ -279,12 +279,12 @@ class CompileTime(AdviceCase):
     def test_slow_template(self):
         header = """constexpr int burn(int n) { int s = 0; while (n--) s ^= n; return s; }
                     template <int N> int slow() { constexpr int s = burn(N); return s; }\n"""
-        sources = {f"{name}.cc": f'#include "t.h"\nint {name}() {{ return slow<200000>(); }}\n'
+        sources = {f"{name}.cc": f'#include "t.h"\nint {name}() {{ return slow<300000>(); }}\n'
                    for name in "ab"}
         self.assertIn("slow-template", self.timed({**sources, "t.h": header}))
         self.assert_gone({"slow-template"}, {
-            **sources, "t.h": header + "extern template int slow<200000>();\n",
-            "t.cc": '#include "t.h"\ntemplate int slow<200000>();\n'})
+            **sources, "t.h": header + "extern template int slow<300000>();\n",
+            "t.cc": '#include "t.h"\ntemplate int slow<300000>();\n'})
 
     @proves("slow-function", "Split it into smaller `noinline` functions",
             "`__attribute__((optnone, noinline))`")
@@ -294,15 +294,19 @@ class CompileTime(AdviceCase):
             return f"__attribute__(({attributes})) void {name}(int *a, int *b) {{\n" + "".join(
                 f"if (a[{i % 97}] > {i}) b[{i % 89}] += a[{i % 83}];\n" for i in steps) + "}\n"
 
+        def optimizer_time():
+            return self.query("b", "--table", "compile_functions")[0]["optimizer_us"]
+
         small = {f"{name}.c": f"int {name};\n" for name in "abc"}
         causes = self.timed({**small, "big.c": function("f", range(800))}, "-O2")
         self.assertIn("slow-function", causes)
         self.assertIn("slow-file", causes)
+        slow = optimizer_time()
         parts = [function(f"f{i}", range(i, i + 10)) for i in range(0, 800, 10)]
         self.assert_gone({"slow-function", "slow-file"},
                          {f"p{i}.c": "".join(parts[i::4]) for i in range(4)}, "-O2")
-        self.assert_gone({"slow-function"},
-                         {"big.c": function("f", range(800), "optnone, noinline")}, "-O2")
+        self.timed({"big.c": function("f", range(800), "optnone, noinline")}, "-O2")
+        self.assertLess(optimizer_time(), slow / 4)
 
 
 class Table(unittest.TestCase):

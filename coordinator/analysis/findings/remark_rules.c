@@ -13,7 +13,7 @@ enum {
 
 // The first rule that fits a remark is its rule.
 // clang-format off
-static const struct remark_rule rules[] = {
+const struct remark_rule remark_rules[] = {
     {0, NULL, NULL, NULL, ROLE_NONE, CAUSE_NONE},
 
     // Calls. GCC's remarks have no names of their own, so they go by their text.
@@ -139,12 +139,7 @@ static const struct remark_rule rules[] = {
 };
 // clang-format on
 
-static_assert(COUNT_OF(rules) <= UINT8_MAX, "a rule's index is a byte");
-
-const struct remark_rule *remark_rule_at(uint8_t index)
-{
-    return &rules[index];
-}
+static_assert(COUNT_OF(remark_rules) <= UINT8_MAX, "a rule's index is a byte");
 
 static bool fits(const char *wanted, struct bytes actual)
 {
@@ -159,13 +154,13 @@ struct candidates {
 static void add_candidates(struct candidates *out, const struct remark_table *table,
                            const struct remark_topic *topic)
 {
-    for (size_t i = 0; i < COUNT_OF(rules) && topic->side != REMARK_REMOVED; i++) {
-        if (!(rules[i].kinds >> topic->kind & 1) ||
-            !fits(rules[i].pass, remark_string(table, topic->pass)) ||
-            !fits(rules[i].name, remark_string(table, topic->name)))
+    for (size_t i = 0; i < COUNT_OF(remark_rules) && topic->side != REMARK_REMOVED; i++) {
+        if (!(remark_rules[i].kinds >> topic->kind & 1) ||
+            !fits(remark_rules[i].pass, remark_string(table, topic->pass)) ||
+            !fits(remark_rules[i].name, remark_string(table, topic->name)))
             continue;
         array_push(&out->rules, (uint8_t)i);
-        if (!rules[i].text)
+        if (!remark_rules[i].text)
             return;
     }
     array_push(&out->rules, 0);
@@ -210,8 +205,8 @@ uint8_t *remark_rules_match(const struct remark_table *table)
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
         const uint8_t *index = &candidates.rules.items[starts[remark->topic]];
-        while (rules[*index].text &&
-               !message_holds(table, is_wording, remark->message, rules[*index].text))
+        while (remark_rules[*index].text &&
+               !message_holds(table, is_wording, remark->message, remark_rules[*index].text))
             index++;
         matches[i] = *index;
     }

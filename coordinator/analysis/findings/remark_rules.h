@@ -39,10 +39,10 @@ struct remark_rule {
     enum cause_id cause; // CAUSE_NONE if nothing can be done about it
 };
 
+extern const struct remark_rule remark_rules[];
+
 // The index of each row's rule. The caller frees it.
 uint8_t *remark_rules_match(const struct remark_table *table);
-
-const struct remark_rule *remark_rule_at(uint8_t index);
 
 bool remark_topic_is_gccs(const struct remark_table *table, const struct remark_topic *topic);
 

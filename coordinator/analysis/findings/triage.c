@@ -9,16 +9,21 @@ uint32_t triage_string(const struct triage *triage, const char *text)
     return interner_find(&triage->table->strings, bytes_of(text), &id) ? id : TRIAGE_NONE;
 }
 
-struct spot triage_spot_at(const struct triage *triage, uint32_t start)
+static bool share_spot(const struct remark *a, const struct remark *b)
+{
+    return a->function == b->function && place_equal(a->place, b->place);
+}
+
+struct spot triage_spot_of(const struct triage *triage, uint32_t row)
 {
     const struct remark *rows = triage->table->rows.items;
-    struct spot spot = {start, start, 0};
-    for (; spot.end < triage->table->rows.count; spot.end++) {
-        if (rows[spot.end].function != rows[start].function ||
-            !place_equal(rows[spot.end].place, rows[start].place))
-            break;
+    struct spot spot = {.start = row};
+    while (spot.start && share_spot(&rows[spot.start - 1], &rows[row]))
+        spot.start--;
+    for (spot.end = spot.start;
+         spot.end < triage->table->rows.count && share_spot(&rows[spot.end], &rows[row]);
+         spot.end++)
         spot.roles |= 1U << triage_rule(triage, spot.end)->role;
-    }
     return spot;
 }
 

@@ -73,8 +73,7 @@ struct spot {
     uint32_t roles; // a bit for each role among them
 };
 
-// The spot that starts at this row.
-struct spot triage_spot_at(const struct triage *triage, uint32_t start);
+struct spot triage_spot_of(const struct triage *triage, uint32_t row);
 
 static inline bool spot_has(struct spot spot, enum role role)
 {
@@ -106,7 +105,7 @@ uint32_t triage_string(const struct triage *triage, const char *text);
 
 static inline const struct remark_rule *triage_rule(const struct triage *triage, uint32_t row)
 {
-    return remark_rule_at(triage->rules[row]);
+    return &remark_rules[triage->rules[row]];
 }
 
 static inline uint64_t place_hash(struct remark_place place)

@@ -169,22 +169,21 @@ static bool role_is_missed_call(enum role role)
     return role == ROLE_CALL_UNSEEN || role == ROLE_CALL_REFUSED || role == ROLE_CALL_INDIRECT;
 }
 
-// Returns the row after the last of this place.
+// Judges the calls at the place of row `start`, and returns that place's last row.
 static uint32_t triage_place(struct call_triage *calls, uint32_t start)
 {
     struct triage *triage = calls->triage;
     const struct remark *rows = triage->table->rows.items;
     struct remark_place place = rows[start].place;
+    while (start && place_equal(rows[start - 1].place, place))
+        start--;
     struct spot whole = {start, start, 0};
     calls->spots.count = 0;
     while (whole.end < triage->table->rows.count && place_equal(rows[whole.end].place, place)) {
-        array_push(&calls->spots, triage_spot_at(triage, whole.end));
+        array_push(&calls->spots, triage_spot_of(triage, whole.end));
         whole.roles |= array_last(&calls->spots)->roles;
         whole.end = array_last(&calls->spots)->end;
     }
-    if (!spot_has(whole, ROLE_CALL_UNSEEN) && !spot_has(whole, ROLE_CALL_REFUSED) &&
-        !spot_has(whole, ROLE_CALL_INDIRECT))
-        return whole.end;
 
     calls->place_end = whole.end;
     calls->place_in_loop =
@@ -201,7 +200,7 @@ static uint32_t triage_place(struct call_triage *calls, uint32_t start)
     if (place.line &&
         id_map_add(&triage->call_place_ids, place_hash(place)) == triage->call_places.count)
         array_push(&triage->call_places, calls->place);
-    return whole.end;
+    return whole.end - 1;
 }
 
 void triage_calls(struct triage *triage)
@@ -213,8 +212,9 @@ void triage_calls(struct triage *triage)
         .spot_marks = memory_zeroed(strings, sizeof(struct callee_marks)),
         .threshold_key = triage_string(triage, "Threshold"),
     };
-    for (uint32_t row = 0; row < triage->table->rows.count;)
-        row = triage_place(&calls, row);
+    for (uint32_t row = 0; row < triage->table->rows.count; row++)
+        if (role_is_missed_call(triage_rule(triage, row)->role))
+            row = triage_place(&calls, row);
     free(calls.place_marks);
     free(calls.spot_marks);
     array_free(&calls.spots);

@@ -54,6 +54,11 @@ static enum fate triage_clobbered(const struct triage *triage, struct load_keys 
     return fate;
 }
 
+static bool is_missed_load(const struct remark_rule *rule)
+{
+    return rule->role == ROLE_LOAD_CLOBBERED || rule->role == ROLE_LOAD_IN_LOOP;
+}
+
 static void triage_spot(struct triage *triage, struct load_keys keys, struct spot spot)
 {
     const struct remark *first = &triage->table->rows.items[spot.start];
@@ -64,7 +69,7 @@ static void triage_spot(struct triage *triage, struct load_keys keys, struct spo
     struct blame blame = {0};
     for (uint32_t row = spot.start; row < spot.end; row++) {
         const struct remark_rule *rule = triage_rule(triage, row);
-        if (rule->role != ROLE_LOAD_CLOBBERED && rule->role != ROLE_LOAD_IN_LOOP)
+        if (!is_missed_load(rule))
             continue;
         enum fate fate = shared;
         if (fate == FATE_REPORTED && rule->role == ROLE_LOAD_IN_LOOP)
@@ -82,9 +87,11 @@ void triage_loads(struct triage *triage)
 {
     struct load_keys keys = {triage_string(triage, "ClobberedBy"),
                              triage_string(triage, "OtherAccess")};
-    for (struct spot spot = {0}; spot.end < triage->table->rows.count;) {
-        spot = triage_spot_at(triage, spot.end);
-        if (spot_has(spot, ROLE_LOAD_CLOBBERED) || spot_has(spot, ROLE_LOAD_IN_LOOP))
-            triage_spot(triage, keys, spot);
+    for (uint32_t row = 0; row < triage->table->rows.count; row++) {
+        if (!is_missed_load(triage_rule(triage, row)))
+            continue;
+        struct spot spot = triage_spot_of(triage, row);
+        triage_spot(triage, keys, spot);
+        row = spot.end - 1;
     }
 }

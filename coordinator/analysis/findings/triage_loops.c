@@ -100,11 +100,11 @@ static void collect_loops(struct loop_triage *work)
         if (!role_is_about_loop(triage_rule(triage, row)->role))
             continue;
         array_push(&starts, (struct sort_entry){rows[row].function, row});
-        row = triage_spot_at(triage, row).end - 1;
+        row = triage_spot_of(triage, row).end - 1;
     }
     sort_by_key(starts.items, starts.count);
     for (size_t i = 0; i < starts.count; i++)
-        add_loop(work, triage_spot_at(triage, starts.items[i].id));
+        add_loop(work, triage_spot_of(triage, starts.items[i].id));
     array_free(&starts);
 }
 
