@@ -177,6 +177,11 @@ class MadeUpTraces(TraceCase):
             self.assertEqual(self.costs("a.json", "headers", "header"),
                              {"outer.h": (5000, 2000, 1), "inner.h": (3000, 3000, 1)})
 
+    def test_escapes_in_names(self):
+        for name in ('C:\\src\\"a".h', "größe\x01.h", "x" * 300_000):
+            self.write("a.json", trace(span("Source", 1, 2, name)))
+            self.assertEqual(list(self.costs("a.json", "headers", "header")), [name])
+
     def test_a_family_inside_itself_counts_once(self):
         self.write("a.json", trace(span("InstantiateClass", 3000, 1000, "List<1>"),
                                    span("InstantiateClass", 2000, 3000, "Box<int>"),
@@ -217,16 +222,17 @@ class MadeUpTraces(TraceCase):
 
     def test_memory_does_not_follow_the_size(self):
         def limit():
-            resource.setrlimit(resource.RLIMIT_DATA, (96 << 20, 96 << 20))
+            resource.setrlimit(resource.RLIMIT_DATA, (64 << 20, 64 << 20))
 
-        count, name = 1_500_000, "N" * 40
-        row = '{"tid":1,"ts":%d,"ph":"X","dur":1,"name":"InstantiateClass","args":{"detail":"%s"}},'
+        count = 1_500_000
+        row = '{"tid":1,"ts":%d,"ph":"X","dur":1,"name":"InstantiateClass","args":{"detail":"N"}},'
         head, tail = trace(span("InstantiateFunction", 0, 2 * count, "f")).split("[", 1)
-        self.write("a.json", head + "[" + "".join(row % (2 * i, name) for i in range(count)) + tail)
+        events = row * count % tuple(range(0, 2 * count, 2))
+        self.write("a.json", head + "[" + events + tail)
         rows = self.query("a.json", "-j", "1", "--table", "templates", program=RELEASE,
                           preexec_fn=limit)
         self.assertEqual([(row["template"], row["total_us"], row["self_us"]) for row in rows],
-                         [("f", 2 * count, count), (name, count, count)])
+                         [("f", 2 * count, count), ("N", count, count)])
 
     def test_other_json_is_passed_over_and_a_cut_trace_is_damaged(self):
         whole = trace(span("Source", 1, 2, "a.h"))

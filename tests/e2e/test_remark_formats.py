@@ -45,10 +45,13 @@ class Bitstream(FormatCase):
     def setUpClass(cls):
         cls.build = scratch_folder(cls.addClassCleanup)
         (cls.build / "größe.c").write_text(SOURCE)
-        (cls.build / "p.proftext").write_text("main:9000:1\n 1: 100 sum:100\nsum:5000:100\n 3: 70\n")
+        tool("clang-22", "-O2", "-fprofile-generate", "größe.c", "-Wl,--defsym,elsewhere=twice",
+             cwd=cls.build)
+        tool("./a.out", cwd=cls.build, env={"LLVM_PROFILE_FILE": "a.profraw"})
+        tool("llvm-profdata-22", "merge", "a.profraw", "-o", "a.profdata", cwd=cls.build)
         for form in ("yaml", "bitstream"):
             tool("clang-22", "-O2", "-g", f"-fsave-optimization-record={form}", "-c", "größe.c",
-                 "-fprofile-sample-use=p.proftext", "-fdiagnostics-show-hotness", "-o", "a.o", cwd=cls.build)
+                 "-fprofile-use=a.profdata", "-o", "a.o", cwd=cls.build)
         cls.whole = (cls.build / "a.opt.bitstream").read_bytes()
 
     def test_a_build_gives_the_same_snapshot_in_both_formats(self):
@@ -59,14 +62,15 @@ class Bitstream(FormatCase):
         self.assertEqual((self.dir / "yaml/results.optmill").read_bytes(),
                          (self.dir / "bitstream/results.optmill").read_bytes())
 
-    def test_values_of_several_lines_and_many_batches(self):
+    def test_values_of_several_lines_and_several_batches(self):
         remark = "--- !Missed\nPass: p\nName: n\nFunction: f\nHotness: %d\nArgs:\n  - K: %s\n...\n"
-        self.write("a.opt.yaml", remark % (2**32 - 1, "|\n      one\n      two")
-                   + "".join(remark % (i, f"v{i % 300_000}") for i in range(310_000)))
+        self.write("a.opt.yaml", remark % (2**32 - 1, "|\n      one\n      two") + "".join(
+            remark % (i**2, f"v{i % 19_000}" + "w" * 1000) for i in range(20_000)))
         tool("llvm-remarkutil-22", "yaml2bitstream", "a.opt.yaml", "-o", "a.opt.bitstream",
              cwd=self.dir)
-        self.assertEqual(self.query("a.opt.bitstream", "--text", "^v99.$|one"),
-                         self.query("a.opt.yaml", "--text", "^v99.$|one"))
+        rows = self.query("a.opt.bitstream", "--sort", "hotness", "--limit", "1500")
+        self.assertEqual(rows[0]["message"], "one\ntwo\n")
+        self.assertEqual(rows, self.query("a.opt.yaml", "--sort", "hotness", "--limit", "1500"))
 
     def test_strings_in_the_object_beside_the_file(self):
         self.check_same(DATA / "bitstream/macho-19.opt.bitstream",

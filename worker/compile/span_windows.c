@@ -5,6 +5,7 @@
 enum {
     WINDOW_SPANS = 1 << 16,
     WINDOW_BYTES = 12 << 20,
+    USUAL_COST_SIZE = 24,
     CROSSING_SPANS_LIMIT = 1 << 18,
     CROSSING_BYTES_LIMIT = 64 << 20,
 };
@@ -47,6 +48,7 @@ void span_windows_finish(struct span_windows *windows)
 void span_windows_send(struct span_windows *windows)
 {
     struct buffer segment = {0};
+    buffer_reserve(&segment, windows->window_bytes + windows->table.costs.count * USUAL_COST_SIZE);
     trace_table_encode(&windows->table, &segment);
     trace_table_free(&windows->table);
     job_emit(windows->job, TABLE_TRACES, buffer_bytes(&segment));

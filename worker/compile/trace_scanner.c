@@ -36,23 +36,25 @@ static const char *scan_escaped(const char *at, struct bytes *text, struct buffe
 }
 
 // From after the opening quote.
-static inline const char *scan_string(const char *at, struct bytes *text, struct buffer *copy)
+static inline const char *scan_string(const struct trace_scanner *scanner, const char *at,
+                                      struct bytes *text, struct buffer *copy)
 {
     const char *end = strchrnul(at, '"');
     *text = bytes_between(at, end);
-    if (memchr(at, '\\', text->size))
+    if (scanner->has_escapes && memchr(at, '\\', text->size))
         return scan_escaped(at, text, copy);
     return *end ? end + 1 : NULL;
 }
 
 // A member that nothing uses, with a number or a string for its value.
-static const char *scan_other_member(const char *at)
+static const char *scan_other_member(const struct trace_scanner *scanner, const char *at)
 {
     struct buffer copy = {0};
     struct bytes text;
     uint64_t number;
-    if (*at == '"' && (at = scan_string(at + 1, &text, &copy)) && *at == ':')
-        at = at[1] == '"' ? scan_string(at + 2, &text, &copy) : scan_number(at + 1, &number);
+    if (*at == '"' && (at = scan_string(scanner, at + 1, &text, &copy)) && *at == ':')
+        at = at[1] == '"' ? scan_string(scanner, at + 2, &text, &copy)
+                          : scan_number(at + 1, &number);
     else
         at = NULL;
     buffer_free(&copy);
@@ -65,11 +67,11 @@ static inline const char *scan_args(struct trace_scanner *scanner, const char *a
     do {
         const char *value;
         if ((value = scan_literal(at, "\"detail\":\"")))
-            at = scan_string(value, &event->detail, &scanner->detail);
+            at = scan_string(scanner, value, &event->detail, &scanner->detail);
         else if ((value = scan_literal(at, "\"count\":")))
             at = scan_number(value, &event->count);
         else
-            at = scan_other_member(at);
+            at = scan_other_member(scanner, at);
     } while (at && *at++ == ',');
     return at && at[-1] == '}' ? at : NULL;
 }
@@ -96,11 +98,11 @@ static inline const char *scan_member(struct trace_scanner *scanner, const char 
         return scan_number(value, &event->duration);
     }
     if ((value = scan_literal(at, "\"name\":\"")))
-        return scan_string(value, &event->name, &scanner->name);
+        return scan_string(scanner, value, &event->name, &scanner->name);
     if ((value = scan_literal(at, "\"args\":{")))
         return scan_args(scanner, value, event);
     value = scan_literal(at, "\"cat\":");
-    return value ? scan_other_member(at) : NULL;
+    return value ? scan_other_member(scanner, at) : NULL;
 }
 
 // An event, and what leads to it.
@@ -128,6 +130,7 @@ static bool read_more(struct trace_scanner *scanner)
                 stream_read(scanner->stream, number_max(BLOCK_SIZE, unread), &scanner->block, &err);
     scanner->gave_up = unread >= LONGEST_EVENT || error_is_set(&err);
     memset(buffer_reserve(&scanner->block, PADDING), 0, PADDING);
+    scanner->has_escapes = memchr(scanner->block.data, '\\', scanner->block.size);
     return more;
 }
 

@@ -12,7 +12,7 @@ struct trace_scanner {
     struct buffer block; // a NUL follows its content
     size_t at;
     struct buffer name, detail; // for text that has escapes
-    bool started;
+    bool started, has_escapes;  // anywhere in the block
 };
 
 // Set `stream` and zero the rest. False at the end, and on giving up.
