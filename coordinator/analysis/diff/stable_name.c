@@ -37,6 +37,7 @@ static struct bytes without_suffixes(struct bytes name)
 }
 
 // These return the size of what `rest` starts with, or 0 if it starts with something else.
+// It has two bytes at least, and the caller has seen the letter that each starts with.
 
 // "3$_0" or "4$_12": clang's name for a lambda that no other file can see.
 static size_t local_lambda_size(struct bytes rest)
@@ -51,14 +52,14 @@ static size_t local_lambda_size(struct bytes rest)
 // The "E0_" that ends the second lambda of a function, "UlvE0_".
 static size_t lambda_number_size(struct bytes rest)
 {
-    size_t digits = rest.data[0] == 'E' ? count_digits(bytes_after(rest, 1)) : 0;
+    size_t digits = count_digits(bytes_after(rest, 1));
     return digits && bytes_starts_with(bytes_after(rest, 1 + digits), BYTES("_")) ? digits + 2 : 0;
 }
 
 // "B8ne220108": a few letters for libc++'s settings, then its version.
 static size_t version_tag_size(struct bytes rest)
 {
-    if (rest.size < 2 || rest.data[0] != 'B' || !isdigit((unsigned char)rest.data[1]))
+    if (!isdigit((unsigned char)rest.data[1]))
         return 0;
     size_t end = 2 + (size_t)(rest.data[1] - '0'), at = 2;
     while (at < end && at < rest.size && islower((unsigned char)rest.data[at]))
@@ -70,21 +71,24 @@ static size_t version_tag_size(struct bytes rest)
 
 static void add_itanium(struct buffer *out, struct bytes name)
 {
-    bool has_lambda = bytes_find(name, BYTES("Ul"));
-    if (!has_lambda && !memchr(name.data, '$', name.size) && !memchr(name.data, 'B', name.size)) {
-        buffer_add(out, name);
-        return;
+    const char *end = name.data + name.size, *copied = name.data;
+    bool in_lambda = false;
+    for (const char *at = name.data; at + 1 < end; at++) {
+        struct bytes rest = bytes_between(at, end), replacement = BYTES("");
+        size_t size = 0;
+        in_lambda |= at[0] == 'U' && at[1] == 'l';
+        if (at[1] == '$' && (size = local_lambda_size(rest)))
+            replacement = BYTES("$_");
+        else if (in_lambda && at[0] == 'E' && (size = lambda_number_size(rest)))
+            replacement = BYTES("E_");
+        else if (at[0] != 'B' || !(size = version_tag_size(rest)))
+            continue;
+        buffer_add(out, bytes_between(copied, at));
+        buffer_add(out, replacement);
+        copied = at + size;
+        at += size - 1;
     }
-    for (size_t size; name.size; name = bytes_after(name, size)) {
-        if ((size = local_lambda_size(name))) {
-            buffer_add(out, BYTES("$_"));
-        } else if (has_lambda && (size = lambda_number_size(name))) {
-            buffer_add(out, BYTES("E_"));
-        } else if (!(size = version_tag_size(name))) {
-            buffer_add_byte(out, (uint8_t)name.data[0]);
-            size = 1;
-        }
-    }
+    buffer_add(out, bytes_between(copied, end));
 }
 
 static bool has_rust_hash(struct bytes name)
