@@ -1,7 +1,5 @@
 #include "coordinator/cli/profdata.h"
 
-#include "proto/model/object_source.h"
-
 #define FIELD(name) offsetof(struct profdata_settings, name)
 
 static const struct option options[] = {
@@ -22,8 +20,7 @@ bool profdata_read(struct profdata *data, const struct profdata_settings *settin
         .weights = weights,
         .kinds = KIND_BIT(kind) | (settings->sample ? KIND_BIT(INPUT_OBJECT) : 0),
         .fallback = kind,
-        .options = {[INPUT_INSTR_PROFILE] = INSTR_OPTION_SUM_ALL,
-                    [INPUT_OBJECT] = OBJECT_NO_COVERAGE},
+        .options = {[INPUT_INSTR_PROFILE] = INSTR_OPTION_SUM_ALL},
         .keep_repeats = true,
         .every_file = true,
         .directory_order = true,

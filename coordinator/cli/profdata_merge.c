@@ -103,7 +103,7 @@ static bool write_sum(const struct merge *merge, struct profdata *data,
     }
     recover_sample_names(data->samples, sources, false, data->pipeline.threads);
     profile_warnings_complain(&data->pipeline.dataset);
-    return profile_writer_samples(&merge->writer, data);
+    return profile_writer_samples(&merge->writer, data, merge->call->interrupt);
 }
 
 static bool refuse_nothing(void)

@@ -148,7 +148,8 @@ static void write_samples(const struct write_settings *settings, struct sample_o
     }
 }
 
-bool profile_writer_samples(const struct profile_writer *writer, struct profdata *data)
+bool profile_writer_samples(const struct profile_writer *writer, struct profdata *data,
+                            struct interrupt *interrupt)
 {
     const struct write_settings *settings = writer->settings;
     if (settings->binary && data->sample_profile->kind) {
@@ -163,7 +164,7 @@ bool profile_writer_samples(const struct profile_writer *writer, struct profdata
     pick_functions(writer, &data->samples->names, data->sample_profile, &picked);
     warn_of_sample_losses(settings, &picked);
     struct output_file file;
-    if (output_file_open(&file, writer->path))
+    if (output_file_open(&file, writer->path, interrupt))
         write_samples(settings,
                       (struct sample_output){.names = &data->samples->names,
                                              .profile = &picked,

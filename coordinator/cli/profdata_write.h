@@ -29,5 +29,6 @@ bool profile_writer_init(struct profile_writer *writer, const struct write_setti
 void profile_writer_free(struct profile_writer *writer);
 
 // False after a complaint.
-bool profile_writer_samples(const struct profile_writer *writer, struct profdata *data);
+bool profile_writer_samples(const struct profile_writer *writer, struct profdata *data,
+                            struct interrupt *interrupt);
 bool profile_writer_records(const struct profile_writer *writer, const struct profdata *data);

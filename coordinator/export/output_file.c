@@ -1,6 +1,7 @@
 #include "coordinator/export/output_file.h"
 
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/interrupt.h"
 #include "proto/base/array.h"
 #include "proto/base/file.h"
 #include "proto/base/parallel.h"
@@ -14,7 +15,12 @@
 
 enum { NEW_FILE_MODE = 0666 };
 
-bool output_file_open(struct output_file *file, const char *path)
+static void remove_draft(void *draft)
+{
+    unlink(draft);
+}
+
+bool output_file_open(struct output_file *file, const char *path, struct interrupt *interrupt)
 {
     *file = (struct output_file){.path = "standard output", .fd = STDOUT_FILENO};
     if (!path || strcmp(path, "-") == 0)
@@ -23,6 +29,12 @@ bool output_file_open(struct output_file *file, const char *path)
     struct stat status;
     if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
         file->draft = memory_printf("%s.%ld.tmp", path, (long)getpid());
+    if (file->draft && interrupt) {
+        file->interrupt = interrupt;
+        interrupt_hold(interrupt);
+        interrupt_add_undo(interrupt, remove_draft, file->draft);
+        interrupt_release(interrupt);
+    }
     file->fd = open(file->draft ? file->draft : path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC,
                     NEW_FILE_MODE);
     return file->fd >= 0 || fail_with(&file->err, "cannot write: %s", strerror(errno));
@@ -92,6 +104,11 @@ bool output_file_close(struct output_file *file)
         unlink(file->draft);
     if (!ok)
         complain_about(file->path, &file->err);
+    if (file->interrupt) {
+        interrupt_hold(file->interrupt);
+        interrupt_forget_undo(file->interrupt, file->draft);
+        interrupt_release(file->interrupt);
+    }
     free(file->draft);
     return ok;
 }
@@ -99,7 +116,7 @@ bool output_file_close(struct output_file *file)
 bool output_file_save(const char *path, struct bytes content)
 {
     struct output_file file;
-    output_file_open(&file, path);
+    output_file_open(&file, path, NULL);
     output_file_write(&file, content);
     return output_file_close(&file);
 }

@@ -7,6 +7,7 @@
 #include "coordinator/analysis/remark_heat.h"
 #include "coordinator/analysis/staleness.h"
 #include "coordinator/report/profile_sheets.h"
+#include "coordinator/report/sheet_data.h"
 #include "coordinator/report/view.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -213,20 +214,8 @@ static void summarize(const struct report *report, struct json_writer *json)
 {
     const struct sheet *kinds = sheet_list_find(&report->sheets, PROFILE_KINDS_SHEET);
     json_begin_array(json, "profiles");
-    for (size_t row = 0; kinds && row < sheet_row_count(kinds); row++) {
-        json_begin_object(json, NULL);
-        for (size_t i = 0; i < kinds->layout.column_count; i++) {
-            const struct column *column = &kinds->layout.columns[i];
-            struct cell cell = sheet_row(kinds, row)[i];
-            if (!column_is_number(column))
-                json_bytes(json, column->key, cell_bytes(cell));
-            else if (cell.text)
-                json_null(json, column->key);
-            else
-                json_uint(json, column->key, cell.number);
-        }
-        json_end_object(json);
-    }
+    for (size_t row = 0; kinds && row < sheet_row_count(kinds); row++)
+        sheet_row_to_json(&kinds->layout, sheet_row(kinds, row), json);
     json_end_array(json);
 }
 

@@ -23,7 +23,8 @@ enum sample_trait {
     SAMPLE_CONTEXTS = 2,
     SAMPLE_KIND_COUNT = 4,
     SAMPLE_FLOW_SENSITIVE = 4,
-    SAMPLE_TRAIT_LIMIT = 8,
+    SAMPLE_SILENT_ON_FLOW = 8, // to LLVM, extbinary without the mark does not deny it
+    SAMPLE_TRAIT_LIMIT = 16,
 };
 
 // An entry's head is the upper half of its key, with these in the bits that a key leaves clear.

@@ -76,8 +76,8 @@ static void note_input(struct sample_profile *profile, uint32_t position, uint32
 {
     if (!profile->present || position < profile->first_position)
         profile->first_position = position;
-    if (!profile->present || position >= profile->last_position) {
-        profile->last_position = position;
+    if (!(traits & SAMPLE_SILENT_ON_FLOW) && position >= profile->flow_position) {
+        profile->flow_position = position;
         profile->flow_sensitive = traits & SAMPLE_FLOW_SENSITIVE;
     }
     profile->present = true;

@@ -27,8 +27,9 @@ struct sample_profile {
     bool present;
     ARRAY(struct sample_function *) functions; // by total, the largest first, then by key
     struct interner symbols;                   // of the profiled binaries, in bytewise order
-    uint32_t first_position, last_position;    // of its inputs
-    bool flow_sensitive;                       // as the last input was
+    uint32_t first_position;                   // of its inputs
+    uint32_t flow_position;                    // of the last that said whether it is flow-sensitive
+    bool flow_sensitive;
     bool saturated, has_vtables;
     uint32_t attributes; // all that any node has
 

@@ -40,7 +40,10 @@ static inline int compare_entries(const struct sample_entry *a, const struct sam
 static inline void add_entry(struct sample_entry *sum, const struct sample_entry *entry)
 {
     sum->count = number_add(sum->count, entry->count);
-    sum->stamp = sum->stamp < entry->stamp ? sum->stamp : entry->stamp;
+    // An input that lists a node twice need state its attributes only once.
+    uint32_t earlier = sum->stamp < entry->stamp ? sum->stamp : entry->stamp;
+    bool same_input = (sum->stamp ^ entry->stamp) <= SAMPLE_ATTRIBUTE_MASK;
+    sum->stamp = same_input ? sum->stamp | entry->stamp : earlier;
 }
 
 static int compare_indexes(const void *a, const void *b, void *context)

@@ -108,7 +108,7 @@ int main(int count, char **arguments)
                arguments + ARGUMENT_INPUTS, (uint32_t)(count - ARGUMENT_INPUTS));
     output.type->finish(output.table, 1);
     struct output_file file;
-    output_file_open(&file, arguments[ARGUMENT_OUTPUT]);
+    output_file_open(&file, arguments[ARGUMENT_OUTPUT], NULL);
     if (samples)
         write_samples(output.table, text, &file);
     else

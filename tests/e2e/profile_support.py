@@ -1,9 +1,9 @@
 """What the tests of profiles share: llvm-profdata as the oracle, and inputs built by code."""
+import atexit
 import functools
 import hashlib
 import os
 import struct
-import unittest
 
 from support import DATA, Case, scratch_folder, tool
 
@@ -31,7 +31,7 @@ def real(kind):
 @functools.cache
 def runs(*flags):
     """The raw profiles of three runs of program.cc, built with these flags."""
-    folder = scratch_folder(unittest.addModuleCleanup)
+    folder = scratch_folder(atexit.register)
     tool("clang++-22", "-O1", *flags, "-Wl,--build-id", "program.cc", "-o", folder / "program",
          cwd=PROFILES)
     for run in range(3):

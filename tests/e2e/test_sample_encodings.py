@@ -40,7 +40,7 @@ class Encodings(ProfileCase):
             self.assertEqual((len(ours), ours[:metadata_at]), (len(theirs), theirs[:metadata_at]))
 
     def test_split_layouts(self):
-        for kind in KINDS:
+        for kind in ("line", "probe"):  # with contexts, LLVM cannot read what it writes
             llvm("merge", "--sample", "--split-layout", *real(kind), "-o", self.dir / "split")
             self.assertEqual(self.merged("--sample", "split"), llvm_text("--sample", *real(kind)))
 
@@ -66,7 +66,7 @@ class Encodings(ProfileCase):
         self.assert_same_bytes("--drop-profile-symbol-list", *inputs)
         self.assertIn("symbol list", self.profdata("merge", "--sample", "--text", *inputs).stderr)
 
-    def test_the_last_input_says_whether_discriminators_are_flow_sensitive(self):
+    def test_the_mark_of_flow_sensitive_discriminators(self):
         plain, flow = self.dir / "plain.ext", self.dir / "flow.ext"
         llvm("merge", "--sample", self.write("a", "f:1:1\n 1.268435456: 1\n"), "-o", plain)
         content = bytearray(plain.read_bytes())
@@ -74,6 +74,7 @@ class Encodings(ProfileCase):
         flow.write_bytes(content)
         self.assert_same_bytes(plain, flow)
         self.assert_same_bytes(flow, plain)
+        self.assert_same_bytes(flow, self.dir / "a")
 
     def test_vtable_counts(self):
         text = self.write("vtables", VTABLES)

@@ -2,7 +2,7 @@
 import gzip
 import random
 
-from profile_support import CASES, KINDS, ProfileCase, guid, llvm, llvm_text, real
+from profile_support import CASES, KINDS, ProfileCase, guid, llvm_text, real
 from support import OPTMILL, tool
 
 NAMES = ["main", "a", "b", "ns::f(int, int)", "a.c:g", "_Z1fv", "_Z1fv.llvm.1", "é"]
@@ -51,7 +51,7 @@ class Sums(ProfileCase):
             texts = [self.write(f"{i}.in", random_profile(rng, kind)) for i in range(5)]
             # Within one text file a later checksum replaces an earlier, so LLVM tidies each first.
             for path in texts if kind != "line" else []:
-                llvm("merge", "--sample", "--text", path, "-o", path)
+                path.write_text(llvm_text("--sample", path))
             with self.subTest(seed=seed):
                 self.assert_merges_as_llvm("--sample", f"--weighted-input=3,{texts[0]}", *texts[1:])
 

@@ -346,7 +346,8 @@ static void read_extended(struct parser *parser, struct cursor *c, uint64_t *unk
     }
     parser->segment->traits |=
         (has_contexts(parser) ? SAMPLE_CONTEXTS : 0) |
-        (parser->summary_flags & SUMMARY_FLOW_SENSITIVE ? SAMPLE_FLOW_SENSITIVE : 0);
+        (parser->summary_flags & SUMMARY_FLOW_SENSITIVE ? SAMPLE_FLOW_SENSITIVE
+                                                        : SAMPLE_SILENT_ON_FLOW);
 }
 
 bool sample_binary_parse(struct bytes file, struct sample_segment *segment,
