@@ -54,8 +54,9 @@ void compared_build_close(struct compared_build *side)
 struct source_settings old_sources(const struct source_settings *sources,
                                    const struct gate_settings *gate)
 {
-    return (struct source_settings){gate->old_folders.count ? gate->old_folders : sources->folders,
-                                    sources->path_maps};
+    if (!gate->old_folders.count)
+        return *sources;
+    return (struct source_settings){.folders = gate->old_folders, .folders_first = true};
 }
 
 bool comparison_folder_check(const char *path)

@@ -166,7 +166,7 @@ static int run(const struct invocation *call)
         ok = pipeline_run(&pipelines[opened], &request, call) && ok;
         difference.tables[opened] = pipelines[opened].dataset.tables[TABLE_REMARKS];
         if (ok && pipeline_complain(&pipelines[opened], false) != EXIT_DONE)
-            status = SCRIPT_FAILED;
+            status = EXIT_INPUT_DAMAGED;
     }
     ok = ok && write_difference(&difference, pipelines[NEW].threads);
     while (opened)

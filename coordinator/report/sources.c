@@ -228,7 +228,8 @@ static bool try_tails(struct search *search, struct bytes name)
 {
     for (const char *slash; (slash = memchr(name.data, '/', name.size));) {
         name = bytes_after(name, (size_t)(slash + 1 - name.data));
-        if (path_name(name).size < name.size && try_source_folders(search, name))
+        if ((path_name(name).size < name.size || search->finder->settings->folders_first) &&
+            try_source_folders(search, name))
             return true;
     }
     return false;
@@ -239,7 +240,8 @@ static bool try_everywhere(struct search *search, struct bytes spelled, struct b
     if (try_path_maps(search, name))
         return true;
     if (bytes_starts_with(name, BYTES("/")))
-        return try_path(search, BYTES(""), name) || try_tails(search, name);
+        return (search->finder->settings->folders_first && try_tails(search, name)) ||
+               try_path(search, BYTES(""), name) || try_tails(search, name);
     return try_source_folders(search, name) || try_remark_folders(search, spelled, name) ||
            try_path(search, BYTES(""), name) || try_compile_commands(search, spelled, name) ||
            try_input_folders(search, name) || try_tails(search, name);

@@ -8,6 +8,8 @@
 struct source_settings {
     struct text_list folders;   // --source-dir
     struct text_list path_maps; // --path-map OLD=NEW
+    // The folders hold an earlier state of the tree, so they go before an absolute path.
+    bool folders_first;
 };
 
 extern const struct option_group source_options;

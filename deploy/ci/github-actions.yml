@@ -18,6 +18,8 @@ jobs:
     concurrency: optmill-nightly
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 200 # to reach last night's source
       - uses: actions/cache/restore@v4
         with:
           path: optmill-store/nights

@@ -24,6 +24,15 @@ for snapshot in "$store"/nights/*.optmill; do
     fi
 done
 
+# With the baseline's commit at hand, the page can show the old source beside the new.
+old_source=$(mktemp -d)
+trap 'rm -rf "$old_source"' EXIT
+commit=$(cat "${baseline%.optmill}.commit" 2> /dev/null) || commit=
+if [ -n "$commit" ] && git cat-file -e "$commit" 2> /dev/null; then
+    git archive "$commit" | tar -x -C "$old_source"
+    set -- --old-source-dir "$old_source" "$@"
+fi
+
 # On the first night there is nothing to lose, so the build is its own baseline.
 status=0
 optmill analyze "$build" -o "$store/report" --format html,json,text,markdown,sarif \
@@ -32,9 +41,10 @@ case $status in 0 | 1 | 3) ;; *) exit "$status" ;; esac
 
 cp "$store/report/results.optmill" "$store/nights/$night.partial"
 mv "$store/nights/$night.partial" "$store/nights/$night.optmill"
+git rev-parse HEAD > "$store/nights/$night.commit" 2> /dev/null || rm "$store/nights/$night.commit"
 set -- "$store"/nights/*.optmill
 while [ $# -gt "${KEEP:-90}" ]; do
-    rm -- "$1"
+    rm -f -- "$1" "${1%.optmill}.commit"
     shift
 done
 

@@ -207,6 +207,12 @@ suppress:
         self.optmill("analyze", new, "-o", "damaged", "--format=json", status=3)
         self.assert_incomplete(self.old, "damaged", "new", "kernels.opt.yaml")
 
+    def test_a_file_that_ends_between_two_remarks(self):
+        new = self.copy()
+        text = (new / "kernels.opt.yaml").read_text()
+        self.write(new / "kernels.opt.yaml", text[:text.rindex("---", 0, text.index("loop-vect"))])
+        self.assert_incomplete(self.old, new, "new", "from code generation for src/kernels.c")
+
     def test_a_fired_rule_wins_over_damage(self):
         new = self.copy()
         shutil.copy(self.worse / "kernels.opt.yaml", new)

@@ -71,6 +71,12 @@ class Reports(DiffCase):
                   self.good.parent)
         self.assertNotIn("not at hand", (self.dir / "out/index.html").read_text())
 
+    def test_old_sources_go_before_an_absolute_path(self):
+        self.analyze(self.build("tree", {"a.c": GOOD}, absolute=True), out="old")
+        shutil.move(self.dir / "tree", self.dir / "kept")
+        self.diff("old", self.build("tree", {"a.c": BAD}, absolute=True), "--old-source-dir=kept")
+        self.assertIn("<code>static int twice", (self.dir / "out/index.html").read_text())
+
     def test_a_baseline_leads_the_report(self):
         self.analyze(self.good)
         self.optmill("diff", "out", self.bad, "-o", "out", status=2)

@@ -70,3 +70,4 @@ class Nightly(Case):
         self.assertEqual(self.shell(command, NIGHT="1", **places), "")
         self.shell(COMMIT)
         self.assertIn("clamp no longer inlined", self.shell(command, NIGHT="2", **places))
+        self.assertIn("<code>static int clamp", (self.dir / "store/report/diff.html").read_text())

@@ -81,3 +81,6 @@ class OptDiff(DiffCase):
             self.optmill("opt-diff", old, *flags, status=2)
         self.assertIn("no/0.0", self.optmill("opt-diff", old, new, "-o", "no/{}", status=1).stderr)
         self.optmill("opt-diff", old, "absent", status=1)
+        self.write(new, remark("g", "x") + "--- !Missed\nPass: [")
+        self.optmill("opt-diff", old, new, status=3)
+        self.assertEqual(len(remarks([self.dir / "diff0.0.opt.yaml"])), 2)

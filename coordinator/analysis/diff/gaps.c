@@ -6,8 +6,10 @@
 #include "proto/base/sort.h"
 #include "proto/model/problem_table.h"
 
-// A file has lost its optimizations as a whole once this many functions have, and none has not.
-enum { FEWEST_UNOPTIMIZED = 3 };
+// A file lacks a stage's remarks once this many of its functions do, and none has them.
+enum { FEWEST_LACKING = 3 };
+
+enum stage { STAGE_OPTIMIZER, STAGE_CODEGEN, STAGE_COUNT };
 
 enum holding { HOLDS_REMARKS = 1, HOLDS_OBJECT = 2, HOLDS_TIMES = 4 };
 
@@ -16,7 +18,7 @@ struct unit {
     unsigned holdings;
     // Of the functions with remarks in it: how many there are, and what the other build says.
     uint32_t functions, compiled_there, only_called_there;
-    uint32_t unoptimized_there, optimized_there;
+    uint32_t with_stage[STAGE_COUNT], without_stage[STAGE_COUNT];
 };
 
 struct search {
@@ -109,8 +111,14 @@ static void study_remarks(struct search *search, enum side side, bool *const *op
         unit->functions++;
         unit->compiled_there += uses & FUNCTION_COMPILED;
         unit->only_called_there += uses == FUNCTION_CALLED;
-        if (optimized[side][function] && search->remarks->decisions[other].emitted[function])
-            ++*(optimized[other][function] ? &unit->optimized_there : &unit->unoptimized_there);
+        const struct decisions *decisions = search->remarks->decisions;
+        bool emitted = decisions[other].emitted[function];
+        if (optimized[side][function] && emitted)
+            (optimized[other][function] ? unit->with_stage
+                                        : unit->without_stage)[STAGE_OPTIMIZER]++;
+        if (decisions[side].emitted[function] && decisions[other].any_emitted &&
+            uses & FUNCTION_COMPILED)
+            (emitted ? unit->with_stage : unit->without_stage)[STAGE_CODEGEN]++;
     }
 }
 
@@ -205,6 +213,18 @@ static const char *holding_name(unsigned holdings)
                                      : "timings";
 }
 
+static void check_stages(struct gaps *gaps, const struct unit *unit, struct bytes path)
+{
+    static const char *const words[STAGE_COUNT][2] = {
+        {"the optimizer", "was it compiled without -O?"},
+        {"code generation", "is a remark file cut short, or one of the link's missing?"}};
+    for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (unit->without_stage[stage] >= FEWEST_LACKING && !unit->with_stage[stage])
+            add_gap(gaps, GAP_MISSING, NEW, path,
+                    "the new build has no remarks from %s for %.*s: %s", words[stage][0],
+                    BYTES_FORMAT(path), words[stage][1]);
+}
+
 // Reports what the other side lacks of one of `side`'s files.
 static void check_unit(struct search *search, enum side side, uint32_t id)
 {
@@ -214,10 +234,8 @@ static void check_unit(struct search *search, enum side side, uint32_t id)
     uint32_t partner = search->files.partners[side][id];
     unsigned there = partner == NO_PARTNER ? 0 : search->units[other].items[partner].holdings;
     unsigned lacking = unit->holdings & search->holdings[other] & ~there;
-    if (side == OLD && unit->unoptimized_there >= FEWEST_UNOPTIMIZED && !unit->optimized_there)
-        add_gap(search->gaps, GAP_MISSING, NEW, path,
-                "the new build has no optimizer remarks for %.*s: was it compiled without -O?",
-                BYTES_FORMAT(path));
+    if (side == OLD)
+        check_stages(search->gaps, unit, path);
     // Its functions may have moved to another file. One proves nothing: every program has a main.
     if (!lacking ||
         (!there && unit->compiled_there > 1 && unit->compiled_there * 2 > unit->functions))

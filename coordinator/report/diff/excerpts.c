@@ -74,10 +74,11 @@ void excerpts_add(struct excerpts *excerpts, const struct excerpt_side sides[SID
     static const struct source_text nothing = {0};
     const struct source_text *texts[SIDE_COUNT] = {text_of(excerpts, OLD, sides[OLD].file),
                                                    text_of(excerpts, NEW, sides[NEW].file)};
+    bool same_text =
+        bytes_equal(buffer_bytes(&texts[OLD]->content), buffer_bytes(&texts[NEW]->content));
     // One text cannot have the same code on two lines: the checkout has moved on since the old
     // build.
-    if (sides[OLD].line != sides[NEW].line &&
-        bytes_equal(buffer_bytes(&texts[OLD]->content), buffer_bytes(&texts[NEW]->content)))
+    if (same_text && sides[OLD].line != sides[NEW].line)
         texts[OLD] = &nothing;
     buffer_add_text(out, "<div class=\"beside\">");
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
@@ -86,6 +87,8 @@ void excerpts_add(struct excerpts *excerpts, const struct excerpt_side sides[SID
         buffer_printf(out, "<div class=\"%s\"><header>%s ", side_name(side), side_name(side));
         if (sides[side].file.size)
             html_add_place(out, NULL, sides[side].file, sides[side].line);
+        if (side == OLD && same_text && own.end)
+            buffer_add_text(out, " (the text found is the same as the new)");
         buffer_add_text(out, "</header>");
         size_t reach = 2 * (size_t)following + LINES_BEFORE;
         add_lines(out, &sides[side], own, window_at(texts[other], sides[other].line, reach, reach));

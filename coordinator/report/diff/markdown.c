@@ -54,21 +54,20 @@ static void add_gaps(struct buffer *out, const struct gaps *gaps)
     buffer_add_byte(out, '\n');
 }
 
-static void add_callers(struct buffer *out, const struct change_list *lost)
+static void add_callers(struct buffer *out, const struct change_cause *cause)
 {
-    for (size_t i = 0; i < number_min(lost->causes.count, MOST_ROWS); i++) {
-        const struct change_cause *cause = &lost->causes.items[i];
-        if (!cause->changes->callee.size)
-            continue;
-        markdown_add_function(out, cause->changes->callee, false);
-        for (size_t j = 0; j < number_min(cause->count, MOST_ROWS); j++) {
-            buffer_add_text(out, j ? ", " : " is now called from ");
-            markdown_add_function(out, cause->changes[j].function, false);
-        }
-        if (cause->count > MOST_ROWS)
-            buffer_printf(out, " and %zu more places", cause->count - MOST_ROWS);
-        buffer_add_text(out, ".\n\n");
+    struct interner callers = {0};
+    for (size_t i = 0; i < cause->count; i++)
+        interner_add(&callers, cause->changes[i].function);
+    markdown_add_function(out, cause->changes->callee, false);
+    for (uint32_t i = 0; i < number_min(interner_count(&callers), MOST_ROWS); i++) {
+        buffer_add_text(out, i ? ", " : " is now called from ");
+        markdown_add_function(out, interner_get(&callers, i), false);
     }
+    if (interner_count(&callers) > MOST_ROWS)
+        buffer_printf(out, " and %u more", interner_count(&callers) - MOST_ROWS);
+    buffer_add_text(out, ".\n\n");
+    interner_free(&callers);
 }
 
 static void add_sheet(struct buffer *out, const struct sheet *sheet, bool folded)
@@ -102,7 +101,10 @@ void diff_print_markdown(const struct comparison *comparison, struct buffer *out
 
     struct sheet_list list = {0};
     add_sheet(out, summary_add_causes(&list, comparison, CHANGE_LOST), false);
-    add_callers(out, &comparison->remarks.lists[CHANGE_LOST]);
+    const struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
+    for (size_t i = 0; i < number_min(lost->causes.count, MOST_ROWS); i++)
+        if (lost->causes.items[i].changes->callee.size)
+            add_callers(out, &lost->causes.items[i]);
     size_t totals = list.sheets.count;
     summary_add_figures(&list, comparison);
     summary_add_causes(&list, comparison, CHANGE_GAINED);
