@@ -1,6 +1,7 @@
 """Which differences between two real builds count as lost, gained and changed."""
 import os
 import random
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -144,6 +145,18 @@ class Decisions(DiffCase):
                            status=1)
         self.assertEqual(decisions(report), [("loop-unroll", "f", 2)])
 
+    def test_a_loop_that_was_a_memset(self):
+        text = "void g(void);\nvoid f(int *a, int n) {\n  while (n--)\n    *a++ = 0;\n}\n"
+        old, new = self.build("old", text), self.build("new", edit(text, "= 0", "= 0, g()"))
+        self.assertEqual(decisions(self.gate(old, new, status=1)), [("loop-delete", "f", 3)])
+        self.assertEqual(decisions(self.gate(new, old), "gained"), [("loop-delete", "f", 3)])
+
+    def test_a_loop_that_was_rewritten(self):
+        text = edit(KERNELS_C, FIRST_LOOP, "    if (n > 9) {\n        while (--n > 9)\n"
+                    "            a[n - 1] = a[n] * a[n];\n    }\n")
+        self.assertIn(("loop-vectorize", "three_loops", line_of(text, "while (--n")),
+                      decisions(self.gate(self.c, self.build("new", text), status=1)))
+
     def test_renumbered_lambdas(self):
         extra = "    each(values, n, [](int value) { sink(-value); sink(value); });\n"
         text = edit(SHAPES_CC, "    int sum = 0;\n", "    int sum = 0;\n" + extra,
@@ -194,9 +207,13 @@ class Decisions(DiffCase):
                       decisions(self.gate(old, self.build("plain", sources), status=1)))
 
     def test_without_debug_information(self):
-        bare = self.build("bare", KERNELS_C, "-g0", "-Xclang",
-                          "-debug-info-kind=line-directives-only")
-        self.assertEqual(decisions(self.diff(bare, self.c)), [])
+        def bare(name, build):
+            text = re.sub(r" *DebugLoc:.*\n", "", (build / "a.opt.yaml").read_text())
+            return self.write(f"{name}.opt.yaml", text)
+        self.assert_same(bare("old", self.c), self.c / "a.opt.yaml")
+        report = self.gate("old.opt.yaml", bare("new", self.build("new", PLANTED)), status=1)
+        self.assertLessEqual({("inline", "three_calls", "twice"), ("licm", "walk", 0),
+                              ("loop-vectorize", "three_loops", 0)}, set(decisions(report)))
 
     def test_gcc(self):
         old = self.build("old", KERNELS_C, "-O3", compiler="gcc")

@@ -89,11 +89,11 @@ static uint32_t weigh(const struct spot *a, const struct spot *b, struct drift d
     unsigned subjects = shared_subjects(a, b);
     if (!subjects)
         return in_step && same_column ? weight : 0;
-    // A callee's name identifies a call. Loops are few, and loads are many and all alike.
+    // A callee's name identifies a call, and loops are few. Loads are many and all alike.
+    bool distinctive = subjects & (1U << SUBJECT_CALLEE | 1U << SUBJECT_LOOP);
     bool reindented =
         drift.columns && (a->shape == b->shape || subjects & 1U << SUBJECT_INSTRUCTION);
-    if (!(subjects & 1U << SUBJECT_CALLEE) && !same_column && !reindented &&
-        !(subjects & 1U << SUBJECT_LOOP && in_step))
+    if (!distinctive && !same_column && !reindented)
         return 0;
     return weight + (a->shape == b->shape ? WEIGHT_SAME_QUESTIONS : WEIGHT_SOME_QUESTIONS);
 }

@@ -24,6 +24,7 @@ static const struct pass_facts passes[] = {
     {"cunroll", "unroll", "unrolled", SUBJECT_LOOP, true},
     {"cunrolli", "unroll", "unrolled", SUBJECT_LOOP, true},
     {"loop-idiom", "idiom", "replaced by a library call", SUBJECT_LOOP, true},
+    {"loop-delete", "delete", "optimized away", SUBJECT_LOOP, true},
     {"licm", "licm", "moved out of the loop", SUBJECT_INSTRUCTION, true},
     {"gvn", "gvn", "eliminated", SUBJECT_NONE, false},
     {"tailcallelim", "tail", "turned into a loop", SUBJECT_NONE, true},
