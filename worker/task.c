@@ -80,6 +80,14 @@ int job_open_companion(struct job *job, const char *path, uint64_t *size, struct
     return file_open(path, size, err);
 }
 
+static bool has_its_size(const struct job *job, struct error *err)
+{
+    uint64_t size = (uint64_t)lseek(job->fd, 0, SEEK_END);
+    return size == job->input->size ||
+           fail_with(err, "the file %s during the run: is the build still writing it?",
+                     size < job->input->size ? "shrank" : "grew");
+}
+
 static bool open_and_read(struct job *job, struct error *err)
 {
     uint64_t size;
@@ -87,10 +95,8 @@ static bool open_and_read(struct job *job, struct error *err)
     if (job->fd < 0)
         return false;
     // The parts of a file would no longer fit together.
-    bool ok = size == job->input->size
-                  ? reader_for(job->input->kind)->read(job, err)
-                  : fail_with(err, "the file %s during the run: is the build still writing it?",
-                              size < job->input->size ? "shrank" : "grew");
+    bool ok = has_its_size(job, err) && reader_for(job->input->kind)->read(job, err) &&
+              has_its_size(job, err);
     close(job->fd);
     return ok;
 }

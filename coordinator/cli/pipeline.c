@@ -73,6 +73,15 @@ static bool gather_paths(struct pipeline *pipeline, const struct pipeline_reques
     return request->paths.count || lists->count;
 }
 
+// A socket for each worker, a file for each thread, and libzmq's own.
+static bool reserve_descriptors(size_t workers)
+{
+    struct error err = {0};
+    if (!file_reserve_descriptors(2 * workers + 32, &err))
+        complain("%s", err.what);
+    return !error_is_set(&err);
+}
+
 static void find_inputs(struct pipeline *pipeline, const struct pipeline_request *request,
                         struct arena *arena, struct discovery *found)
 {
@@ -167,7 +176,8 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
         usage_error(call->command, "-j takes 1 to %d", MAX_LOCAL_WORKERS);
         return false;
     }
-    if (!gather_paths(pipeline, request, call))
+    if (!reserve_descriptors(number_max(jobs.value, pipeline->threads)) ||
+        !gather_paths(pipeline, request, call))
         return false;
 
     struct discovery found;

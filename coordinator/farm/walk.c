@@ -26,7 +26,10 @@ static bool is_folder(DIR *folder, const struct dirent *entry)
 
 static bool is_never_searched(const char *name)
 {
-    static const char *const names[] = {".", "..", ".git", ".hg", ".svn", STAGING_NAME};
+    static const char *const names[] = {
+        ".", "..", ".git", ".hg", ".svn", STAGING_NAME,
+        // CMake's probes, which it compiles with the project's flags
+        "CompilerIdC", "CompilerIdCXX"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;

@@ -214,6 +214,23 @@ static void move_into_place(struct output_folder *folder, const struct interner 
     }
 }
 
+// Found out later, this would leave half of each report.
+static void check_folders_are_writable(struct output_folder *folder)
+{
+    struct bytes parent = BYTES(".");
+    for (uint32_t i = 0; i < interner_count(&folder->written); i++) {
+        struct bytes name = interner_get(&folder->written, i);
+        if (bytes_equal(parent, path_folder(name)))
+            continue;
+        parent = arena_copy(&folder->arena, path_folder(name));
+        if (faccessat(folder->fd, parent.data, W_OK | X_OK, AT_EACCESS) != 0 && errno != ENOENT) {
+            struct error err = {0};
+            fail_with(&err, "cannot write in the folder: %m");
+            note_failure(folder, parent.data, &err);
+        }
+    }
+}
+
 static void check_nothing_is_in_the_way(struct output_folder *folder)
 {
     for (uint32_t i = 0; i < interner_count(&folder->written); i++) {
@@ -245,6 +262,7 @@ bool output_folder_commit(struct output_folder *folder)
 {
     write_manifests(folder);
     check_nothing_is_in_the_way(folder);
+    check_folders_are_writable(folder);
     if (!folder->failed_name) {
         struct interner earlier = {0};
         manifest_read(folder->path, "", &earlier);

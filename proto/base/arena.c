@@ -10,6 +10,13 @@
 // Blocks double, so that a small arena stays small and a large one takes few.
 enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 256 * 1024 };
 
+// AddressSanitizer sees an overrun only at the end of a block.
+#ifdef __SANITIZE_ADDRESS__
+enum { SHARES_BLOCKS = false };
+#else
+enum { SHARES_BLOCKS = true };
+#endif
+
 struct arena_block {
     struct arena_block *older;
     size_t usual_size;
@@ -20,7 +27,7 @@ static void *alloc_in_new_block(struct arena *arena, size_t size)
 {
     size_t usual =
         arena->newest ? number_min(arena->newest->usual_size * 2, LARGEST_BLOCK) : FIRST_BLOCK;
-    bool alone = size > usual / 4;
+    bool alone = !SHARES_BLOCKS || size > usual / 4;
     struct arena_block *block = memory_alloc(1, number_add(sizeof *block, alone ? size : usual));
     block->older = arena->newest;
     block->usual_size = usual;

@@ -136,3 +136,8 @@ bool decompress(enum compression format, struct bytes packed, uint64_t limit, st
     decompressor_free(decompressor);
     return ok;
 }
+
+uint32_t checksum_crc32(uint32_t so_far, struct bytes more)
+{
+    return (uint32_t)crc32_z(so_far, (const Bytef *)more.data, more.size);
+}

@@ -30,3 +30,6 @@ bool decompressor_step(struct decompressor *decompressor, struct bytes *packed, 
 
 // For when the input has run out: false if it stopped inside a stream.
 bool decompressor_finish(const struct decompressor *decompressor, struct error *err);
+
+// gzip's checksum, which starts from 0.
+uint32_t checksum_crc32(uint32_t so_far, struct bytes more);

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,6 +46,16 @@ bool file_read_at(int fd, uint64_t offset, void *out, size_t size, struct error 
     return true;
 }
 
+bool file_refuse_size(const char *larger, uint64_t limit, struct error *err)
+{
+    uint64_t unit = limit >= GIB - 1 ? GIB : limit >= MIB ? MIB : KIB;
+    return fail_with(err, "%s than the limit of %" PRIu64 " %ciB", larger,
+                     number_divide_up(limit, unit),
+                     unit == GIB   ? 'G'
+                     : unit == MIB ? 'M'
+                                   : 'K');
+}
+
 bool file_read_rest(int fd, uint64_t limit, struct buffer *out, struct error *err)
 {
     for (uint64_t total = 0; total <= limit;) {
@@ -58,7 +69,7 @@ bool file_read_rest(int fd, uint64_t limit, struct buffer *out, struct error *er
             total += (uint64_t)got;
         }
     }
-    return fail_with(err, "larger than the limit of %" PRIu64 " bytes", limit);
+    return file_refuse_size("larger", limit, err);
 }
 
 bool file_load(const char *path, uint64_t limit, struct buffer *out, struct error *err)
@@ -68,7 +79,7 @@ bool file_load(const char *path, uint64_t limit, struct buffer *out, struct erro
     if (fd < 0)
         return false;
     bool ok = size <= limit ? file_read_at(fd, 0, buffer_reserve(out, size), size, err)
-                            : fail_with(err, "larger than the limit of %" PRIu64 " bytes", limit);
+                            : file_refuse_size("larger", limit, err);
     out->size += ok ? size : 0;
     close(fd);
     return ok;
@@ -93,6 +104,20 @@ bool file_save(const char *path, struct bytes content, struct error *err)
         return fail_with(err, "cannot create: %m");
     bool ok = file_write(fd, content, err);
     return close(fd) == 0 ? ok : fail_with(err, "cannot write: %m");
+}
+
+bool file_reserve_descriptors(size_t count, struct error *err)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    size_t unused = 0;
+    for (int fd = 0; unused < count && (rlim_t)fd < limit.rlim_max; fd++)
+        unused += fcntl(fd, F_GETFD) < 0;
+    return unused == count ||
+           fail_with(err, "this run needs %zu open files, but may have only %ju; raise `ulimit -n`",
+                     (size_t)limit.rlim_max + count - unused, (uintmax_t)limit.rlim_max);
 }
 
 bool file_make_folders(const char *path, struct error *err)

@@ -10,6 +10,9 @@ int file_open(const char *path, uint64_t *size, struct error *err);
 // Fills `out`, or fails if the file ends first.
 bool file_read_at(int fd, uint64_t offset, void *out, size_t size, struct error *err);
 
+// Fails with "LARGER than the limit of 4 GiB".
+bool file_refuse_size(const char *larger, uint64_t limit, struct error *err);
+
 // Appends everything up to the end of `fd`, which may be a pipe. Refuses more than `limit` bytes.
 bool file_read_rest(int fd, uint64_t limit, struct buffer *out, struct error *err);
 
@@ -20,6 +23,10 @@ bool file_write(int fd, struct bytes content, struct error *err);
 
 // Creates or overwrites `path`.
 bool file_save(const char *path, struct bytes content, struct error *err);
+
+// Raises the limit on open files as far as allowed, and fails unless `count` more can be opened.
+// Worth asking first, because libzmq aborts when it runs out.
+bool file_reserve_descriptors(size_t count, struct error *err);
 
 // Creates `path` and any missing parents.
 bool file_make_folders(const char *path, struct error *err);

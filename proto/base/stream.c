@@ -3,7 +3,7 @@
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 
-#include <inttypes.h>
+#define TAKEN_ON_TRUST (128 * MIB)
 
 bool stream_open(struct stream *stream, int fd, uint64_t size, struct error *err)
 {
@@ -54,14 +54,38 @@ bool stream_read(struct stream *stream, size_t room, struct buffer *out, struct 
     }
 }
 
+// Unpacks the whole file a second time, keeping nothing.
+static uint64_t measure(const struct stream *original, uint64_t limit)
+{
+    struct stream stream;
+    struct buffer block = {0};
+    struct error damage = {0}; // which the real read will meet too
+    uint64_t size = 0;
+    for (bool more = stream_open(&stream, original->fd, original->size, &damage);
+         more && size <= limit; block.size = 0) {
+        more = stream_read(&stream, 256 * KIB, &block, &damage);
+        size += block.size;
+    }
+    stream_close(&stream);
+    buffer_free(&block);
+    return size;
+}
+
+bool stream_fits(struct stream *stream, uint64_t taken, uint64_t limit, struct error *err)
+{
+    if (!stream->decompressor)
+        stream->unpacked_size = taken + (stream->size - stream->offset);
+    else if (taken > TAKEN_ON_TRUST && !stream->unpacked_size)
+        stream->unpacked_size = measure(stream, limit);
+    if (number_max(taken, stream->unpacked_size) <= limit)
+        return true;
+    return file_refuse_size(stream->decompressor ? "it unpacks to more" : "larger", limit, err);
+}
+
 bool stream_read_all(struct stream *stream, uint64_t limit, struct buffer *out, struct error *err)
 {
-    size_t start = out->size;
     size_t room = stream->decompressor ? MIB : stream->size - stream->offset;
-    bool fits = stream->decompressor || room <= limit;
-    while (fits && stream_read(stream, room, out, err))
-        fits = out->size - start <= limit;
-    if (!fits)
-        return fail_with(err, "larger than the limit of %" PRIu64 " bytes", limit);
+    while (stream_fits(stream, out->size, limit, err) && stream_read(stream, room, out, err))
+        continue;
     return !error_is_set(err);
 }

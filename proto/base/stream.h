@@ -8,7 +8,8 @@ struct stream {
     uint64_t offset, size;             // in the file as stored
     struct decompressor *decompressor; // NULL for a plain file
     struct buffer block;
-    struct bytes packed; // the unread part of `block`
+    struct bytes packed;    // the unread part of `block`
+    uint64_t unpacked_size; // 0 until stream_fits knows it
 };
 
 // Starts at the beginning. A reader may then move `offset` in a plain file.
@@ -19,5 +20,9 @@ void stream_close(struct stream *stream);
 // Appends between 1 and `room` bytes to `out`. False at the end, and on an error, which sets `err`.
 bool stream_read(struct stream *stream, size_t room, struct buffer *out, struct error *err);
 
-// Appends all the rest, refusing more than `limit` bytes.
+// For a reader that keeps all it reads, `taken` bytes so far: call it before each read. A file that
+// would pass `limit` is refused long before it has taken that much memory.
+bool stream_fits(struct stream *stream, uint64_t taken, uint64_t limit, struct error *err);
+
+// Appends all the rest, unless `out` would then hold more than `limit` bytes.
 bool stream_read_all(struct stream *stream, uint64_t limit, struct buffer *out, struct error *err);

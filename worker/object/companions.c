@@ -1,11 +1,11 @@
 #include "worker/object/companions.h"
 
+#include "proto/base/compression.h"
 #include "proto/base/path.h"
 #include "proto/wire/object_format.h"
 
 #include <limits.h>
 #include <unistd.h>
-#include <zlib.h>
 
 struct search {
     struct job *job;
@@ -64,13 +64,13 @@ bool companion_open(struct job *job, const char *path, struct object_file *found
 static bool has_checksum(const struct image *image, uint32_t wanted)
 {
     struct error ignored = {0};
-    uint8_t chunk[IMAGE_BLOCK];
-    uLong checksum = 0;
+    char chunk[IMAGE_BLOCK];
+    uint32_t checksum = 0;
     for (uint64_t done = 0; done < image->size; done += sizeof chunk) {
         size_t size = number_min(sizeof chunk, image->size - done);
         if (!image_copy(image, done, chunk, size, &ignored))
             return false;
-        checksum = crc32(checksum, chunk, (uInt)size);
+        checksum = checksum_crc32(checksum, (struct bytes){chunk, size});
     }
     return checksum == wanted;
 }

@@ -216,14 +216,11 @@ static bool unpack(struct stream *stream, struct piece *piece, struct error *err
     if (piece->fd < 0)
         return fail_with(err, "cannot unpack: %m");
     struct buffer block = {0};
-    while (stream_read(stream, MIB, &block, err) &&
+    while (stream_fits(stream, piece->size, UNPACKED_FILE_LIMIT, err) &&
+           stream_read(stream, MIB, &block, err) &&
            file_write(piece->fd, buffer_bytes(&block), err)) {
         piece->size += block.size;
         block.size = 0;
-        if (piece->size > UNPACKED_FILE_LIMIT) {
-            fail_with(err, "it unpacks to more than the limit of 4 GiB");
-            break;
-        }
     }
     buffer_free(&block);
     return !error_is_set(err);
