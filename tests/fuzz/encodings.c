@@ -1,0 +1,63 @@
+// optmill's own encodings, which come from the network, a cache or a disk.
+#include "coordinator/merge/snapshot.h"
+#include "proto/base/hash.h"
+#include "proto/wire/result.h"
+#include "tests/fuzz/targets.h"
+
+enum { CHECKSUM_SIZE = 8 };
+
+bool fuzz_merge_result(struct dataset *dataset, struct bytes result, const struct input *inputs,
+                       size_t count, struct error *err)
+{
+    uint32_t *ordinals = memory_zeroed(count, sizeof *ordinals);
+    struct cursor c = cursor_over(result, err);
+    for (struct record record; record_decode(&c, count, &record);) {
+        if (record.type != RECORD_SEGMENT)
+            continue;
+        // A copy, so that a read past the segment's end is seen.
+        char *copy = memory_alloc(record.segment.size, 1);
+        memcpy(copy, record.segment.data, record.segment.size);
+        struct origin origin = {&inputs[record.input], record.input_count,
+                                ordinals[record.input]++};
+        dataset_merge(dataset, record.table, (struct bytes){copy, record.segment.size}, &origin,
+                      err);
+        free(copy);
+    }
+    free(ordinals);
+    return !error_is_set(err);
+}
+
+// Every table's segments, without the compression and checksums that would stop most mutations.
+void fuzz_result(const struct fuzz_case *given)
+{
+    static const struct input inputs[] = {
+        {.path = "a", .parts = 1, .weight = 1},
+        {.path = "b", .parts = 1, .weight = 3, .position = 1},
+        {.path = "c", .parts = 1, .weight = UINT64_MAX, .position = 2},
+    };
+    struct dataset dataset;
+    dataset_init(&dataset);
+    fuzz_merge_result(&dataset, given->data, inputs, COUNT_OF(inputs), &(struct error){0});
+    dataset_finish(&dataset, 1);
+    if (given->thorough)
+        fuzz_reports(&dataset);
+    dataset_free(&dataset);
+}
+
+// The last checksum is made right, so that what it guards is reached.
+void fuzz_snapshot(const struct fuzz_case *given)
+{
+    struct buffer snapshot = {0};
+    buffer_add(&snapshot, given->data);
+    if (snapshot.size > 2 * CHECKSUM_SIZE) {
+        snapshot.size -= CHECKSUM_SIZE;
+        buffer_add_little_endian(&snapshot, hash_bytes(buffer_bytes(&snapshot)), CHECKSUM_SIZE);
+    }
+    struct dataset dataset;
+    dataset_init(&dataset);
+    struct input input = {.path = "a", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
+    snapshot_merge(&dataset, buffer_bytes(&snapshot), &input, 1, &(struct error){0});
+    dataset_finish(&dataset, 1);
+    dataset_free(&dataset);
+    buffer_free(&snapshot);
+}

@@ -1,0 +1,153 @@
+// All that the commands do with a dataset, so that a value that a parser let through meets it.
+#include "coordinator/cli/interrupt.h"
+#include "coordinator/export/instr_writer.h"
+#include "coordinator/merge/snapshot.h"
+#include "coordinator/report/diff/printers.h"
+#include "coordinator/report/findings/formats.h"
+#include "coordinator/report/html/site.h"
+#include "coordinator/report/instr_listing.h"
+#include "coordinator/report/probe_listing.h"
+#include "coordinator/report/report.h"
+#include "coordinator/report/sample_listing.h"
+#include "proto/base/file.h"
+#include "proto/base/json_reader.h"
+#include "tests/fuzz/targets.h"
+
+#include <unistd.h>
+
+// A copy of the dataset, by way of a snapshot.
+static void reload(const struct dataset *dataset, struct dataset *copy)
+{
+    struct buffer snapshot = {0};
+    snapshot_encode(dataset, 1, &snapshot);
+    dataset_init(copy);
+    struct input input = {.path = "a", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
+    struct error err = {0};
+    fuzz_require(snapshot_merge(copy, buffer_bytes(&snapshot), &input, 1, &err),
+                 "our own snapshot is refused: %s\n", err.what);
+    dataset_finish(copy, 1);
+    buffer_free(&snapshot);
+}
+
+// Takes the text out of `out`.
+static void require_json(struct buffer *out)
+{
+    struct memory_file file = memory_file_of(buffer_bytes(out));
+    struct error err = {0};
+    struct stream stream;
+    struct json_reader json;
+    stream_open(&stream, file.fd, out->size, &err);
+    json_reader_open(&json, &stream, &err);
+    json_read_skip(&json);
+    fuzz_require(json_read_finish(&json), "a report is not JSON: %s\n", err.what);
+    json_reader_close(&json);
+    stream_close(&stream);
+    close(file.fd);
+    out->size = 0;
+}
+
+static bool discard(struct bytes text)
+{
+    (void)text;
+    return true;
+}
+
+static void print_listings(const struct dataset *dataset, struct buffer *out)
+{
+    const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
+    struct sample_listing functions = {.summary = true, .hot_functions = true, .symbols = true};
+    for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+        if (samples->profiles[kind].present)
+            sample_listing_print(&functions, &samples->names, &samples->profiles[kind], out);
+
+    const struct instr_table *records = dataset->tables[TABLE_INSTRUMENTATION];
+    struct instr_listing counters = {.all_functions = true,
+                                     .counts = true,
+                                     .summary = true,
+                                     .binary_ids = true,
+                                     .values = {true, true, true},
+                                     .top = 3};
+    for (size_t i = 0; i < records->profiles.count; i++) {
+        instr_listing_print(&counters, &records->set, &records->profiles.items[i], out);
+        instr_write_text(&(struct instr_output){&records->set, &records->profiles.items[i],
+                                                .vtable_names = true},
+                         out);
+    }
+    for (int json = 0; json < 2; json++)
+        probe_listing_print(&(struct probe_listing){
+            .table = dataset->tables[TABLE_PROBES], .json = json, .print = discard});
+}
+
+static void write_files(const struct report *report)
+{
+    char *path = fuzz_folder_new();
+    struct interrupt interrupt = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct output_folder *folder = output_folder_open(path, &interrupt);
+    fuzz_require(folder, "no output folder\n");
+    for (size_t i = 0; view_at(i); i++)
+        if (view_at(i)->export)
+            view_at(i)->export(report, folder);
+    site_write(report, &(struct site_settings){.no_highlight = true}, folder);
+    output_folder_close(folder);
+    array_free(&interrupt.steps);
+    file_remove_tree(path);
+    free(path);
+}
+
+static void print_analysis(struct dataset *dataset, struct buffer *out)
+{
+    struct remark_filter *filter =
+        remark_filter_new(&(struct filter_settings){0}, &(struct error){0});
+    struct report report;
+    report_build(&report, &(struct report_request){.dataset = dataset,
+                                                   .filter = filter,
+                                                   .findings = &(struct findings_settings){0},
+                                                   .threads = 1});
+    out->size = 0;
+    report_print_json(&report, out);
+    require_json(out);
+    report_print_text(&report, out);
+    report_print_summary(&report, out);
+    findings_print_markdown(&report, out);
+    write_files(&report);
+    report_free(&report);
+    remark_filter_free(filter);
+}
+
+static struct build build_of(const struct dataset *dataset)
+{
+    static const struct source_settings settings;
+    return (struct build){.label = "build",
+                          .dataset = dataset,
+                          .sources = source_finder_new(&settings, (struct text_list){0},
+                                                       dataset->tables[TABLE_REMARKS])};
+}
+
+static void print_comparison(const struct dataset *old, const struct dataset *new,
+                             struct buffer *out)
+{
+    struct build before = build_of(old), after = build_of(new);
+    struct rule_book book = {0};
+    struct comparison comparison;
+    comparison_build(&comparison, before, after, &book, 1);
+    out->size = 0;
+    diff_print_json(&comparison, out);
+    require_json(out);
+    diff_print_text(&comparison, DIFF_FULL, out);
+    diff_print_html(&comparison, NULL, 0, out);
+    comparison_free(&comparison);
+    source_finder_free(before.sources);
+    source_finder_free(after.sources);
+}
+
+void fuzz_reports(struct dataset *dataset)
+{
+    struct dataset copy;
+    struct buffer out = {0};
+    reload(dataset, &copy);
+    print_listings(dataset, &out);
+    print_analysis(dataset, &out);
+    print_comparison(&copy, dataset, &out);
+    buffer_free(&out);
+    dataset_free(&copy);
+}

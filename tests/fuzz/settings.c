@@ -1,0 +1,60 @@
+// What users write, and the names that compilers do.
+#include "coordinator/analysis/diff/rules.h"
+#include "coordinator/analysis/diff/stable_name.h"
+#include "coordinator/analysis/symbol_stem.h"
+#include "coordinator/cli/arguments.h"
+#include "coordinator/cli/weighted_inputs.h"
+#include "coordinator/report/short_name.h"
+#include "tests/fuzz/targets.h"
+#include "worker/compile/template_family.h"
+
+#include <unistd.h>
+
+static void parse_rules(const struct command *command, const char *settings)
+{
+    for (size_t i = 0; i < COMMAND_MAX_GROUPS; i++) {
+        if (command->groups[i].group != &rule_options)
+            continue;
+        struct rule_book book = {0};
+        rule_book_parse(&book, (const void *)(settings + command->groups[i].field),
+                        &(struct error){0});
+        rule_book_free(&book);
+    }
+}
+
+// The text as every command's configuration file, with its rules, and as a list of inputs.
+void fuzz_config(const struct fuzz_case *given)
+{
+    struct memory_file file = memory_file_of(given->data);
+    for (size_t i = 0; command_at(i); i++) {
+        struct arena arena = {0};
+        struct invocation call = {.command = command_at(i), .arena = &arena};
+        call.settings = arena_alloc(&arena, 1, call.command->settings_size + 1);
+        struct arguments arguments = {.call = &call};
+        struct error err = {0};
+        bool configured =
+            arguments_parse(&arguments, (char *[]){"--config", file.path, NULL}, &err) &&
+            arguments_configure(&arguments, &err);
+        if (configured)
+            parse_rules(call.command, call.settings);
+        arena_free(&arena);
+        if (!configured)
+            break;
+    }
+    struct weighted_inputs inputs = {0};
+    weighted_inputs_load(&inputs, file.path, &(struct error){0});
+    weighted_inputs_free(&inputs);
+    close(file.fd);
+}
+
+void fuzz_symbol(const struct fuzz_case *given)
+{
+    struct buffer out = {0};
+    short_name_add(&out, given->data);
+    stable_name_add(&out, given->data);
+    stable_name_add_stem(&out, given->data);
+    template_family_add(&out, given->data);
+    buffer_add(&out, symbol_stem(given->data, false));
+    buffer_add(&out, symbol_c_name(given->data));
+    buffer_free(&out);
+}

@@ -1,0 +1,65 @@
+// The fuzz targets: each gives arbitrary bytes to a parser, and what comes of them to its users.
+#pragma once
+
+#include "coordinator/merge/dataset.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct fuzz_case {
+    struct bytes data;
+    enum input_kind kind; // for a reader's target
+    // Whether to go on to the reports, which take far longer than reading.
+    bool thorough;
+    // If set, a reader's target leaves seeds for the targets of our own encodings in this folder.
+    const char *seed_folder;
+};
+
+struct fuzz_target {
+    const char *name; // also of its folder in tests/data/fuzz
+    void (*run)(const struct fuzz_case *given);
+    enum input_kind kind;
+};
+
+// NULL past the last.
+const struct fuzz_target *fuzz_target_at(size_t index);
+
+// inputs.c
+void fuzz_reader(const struct fuzz_case *given);
+void fuzz_probes(const struct fuzz_case *given);
+void fuzz_split_dwarf(const struct fuzz_case *given);
+
+// encodings.c
+void fuzz_result(const struct fuzz_case *given);
+void fuzz_snapshot(const struct fuzz_case *given);
+
+// settings.c
+void fuzz_config(const struct fuzz_case *given);
+void fuzz_symbol(const struct fuzz_case *given);
+
+// Merges a task's result. False, with `err` set, if any of it is refused.
+bool fuzz_merge_result(struct dataset *dataset, struct bytes result, const struct input *inputs,
+                       size_t count, struct error *err);
+
+// Checks that a finished dataset survives a snapshot, then prints every report of it (reports.c).
+void fuzz_reports(struct dataset *dataset);
+
+// A file in memory that holds `content`. Close `fd`.
+struct memory_file {
+    int fd;
+    char path[32];
+};
+
+struct memory_file memory_file_of(struct bytes content);
+
+// A new temporary folder. The caller removes it and frees the name.
+char *fuzz_folder_new(void);
+
+// What must hold for every input. The rest is a printf format.
+#define fuzz_require(condition, ...) \
+    do { \
+        if (!(condition)) { \
+            fprintf(stderr, "broken promise: " __VA_ARGS__); \
+            abort(); \
+        } \
+    } while (0)
