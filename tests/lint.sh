@@ -31,10 +31,5 @@ done
 each 4 clang-tidy-22 --quiet {} -- "${flags[@]}" < <(named '\.c$')
 
 echo "lint: layers"
-crosses() { git grep --untracked -nE "#include \"($1)/" -- "${@:2}" && status=1; }
-crosses 'proto/(model|wire)' proto/base
-crosses 'proto/wire' proto/model
-crosses 'worker|coordinator' proto
-crosses 'coordinator' worker
-crosses 'worker' coordinator ':!coordinator/main.c'
+/usr/bin/python3 tests/layers.py || status=1
 exit $status
