@@ -3,12 +3,18 @@
 # make test       all tests, under ASan and UBSan; ONLY=word picks test files by name
 # make lint       formatters, linters and type checkers
 # make bench      speed and memory beside LLVM's tools; ONLY=word picks benchmarks
-# make install    into PREFIX, under DESTDIR
+# make fuzz       each parser under libFuzzer for FUZZ_SECONDS; ONLY=word picks targets
+# make tsan       the tests that use threads most, under ThreadSanitizer; ONLY=word picks others
+# make install    into PREFIX, under DESTDIR; make uninstall undoes it
+# make deb        a Debian package, in build/
+# make dist       the committed sources as an archive, in build/
 
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
+FUZZ_SECONDS ?= 600
+VERSION := $(shell sed -n 's/^.define OPTMILL_VERSION "\(.*\)"/\1/p' coordinator/cli/help.h)
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
@@ -16,7 +22,7 @@ JOBS := -j$(shell nproc)
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all run test sanitized lint bench install clean
+.PHONY: all run test sanitized lint bench fuzz tsan install uninstall deb dist clean
 
 all:
 	@deploy/install-deps build
@@ -48,8 +54,32 @@ bench: all
 	@deploy/install-deps test bench
 	OPTMILL_BUILD='$(BUILD)' $(PYTHON) tests/bench/run.py $(ONLY)
 
+fuzz:
+	@deploy/install-deps build test
+	@$(MAKE) -f deploy/compile.mk $(JOBS) BUILD='$(BUILD)/fuzz' CC=clang-22 \
+		CFLAGS='$(SANITIZE:-g=-gline-tables-only) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
+	OPTMILL_BUILD='$(BUILD)' $(PYTHON) tests/fuzz/run.py --seconds $(FUZZ_SECONDS) $(ONLY)
+
+tsan: all
+	@deploy/install-deps test
+	@$(MAKE) -f deploy/compile.mk $(JOBS) BUILD='$(BUILD)/tsan' CFLAGS='-O1 -g -fsanitize=thread' program
+	OPTMILL_BUILD='$(BUILD)' OPTMILL='$(BUILD)/tsan/optmill' \
+		TSAN_OPTIONS='exitcode=99 suppressions=$(CURDIR)/tests/tsan.supp' \
+		$(PYTHON) tests/run.py $(or $(ONLY),test_threads)
+
 install: all
-	install -D -m 755 $(BUILD)/optmill "$(DESTDIR)$(PREFIX)/bin/optmill"
+	deploy/install $(BUILD)/optmill "$(DESTDIR)$(PREFIX)"
+
+uninstall:
+	deploy/install --remove "$(DESTDIR)$(PREFIX)"
+
+deb: all
+	@deploy/install-deps deb
+	deploy/make-deb $(BUILD)/optmill $(VERSION) $(BUILD)
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=optmill-$(VERSION)/ -o $(BUILD)/optmill-$(VERSION).tar.gz HEAD
 
 clean:
 	rm -rf $(BUILD)

@@ -12,6 +12,7 @@ extern const struct command profdata_merge_command __attribute__((weak));
 extern const struct command profdata_show_command __attribute__((weak));
 extern const struct command profdata_overlap_command __attribute__((weak));
 extern const struct command keygen_command __attribute__((weak));
+extern const struct command completion_command, manual_command;
 // In main.c, the one file that knows both sides.
 extern const struct command worker_command __attribute__((weak));
 
@@ -24,6 +25,7 @@ static const struct command *const commands[] = {
     &opt_stats_command,     &opt_diff_command,
     &locstats_command,      &profdata_merge_command,
     &profdata_show_command, &profdata_overlap_command,
+    &completion_command,    &manual_command,
 };
 
 const struct command *command_at(size_t index)

@@ -1,6 +1,15 @@
 #include "coordinator/cli/help.h"
 
+#include "proto/base/array.h"
+
 enum { WIDTH = 80, COMMAND_INDENT = 20, OPTION_INDENT = 30 };
+
+static const struct option general[] = {
+    {"config", 0, OPTION_TEXT, 0, "FILE", "read options from a YAML file; flags win"},
+    {"help", 'h', OPTION_FLAG, 0, NULL, "list the command's options"},
+};
+
+const struct option_group general_options = {"General", general, COUNT_OF(general)};
 
 // Goes on from the line that began at `line_start`, in a column of its own.
 static void add_wrapped(struct buffer *out, size_t line_start, size_t indent, const char *text)
@@ -51,22 +60,27 @@ static void add_option(const struct option *option, struct buffer *out)
     add_wrapped(out, start, OPTION_INDENT, option->help);
 }
 
+static void add_group(const struct option_group *group, struct buffer *out)
+{
+    buffer_printf(out, "\n%s:\n", group->title ? group->title : "Options");
+    for (size_t i = 0; i < group->count; i++)
+        if (group->options[i].help)
+            add_option(&group->options[i], out);
+}
+
 void help_command(const struct command *command, struct buffer *out)
 {
     buffer_printf(out, "Usage: optmill %s [OPTION]...%s%s\n\n", command->name,
                   command->operands ? " " : "", command->operands ? command->operands : "");
     add_wrapped(out, out->size, 0, command->summary);
-    for (size_t g = 0; g < COMMAND_MAX_GROUPS && command->groups[g].group; g++) {
-        const struct option_group *group = command->groups[g].group;
-        buffer_printf(out, "\n%s:\n", group->title ? group->title : "Options");
-        for (size_t i = 0; i < group->count; i++)
-            if (group->options[i].help)
-                add_option(&group->options[i], out);
-    }
-    buffer_add_text(out, "\nGeneral:\n");
-    add_option(&(struct option){.name = "config",
-                                .value = "FILE",
-                                .help = "read options from a YAML file; flags win"},
-               out);
-    add_option(&(struct option){.name = "help", .letter = 'h', .help = "print this"}, out);
+    for (size_t i = 0; i < COMMAND_MAX_GROUPS && command->groups[i].group; i++)
+        add_group(command->groups[i].group, out);
+    add_group(&general_options, out);
+}
+
+int help_print(struct buffer *text)
+{
+    bool printed = print_result(buffer_bytes(text));
+    buffer_free(text);
+    return printed ? EXIT_DONE : EXIT_NOTHING_PRODUCED;
 }

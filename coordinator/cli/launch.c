@@ -48,18 +48,11 @@ static bool asks_for_help(const char *word)
     return is_word(word, "--help") || is_word(word, "-help") || is_word(word, "-h");
 }
 
-static int print_and_free(struct buffer *text)
-{
-    bool printed = print_result(buffer_bytes(text));
-    buffer_free(text);
-    return printed ? EXIT_DONE : EXIT_NOTHING_PRODUCED;
-}
-
 static int print_overview(const char *prefix)
 {
     struct buffer text = {0};
     help_overview(prefix, &text);
-    return print_and_free(&text);
+    return help_print(&text);
 }
 
 static int run_guarded(struct invocation *call)
@@ -88,7 +81,7 @@ static int run_command(const struct command *command, char *const *words, bool h
     } else if (arguments.help) {
         struct buffer text = {0};
         help_command(command, &text);
-        status = print_and_free(&text);
+        status = help_print(&text);
     } else if (arguments.config && !arguments_configure(&arguments, &err)) {
         complain_about(arguments.config, &err);
     } else {
