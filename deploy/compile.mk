@@ -36,6 +36,10 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+$(BUILD)/%_avx2.o: PROJECT_FLAGS += -mavx2
+endif
+
 $(BUILD)/llvm_demangle.o: $(LIBCXXABI)
 	@mkdir -p $(@D)
 	@ar p $< cxa_demangle.cpp.o > $@

@@ -129,6 +129,7 @@ static void occupy_standard_streams(void)
 
 int launch(char *const *words)
 {
+    memory_tune();
     occupy_standard_streams();
     // A failed write is reported where it happens.
     signal(SIGPIPE, SIG_IGN);

@@ -11,6 +11,10 @@ struct fingerprint {
 uint64_t hash_bytes(struct bytes bytes);
 struct fingerprint hash_fingerprint(struct bytes bytes);
 
+// Those two choose these when they can.
+uint64_t hash_bytes_avx2(struct bytes bytes);
+struct fingerprint hash_fingerprint_avx2(struct bytes bytes);
+
 // The first 8 bytes of the MD5, read little-endian.
 uint64_t hash_md5_low(struct bytes bytes);
 

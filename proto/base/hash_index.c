@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Below this many slots, rehashing costs more than room does.
+enum { SMALL_INDEX = 16384 };
+
 static void place(struct hash_index *index, uint32_t at, struct hash_slot slot)
 {
     while (index->slots[at].id_plus_one)
@@ -16,7 +19,7 @@ static void grow(struct hash_index *index)
 {
     struct hash_slot *old = index->slots;
     size_t old_size = old ? (size_t)index->mask + 1 : 0;
-    size_t size = old ? old_size * 2 : 16;
+    size_t size = !old ? 16 : old_size * (old_size < SMALL_INDEX ? 4 : 2);
     // Cleared by writing: a fresh page that is read first and written later faults twice.
     index->slots = memory_alloc(size, sizeof *index->slots);
     index->mask = (uint32_t)(size - 1);

@@ -1,9 +1,37 @@
 #include "proto/base/memory.h"
 
+#include "proto/base/number.h"
+#include "proto/base/parallel.h"
+
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#define HUGE_PAGE (2 * MIB)
+#define LARGE_BLOCK (256 * KIB)
+
+enum { CPUS_PER_HEAP = 4 };
+
+void memory_tune(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 32 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 128 * MIB);
+    mallopt(M_TOP_PAD, 4 * HUGE_PAGE);
+    mallopt(M_ARENA_MAX, (int)number_divide_up(parallel_cpu_count(), CPUS_PER_HEAP));
+}
+
+// The advice reaches past the block, to the part of the heap that comes next.
+static void *on_huge_pages(void *block, size_t size)
+{
+    if (size >= LARGE_BLOCK) {
+        size_t before = (uintptr_t)block % HUGE_PAGE;
+        madvise((char *)block - before, before + size + 2 * HUGE_PAGE, MADV_HUGEPAGE);
+    }
+    return block;
+}
 
 void *memory_checked(void *block)
 {
@@ -21,12 +49,14 @@ void *memory_alloc(size_t count, size_t size)
 
 void *memory_zeroed(size_t count, size_t size)
 {
-    return memory_checked(calloc(count ? count : 1, size ? size : 1));
+    void *block = memory_checked(calloc(count ? count : 1, size ? size : 1));
+    return on_huge_pages(block, count * size);
 }
 
 void *memory_resize(void *block, size_t count, size_t size)
 {
-    return memory_checked(reallocarray(block, count ? count : 1, size ? size : 1));
+    block = memory_checked(reallocarray(block, count ? count : 1, size ? size : 1));
+    return on_huge_pages(block, count * size);
 }
 
 char *memory_printf(const char *format, ...)

@@ -4,6 +4,10 @@
 
 #include <stddef.h>
 
+// Call once, first. Freed memory is then kept for reuse, in few heaps that huge pages can back:
+// page faults would otherwise take a tenth of a run.
+void memory_tune(void);
+
 // Release all of these with free().
 void *memory_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -1,51 +1,59 @@
 #include "worker/remarks/yaml_scalar.h"
 
 #include "proto/base/utf8.h"
+#include "proto/base/word.h"
 
 #define BLOCK_INDENT BYTES("      ")
 
-// The inner loops below have no early exit, so compilers vectorize them.
-enum { STRIDE = 16 };
+// The compiler picks each target's instructions for these, or plain words.
+typedef uint8_t lanes __attribute__((vector_size(16)));
 
-static inline bool is_plain(uint8_t c)
+// These two take one byte, or lanes of them. A control character here is any but a tab.
+#define IS_CONTROL(c) (((c) < ' ') & ((c) != '\t'))
+#define IS_PLAIN(c) \
+    (((((c) | 0x20) >= 'a') & (((c) | 0x20) <= 'z')) | (((c) >= '0') & ((c) <= '9')) | \
+     (((c) >= ',') & ((c) <= '.')) | ((c) == '_') | ((c) == '^') | ((c) == ' ') | ((c) == '\t'))
+
+static inline lanes lanes_at(const char *text)
 {
-    return ((uint8_t)((c | 0x20) - 'a') < 26) | ((uint8_t)(c - '0') < 10) | (c == '_') |
-           (c == '^') | (c == ' ') | ((uint8_t)(c - ',') <= '.' - ',') | (c == '\t');
+    lanes loaded;
+    memcpy(&loaded, text, sizeof loaded);
+    return loaded;
 }
 
-// A control character other than a tab.
-static inline bool is_control(uint8_t c)
+// The index of the first lane that is not 0, or the count of lanes.
+static inline size_t first_lane(lanes set)
 {
-    return (c < ' ') & (c != '\t');
+    uint64_t low = word_load(&set), high = word_load((const char *)&set + sizeof low);
+    if (!(low | high))
+        return sizeof set;
+    return low ? (size_t)__builtin_ctzll(low) / 8 : sizeof low + (size_t)__builtin_ctzll(high) / 8;
 }
 
 static size_t plain_length(struct bytes text)
 {
-    const uint8_t *data = (const uint8_t *)text.data;
     size_t length = 0;
-    for (; length + STRIDE <= text.size; length += STRIDE) {
-        uint8_t others = 0;
-        for (size_t i = 0; i < STRIDE; i++)
-            others |= !is_plain(data[length + i]);
-        if (others)
-            break;
+    for (; length + sizeof(lanes) <= text.size; length += sizeof(lanes)) {
+        lanes some = lanes_at(text.data + length);
+        size_t plain = first_lane((lanes)~IS_PLAIN(some));
+        if (plain < sizeof(lanes))
+            return length + plain;
     }
-    while (length < text.size && is_plain(data[length]))
+    for (const uint8_t *data = (const uint8_t *)text.data;
+         length < text.size && IS_PLAIN(data[length]);)
         length++;
     return length;
 }
 
 static bool has_control(struct bytes text)
 {
-    const uint8_t *data = (const uint8_t *)text.data;
-    uint8_t found = 0;
+    lanes found = {0};
     size_t at = 0;
-    for (; at + STRIDE <= text.size; at += STRIDE)
-        for (size_t i = 0; i < STRIDE; i++)
-            found |= is_control(data[at + i]);
-    for (; at < text.size; at++)
-        found |= is_control(data[at]);
-    return found;
+    for (; at + sizeof(lanes) <= text.size; at += sizeof(lanes))
+        found |= (lanes)IS_CONTROL(lanes_at(text.data + at));
+    while (at < text.size && !IS_CONTROL((uint8_t)text.data[at]))
+        at++;
+    return at < text.size || first_lane(found) < sizeof(lanes);
 }
 
 static bool scan_plain(struct bytes *rest, struct bytes *value)
@@ -116,7 +124,7 @@ static bool scan_double_quoted(struct bytes *rest, struct buffer *scratch, struc
     scratch->size = 0;
     while (!scan_literal(rest, BYTES("\""))) {
         uint32_t code_point;
-        if (!rest->size || is_control((uint8_t)*rest->data))
+        if (!rest->size || IS_CONTROL((uint8_t)*rest->data))
             return false;
         if (!scan_literal(rest, BYTES("\\"))) {
             buffer_add_byte(scratch, (uint8_t)*rest->data);

@@ -14,34 +14,30 @@ struct opening {
     struct remark_place place;
 };
 
-// With the index's 32 bits, 128 bits of the fingerprint must agree.
-struct memo_entry {
-    uint64_t high;
-    uint32_t middle;
-    uint32_t value;
+struct stretch {
+    struct bytes text;
+    struct fingerprint print;
 };
+
+// Its slot is on the way while the next stretch is hashed.
+static inline struct stretch stretch_of(const struct text_memo *memo, struct bytes text)
+{
+    struct stretch stretch = {text, hash_fingerprint(text)};
+    text_memo_prefetch(memo, stretch.print);
+    return stretch;
+}
 
 typedef bool scan_function(struct yaml_scanner *scanner, struct bytes text, uint32_t *value);
 
-// What `scan` makes of `text`, which it must use up. `scan` does not use this same memo.
+// What `scan` makes of the text, which it must use up.
 static inline bool remembered(struct yaml_scanner *scanner, struct text_memo *memo,
-                              scan_function *scan, struct bytes text, uint32_t *value)
+                              scan_function *scan, const struct stretch *stretch, uint32_t *value)
 {
-    struct fingerprint print = hash_fingerprint(text);
-    struct memo_entry entry = {print.high, (uint32_t)(print.low >> 32), 0};
-    struct hash_probe probe = hash_index_probe(&memo->index, print.low);
-    for (uint32_t id; hash_index_next(&memo->index, &probe, &id);) {
-        const struct memo_entry *known = &memo->entries.items[id];
-        if (known->high == entry.high && known->middle == entry.middle) {
-            *value = known->value;
-            return true;
-        }
-    }
-    if (!scan(scanner, text, &entry.value))
+    if (text_memo_find(memo, stretch->print, value))
+        return true;
+    if (!scan(scanner, stretch->text, value))
         return false;
-    hash_index_insert(&memo->index, probe, (uint32_t)memo->entries.count);
-    array_push(&memo->entries, entry);
-    *value = entry.value;
+    text_memo_add(memo, stretch->print, *value);
     return true;
 }
 
@@ -180,12 +176,14 @@ static bool scan_message(struct yaml_scanner *scanner, struct bytes rest, uint32
 {
     if (rest.size && !(scan_literal(&rest, BYTES("Args:")) && scan_line_end(&rest)))
         return false;
-    for (scanner->message.count = 0; rest.size;) {
-        uint32_t argument;
-        if (!remembered(scanner, &scanner->arguments, scan_argument, take_item(&rest), &argument))
+    for (scanner->items.count = 0; rest.size;)
+        array_push(&scanner->items, stretch_of(&scanner->arguments, take_item(&rest)));
+    scanner->message.count = scanner->items.count;
+    uint32_t *arguments = array_reserve(&scanner->message, scanner->items.count);
+    for (size_t i = 0; i < scanner->items.count; i++)
+        if (!remembered(scanner, &scanner->arguments, scan_argument, &scanner->items.items[i],
+                        &arguments[i]))
             return false;
-        array_push(&scanner->message, argument);
-    }
     *id = remark_batch_message(
         &scanner->batch, (struct remark_message){scanner->message.items, scanner->message.count});
     return true;
@@ -211,13 +209,15 @@ bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document)
     scan_line_end(&rest);
 
     struct remark remark = {.count = 1};
+    if (!scan_hotness(&rest, &remark))
+        return false;
+    struct stretch message = stretch_of(&scanner->messages, rest);
+    struct stretch head = stretch_of(&scanner->openings, bytes_between(document.data, function));
+    struct stretch name = stretch_of(&scanner->functions, bytes_between(function, newline + 1));
     uint32_t opening;
-    if (!remembered(scanner, &scanner->openings, scan_opening,
-                    bytes_between(document.data, function), &opening) ||
-        !remembered(scanner, &scanner->functions, scan_function_line,
-                    bytes_between(function, newline + 1), &remark.function) ||
-        !scan_hotness(&rest, &remark) ||
-        !remembered(scanner, &scanner->messages, scan_message, rest, &remark.message))
+    if (!remembered(scanner, &scanner->functions, scan_function_line, &name, &remark.function) ||
+        !remembered(scanner, &scanner->messages, scan_message, &message, &remark.message) ||
+        !remembered(scanner, &scanner->openings, scan_opening, &head, &opening))
         return false;
     remark.topic = scanner->opening_values.items[opening].topic;
     remark.place = scanner->opening_values.items[opening].place;
@@ -227,25 +227,20 @@ bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document)
 
 size_t yaml_scanner_size(const struct yaml_scanner *scanner)
 {
-    size_t entries = scanner->openings.entries.count + scanner->functions.entries.count +
-                     scanner->messages.entries.count + scanner->arguments.entries.count;
-    return scanner->batch.content_size + entries * 2 * sizeof(struct memo_entry);
-}
-
-static void memo_free(struct text_memo *memo)
-{
-    array_free(&memo->entries);
-    hash_index_free(&memo->index);
+    size_t entries = (size_t)scanner->openings.count + scanner->functions.count +
+                     scanner->messages.count + scanner->arguments.count;
+    return scanner->batch.content_size + entries * 3 * sizeof(struct memo_slot);
 }
 
 void yaml_scanner_free(struct yaml_scanner *scanner)
 {
     remark_batch_free(&scanner->batch);
-    memo_free(&scanner->openings);
-    memo_free(&scanner->functions);
-    memo_free(&scanner->messages);
-    memo_free(&scanner->arguments);
+    text_memo_free(&scanner->openings);
+    text_memo_free(&scanner->functions);
+    text_memo_free(&scanner->messages);
+    text_memo_free(&scanner->arguments);
     array_free(&scanner->opening_values);
+    array_free(&scanner->items);
     array_free(&scanner->message);
     buffer_free(&scanner->scratch);
 }

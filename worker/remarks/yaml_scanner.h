@@ -6,17 +6,14 @@
 #pragma once
 
 #include "proto/model/remark_batch.h"
-
-struct text_memo {
-    ARRAY(struct memo_entry) entries;
-    struct hash_index index;
-};
+#include "worker/remarks/text_memo.h"
 
 // Zero-initialise it.
 struct yaml_scanner {
     struct remark_batch batch;
     struct text_memo openings, functions, messages, arguments;
     ARRAY(struct opening) opening_values;
+    ARRAY(struct stretch) items; // of the message in hand
     ARRAY(uint32_t) message;
     struct buffer scratch;
 };

@@ -5,6 +5,10 @@
 #include "proto/base/sort.h"
 #include "proto/base/utf8.h"
 
+#define XXH_INLINE_ALL
+#define XXH_VECTOR 0
+#include <xxhash.h>
+
 TEST(sorting_by_key_is_ascending_and_stable)
 {
     uint64_t seed = 0;
@@ -65,6 +69,19 @@ TEST(numbers_survive_their_encoding_and_a_cut_is_an_error)
     buffer_free(&encoded);
 }
 
+TEST(hashes_are_the_same_with_and_without_avx2)
+{
+    char text[3000];
+    uint64_t seed = 0;
+    for (size_t i = 0; i < sizeof text; i++)
+        text[i] = (char)random_below(&seed, 256);
+    for (size_t size = 0; size < sizeof text; size++) {
+        struct bytes some = {text + 1, size};
+        assert_int_equal(hash_bytes(some), XXH3_64bits(some.data, size));
+        assert_int_equal(hash_fingerprint(some).high, XXH3_128bits(some.data, size).high64);
+    }
+}
+
 TEST(bad_utf8_is_replaced)
 {
     struct buffer scratch = {0};
@@ -81,6 +98,7 @@ int main(void)
         cmocka_unit_test(sorting_by_key_is_ascending_and_stable),
         cmocka_unit_test(a_sorted_interner_is_in_bytewise_order_and_still_finds_its_strings),
         cmocka_unit_test(numbers_survive_their_encoding_and_a_cut_is_an_error),
+        cmocka_unit_test(hashes_are_the_same_with_and_without_avx2),
         cmocka_unit_test(bad_utf8_is_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

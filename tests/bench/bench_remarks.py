@@ -1,0 +1,64 @@
+"""gtest's remarks: counts, speed, memory, the gain from a second core, and start-up."""
+import os
+import subprocess
+import sys
+
+from harness import OPTMILL, peak_memory, scratch, seconds
+from remark_inputs import PEER_SCRIPTS, analyze, gtest_files, gtest_folder, remark_counts
+
+COUNT = "llvm-remarkutil-22 count --parser=yaml --group-by=total"
+
+
+def output(command):
+    return subprocess.run(command, shell=True, check=True, capture_output=True, text=True).stdout
+
+
+def check_counts(results, folder, out):
+    counts = remark_counts(out)
+    lines = output(f"ls {folder}/* | xargs -P2 -n1 {COUNT}").splitlines()
+    read = sum(int(line.split(",")[1]) for line in lines if line.startswith("Total,"))
+    results.check("remarks read", counts["read"], f"llvm-remarkutil's {read}", counts["read"] == read)
+    table = output(f"{sys.executable} {PEER_SCRIPTS}/opt-stats.py -n -j2 {folder}")
+    table = table[table.index("Total number"):]
+    unique = int(table.split("\n")[0].split()[-1])
+    results.check("unique remarks", counts["unique"], f"opt-stats.py's {unique}, and the same table",
+                  counts["unique"] == unique and output(f"{OPTMILL} opt-stats {folder}") == table)
+
+
+def check_second_core(results, folder, out):
+    def on(cpu, name):
+        return f"taskset -c {cpu} " + " ".join(map(str, analyze(folder, out / name)))
+
+    first, second = sorted(os.sched_getaffinity(0))
+    one = seconds(on(first, "a"))
+    ideal = 2 * one / seconds(f"{on(first, 'a')} & {on(second, 'b')} && wait $!")
+    gain = one / seconds(analyze(folder, out / "a"))
+    results.check("two cores against one", f"{gain:.2f} times, {gain / ideal:.0%} of the {ideal:.2f} "
+                  "that two independent runs gain", "90%", gain >= 0.9 * ideal)
+
+
+def measure(results):
+    folder, out = gtest_folder(), scratch("remarks")
+    results.note("wc -l", f"{seconds(f'ls {folder}/* | xargs -P2 -n4 wc -l'):.3f} s")
+    results.note("analyze", f"{seconds(analyze(folder, out / 'a')):.3f} s")
+    results.faster("opt-stats, against llvm-remarkutil count by xargs -P2",
+                   seconds([OPTMILL, "opt-stats", folder]),
+                   seconds(f"ls -SL {folder}/* | xargs -P2 -n1 {COUNT}", runs=3), 8)
+    results.under("analyze's peak memory, all processes", peak_memory(analyze(folder, out / "a")), 400e6)
+    results.note("opt-stats's peak memory, all processes",
+                 f"{peak_memory([OPTMILL, 'opt-stats', folder]) / 1e6:.1f} MB")
+
+    for jobs in (1, 7):
+        seconds(analyze(folder, out / f"j{jobs}", f"-j{jobs}"), runs=1)
+    same = not subprocess.run(["diff", "-rq", "-x", "run", out / "j1", out / "j7"]).returncode
+    results.check("-j1 against -j7", "identical" if same else "different", "identical", same)
+    check_second_core(results, folder, out)
+
+    small = out / "small.opt.yaml"
+    text = gtest_files()[0].read_bytes()
+    small.write_bytes(text[:text.index(b"\n--- !", 20_000) + 1])
+    peer = seconds([*COUNT.split(), small], runs=51)
+    results.faster("opt-stats on one 20 KB file, against llvm-remarkutil",
+                   seconds([OPTMILL, "opt-stats", small], runs=51), peer, 1)
+    results.faster("analyze on that file", seconds(analyze(small, out / "s"), runs=51), peer, 1)
+    check_counts(results, folder, out / "a")

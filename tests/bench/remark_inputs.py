@@ -1,0 +1,65 @@
+"""The remark files that the benchmarks read."""
+import json
+import re
+import shutil
+
+from harness import CORPUS, OPTMILL, corpus, scratch
+
+PEER_SCRIPTS = "/usr/lib/llvm-22/share/opt-viewer"
+
+
+def gtest_files():
+    return sorted((corpus("gtest") / "build").glob("*.opt.yaml"))
+
+
+def gtest_folder():
+    """A folder with the remark files alone, so that both sides get the same input."""
+    folder = scratch("remark-files")
+    for path in gtest_files():
+        (folder / path.name).symlink_to(path)
+    return folder
+
+
+def analyze(folder, out, *flags):
+    return [OPTMILL, "analyze", folder, "-o", out, "--source-dir", corpus("gtest"), *flags]
+
+
+def remark_counts(out):
+    return json.loads((out / "report.json").read_text())["remarks"]
+
+
+def made_once(name, fill):
+    folder = CORPUS / name
+    if not (folder / ".done").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        fill(folder)
+        (folder / ".done").touch()
+    return folder
+
+
+def tenfold():
+    """Ten copies of gtest, each with names and paths of its own: folders 0 to 9."""
+    def fill(folder):
+        for path in gtest_files():
+            marked = re.sub(rb"( _Z\w+)\n", b"\\1.\x01\n", path.read_bytes())
+            marked = re.sub(rb"(File: '?/?)", b"\\1\x01-", marked)
+            for copy in range(10):
+                (folder / str(copy)).mkdir(exist_ok=True)
+                (folder / str(copy) / path.name).write_bytes(marked.replace(b"\x01", b"c%d" % copy))
+
+    return made_once("gtest-tenfold", fill)
+
+
+def small_files():
+    """100,000 files of five real remarks, each about a source of its own: folders 0 to 9."""
+    def fill(folder):
+        text = (corpus("gtest") / "build/gtest.opt.yaml").read_bytes()
+        remarks = [b"--- !" + one for one in re.split(rb"(?m)^--- !", text)[1:5001]]
+        for number in range(100_000):
+            path = folder / f"{number % 10}/{number % 1000}/{number}.opt.yaml"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            five = b"".join(remarks[number * 5 % 5000:][:5])
+            path.write_bytes(re.sub(rb"(?m)^(DebugLoc: +\{ File: '?/?)", b"\\1f%d-" % number, five))
+
+    return made_once("small-files", fill)
