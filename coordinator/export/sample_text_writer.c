@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 // A line's indent and numbers take no more than its depth and this.
-enum { LINE_ROOM = 64, INDENT_STEP = 16 };
+enum { LINE_ROOM = 64, USUAL_INDENT = 32 };
 
 struct text_job {
     const struct sample_output *output;
@@ -27,8 +27,13 @@ static inline char *put_number(char *at, uint64_t number)
         *at = (char)('0' + number);
         return at + 1;
     }
-    size_t digits = 2;
-    for (uint64_t rest = number; rest >= 100; rest /= 10)
+    if (number < 100) {
+        at[0] = (char)('0' + (uint32_t)number / 10);
+        at[1] = (char)('0' + (uint32_t)number % 10);
+        return at + 2;
+    }
+    size_t digits = 3;
+    for (uint64_t rest = number; rest >= 1000; rest /= 10)
         digits++;
     for (size_t i = digits; i--; number /= 10)
         at[i] = (char)('0' + number % 10);
@@ -38,8 +43,9 @@ static inline char *put_number(char *at, uint64_t number)
 static inline char *put_indent(struct buffer *out, size_t depth)
 {
     char *at = buffer_reserve(out, depth + LINE_ROOM);
-    for (size_t done = 0; done < depth; done += INDENT_STEP)
-        memset(at + done, ' ', INDENT_STEP);
+    memset(at, ' ', USUAL_INDENT);
+    if (depth > USUAL_INDENT)
+        memset(at, ' ', depth);
     return at + depth;
 }
 
@@ -51,7 +57,9 @@ static inline char *put_location(struct buffer *out, const struct sample_entry *
         *at++ = '.';
         at = put_number(at, sample_discriminator(entry));
     }
-    return mempcpy(at, ": ", 2);
+    at[0] = ':';
+    at[1] = ' ';
+    return at + 2;
 }
 
 static inline void advance_to(struct buffer *out, const char *at)

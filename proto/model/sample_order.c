@@ -30,13 +30,14 @@ static void rename_tree(struct sample_tree *tree, const uint32_t *new_ids,
     sample_tree_sort(tree, scratch);
 }
 
-static void survey_tree(const struct sample_tree *tree, struct survey *survey)
+// Also takes the inputs' positions out of the stamps.
+static void survey_tree(struct sample_tree *tree, struct survey *survey)
 {
     struct survey found = *survey;
     for (size_t i = 0; i < tree->count; i++) {
         found.saturated |= tree->items[i].count == UINT64_MAX;
         found.has_vtables |= sample_type_of(&tree->items[i]) == SAMPLE_VTABLE;
-        found.attributes |= sample_attributes(&tree->items[i]);
+        found.attributes |= tree->items[i].stamp &= SAMPLE_ATTRIBUTE_MASK;
     }
     *survey = found;
 }
@@ -52,7 +53,7 @@ static void order_function(const struct ordering *ordering, struct sample_functi
     sample_sum_finish(&function->sum, scratch);
     rename_tree(&function->rivals, new_ids, scratch);
     rename_tree(&function->tree, new_ids, scratch);
-    if (ordering->settle)
+    if (ordering->settle && ordering->profile->kind & SAMPLE_PROBES)
         sample_tree_settle(&function->tree, &function->rivals, &function->conflicts, scratch);
 }
 

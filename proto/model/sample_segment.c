@@ -66,16 +66,19 @@ void sample_segment_add_metadata(struct sample_segment *segment, uint32_t node, 
     segment->metadata_count++;
 }
 
-void sample_segment_encode(struct sample_segment *segment, struct buffer *out)
+struct bytes sample_segment_finish(struct sample_segment *segment)
 {
     end_function(segment);
+    struct buffer *out = &segment->functions;
+    uint64_t size = out->size;
+    buffer_add_repeated(out, '\0', SAMPLE_PADDING);
     buffer_add_uleb(out, segment->traits);
     buffer_add_uleb(out, segment->name_count);
     buffer_add(out, buffer_bytes(&segment->names));
     buffer_add_uleb(out, segment->symbol_count);
     buffer_add(out, buffer_bytes(&segment->symbols));
-    buffer_add(out, buffer_bytes(&segment->functions));
-    buffer_add_repeated(out, '\0', SAMPLE_PADDING);
+    buffer_add_little_endian(out, size, sizeof size);
+    return buffer_bytes(out);
 }
 
 void sample_segment_free(struct sample_segment *segment)
@@ -84,6 +87,17 @@ void sample_segment_free(struct sample_segment *segment)
     buffer_free(&segment->symbols);
     buffer_free(&segment->functions);
     buffer_free(&segment->metadata);
+}
+
+struct cursor sample_segment_split(struct cursor *c)
+{
+    struct cursor last = *c;
+    last.pos = c->end -= number_min(cursor_left(c), sizeof(uint64_t));
+    struct cursor functions = cursor_slice(c, cursor_uint(&last, sizeof(uint64_t)));
+    cursor_bytes(c, SAMPLE_PADDING);
+    if (!cursor_ok(c))
+        functions.end = functions.pos;
+    return functions;
 }
 
 static inline uint32_t decode_name(struct cursor *c, const struct sample_decoding *decoding)
@@ -112,6 +126,7 @@ static bool decode_key(struct cursor *c, const struct sample_decoding *decoding,
 // What the entries so far leave open at one depth.
 struct level {
     uint64_t last_key;
+    uint32_t last_name;
     uint32_t allowed; // the types that may stand there, as bits
 };
 
@@ -157,7 +172,7 @@ static bool decode_root(struct cursor *c, const struct sample_decoding *decoding
            root[1].key == sample_key(1, SAMPLE_HEAD, 0);
 }
 
-// Sets `*sorted` if the keys alone show every entry to be in order.
+// Sets `*sorted` if keys and names alone show every entry to be in order.
 static bool decode_below_root(struct cursor *c, const struct sample_decoding *decoding,
                               uint32_t stamp, struct sample_tree *tree, bool *sorted)
 {
@@ -180,11 +195,14 @@ static bool decode_below_root(struct cursor *c, const struct sample_decoding *de
         if (at > end || index >= name_count || depth > deepest ||
             !(levels[depth].allowed >> type & 1) || (depth > SAMPLE_MAX_INLINING && is_node))
             return false;
-        ascending &= levels[depth].last_key < entry.key;
+        entry.name = name_ids[index] & -(uint32_t)sample_type_has_name(type);
+        if (levels[depth].last_key >= entry.key)
+            ascending &=
+                levels[depth].last_key == entry.key && levels[depth].last_name < entry.name;
         levels[depth].last_key = entry.key;
+        levels[depth].last_name = entry.name;
         deepest = depth + 1;
         levels[deepest] = (struct level){.allowed = children_of[type]};
-        entry.name = name_ids[index] & -(uint32_t)sample_type_has_name(type);
         entry.stamp = stamp & -is_node;
         *out = entry;
     }
@@ -193,7 +211,8 @@ static bool decode_below_root(struct cursor *c, const struct sample_decoding *de
     return true;
 }
 
-static void decode_metadata(struct cursor *c, uint32_t stamp, struct sample_tree *tree)
+static void decode_metadata(struct cursor *c, bool with_checksums, uint32_t stamp,
+                            struct sample_tree *tree)
 {
     for (size_t left = cursor_count(c, SMALLEST_METADATA); left; left--) {
         struct sample_entry *node = &tree->items[cursor_below(c, tree->count)];
@@ -202,6 +221,8 @@ static void decode_metadata(struct cursor *c, uint32_t stamp, struct sample_tree
             return;
         }
         node->checksum = cursor_uint(c, sizeof node->checksum);
+        if (node->checksum && !with_checksums)
+            cursor_fail(c, "a profile without probes has a checksum");
         uint32_t own = (uint32_t)cursor_below(c, 1 << STAMP_POSITION_SHIFT);
         node->stamp = (own & ~(uint32_t)STAMP_APART) |
                       (node->checksum ? stamp & ~(uint32_t)STAMP_APART : stamp);
@@ -223,7 +244,7 @@ bool sample_segment_next(struct cursor *c, const struct sample_decoding *decodin
         !decode_below_root(c, decoding, stamp, tree, &sorted))
         return cursor_fail(c, "a function's entries do not form a tree");
     tree->items[0].stamp = stamp;
-    decode_metadata(c, stamp, tree);
+    decode_metadata(c, decoding->traits & SAMPLE_PROBES, stamp, tree);
     for (size_t i = 0; decoding->weight != 1 && i < tree->count; i++)
         tree->items[i].count = number_multiply(tree->items[i].count, decoding->weight);
     if (!sorted)

@@ -1,6 +1,6 @@
 // The encoding of TABLE_SAMPLES. Numbers are ULEB128, or little-endian where a width is given.
 //
-//     segment    traits, names, symbols, functions, SAMPLE_PADDING bytes
+//     segment    functions, SAMPLE_PADDING bytes, traits, names, symbols, 8: the functions' size
 //     names      count, then each as profile_name_encode writes it
 //     symbols    count, then sized texts: the functions of the profiled binary
 //     function   frame count, frames, 4: entry count, entries, metadata count, metadata
@@ -95,11 +95,21 @@ static inline uint32_t sample_segment_add_entry(struct sample_segment *segment, 
     return index;
 }
 
+// For the entry that was added when `functions` had the size `entry_at`.
+static inline void sample_segment_set_name(struct sample_segment *segment, size_t entry_at,
+                                           uint32_t name)
+{
+    char *head = segment->functions.data + entry_at;
+    size_t fields = 1 + (word_load(head) >> HEAD_DISCRIMINATOR_SHIFT & 1);
+    name = htole32(name);
+    memcpy(head + fields * sizeof name, &name, sizeof name);
+}
+
 void sample_segment_add_metadata(struct sample_segment *segment, uint32_t node, uint64_t checksum,
                                  uint32_t stamp);
 
-// Appends the finished segment.
-void sample_segment_encode(struct sample_segment *segment, struct buffer *out);
+// Ends the segment, and returns its encoding, which lasts until it is freed.
+struct bytes sample_segment_finish(struct sample_segment *segment);
 
 void sample_segment_free(struct sample_segment *segment);
 
@@ -112,8 +122,11 @@ struct sample_decoding {
     uint32_t position;
 };
 
+// Leaves `c` at the traits, and returns a cursor over the functions.
+struct cursor sample_segment_split(struct cursor *c);
+
 // Replaces `key` and `tree` with the next function, whose shape is checked, and sorts the tree.
-// The padding must follow the end of `c`.
+// `c` is from sample_segment_split.
 bool sample_segment_next(struct cursor *c, const struct sample_decoding *decoding,
                          struct sample_frames *key, struct sample_tree *tree,
                          struct sample_scratch *scratch);

@@ -122,7 +122,7 @@ static bool merge(void *self, struct bytes segment, const struct origin *origin,
     struct sample_table *table = self;
     const struct input *input = &origin->inputs[0];
     struct cursor c = cursor_over(segment, err);
-    c.end -= number_min(c.end, SAMPLE_PADDING);
+    struct cursor functions = sample_segment_split(&c);
     struct sample_decoding decoding = {
         .traits = (uint32_t)cursor_below(&c, SAMPLE_TRAIT_LIMIT),
         .weight = input->weight,
@@ -145,9 +145,10 @@ static bool merge(void *self, struct bytes segment, const struct origin *origin,
     pthread_mutex_unlock(&table->lock);
 
     decoding.name_ids = name_ids;
-    add_functions(table, profile, &c, &decoding);
+    if (cursor_finish(&c))
+        add_functions(table, profile, &functions, &decoding);
     free(name_ids);
-    return cursor_finish(&c);
+    return cursor_ok(&c);
 }
 
 static void finish(void *self, unsigned threads)
@@ -236,7 +237,7 @@ static void encode(const void *self, size_t segment, struct buffer *encoded)
         sample_segment_add_symbol(&out.segment, interner_get(&profile->symbols, i));
     for (size_t i = 0; !segment && i < table->names.rivals.count; i++)
         sample_segment_add_name(&out.segment, table->names.rivals.items[i]);
-    sample_segment_encode(&out.segment, encoded);
+    buffer_add(encoded, sample_segment_finish(&out.segment));
 
     sample_segment_free(&out.segment);
     id_map_free(&out.used);

@@ -353,20 +353,18 @@ void sample_sum_add(struct sample_sum *sum, const struct sample_tree *tree,
 void sample_tree_settle(struct sample_tree *tree, struct sample_tree *rivals,
                         struct sample_conflicts *conflicts, struct sample_scratch *scratch)
 {
-    if (has_rivals(tree)) {
-        size_t conflicts_before = conflicts->count;
-        copy_tree(rivals, tree);
-        for (size_t i = 0; i < rivals->count; i++)
-            rivals->items[i].stamp %= STAMP_LOST;
-        tree->count = rebuild_span((struct rebuild){tree->items, scratch, conflicts, rivals->items},
-                                   tree->count);
-        if (conflicts->count == conflicts_before)
-            array_free(rivals);
-        else
-            sample_tree_sort(rivals, scratch);
-    }
-    for (size_t i = 0; i < tree->count; i++)
-        tree->items[i].stamp = sample_attributes(&tree->items[i]);
+    if (!has_rivals(tree))
+        return;
+    copy_tree(rivals, tree);
+    for (size_t i = 0; i < rivals->count; i++)
+        rivals->items[i].stamp %= STAMP_LOST;
+    size_t conflicts_before = conflicts->count;
+    tree->count =
+        rebuild_span((struct rebuild){tree->items, scratch, conflicts, rivals->items}, tree->count);
+    if (conflicts->count == conflicts_before)
+        array_free(rivals);
+    else
+        sample_tree_sort(rivals, scratch);
 }
 
 uint64_t sample_tree_entries(const struct sample_tree *tree, size_t node)

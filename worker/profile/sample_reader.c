@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-enum { BLOCK_SIZE = 256 * 1024, SEARCH_SIZE = 16 * 1024 };
+enum { BLOCK_SIZE = 256 * 1024, SEARCH_SIZE = 16 * 1024, LARGEST_RESERVE = 12 * 1024 * 1024 };
 
 // A part starts at the first function whose line starts at or after the part's share of the file.
 static bool find_part_start(const struct job *job, uint32_t part, uint64_t *start,
@@ -134,18 +134,19 @@ static bool read_profile(struct job *job, struct error *err)
     struct stream stream;
     struct buffer block = {0};
     struct sample_segment segment = {0};
+    // Growing would copy, and room that is never filled costs nothing.
+    uint64_t room = number_min(job->input->size / job->input->parts, LARGEST_RESERVE);
+    buffer_reserve(&segment.functions, room + room / 4);
+    buffer_reserve(&segment.names, room / 2);
     bool ok = stream_open(&stream, job->fd, job->input->size, err) &&
               read_segment(job, &stream, &block, &segment, err);
     stream_close(&stream);
+    buffer_free(&block);
     if (ok && (segment.function_count || segment.symbol_count)) {
-        block.size = 0;
-        sample_segment_encode(&segment, &block);
         job->rows += segment.function_count;
-        sample_segment_free(&segment);
-        job_emit(job, TABLE_SAMPLES, buffer_bytes(&block));
+        job_emit(job, TABLE_SAMPLES, sample_segment_finish(&segment));
     }
     sample_segment_free(&segment);
-    buffer_free(&block);
     return ok;
 }
 

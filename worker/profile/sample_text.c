@@ -14,6 +14,13 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+// The top bit of the first byte that is not a digit is the lowest bit set.
+static inline uint64_t non_digits(uint64_t word)
+{
+    word ^= EACH_BYTE('0');
+    return (word | (word + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
+}
+
 static const char *scan_long_number(const char *at, uint64_t *number)
 {
     const char *end = at;
@@ -26,8 +33,7 @@ static const char *scan_long_number(const char *at, uint64_t *number)
 // Up to seven are read at once: how many there are varies too much to be predicted.
 static inline const char *scan_number(const char *at, uint64_t *number)
 {
-    uint64_t digits = word_load(at) ^ EACH_BYTE('0');
-    uint64_t others = (digits | (digits + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
+    uint64_t digits = word_load(at) & EACH_BYTE(0x0F), others = non_digits(word_load(at));
     if (!others || others & 0x80)
         return scan_long_number(at, number);
     unsigned count = (unsigned)__builtin_ctzll(others) / 8;
@@ -49,9 +55,9 @@ static inline const char *skip_spaces(const char *at)
     }
 }
 
-static inline uint32_t name_index(struct sample_text *text, struct bytes name)
+static inline uint32_t hashed_name_index(struct sample_text *text, struct bytes name,
+                                         struct fingerprint print)
 {
-    struct fingerprint print = hash_fingerprint(name);
     struct hash_probe probe = hash_index_probe(&text->name_index, print.low);
     for (uint32_t index; hash_index_next(&text->name_index, &probe, &index);)
         if (text->names.items[index].low == print.low &&
@@ -61,6 +67,26 @@ static inline uint32_t name_index(struct sample_text *text, struct bytes name)
     array_push(&text->names, print);
     array_push(&text->last_uses, 0);
     return sample_segment_add_name(text->segment, name);
+}
+
+static uint32_t name_index(struct sample_text *text, struct bytes name)
+{
+    return hashed_name_index(text, name, hash_fingerprint(name));
+}
+
+static void resolve_callees(struct sample_text *text)
+{
+    const struct waiting_callee *end = text->waiting + text->waiting_count;
+    for (const struct waiting_callee *callee = text->waiting; callee < end; callee++) {
+        struct hash_probe probe = hash_index_probe(&text->name_index, callee->print.low);
+        uint32_t index;
+        if (hash_index_next(&text->name_index, &probe, &index))
+            __builtin_prefetch(&text->names.items[index]);
+    }
+    for (const struct waiting_callee *callee = text->waiting; callee < end; callee++)
+        sample_segment_set_name(text->segment, callee->entry_at,
+                                hashed_name_index(text, callee->name, callee->print));
+    text->waiting_count = 0;
 }
 
 static inline void open_node(struct sample_text *text, uint64_t location, uint32_t name,
@@ -221,7 +247,12 @@ static bool parse_callee(struct sample_text *text, struct bytes rest, uint64_t l
     if (text->open_count > SAMPLE_MAX_INLINING)
         return fail_at_line(text->err, text->line, "inlined deeper than the limit of %d",
                             SAMPLE_MAX_INLINING);
-    open_node(text, location, name_index(text, rest), total);
+    if (text->waiting_count == COUNT_OF(text->waiting))
+        resolve_callees(text);
+    struct waiting_callee *callee = &text->waiting[text->waiting_count++];
+    *callee = (struct waiting_callee){rest, hash_fingerprint(rest), text->segment->functions.size};
+    hash_index_prefetch(&text->name_index, callee->print.low);
+    open_node(text, location, 0, total);
     return true;
 }
 
@@ -300,13 +331,44 @@ static inline bool parse_line(struct sample_text *text, const char **next)
     return parse_record(text, at, next);
 }
 
+// Half of all lines are as short as "12: 0", and after their indent fit in one word. Returns the
+// first line that is not. An unfinished line lacks the newline, so this never passes the end.
+static inline const char *parse_short_records(struct sample_text *text, const char *line)
+{
+    uint32_t depth = text->open_count;
+    uint64_t lines = 0;
+    for (;; lines++) {
+        const char *at = skip_spaces(line);
+        uint64_t word = word_load(at), indent = (uint64_t)(at - line);
+        // The offset may have up to four digits.
+        unsigned bits = (unsigned)__builtin_ctzll(non_digits(word) | UINT64_C(1) << 39) - 7;
+        uint32_t rest = (uint32_t)(word >> bits) ^ (':' | ' ' << 8 | '0' << 16 | '\n' << 24);
+        uint32_t count = rest >> 16;
+        if (!bits || rest & UINT16_MAX || count > 9 || !indent || indent == text->metadata_indent)
+            break;
+        uint32_t offset = (uint32_t)((word & EACH_BYTE(0x0F)) << (32 - bits));
+        offset = (offset * 10 + (offset >> 8)) & UINT32_C(0x00FF00FF);
+        offset = (uint16_t)(offset * 100 + (offset >> 16));
+        depth = (uint32_t)number_min(depth, indent);
+        sample_segment_add_entry(text->segment, depth, SAMPLE_BODY, sample_location(offset, 0), 0,
+                                 count);
+        line = at + bits / 8 + sizeof rest;
+    }
+    text->open_count = depth;
+    text->line += lines;
+    return line;
+}
+
 bool sample_text_parse(struct sample_text *text, struct bytes lines)
 {
     for (const char *next = lines.data, *end = next + lines.size; next < end;) {
         text->line++;
         if (!parse_line(text, &next))
             return false;
+        if (text->open_count)
+            next = parse_short_records(text, next);
     }
+    resolve_callees(text);
     return true;
 }
 

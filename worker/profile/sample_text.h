@@ -5,6 +5,8 @@
 #include "proto/base/hash_index.h"
 #include "proto/model/sample_segment.h"
 
+enum { SAMPLE_TEXT_BATCH = 32 };
+
 // Zero-initialise it, and set `segment` and `err`.
 struct sample_text {
     struct sample_segment *segment;
@@ -13,6 +15,14 @@ struct sample_text {
 
     ARRAY(struct fingerprint) names; // numbered as the segment's are
     struct hash_index name_index;
+    // A look-up misses the cache twice, so callees' names wait to be looked up together.
+    struct waiting_callee {
+        struct bytes name;
+        struct fingerprint print;
+        size_t entry_at;
+    } waiting[SAMPLE_TEXT_BATCH];
+    size_t waiting_count;
+
     struct sample_frames key;
     struct sample_tree listed; // the targets or vtables of the line in hand
     ARRAY(uint32_t) last_uses; // by name: its latest place in `listed`
@@ -24,7 +34,7 @@ struct sample_text {
     uint32_t metadata_indent; // of the metadata that ended a node, or 0
 };
 
-// How many bytes must be readable after the lines.
+// How many zeros must follow the lines, or an unfinished one after them.
 enum { SAMPLE_TEXT_PADDING = 8 };
 
 // `lines` ends with a newline.

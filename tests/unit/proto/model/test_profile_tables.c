@@ -45,7 +45,7 @@ static void make_samples(uint64_t *seed, struct buffer *out)
         sample_segment_add_entry(&segment, 1, SAMPLE_HEAD, 0, 0, random_count(seed));
         add_children(seed, &segment, 0, 1);
     }
-    sample_segment_encode(&segment, out);
+    buffer_add(out, sample_segment_finish(&segment));
     sample_segment_free(&segment);
 }
 
