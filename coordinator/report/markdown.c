@@ -29,18 +29,27 @@ static bool is_markup(struct bytes text, size_t at)
     return strchr("\\`*_[]<>|~&#$!", byte) != NULL;
 }
 
+static bool starts_reference(struct bytes text)
+{
+    char mark = text.data[0];
+    if (mark != '@' && mark != '#' && mark != ':')
+        return false;
+    size_t end = 1;
+    while (end < text.size && (isalnum((uint8_t)text.data[end]) || strchr("_+-", text.data[end])))
+        end++;
+    return mark != ':' ? end > 1 : end < text.size && text.data[end] == (end > 1 ? ':' : '/');
+}
+
 void markdown_add_text(struct buffer *out, struct bytes text)
 {
     struct buffer printable = {0};
     utf8_add_printable(&printable, text);
     text = buffer_bytes(&printable);
     for (size_t i = 0; i < text.size; i++) {
-        char byte = text.data[i];
         if (is_markup(text, i))
             buffer_add_byte(out, '\\');
-        buffer_add_byte(out, (uint8_t)byte);
-        if ((byte == '@' || byte == '#' || byte == ':') && i + 1 < text.size &&
-            (isalnum((uint8_t)text.data[i + 1]) || text.data[i + 1] == '/'))
+        buffer_add_byte(out, (uint8_t)text.data[i]);
+        if (starts_reference(bytes_after(text, i)))
             buffer_add_text(out, WORD_JOINER);
     }
     buffer_free(&printable);

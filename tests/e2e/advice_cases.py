@@ -36,7 +36,7 @@ TWO_CALLERS = "int f(int x) { return g(x) + 1; }\nint h(int x) { return g(x + 2)
 RARE_PATH = ("extern unsigned table[64];\n/* helper */\nint g(unsigned x) {\nif (x > 99) {\n"
              + chain(30) + "}\nreturn x;\n}\n" + TWO_CALLERS)
 TOO_COSTLY = [
-    Remedy("Move its rare paths into a `noinline` function", {
+    Remedy("rare paths into a `noinline` function", {
         "if (x > 99) {\n" + chain(30): "if (x > 99) { return rare(x);",
         "/* helper */": "__attribute__((noinline, cold)) int rare(unsigned x) {\n"
                         + chain(30) + "return x; }"}),
@@ -115,7 +115,7 @@ int f(struct node *p) { return g(p) + 1; }""",
 extern jmp_buf env;
 int g(int x) { if (x > 99) { return setjmp(env); } return x * 3; }
 """ + TWO_CALLERS,
-              [Remedy("Move that part into a function of its own", {
+              [Remedy("into a function of its own", {
                   "return setjmp(env);": "return guard();", "int g(": "int guard(void);\nint g("})],
               compiler)
       for compiler, remark in [(CLANG, "'g' not inlined"), (GCC, "function not inlinable")]),

@@ -167,7 +167,7 @@ class WholePrograms(AdviceCase):
         found = [finding for finding in self.findings("b") if finding["cause"].endswith("other")]
         self.assertEqual({finding["cause"] for finding in found}, {"other", "loop-other"})
         for finding in found:
-            pass_, name = re.match("`(.*)/(.*)`", finding["title"]).groups()
+            pass_, name = re.search("`(.*)/(.*)`", finding["title"]).groups()
             rows = self.query("b", "--pass", pass_, "--name", name)
             self.assertIn(finding["function"], [row["function"] for row in rows])
 
@@ -228,6 +228,24 @@ class SetUp(AdviceCase):
         self.assert_mended("setup-profile-mismatch", lambda: use_profile_of(other),
                            lambda: use_profile_of(TWO_FILES))
         self.assertGreater(self.findings("b")[0]["hotness"], 0)
+
+    @proves("setup-no-link-hotness", "`-fdiagnostics-show-hotness`")
+    def test_a_profile_with_lto(self):
+        sources = {**TWO_FILES, "lib.h": "extern int (*scale)(int);\n",
+                   "lib.c": SCALE.replace("scale", "triple")
+                   + "int (*volatile scale)(int) = triple;"}
+        self.train(sources)
+        use = ["-O2", *RECORD, f"-fprofile-use={self.dir}/app.profdata"]
+        first = self.findings(self.build("b", sources, *use))[0]
+        self.assertEqual(first["cause"], "call-across-files")
+        self.assertIn("Cannot promote indirect call", first["detail"])
+
+        use.append("-flto=thin")
+        self.assert_mended("setup-no-link-hotness", *(
+            lambda link=link: self.build("b", sources, *use, link=link)
+            for link in (use, [*use, "-fdiagnostics-show-hotness"])))
+        self.assertIn("Promoted", "".join(path.read_text() for path in self.dir.glob("b/*.yaml")))
+        self.assertFalse([cause for cause in self.causes("b") if cause.startswith("call-")])
 
     @proves("stale-profile", "`-fprofile-sample-use`")
     def test_stale_profile(self):

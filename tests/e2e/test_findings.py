@@ -43,6 +43,7 @@ def inlined(function, at, callee):
 
 def clobbered(function, at, by, instruction="call", **options):
     return remark("Missed gvn LoadClobbered", function, at, ("OtherAccess", "load"),
+                  ("String", " by "),
                   ("ClobberedBy", instruction, by), **options)
 
 
@@ -106,6 +107,17 @@ class Grouping(FindingsCase):
                              clobbered("f", "f.c:8:1", "f.c:6:1", hotness=5),
                              clobbered("f", "f.c:9:1", "f.c:4:1", hotness=2))
         self.assertEqual(self.brief(report, "callee", "hotness", "count"), [("note", 7, 2)])
+
+    def test_a_load_that_two_passes_miss_is_in_one_finding(self):
+        report = self.report(invariant("f", "f.c:8:1"), clobbered("f", "f.c:8:1", "f.c:9:1"))
+        self.assertEqual(self.brief(report, "cause", "detail"),
+                         [("load-in-loop", "load by call (f.c:9)")])
+
+    def test_the_linker_has_the_last_word_and_the_compiler_the_hotness(self):
+        report = self.report(unseen("f", "f.c:5:3", "g", hotness=70),
+                             too_costly("f", "f.c:5:3", "g"))
+        self.assertEqual(self.brief(report, "cause", "hotness"),
+                         [("setup-no-link-hotness", 0), ("inline-too-costly", 70)])
 
     def test_the_instantiations_of_a_template_are_one_function(self):
         report = self.report(*(defined(name, "t.h:4") + invariant(name, "/usr/include/v.h:9:1")

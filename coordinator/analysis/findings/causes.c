@@ -17,6 +17,13 @@ static const struct cause causes[CAUSE_COUNT] = {
         "vectorizing happen in the linker, so many misses here may be made good there.",
         "Pass `-fsave-optimization-record` to the link command too, and analyse the "
         "files that it writes beside the program: `*opt.ld.yaml*`, or GCC's `*.ltrans*`."},
+    [CAUSE_NO_LINK_HOTNESS] = {
+        "setup-no-link-hotness", AREA_SETUP, GROUP_ALL,
+        "No hotness from the LTO link",
+        "The remarks of the LTO link step have no hotness",
+        "The compile step's have, so what only the linker reports, such as spills and scalar "
+        "loops, ranks too low here.",
+        "Pass `-fdiagnostics-show-hotness` to the link command."},
     [CAUSE_NOT_OPTIMIZED] = {
         "setup-not-optimized", AREA_SETUP, GROUP_ALL,
         "Not an optimized build",
@@ -104,7 +111,7 @@ static const struct cause causes[CAUSE_COUNT] = {
         "Loop has a volatile or atomic access",
         "A volatile or atomic access keeps {n} loop{s} scalar",
         "Each such access must happen by itself, and in order.",
-        "If once is enough, read the value into a local variable before the loop."},
+        "If one read is enough, read the value into a local variable before the loop."},
     [CAUSE_LOOP_CALL] = {
         "loop-call", AREA_SPEED, GROUP_ALL,
         "Loop calls a function",
@@ -157,7 +164,7 @@ static const struct cause causes[CAUSE_COUNT] = {
         "Callee is too large to inline",
         "{callee} is too large to inline at {n} call{s}",
         "The callee's size is over the inliner's limit for these calls.",
-        "Move its rare paths into a `noinline` function so that the common path fits. If it is "
+        "Move the callee's rare paths into a `noinline` function so that the common path fits. If it is "
         "only just over the limit, mark it `__attribute__((always_inline))`."},
     [CAUSE_INLINE_FORBIDDEN] = {
         "inline-forbidden", AREA_SPEED, GROUP_BY_CALLEE,
@@ -190,13 +197,13 @@ static const struct cause causes[CAUSE_COUNT] = {
         "{callee} cannot be inlined, which holds back {n} call{s}",
         "Something in the callee rules inlining out: `setjmp`, `va_start`, a computed `goto`, or "
         "a `noinline` attribute.",
-        "Move that part into a function of its own, and keep the common path in one that can be "
-        "inlined."},
+        "Move what rules it out, such as a call of setjmp, into a function of its own, so that "
+        "the common path can be inlined."},
 
     [CAUSE_LOAD_IN_LOOP] = {
         "load-in-loop", AREA_SPEED, GROUP_BY_FUNCTION,
         "Loop reads the same address each time",
-        "{function} repeats {n} load{s} on every turn of a loop",
+        "{function} repeats {n} load{s} inside a loop",
         "The address never changes, but a store or call in the loop might change what is there.",
         "If the loop does not change the value, read it into a local variable before the loop, or "
         "declare the pointers that the loop stores through `__restrict`."},
@@ -233,13 +240,13 @@ static const struct cause causes[CAUSE_COUNT] = {
     [CAUSE_LOOP_OTHER] = {
         "loop-other", AREA_SPEED, GROUP_BY_TOPIC,
         "Loop stays scalar",
-        "{subject} keeps {n} loop{s} scalar",
+        "An uncommon reason, {subject}, keeps {n} loop{s} scalar",
         "This reason is not a common one, so there are only the compiler's own words for it.",
         "List these remarks with `optmill query`, giving `--pass` and `--name` as in the title."},
     [CAUSE_OTHER] = {
         "other", AREA_SPEED, GROUP_BY_TOPIC,
         "Missed optimization",
-        "{subject} is missed in {n} place{s}",
+        "An uncommon optimization, {subject}, is missed in {n} place{s}",
         "This cause is not a common one, so there are only the compiler's own words for it.",
         "List these remarks with `optmill query`, giving `--pass` and `--name` as in the title."},
 

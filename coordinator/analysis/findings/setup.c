@@ -180,6 +180,15 @@ static void check_profile(struct findings *findings, const struct findings_reque
     staleness_free(&staleness);
 }
 
+static bool generated_code_has_hotness(const struct triage *triage)
+{
+    for (uint32_t row = 0; row < triage->table->rows.count; row++)
+        if (triage_rule(triage, row)->role == ROLE_FRAME &&
+            triage->table->rows.items[row].hotness_source != HOTNESS_NONE)
+            return true;
+    return false;
+}
+
 void findings_add_setup(struct findings *findings, const struct findings_request *request,
                         const struct triage *triage, enum lto_state lto)
 {
@@ -187,6 +196,9 @@ void findings_add_setup(struct findings *findings, const struct findings_request
         findings_add(findings, CAUSE_NO_REMARKS);
     if (lto == LTO_LINK_MISSING)
         findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("are");
+    if (lto == LTO_LINKED && findings->ranking == RANKED_BY_REMARKS && triage->generated_code &&
+        !generated_code_has_hotness(triage))
+        findings_add(findings, CAUSE_NO_LINK_HOTNESS);
     check_debug_info(findings, request->dataset);
     check_profile(findings, request, triage);
 }

@@ -1,5 +1,7 @@
 #include "coordinator/analysis/findings/triage.h"
 
+#include "proto/base/number.h"
+
 // How often LLVM itself guesses that a loop turns, when it has no profile.
 enum { LOOP_TURNS = 32 };
 
@@ -22,8 +24,10 @@ struct spot triage_spot_of(const struct triage *triage, uint32_t row)
         spot.start--;
     for (spot.end = spot.start;
          spot.end < triage->table->rows.count && share_spot(&rows[spot.end], &rows[row]);
-         spot.end++)
+         spot.end++) {
         spot.roles |= 1U << triage_rule(triage, spot.end)->role;
+        spot.hotness = number_max(spot.hotness, rows[spot.end].hotness);
+    }
     return spot;
 }
 

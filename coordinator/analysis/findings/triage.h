@@ -70,7 +70,8 @@ void triage_spills(struct triage *triage);
 // Rows from `start` up to `end` that share their place and function.
 struct spot {
     uint32_t start, end;
-    uint32_t roles; // a bit for each role among them
+    uint32_t roles;   // a bit for each role among them
+    uint64_t hotness; // the largest
 };
 
 struct spot triage_spot_of(const struct triage *triage, uint32_t row);

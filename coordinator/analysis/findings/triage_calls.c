@@ -158,6 +158,9 @@ static void triage_call(struct call_triage *calls, struct spot spot, uint32_t ro
     bool in_loop = calls->place_in_loop || spot_is_in_loop(spot);
     struct miss miss = triage_miss_at(triage, row, rule->cause, in_loop);
     miss.callee = callee;
+    // A linker records no hotness unless it is asked to, but the compiler's remark here has it.
+    if (triage->table->rows.items[row].hotness_source == HOTNESS_NONE)
+        miss.hotness = spot.hotness;
     // The line tells apart static functions of one name.
     if (argument && cause_of(rule->cause)->grouping == GROUP_BY_CALLEE)
         miss.subject = (uint64_t)callee << 32 | argument->place.line;
@@ -177,7 +180,7 @@ static uint32_t triage_place(struct call_triage *calls, uint32_t start)
     struct remark_place place = rows[start].place;
     while (start && place_equal(rows[start - 1].place, place))
         start--;
-    struct spot whole = {start, start, 0};
+    struct spot whole = {.start = start, .end = start};
     calls->spots.count = 0;
     while (whole.end < triage->table->rows.count && place_equal(rows[whole.end].place, place)) {
         array_push(&calls->spots, triage_spot_of(triage, whole.end));

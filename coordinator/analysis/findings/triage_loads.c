@@ -67,6 +67,7 @@ static void triage_spot(struct triage *triage, struct load_keys keys, struct spo
                            : triage_fate_by_function(triage, first);
     bool in_loop = first->place.line && spot_is_in_loop(spot);
     struct blame blame = {0};
+    size_t first_miss = triage->misses.count;
     for (uint32_t row = spot.start; row < spot.end; row++) {
         const struct remark_rule *rule = triage_rule(triage, row);
         if (!is_missed_load(rule))
@@ -79,8 +80,14 @@ static void triage_spot(struct triage *triage, struct load_keys keys, struct spo
                                     &blame);
         triage_settle(triage, row, fate);
     }
-    if (blame.miss.cause)
+    if (!blame.miss.cause)
+        return;
+    // Two passes may miss one load. Taking it out of the loop mends both, and the clobber says why.
+    if (triage->misses.count == first_miss)
         array_push(&triage->misses, blame.miss);
+    else
+        for (size_t i = first_miss; i < triage->misses.count; i++)
+            triage->misses.items[i].reason = blame.miss.row;
 }
 
 void triage_loads(struct triage *triage)

@@ -24,14 +24,13 @@ static void print_place(const struct report *report, const struct finding_place 
     buffer_add_byte(out, '\n');
 }
 
-static void print_finding(const struct report *report, size_t index, struct buffer *scratch,
-                          struct buffer *out)
+static void print_finding(const struct report *report, const struct finding *finding, size_t number,
+                          struct buffer *scratch, struct buffer *out)
 {
-    const struct finding *finding = &report->findings.rows.items[index];
     const struct cause *cause = cause_of(finding->cause);
     scratch->size = 0;
     finding_add_title(scratch, finding);
-    buffer_printf(out, "### %zu. ", index + 1);
+    buffer_printf(out, "### %zu. ", number);
     markdown_add_prose(out, buffer_bytes(scratch), false);
     buffer_add_text(out, "\n\n");
     if (finding->hotness) {
@@ -58,8 +57,8 @@ void findings_print_markdown(const struct report *report, struct buffer *out)
     buffer_add_text(&scratch, findings->rows.count ? "" : "Nothing was found.");
     markdown_add_prose(out, buffer_bytes(&scratch), false);
     buffer_add_text(out, scratch.size ? "\n\n" : "");
-    for (size_t i = 0; i < findings->rows.count; i++)
+    for (size_t i = 0, shown = 0; i < findings->rows.count; i++)
         if (finding_leads(findings, i))
-            print_finding(report, i, &scratch, out);
+            print_finding(report, &findings->rows.items[i], ++shown, &scratch, out);
     buffer_free(&scratch);
 }

@@ -9,7 +9,7 @@ enum {
     WIDTH = 100,
     INDENT = 5,
     PLACES_IN_REPORT = 3,
-    FINDINGS_IN_SUMMARY = 5, // besides set-up mistakes
+    FINDINGS_IN_SUMMARY = 5, // and then only set-up mistakes
 };
 
 struct printer {
@@ -41,10 +41,9 @@ static void print_paragraph(struct printer *printer, int indent)
     printer->paragraph.size = 0;
 }
 
-static void print_title(struct buffer *out, const struct findings *findings, size_t index)
+static void print_title(struct buffer *out, const struct finding *finding, size_t number)
 {
-    const struct finding *finding = &findings->rows.items[index];
-    buffer_printf(out, "%*zu. ", INDENT - 2, index + 1);
+    buffer_printf(out, "%*zu. ", INDENT - 2, number);
     finding_add_title(out, finding);
     if (finding->hotness) {
         buffer_add_text(out, " (hotness ");
@@ -95,20 +94,20 @@ void findings_print_text(const struct report *report, struct buffer *out)
     struct printer printer = {.out = out};
     buffer_add_text(out, "\nWhat to fix first\n=================\n");
     print_note(&printer, findings);
-    uint64_t unshown = findings->left_out;
+    size_t shown = 0;
     for (size_t i = 0; i < findings->rows.count; i++) {
         const struct finding *finding = &findings->rows.items[i];
-        unshown += !finding_leads(findings, i);
         if (!finding_leads(findings, i))
             continue;
         buffer_add_byte(out, '\n');
-        print_title(out, findings, i);
+        print_title(out, finding, ++shown);
         buffer_add_text(&printer.paragraph, cause_of(finding->cause)->explanation);
         print_paragraph(&printer, INDENT);
         print_advice(&printer, finding);
         for (size_t j = 0; j < finding->place_count && j < PLACES_IN_REPORT; j++)
             print_place(out, report, &finding->places[j], true);
     }
+    uint64_t unshown = findings->rows.count - shown + findings->left_out;
     if (unshown) {
         buffer_add_text(out, "\n  and ");
         format_number(out, COLUMN_COUNT, unshown);
@@ -128,9 +127,9 @@ void findings_print_summary(const struct report *report, struct buffer *out)
     bool advised[CAUSE_COUNT] = {0};
     for (size_t i = 0, shown = 0; i < findings->rows.count; i++) {
         const struct finding *finding = &findings->rows.items[i];
-        if (cause_of(finding->cause)->area != AREA_SETUP && shown++ >= FINDINGS_IN_SUMMARY)
+        if (cause_of(finding->cause)->area != AREA_SETUP && shown >= FINDINGS_IN_SUMMARY)
             continue;
-        print_title(out, findings, i);
+        print_title(out, finding, ++shown);
         if (finding->place_count)
             print_place(out, report, &finding->places[0], false);
         if (!advised[finding->cause])
