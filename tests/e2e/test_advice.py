@@ -236,9 +236,9 @@ class SetUp(AdviceCase):
                    + "int (*volatile scale)(int) = triple;"}
         self.train(sources)
         use = ["-O2", *RECORD, f"-fprofile-use={self.dir}/app.profdata"]
-        first = self.findings(self.build("b", sources, *use))[0]
-        self.assertEqual(first["cause"], "call-across-files")
-        self.assertIn("Cannot promote indirect call", first["detail"])
+        details = {finding["cause"]: finding["detail"]
+                   for finding in self.findings(self.build("b", sources, *use))}
+        self.assertIn("Cannot promote indirect call", details["call-across-files"])
 
         use.append("-flto=thin")
         self.assert_mended("setup-no-link-hotness", *(

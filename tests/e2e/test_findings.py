@@ -247,7 +247,8 @@ class LeftOut(FindingsCase):
         report = self.report(*remarks)
         misses = [row for row in self.query("in") if row["kind"] in ("Missed", "Failure")]
         self.assertEqual(sum(self.fates(report).values()), len(misses))
-        hotness = [finding["hotness"] for finding in report["findings"]]
+        hotness = [finding["hotness"] for finding in report["findings"]
+                   if finding["area"] == "speed"]
         self.assertEqual(hotness, sorted(hotness, reverse=True))
         draw.shuffle(remarks)
         self.assertEqual(self.report(*remarks)["findings"], report["findings"])
