@@ -16,6 +16,9 @@ SHARED = Path(os.environ.get("OPTMILL_SHARED", ROOT.parent / "shared"))
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the shared reference folder is absent")
 
+# A hit in a compiler cache leaves no remarks.
+os.environ["CCACHE_DISABLE"] = "1"
+
 # A sanitizer's report must not pass for one of optmill's own exit statuses.
 os.environ["ASAN_OPTIONS"] = "exitcode=99"
 os.environ["UBSAN_OPTIONS"] = "exitcode=99:print_stacktrace=1"
