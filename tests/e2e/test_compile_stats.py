@@ -34,7 +34,8 @@ def timer_table(title, rows, columns=("user", "sys", "both", "wall")):
 
 def counter_table(*rows):
     return (banner("... Statistics Collected ...") + "\n"
-            + "".join(f"{value:3} {component:12} - {text}\n" for value, component, text in rows) + "\n")
+            + "".join(f"{value:3} {component:12} - {text}\n" for value, component, text in rows)
+            + "\n")
 
 
 def json_pairs(path):
@@ -65,8 +66,8 @@ class OneCompileCountsOnce(StatsCase):
                 f"int f{i}(int *a, int n) {{ int s = 0; while (n--) s += a[n] * {i}; return s; }}\n"
                 for i in range(size)))
             with open(cls.build / f"{name}.time.txt", "w") as errors:
-                subprocess.run(["clang-22", "-O2", "-ftime-report", "-ftime-trace", "-save-stats=obj",
-                                "-Xclang", "-print-stats", "-c", f"{name}.c"],
+                subprocess.run(["clang-22", "-O2", "-ftime-report", "-ftime-trace",
+                                "-save-stats=obj", "-Xclang", "-print-stats", "-c", f"{name}.c"],
                                cwd=cls.build, stderr=errors, check=True)
 
     def copy(self, folder, *patterns):
@@ -116,7 +117,8 @@ class OneCompileCountsOnce(StatsCase):
             self.assertAlmostEqual(summary[key], expected * 1e6, delta=2)
         passes = {row["pass"]: row["self_us"] for row in self.query("out", "--table", "passes")}
         self.assertAlmostEqual(sum(passes.values()), 1e6 * sum(
-            value for key, value in sums.items() if re.match(r"time\.pass\..*\.wall$", key)), delta=300)
+            value for key, value in sums.items() if re.match(r"time\.pass\..*\.wall$", key)),
+            delta=300)
         self.copy("in", "large.json")
         summary = self.summary("in")
         self.assertEqual((summary["compiles"], summary["traces"]), (2, 1))
@@ -133,8 +135,8 @@ class Tables(StatsCase):
     def test_every_column_set(self):
         for columns in (["wall"], ["sys", "both", "wall"], ["user", "both", "wall"], list(TITLES),
                         ["user", "sys", "both", "wall", "mem"], ["wall", "instr"]):
-            self.write("a.txt", timer_table(PASSES, [("Slow #12", 120.5), ("Slow", 1), ("DAG 2", 2)],
-                                            columns))
+            rows = [("Slow #12", 120.5), ("Slow", 1), ("DAG 2", 2)]
+            self.write("a.txt", timer_table(PASSES, rows, columns))
             timers = self.timers("a.txt")
             self.assertEqual(set(timers), {("pass", "Slow"), ("pass", "DAG 2")})
             expected = {"wall_us": ("wall", 121500000), "user_us": ("user", 121500000),
@@ -183,7 +185,8 @@ class Tables(StatsCase):
     LOG = ("12 warnings - but no table\n" + "cc -c a.c\n" * 200
            + counter_table((174, "file-search", "The # of steps (all) - 100%"), (9, "gvn", "Loads"))
            + "5 file lookups, 5 file cache misses.\n"
-           + timer_table(PASSES, [("First", 0.5), ("Second", 0.25)]).replace("First\n", "First\nnote\n")
+           + timer_table(PASSES, [("First", 0.5), ("Second", 0.25)])
+           .replace("First\n", "First\nnote\n")
            + timer_table("My Plugin", [("Own", 0.125)]))
 
     def check_log(self, text):
@@ -200,7 +203,7 @@ class Tables(StatsCase):
                      "\ufeff" + self.LOG[self.LOG.index(RULE):].rstrip(),
                      "".join(line.lstrip(" ") for line in lines),
                      "".join("\t" + line.replace("\n", " \n") for line in lines),
-                     "".join(f"2031-01-02T03:04:{i % 60:02}Z {line}" for i, line in enumerate(lines)),
+                     "".join(f"01-02T03:04:{i % 60:02}Z {line}" for i, line in enumerate(lines)),
                      "x" * 700_000 + "\n" + self.LOG):
             with self.subTest(text[:40]):
                 self.check_log(text)
@@ -215,7 +218,8 @@ class Tables(StatsCase):
     def test_a_torn_row_is_counted_and_not_guessed(self):
         first = timer_table(PASSES, [("A", 4), ("B", 3), ("C", 2), ("D", 1)])
         cut = first.index("  B\n") - 10
-        self.write("a.txt", first[:cut] + timer_table("Register Allocation", [("E", 5)]) + first[cut:])
+        second = timer_table("Register Allocation", [("E", 5)])
+        self.write("a.txt", first[:cut] + second + first[cut:])
         report = self.analyze("a.txt", status=3)
         timers = report["compile"]["timers"]
         self.assertEqual((timers["torn_rows"], timers["stray_rows"]), (1, 2))
@@ -233,13 +237,14 @@ class Tables(StatsCase):
                         for i in range(12)]
                 expected.update({(group, name): round(value * 1e6) for name, value in rows})
                 text = timer_table(title, rows)
-                cuts = [0, *sorted(rng.sample(range(text.index("Name") + 9, len(text)), 2)), len(text)]
+                places = range(text.index("Name") + 9, len(text))
+                cuts = [0, *sorted(rng.sample(places, 2)), len(text)]
                 pieces.append([text[a:b] for a, b in zip(cuts, cuts[1:])])
             order = rng.sample([0, 1] * 3, 6)
             self.write(f"in/{file}.txt", "".join(pieces[writer].pop(0) for writer in order))
         found = {key: row["wall_us"] for key, row in self.timers("in", status=3).items()}
         self.assertGreater(len(found), len(expected) / 5)
-        self.assertEqual({key: wall for key, wall in found.items() if expected.get(key) != wall}, {})
+        self.assertEqual(found.items() - expected.items(), set())
 
     def test_files_cut_short_keep_their_whole_rows(self):
         table = timer_table(PASSES, [("Kept", 2), ("Lost here", 1)])
@@ -294,7 +299,8 @@ class SharedStats(StatsCase):
             self.assertEqual(len(self.counters(self.DATA / f"llvm-{name}.txt")), count)
 
     def test_both_forms_of_one_compile(self):
-        for name in ("analyzer.stats", "analyzer-print-stats.txt", "timers.stats", "with-stats.txt"):
+        for name in ("analyzer.stats", "analyzer-print-stats.txt", "timers.stats",
+                     "with-stats.txt"):
             shutil.copy(self.DATA / "llvm-22" / name, self.dir)
         summary = self.summary("analyzer.stats", "analyzer-print-stats.txt")
         self.assertEqual(summary["counters"]["distinct"], 12)

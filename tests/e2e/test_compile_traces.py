@@ -200,15 +200,16 @@ class MadeUpTraces(TraceCase):
     def test_what_a_pass_works_on(self):
         self.write("a.json", trace(
             span("LICMPass", 12, 4, "for.body"), span("FunctionToLoopPassAdaptor", 11, 8, "f"),
-            span("InlinerPass", 20, 16, "(g, h)"), span("LoopRotatePass", 40, 2, "loop %x in function k"),
+            span("InlinerPass", 20, 16, "(g, h)"),
+            span("LoopRotatePass", 40, 2, "loop %x in function k"),
             span("GlobalOptPass", 50, 32, "src/a.c"), span("MemProfRemoveInfo", 90, 1, "[module]"),
             span("Optimizer", 0, 100), span("RunPass", 110, 64, "Greedy Register Allocator"),
             span("OptFunction", 105, 80, "f")))
         self.assertEqual({row["pass"]: (row["self_us"], row["costliest_function"])
                           for row in self.table("a.json", "passes")},
-                         {"LICMPass": (4, "f"), "InlinerPass": (16, "g"), "LoopRotatePass": (2, "k"),
-                          "GlobalOptPass": (32, ""), "MemProfRemoveInfo": (1, ""),
-                          "Greedy Register Allocator": (64, "f")})
+                         {"LICMPass": (4, "f"), "InlinerPass": (16, "g"),
+                          "LoopRotatePass": (2, "k"), "GlobalOptPass": (32, ""),
+                          "MemProfRemoveInfo": (1, ""), "Greedy Register Allocator": (64, "f")})
         self.assertEqual(self.table("a.json", "compile_functions")[0],
                          {"function": "f", "total_us": 88, "optimizer_us": 8, "codegen_us": 80})
 
@@ -289,13 +290,15 @@ class SharedTraces(TraceCase):
             path = SHARED / f"data/stats/llvm-{name}.json"
             summary = self.analyze(path, "--format", "json")["compile"]
             self.assertEqual((summary["events"], summary["total_us"]), expected)
-            self.assertEqual([row["file"][:4] for row in self.table("out", "compile_files")], ["src/"])
+            self.assertEqual([row["file"][:4] for row in self.table("out", "compile_files")],
+                             ["src/"])
             self.assertFalse([row for row in self.table("out", "compile_functions")
                               if "/" in row["function"] or " " in row["function"]])
 
     def test_other_producers(self):
         for name, events in (("llvm-22/verbose.json", 195), ("llvm-22/app.time-trace", 267),
-                             ("llvm-22/opt-trace.json", 152), ("other/sum.llvm_timings.json", 1125)):
+                             ("llvm-22/opt-trace.json", 152),
+                             ("other/sum.llvm_timings.json", 1125)):
             summary = self.analyze(SHARED / "data/stats" / name, "--format", "json")["compile"]
             self.assertEqual((summary["traces"], summary["events"]), (1, events))
             self.assertTrue(summary["total_us"] and summary["optimizer_us"], name)

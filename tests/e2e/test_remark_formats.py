@@ -159,8 +159,8 @@ class Gcc(FormatCase):
 
     def test_messages_chains_and_functions(self):
         rows = {(row["function"], row["line"], row["message"]) for row in self.query(self.record)}
-        self.assertIn(("sum", 2, "loop vectorized using 16 byte vectors [in add, inlined into sum]"),
-                      rows)
+        self.assertIn(
+            ("sum", 2, "loop vectorized using 16 byte vectors [in add, inlined into sum]"), rows)
         self.assertIn(("main", 13, "not inlinable: main -> elsewhere, function body not available"),
                       rows)
         self.analyze(self.build, "--source-dir", self.build)
@@ -212,8 +212,9 @@ class Gcc(FormatCase):
 class SharedBitstreams(FormatCase):
     def test_same_content(self):
         data = SHARED / "data/remarks"
-        for name, yaml in {"elf-22": "clang-22/loops.opt", "elf-22-hot": "pgo/main.opt",
-                           **{f"macho-{v}": f"bitstream/macho-{v}.same" for v in (14, 19, 22)}}.items():
+        same = {"elf-22": "clang-22/loops.opt", "elf-22-hot": "pgo/main.opt",
+                **{f"macho-{v}": f"bitstream/macho-{v}.same" for v in (14, 19, 22)}}
+        for name, yaml in same.items():
             self.check_same(data / f"bitstream/{name}.opt.bitstream", data / f"{yaml}.yaml")
 
     def test_lost_strings(self):

@@ -64,7 +64,7 @@ static const char *scan_other_member(const struct trace_scanner *scanner, const 
 static inline const char *scan_args(struct trace_scanner *scanner, const char *at,
                                     struct trace_event *event)
 {
-    do {
+    for (;; at++) {
         const char *value;
         if ((value = scan_literal(at, "\"detail\":\"")))
             at = scan_string(scanner, value, &event->detail, &scanner->detail);
@@ -72,8 +72,9 @@ static inline const char *scan_args(struct trace_scanner *scanner, const char *a
             at = scan_number(value, &event->count);
         else
             at = scan_other_member(scanner, at);
-    } while (at && *at++ == ',');
-    return at && at[-1] == '}' ? at : NULL;
+        if (!at || *at != ',')
+            return at && *at == '}' ? at + 1 : NULL;
+    }
 }
 
 static inline const char *scan_member(struct trace_scanner *scanner, const char *at,
@@ -112,12 +113,9 @@ static const char *scan_item(struct trace_scanner *scanner, const char *at,
     *event = (struct trace_event){.name = BYTES(""), .detail = BYTES("")};
     const char *next =
         scanner->started ? scan_literal(at, ",{") : scan_literal(at, "{\"traceEvents\":[{");
-    if (!next)
-        return NULL;
-    do
-        next = scan_member(scanner, next, event);
-    while (next && *next++ == ',');
-    return next && next[-1] == '}' ? next : NULL;
+    while (next && (next = scan_member(scanner, next, event)) && *next == ',')
+        next++;
+    return next && *next == '}' ? next + 1 : NULL;
 }
 
 static bool read_more(struct trace_scanner *scanner)

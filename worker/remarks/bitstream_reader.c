@@ -229,7 +229,8 @@ static void read_remarks(struct bitstream_reading *reading, uint64_t count, stru
                 *err = fault;
             fault = (struct error){0};
         }
-        if (--count % BLOCKS_PER_PROGRESS == 0 && count)
+        count--;
+        if (count && count % BLOCKS_PER_PROGRESS == 0)
             job_progress(job, share);
     }
     send_batch(reading);
