@@ -175,7 +175,7 @@ static int run(const struct invocation *call)
 const struct command profdata_merge_command = {
     .name = "profdata merge",
     .operands = "PATH...",
-    .summary = "add sample or instrumentation profiles together",
+    .summary = "Add sample or instrumentation profiles together.",
     .stands_in_for = "llvm-profdata",
     .style = FLAGS_LLVM,
     .usage_status = PROFDATA_FAILED,

@@ -82,7 +82,7 @@ static int run(const struct invocation *call)
 const struct command profdata_overlap_command = {
     .name = "profdata overlap",
     .operands = "BASE TEST",
-    .summary = "say how alike two profiles are",
+    .summary = "Say how alike two profiles are.",
     .stands_in_for = "llvm-profdata",
     .style = FLAGS_LLVM,
     .usage_status = PROFDATA_FAILED,

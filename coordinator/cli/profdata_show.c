@@ -75,7 +75,7 @@ static int run(const struct invocation *call)
 const struct command profdata_show_command = {
     .name = "profdata show",
     .operands = "PROFILE",
-    .summary = "list a profile's functions, counts and summary",
+    .summary = "List a profile's functions, counts and summary.",
     .stands_in_for = "llvm-profdata",
     .style = FLAGS_LLVM,
     .usage_status = PROFDATA_FAILED,

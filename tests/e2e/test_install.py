@@ -144,9 +144,9 @@ class Describing(Case):
 
         def complete(line):
             output = tool("zsh", "-fc", script, "zsh", line, cwd=self.dir,
-                          env={**os.environ, "TERM": "vt100"})
+                          env={**os.environ, "TERM": "xterm"})
             output = re.sub(r"\x1b\[[?\d;]*\w", "", output)
-            rows = output.replace(line, "\n").splitlines()
+            rows = output.replace(line.strip(), "\n").splitlines()
             listed = " ".join(row.split(" -- ")[0] for row in rows).split()
             return {word for word in listed if re.fullmatch(r"(--)?[a-z][\w-]+", word)
                     and word.startswith("--") == line.endswith("--")}
