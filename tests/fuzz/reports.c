@@ -98,11 +98,11 @@ static void print_analysis(struct dataset *dataset, struct buffer *out)
 {
     struct remark_filter *filter =
         remark_filter_new(&(struct filter_settings){0}, &(struct error){0});
+    static const struct findings_settings findings;
     struct report report;
-    report_build(&report, &(struct report_request){.dataset = dataset,
-                                                   .filter = filter,
-                                                   .findings = &(struct findings_settings){0},
-                                                   .threads = 1});
+    report_build(&report,
+                 &(struct report_request){
+                     .dataset = dataset, .filter = filter, .findings = &findings, .threads = 1});
     out->size = 0;
     report_print_json(&report, out);
     require_json(out);

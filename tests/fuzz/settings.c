@@ -12,14 +12,18 @@
 
 static void parse_rules(const struct command *command, const char *settings)
 {
-    for (size_t i = 0; i < COMMAND_MAX_GROUPS; i++) {
-        if (command->groups[i].group != &rule_options)
-            continue;
-        struct rule_book book = {0};
-        rule_book_parse(&book, (const void *)(settings + command->groups[i].field),
-                        &(struct error){0});
-        rule_book_free(&book);
+    struct rule_settings rules = {0};
+    struct bound_option bound;
+    for (size_t i = 0; command_option_at(command, i, &bound); i++) {
+        const void *field = settings + bound.group_field + bound.option->field;
+        if (strcmp(bound.option->name, "fail-on") == 0)
+            rules.fail_on = *(const struct text_list *)field;
+        else if (strcmp(bound.option->name, "suppress") == 0)
+            rules.suppress = *(const struct text_list *)field;
     }
+    struct rule_book book = {0};
+    rule_book_parse(&book, &rules, &(struct error){0});
+    rule_book_free(&book);
 }
 
 // The text as every command's configuration file, with its rules, and as a list of inputs.
