@@ -2,11 +2,21 @@
 
 #include "proto/base/hash.h"
 
-static bool find(const struct id_map *map, uint64_t key, struct hash_probe *probe, uint32_t *id)
+// No two keys of 32 bits have the same hash.
+static inline uint32_t hash_of(uint64_t key)
 {
-    *probe = hash_index_probe(&map->index, hash_mix(0, key));
+    uint32_t hash = (uint32_t)key ^ (key >> 32 ? (uint32_t)hash_mix(0, key >> 32) : 0);
+    hash *= UINT32_C(0x9E3779B1);
+    hash = (hash ^ hash >> 15) * UINT32_C(0x85EBCA77);
+    return hash ^ hash >> 16;
+}
+
+static inline bool find(const struct id_map *map, uint64_t key, struct hash_probe *probe,
+                        uint32_t *id)
+{
+    *probe = hash_index_probe(&map->index, hash_of(key));
     while (hash_index_next(&map->index, probe, id))
-        if (map->keys.items[*id] == key)
+        if ((key | map->all_bits) <= UINT32_MAX || map->keys.items[*id] == key)
             return true;
     return false;
 }
@@ -25,6 +35,7 @@ uint32_t id_map_add(struct id_map *map, uint64_t key)
         return id;
     id = (uint32_t)map->keys.count;
     array_push(&map->keys, key);
+    map->all_bits |= key;
     hash_index_insert(&map->index, probe, id);
     return id;
 }

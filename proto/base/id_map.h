@@ -8,6 +8,7 @@
 struct id_map {
     ARRAY(uint64_t) keys; // by id
     struct hash_index index;
+    uint64_t all_bits; // of every key that it has held
 };
 
 // A new key's id is the count of keys before the call.

@@ -27,7 +27,7 @@ struct input {
     uint64_t size;        // of the whole file, when it was found
 
     // Only the coordinator knows these, so that a result is the same wherever it is used.
-    bool named; // by the user, as opposed to found in a folder
+    bool named;          // by the user, as opposed to found in a folder
     uint32_t position;   // of the file among all inputs, for merges where order matters
     uint64_t weight;     // 1 unless the user weighted the file
     uint64_t first_line; // how many lines the earlier parts hold

@@ -8,13 +8,14 @@
 
 // Rows are sorted in runs of whole source lines, of about this size: they fit the cache, share out
 // evenly among threads, and are the same for any number of those.
-enum { RUN_ROWS = 4096 };
+enum { RUN_ROWS = 4096, PREFETCH_DISTANCE = 16 };
 
 struct ordering {
     struct remark_table *table;
     struct remark_partition *partitions;
     uint32_t *strings, *topics, *arguments; // the new id for each old one
     struct sort_entry *rows;                // old ids
+    ARRAY(uint32_t) messages;               // old ids, in the new order
     ARRAY(size_t) run_starts;
 };
 
@@ -116,25 +117,23 @@ static void order_arguments(struct ordering *ordering)
     free(order);
 }
 
-// Also frees what only merging needed, which keeps the peak of memory down.
-static void renumber_partition(void *context, size_t p)
+static void renumber_rows(const struct ordering *ordering, struct remark_set *set)
 {
-    const struct ordering *ordering = context;
-    struct remark_partition *partition = &ordering->partitions[p];
-    interner_free(&partition->arguments);
-    hash_index_free(&partition->messages.index);
-    hash_index_free(&partition->remarks.index);
-    for (uint32_t i = 0; i < interner_count(&partition->messages); i++) {
-        struct remark_message message = remark_message_of(interner_get(&partition->messages, i));
-        uint32_t *arguments = (uint32_t *)message.arguments;
-        for (size_t a = 0; a < message.count; a++)
-            arguments[a] = ordering->arguments[arguments[a]];
-    }
-    for (size_t i = 0; i < partition->remarks.rows.count; i++) {
-        struct remark *row = &partition->remarks.rows.items[i];
+    for (size_t i = 0; i < set->rows.count; i++) {
+        struct remark *row = &set->rows.items[i];
         row->topic = ordering->topics[row->topic];
         row->function = ordering->strings[row->function];
         row->place = remark_place_renumbered(row->place, ordering->strings);
+    }
+}
+
+static void renumber_messages(const struct ordering *ordering, struct interner *messages)
+{
+    for (uint32_t i = 0; i < interner_count(messages); i++) {
+        struct remark_message message = remark_message_of(interner_get(messages, i));
+        uint32_t *arguments = (uint32_t *)message.arguments;
+        for (size_t a = 0; a < message.count; a++)
+            arguments[a] = ordering->arguments[arguments[a]];
     }
 }
 
@@ -165,6 +164,33 @@ static void sort_into_runs(struct ordering *ordering)
     ordering->table->rows.count = count;
 }
 
+// Two pieces of work that touch nothing of each other's.
+static void order_rows_or_arguments(void *context, size_t which)
+{
+    struct ordering *ordering = context;
+    if (which == 0) {
+        for (size_t p = 0; p < REMARK_PARTITIONS; p++)
+            renumber_rows(ordering, &ordering->partitions[p].remarks);
+        sort_into_runs(ordering);
+        return;
+    }
+    order_arguments(ordering);
+    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
+        interner_free(&ordering->partitions[p].arguments);
+        renumber_messages(ordering, &ordering->partitions[p].messages);
+    }
+}
+
+// Keeps the peak of memory down.
+static void free_indexes(struct remark_partition *partitions)
+{
+    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
+        hash_index_free(&partitions[p].arguments.index);
+        hash_index_free(&partitions[p].messages.index);
+        hash_index_free(&partitions[p].remarks.index);
+    }
+}
+
 static int compare_messages(const void *left, const void *right, void *context)
 {
     struct remark_message a = old_message(context, ((const struct remark *)left)->message);
@@ -190,9 +216,13 @@ static void sort_run(void *context, size_t run)
     struct remark *gathered = memory_alloc(count, sizeof *gathered);
     uint32_t *line_numbers = memory_alloc(count, sizeof *line_numbers);
     for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            __builtin_prefetch(old_row(ordering, by_line[i + PREFETCH_DISTANCE].id));
         gathered[i] = *old_row(ordering, by_line[i].id);
         line_numbers[i] = i ? line_numbers[i - 1] + (by_line[i].key != by_line[i - 1].key) : 0;
     }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(old_message(ordering, gathered[i].message).arguments, 0, 1);
     struct sort_entry *order = sort_entries_new(count);
     SORT_BY(order, count, id, sort_pair(gathered[id].function, gathered[id].topic));
     SORT_BY(order, count, id, sort_pair(line_numbers[id], gathered[id].place.column));
@@ -210,46 +240,65 @@ static void sort_run(void *context, size_t run)
     free(gathered);
 }
 
-// The messages stay where they were interned; the table takes over that memory.
-static void order_messages(struct ordering *ordering)
+// Copied end to end, so that whatever walks the rows also reads their messages in sequence.
+static void copy_messages(void *context, size_t turn)
+{
+    const struct ordering *ordering = context;
+    struct remark_table *table = ordering->table;
+    size_t start = turn * RUN_ROWS, count = number_min(RUN_ROWS, table->messages.count - start);
+    struct remark_message *messages = table->messages.items + start;
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        messages[i] = old_message(ordering, ordering->messages.items[start + i]);
+        __builtin_prefetch(messages[i].arguments, 0, 1);
+        total += messages[i].count;
+    }
+    uint32_t *next = table->message_storage.items[turn] = memory_alloc(total, sizeof *next);
+    for (size_t i = 0; i < count; next += messages[i++].count)
+        messages[i].arguments =
+            memcpy(next, messages[i].arguments, messages[i].count * sizeof *next);
+}
+
+static void order_messages(struct ordering *ordering, unsigned threads)
 {
     struct remark_table *table = ordering->table;
     size_t limit = id_limit(ordering, offsetof(struct remark_partition, messages));
     uint32_t *id_plus_one = memory_zeroed(limit, sizeof *id_plus_one);
-    array_reserve(&table->messages, limit);
+    array_reserve(&ordering->messages, limit);
     for (size_t i = 0; i < table->rows.count; i++) {
         uint32_t old = table->rows.items[i].message;
         if (!id_plus_one[old]) {
-            array_push(&table->messages, old_message(ordering, old));
-            id_plus_one[old] = (uint32_t)table->messages.count;
+            array_push(&ordering->messages, old);
+            id_plus_one[old] = (uint32_t)ordering->messages.count;
         }
         table->rows.items[i].message = id_plus_one[old] - 1;
     }
     free(id_plus_one);
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
-        array_push(&table->message_storage, ordering->partitions[p].messages.arena);
-        ordering->partitions[p].messages.arena = (struct arena){0};
-    }
+    table->messages.count = ordering->messages.count;
+    table->message_storage.count = number_divide_up(table->messages.count, RUN_ROWS);
+    array_reserve(&table->messages, table->messages.count);
+    array_reserve(&table->message_storage, table->message_storage.count);
+    parallel_for(table->message_storage.count, threads, copy_messages, ordering);
+    array_free(&ordering->messages);
 }
 
 void remark_merge_finish(struct remark_table *table, unsigned threads)
 {
     struct ordering ordering = {.table = table, .partitions = table->merge->partitions};
+    free_indexes(ordering.partitions);
     order_strings_and_sources(&ordering);
     order_topics(&ordering);
-    order_arguments(&ordering);
-    parallel_for(REMARK_PARTITIONS, threads, renumber_partition, &ordering);
+    parallel_for(2, threads, order_rows_or_arguments, &ordering);
     free(ordering.strings);
     free(ordering.topics);
     free(ordering.arguments);
 
-    sort_into_runs(&ordering);
     parallel_for(ordering.run_starts.count - 1, threads, sort_run, &ordering);
     free(ordering.rows);
     array_free(&ordering.run_starts);
     for (size_t p = 0; p < REMARK_PARTITIONS; p++)
         remark_set_free(&ordering.partitions[p].remarks);
-    order_messages(&ordering);
+    order_messages(&ordering, threads);
     remark_merge_free(table->merge);
     table->merge = NULL;
 }

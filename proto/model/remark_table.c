@@ -132,7 +132,7 @@ static void destroy(void *self)
     array_free(&table->rows);
     array_free(&table->sources);
     for (size_t i = 0; i < table->message_storage.count; i++)
-        arena_free(&table->message_storage.items[i]);
+        free(table->message_storage.items[i]);
     array_free(&table->message_storage);
     free(table);
 }

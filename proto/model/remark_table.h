@@ -15,7 +15,7 @@ struct remark_table {
     ARRAY(struct remark) rows;
     ARRAY(struct remark_source) sources; // by file
 
-    ARRAY(struct arena) message_storage;
+    ARRAY(uint32_t *) message_storage;
     struct remark_merge *merge; // until finished
 };
 

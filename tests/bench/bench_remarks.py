@@ -17,11 +17,12 @@ def check_counts(results, folder, out):
     counts = remark_counts(out)
     lines = output(f"ls {folder}/* | xargs -P2 -n1 {COUNT}").splitlines()
     read = sum(int(line.split(",")[1]) for line in lines if line.startswith("Total,"))
-    results.check("remarks read", counts["read"], f"llvm-remarkutil's {read}", counts["read"] == read)
+    results.check("remarks read", counts["read"], f"llvm-remarkutil's {read}",
+                  counts["read"] == read)
     table = output(f"{sys.executable} {PEER_SCRIPTS}/opt-stats.py -n -j2 {folder}")
     table = table[table.index("Total number"):]
     unique = int(table.split("\n")[0].split()[-1])
-    results.check("unique remarks", counts["unique"], f"opt-stats.py's {unique}, and the same table",
+    results.check("unique remarks", counts["unique"], f"opt-stats.py's {unique}, and its table",
                   counts["unique"] == unique and output(f"{OPTMILL} opt-stats {folder}") == table)
 
 
@@ -33,8 +34,8 @@ def check_second_core(results, folder, out):
     one = seconds(on(first, "a"))
     ideal = 2 * one / seconds(f"{on(first, 'a')} & {on(second, 'b')} && wait $!")
     gain = one / seconds(analyze(folder, out / "a"))
-    results.check("two cores against one", f"{gain:.2f} times, {gain / ideal:.0%} of the {ideal:.2f} "
-                  "that two independent runs gain", "90%", gain >= 0.9 * ideal)
+    results.check("two cores against one", f"{gain:.2f} times, {gain / ideal:.0%} of the "
+                  f"{ideal:.2f} that two independent runs gain", "90%", gain >= 0.9 * ideal)
 
 
 def measure(results):
@@ -44,7 +45,8 @@ def measure(results):
     results.faster("opt-stats, against llvm-remarkutil count by xargs -P2",
                    seconds([OPTMILL, "opt-stats", folder]),
                    seconds(f"ls -SL {folder}/* | xargs -P2 -n1 {COUNT}", runs=3), 8)
-    results.under("analyze's peak memory, all processes", peak_memory(analyze(folder, out / "a")), 400e6)
+    results.under("analyze's peak memory, all processes",
+                  peak_memory(analyze(folder, out / "a")), 400e6)
     results.note("opt-stats's peak memory, all processes",
                  f"{peak_memory([OPTMILL, 'opt-stats', folder]) / 1e6:.1f} MB")
 

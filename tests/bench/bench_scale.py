@@ -18,7 +18,8 @@ def compare_with_a_tenth(results, name, folder, out):
     results.check(f"{name}: time", f"{time:.2f} s, {time / small_time:.1f} times a tenth's",
                   "10 times", time <= 10 * small_time)
     growth = sum(large_peaks) / sum(small_peaks)
-    results.check(f"{name}: memory", f"{sum(large_peaks) / 1e6:.0f} MB, {growth:.1f} times a tenth's",
+    results.check(f"{name}: memory",
+                  f"{sum(large_peaks) / 1e6:.0f} MB, {growth:.1f} times a tenth's",
                   "10 times", growth <= 10)
     return small_peaks, large_peaks
 

@@ -84,7 +84,8 @@ class Config(WithRemarks):
                               ("jobs: 1\njobs: 2\n", "c.yaml:2: the key \"jobs\" is repeated"),
                               ("\njobs: many\n", "c.yaml:2: --jobs needs a whole number"),
                               ("query:\n  output: x\n", 'c.yaml:2: unknown key "output"'),
-                              ("jobs: 1\npath: *.c\n", "c.yaml:2: "), ("- a\n", "c.yaml:1: expected")]:
+                              ("jobs: 1\npath: *.c\n", "c.yaml:2: "),
+                              ("- a\n", "c.yaml:1: expected")]:
             with self.subTest(text):
                 self.write("c.yaml", text)
                 self.assertIn(message, self.optmill("analyze", "in", "--config", "c.yaml",
@@ -97,7 +98,8 @@ class Query(WithRemarks):
                 (["--pass=inline"], [1, 2]), (["--pass=.*inline"], [1, 2, 3]),
                 (["--pass=inline,loop-vectorize"], [1, 2, 4]), (["--exclude-pass=inline"], [3, 4]),
                 (["--name=Inlined"], [2]), (["--exclude-name=TooCostly"], [2]),
-                (["--kind=missed", "--kind=PASSED"], [1, 2, 3]), (["--exclude-kind=missed"], [2, 4]),
+                (["--kind=missed", "--kind=PASSED"], [1, 2, 3]),
+                (["--exclude-kind=missed"], [2, 4]),
                 (["--function=ns::foo"], [1]), (["--function=^_ZN2ns"], [1]),
                 (["--exclude-function=ns::"], [2, 3, 4]), (["--path=^lib/"], [3]),
                 (["--exclude-path=lib"], [1, 2, 4]), (["--text", r"bar\(\)"], [1]),

@@ -71,7 +71,8 @@ class Faults(Case):
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
-        wait_until(lambda: (self.dir / "stalled").exists() and len(children.read_text().split()) == 3)
+        wait_until((self.dir / "stalled").exists)
+        wait_until(lambda: len(children.read_text().split()) == 3)
         return process, children.read_text().split()
 
     def test_an_ended_run_leaves_no_worker_and_the_previous_report(self):
@@ -133,8 +134,10 @@ class Streams(Case):
 
     def test_parallel_runs_append_whole_tables(self):
         self.write("a.opt.yaml", remark())
-        command = [OPTMILL, "opt-stats", ".", "--time-report", "--stats", "--info-output-file", "log"]
-        runs = [subprocess.Popen(command, cwd=self.dir, stdout=subprocess.DEVNULL) for _ in range(4)]
+        command = [OPTMILL, "opt-stats", ".", "--time-report", "--stats",
+                   "--info-output-file", "log"]
+        runs = [subprocess.Popen(command, cwd=self.dir, stdout=subprocess.DEVNULL)
+                for _ in range(4)]
         self.assertEqual([run.wait(60) for run in runs], [0] * 4)
         log = (self.dir / "log").read_text()
         self.assertEqual(re.findall(r"(?m)^optmill .*|read\.remarks-yaml|retries", log),
@@ -199,11 +202,13 @@ class OutputFolder(Case):
     def test_the_users_files_stay_and_our_old_ones_go(self):
         self.write("a.opt.yaml", remark())
         self.analyze("a.opt.yaml", "-j3")
-        mine = [self.write(f"out/{name}", "mine") for name in ("notes", "run/notes", "site/x/notes")]
+        mine = [self.write(f"out/{name}", "mine")
+                for name in ("notes", "run/notes", "site/x/notes")]
         self.analyze("a.opt.yaml", "-j1", "--format=json")
         self.assertEqual([path.read_text() for path in mine], ["mine"] * 3)
         self.assertEqual(set(report_files(self.dir / "out")),
-                         {"notes", "site/x/notes", "report.json", "results.optmill", ".optmill-files"})
+                         {"notes", "site/x/notes", "report.json", "results.optmill",
+                          ".optmill-files"})
         self.assertEqual(len(list((self.dir / "out/run").glob("worker-*"))), 1)
 
     def test_a_folder_in_the_way_is_kept(self):

@@ -4,8 +4,8 @@ import unittest
 from profile_support import CASES, KINDS, ProfileCase, llvm, llvm_text, raw_profile, real, runs
 from support import ROOT, scratch_folder, tool
 
-BASE = """arena buffer bytes cursor error file hash hash_avx2 hash_index id_map interner memory parallel sort
-          stream"""
+BASE = """arena buffer bytes cursor error file hash hash_avx2 hash_index id_map interner memory
+          parallel sort stream"""
 SOURCES = [*(f"proto/base/{name}.c" for name in BASE.split()), "proto/model/sample_*.c",
            "proto/model/instr_*.c", "proto/model/profile_*.c", "proto/wire/claim_profile.c",
            "worker/profile/*.c", "coordinator/export/sample_*.c", "coordinator/export/instr_*.c",

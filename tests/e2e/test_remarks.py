@@ -146,7 +146,8 @@ class Damage(Case):
 class Reference(Case):
     def test_cases(self):
         for case, (read, unique, damaged) in {
-                "two-writers": (5, 5, [("all.opt.yaml", 27)]), "cut-short": (3, 3, ["cut.opt.yaml"]),
+                "two-writers": (5, 5, [("all.opt.yaml", 27)]),
+                "cut-short": (3, 3, ["cut.opt.yaml"]),
                 "empty-file": (0, 0, []), "empty-pass": (11, 11, []), "all-tags": (8, 8, []),
                 "thinlto-names": (2, 2, []), "line-zero": (3, 3, []), "header-twice": (4, 3, []),
                 "windows-paths": (2, 2, []), "word-names": (3, 3, []), "comma-in-file": (1, 1, []),

@@ -49,7 +49,8 @@ static void add_remarks(struct part *part, const struct catalog *catalog, struct
             id_map_add(&slice->files, catalog->file_of_string[place.file]);
         for (; row < end; row++) {
             add_remark(part, catalog, row, messages);
-            id_map_add(&slice->functions, rows[row].function);
+            if (row == slice->first || rows[row].function != rows[row - 1].function)
+                id_map_add(&slice->functions, rows[row].function);
         }
     }
 }

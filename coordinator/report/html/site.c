@@ -73,6 +73,12 @@ static void run_job(void *context, size_t i)
     site->stamp += site->jobs.items[i].write(&site->data, site->jobs.items[i].index);
 }
 
+static void write_index(void *context, size_t which)
+{
+    struct site *site = context;
+    site->stamp += (which == 0 ? data_write_functions : data_write_files)(&site->data);
+}
+
 static void write_asset(struct site *site, const char *name, struct bytes content)
 {
     output_folder_write(site->data.folder, name, content);
@@ -119,8 +125,7 @@ void site_write(const struct report *report, const struct site_settings *setting
         source_finder_new(&settings->sources, settings->input_paths, catalog.remarks);
     plan(&site);
     parallel_for(site.jobs.count, report->threads, run_job, &site);
-    site.stamp += data_write_functions(&site.data);
-    site.stamp += data_write_files(&site.data);
+    parallel_for(2, report->threads, write_index, &site);
     site.stamp += data_write_manifest(&site.data, !settings->no_highlight);
 
     page_write_stylesheet(folder);
