@@ -37,9 +37,14 @@ class SiteCase(Case):
     def setUpClass(cls):
         if not SiteCase.browser:
             SiteCase.browser = Browser()
-            unittest.addModuleCleanup(SiteCase.browser.close)
+            unittest.addModuleCleanup(SiteCase.close_browser)
         cls.home = scratch_folder(cls.addClassCleanup)
         cls.index = cls.home / "out/index.html"
+
+    @staticmethod
+    def close_browser():
+        SiteCase.browser.close()
+        SiteCase.browser = None
 
     @classmethod
     def publish(cls, files, *options):

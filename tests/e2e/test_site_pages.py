@@ -42,8 +42,10 @@ class RealBuild(SiteCase):
         run("./train", env={"LLVM_PROFILE_FILE": "train.profraw"})
         run("llvm-profdata-22", "merge", "train.profraw", "-o", "train.profdata")
         run("clang++-22", "-O2", "-g", "-c", "-fprofile-use=train.profdata", "-fstack-usage",
-            "-fsave-optimization-record", "-fpseudo-probe-for-profiling", "-ftime-trace",
-            "-ftime-trace-granularity=0", "main.cc", "weigh.cc")
+            "-fsave-optimization-record", "-ftime-trace", "-ftime-trace-granularity=50", "main.cc",
+            "weigh.cc")
+        # The compiler places no probes while it uses an instrumentation profile.
+        run("clang++-22", "-O2", "-c", "-fpseudo-probe-for-profiling", "main.cc", "-o", "probed.o")
         for name in ("train", "train.profraw"):
             (cls.home / name).unlink()
         cls.publish({})
@@ -57,7 +59,7 @@ class RealBuild(SiteCase):
         self.assertEqual(self.texts(".finding h3")[0],
                          self.report["findings"][0]["title"].replace("`", ""))
         self.assertTrue(self.in_view(".findings > li") and self.in_view(".ranking"))
-        self.assertIn("weigh(int) will not be inlined into total(", self.texts("#hottest td")[1])
+        self.assertIn("weigh(int) will not be inlined into total(", self.texts("#hottest")[0])
 
     def test_source_is_highlighted_and_opens_at_its_hottest_line(self):
         self.open(route("source", path="main.cc"))
@@ -79,13 +81,14 @@ class RealBuild(SiteCase):
     def test_a_functions_page_joins_every_input(self):
         self.open(route("function", name=TOTAL))
         tiles = dict(zip(self.texts(".tile span"), self.texts(".tile b")))
-        size = re.search(rf"(\w+) T {TOTAL}", tool("llvm-nm-22", "-S", self.home / "main.o"))[1]
+        symbols = tool("llvm-nm-22", "-S", self.home / "main.o", self.home / "probed.o")
+        size = max(int(size, 16) for size in re.findall(rf"(\w+) T {TOTAL}", symbols))
         frame = re.search(rf"{TOTAL}\t(\d+)", (self.home / "main.su").read_text())[1]
-        self.assertEqual(tiles["Code size"], f"{int(size, 16)} B")
+        self.assertEqual(tiles["Code size"], f"{size} B")
         self.assertIn(int(frame) - int(tiles["Stack frame"].split()[0]), (0, 8))  # return address
         self.assertGreaterEqual(int(tiles["Peak hotness"].replace(",", "")), 4999)
         panels = " ".join(self.texts(".panel > header h3")).lower()
-        for subject in ("coverage", "probe", "compile"):
+        for subject in ("debug", "probe", "compile", "profile"):
             self.assertIn(subject, panels)
         self.assertIn("weigh(int) will not be inlined", " ".join(self.texts(".remark .message")))
 
@@ -109,7 +112,7 @@ class RealBuild(SiteCase):
         self.open("#/tables")
         # One of each kind.
         targets = {re.sub(r"(value|path|function\?name)=.*", "", link): link
-                   for link in links("main a[href^='#/']")}
+                   for link in reversed(links("main a[href^='#/']"))}
         self.assertGreater(len(targets), 15)
         for fragment in targets.values():
             with self.subTest(fragment):
@@ -173,7 +176,7 @@ class AwkwardText(SiteCase):
             [f"int a; // {MARKUP}", MARKUP])
         self.go("#")
         self.click("#hottest .where .name a")
-        self.assertEqual(self.browser.find("h1.function").get_property("textContent"), MARKUP)
+        self.assertEqual(self.browser.find("h1 code").get_property("textContent"), MARKUP)
         for fragment in ["#", "#/remarks", "#/functions", "#/files", "#/table?name=findings",
                          route("source", path=ODD_PATH), route("search", q="</script><img"),
                          route("function", name=MARKUP), route("source", path=MARKUP)]:

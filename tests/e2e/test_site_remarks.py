@@ -12,10 +12,9 @@ TOPICS = ["gvn/LoadClobbered", "licm/Hoisted", "licm/Invalidated", "/NoPass"]
 
 
 def make_rows():
-    """More than one slice of the table holds."""
     pick = random.Random(8)
     rows = {}
-    while len(rows) < 18000:
+    while len(rows) < 6000:
         file = pick.choice(FILES)
         function = f"{'lib' if file.startswith('/') else 'own'}{pick.randrange(40)}"
         key = (file, pick.randrange(1, 60), function, tuple(pick.choices(WORDS, k=4)),
@@ -31,6 +30,28 @@ NOTABLE = [row for row in ROWS if row.kind == "Missed" and not row.file.startswi
 def holds(row, word):
     return any(word.lower() in text.lower()
                for text in (row.file, row.function, row.topic, "".join(row.words)))
+
+
+class Slices(SiteCase):
+    def test_more_rows_and_names_than_one_part_holds(self):
+        def name(number):
+            return f"größe_{number * 7919 % 70001}_of_a_rather_long_name_{'é' * (number % 9)}"
+
+        template = ("--- !Missed\nPass:            p\nName:            N\n"
+                    "DebugLoc:        {{ File: a.c, Line: {0}, Column: 1 }}\n"
+                    'Function:        "{1}"\nHotness:         {2}\n'
+                    "Args:\n  - String:          'cost '\n  - Cost:            '{2}'\n...\n")
+        self.publish({"a.opt.yaml": "".join(template.format(1 + number // 1000, name(number), number)
+                                            for number in range(70000))})
+        self.open("#/remarks")
+        hottest = range(69999, 20000, -1000)
+        self.assertEqual(self.texts(".where .name"), [name(number) for number in hottest])
+        self.assertEqual(self.texts(".remark .message"), [f"cost {n}999 similar" for n in hottest])
+        self.go(route("remarks", q='ÉÉÉÉÉÉÉÉ "cost 6"'))
+        self.assertEqual(self.shown(), sum(n % 9 == 8 and str(n)[0] == "6" for n in range(70000)))
+        for number in (0, 65535, 69998):
+            self.go(route("function", name=name(number)))
+            self.assertEqual(self.texts(".remark .message"), [f"cost {number}"])
 
 
 class Remarks(SiteCase):

@@ -3,7 +3,7 @@
 //
 //     rows-N, messages-N   a slice of the remark table
 //     cells-N              a slice of a sheet; N counts on from the remark slices
-//     strings-N            a range of the catalog's strings
+//     strings-N            a range of the catalog's strings, in blocks that unpack one by one
 //     sources-N            the text of a few files
 //     functions-N          the functions whose names hash to N, and the slices that mention each
 //     files-0              every file, and the slices that mention each
@@ -16,7 +16,13 @@
 #include "proto/base/id_map.h"
 #include "proto/base/number.h"
 
-enum { REMARKS_PER_SLICE = 16384, CELLS_PER_SLICE = 65536, FILES_PER_SOURCE_PART = 8 };
+// Loading a script costs as much as reading 200 KB, so parts are large.
+enum {
+    REMARKS_PER_SLICE = 65536, // the browser numbers a slice's messages in 16 bits
+    CELLS_PER_SLICE = 131072,
+    FILES_PER_SOURCE_PART = 8,
+    STRING_BLOCKS_PER_PART = 16,
+};
 
 static inline size_t data_rows_per_slice(const struct sheet *sheet)
 {
@@ -35,7 +41,7 @@ struct site_data {
     struct output_folder *folder;
     struct source_finder *finder;
     ARRAY(struct slice) slices;
-    ARRAY(uint32_t) string_starts; // of each part, and then the end
+    ARRAY(uint32_t) string_starts; // of each block, and then the end
     size_t function_buckets;
 };
 

@@ -199,6 +199,7 @@ uint64_t data_write_manifest(struct site_data *data, bool highlight)
     json_uint(&json, "remarkCount", catalog->remarks->rows.count);
     json_uint(&json, "remarksPerSlice", REMARKS_PER_SLICE);
     json_uint(&json, "remarkStringCount", interner_count(&catalog->remarks->strings));
+    json_uint(&json, "stringBlocksPerPart", STRING_BLOCKS_PER_PART);
     json_uint(&json, "filesPerSourcePart", FILES_PER_SOURCE_PART);
     json_uint(&json, "functionBuckets", data->function_buckets);
     json_uint(&json, "hottest", catalog->totals.hottest);

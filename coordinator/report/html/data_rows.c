@@ -1,7 +1,10 @@
 // Slices of the remark table and of sheets.
 #include "coordinator/report/html/data.h"
 
-enum { HOTNESS_SOURCE_SHIFT = 3 }; // above the bits of enum standing
+enum {
+    HOTNESS_SOURCE_SHIFT = 3, // above the bits of enum standing
+    ROLE_BITS = 2,
+};
 
 // 0 for no place, or 1 + the file, and then the line and column.
 static void add_place(struct part *part, const struct catalog *catalog, struct remark_place place)
@@ -55,33 +58,70 @@ static void add_remarks(struct part *part, const struct catalog *catalog, struct
     }
 }
 
-// How many messages and uses of arguments there are; each message, as a count and then arguments
-// numbered within the part; then those arguments.
+// Most of a message is wording that thousands share. That is its form: for each argument, 1 + its
+// string if it is such wording, or 0 for a gap.
+struct message_coder {
+    const struct catalog *catalog;
+    uint32_t wording_key;
+    ARRAY(uint32_t) form;
+    struct interner forms;
+    struct id_map fillers; // the arguments that fill gaps
+};
+
+static void add_filler(struct part *part, struct message_coder *coder, uint32_t id)
+{
+    size_t known = coder->fillers.keys.count;
+    size_t back = known - id_map_add(&coder->fillers, id);
+    part_add_number(part, back);
+    if (back)
+        return;
+    const struct catalog *catalog = coder->catalog;
+    const struct remark_argument *argument = &catalog->remarks->arguments.items[id];
+    bool symbol = catalog->report->names.names_function[argument->key];
+    uint64_t roles = symbol ? catalog->roles.items[argument->value] : 0;
+    part_add_number(part, (uint64_t)argument->value << ROLE_BITS | roles);
+    add_place(part, catalog, argument->place);
+}
+
+// Its form and then its fillers. Each is counted back from the newest, and spelled out if new.
+static void add_message(struct part *part, struct message_coder *coder,
+                        const struct remark_message *message)
+{
+    array_reserve(&coder->form, message->count);
+    uint32_t *form = coder->form.items;
+    for (size_t at = 0; at < message->count; at++) {
+        const struct remark_argument *argument =
+            &coder->catalog->remarks->arguments.items[message->arguments[at]];
+        bool wording =
+            argument->key == coder->wording_key && argument->place.file == REMARK_NO_FILE;
+        form[at] = wording ? 1 + argument->value : 0;
+    }
+    size_t known = interner_count(&coder->forms);
+    size_t back =
+        known - interner_add(&coder->forms,
+                             (struct bytes){(const char *)form, message->count * sizeof *form});
+    part_add_number(part, back);
+    if (!back) {
+        part_add_number(part, message->count);
+        for (size_t at = 0; at < message->count; at++)
+            part_add_number(part, form[at]);
+    }
+    for (size_t at = 0; at < message->count; at++)
+        if (!form[at])
+            add_filler(part, coder, message->arguments[at]);
+}
+
 static void add_messages(struct part *part, const struct catalog *catalog,
                          const struct id_map *messages)
 {
-    const struct remark_table *remarks = catalog->remarks;
-    struct id_map arguments = {0};
-    size_t uses = 0;
+    struct message_coder coder = {.catalog = catalog};
+    if (!interner_find(&catalog->remarks->strings, BYTES("String"), &coder.wording_key))
+        coder.wording_key = UINT32_MAX;
     for (size_t i = 0; i < messages->keys.count; i++)
-        uses += remarks->messages.items[messages->keys.items[i]].count;
-    part_add_number(part, messages->keys.count);
-    part_add_number(part, uses);
-    for (size_t i = 0; i < messages->keys.count; i++) {
-        const struct remark_message *message = &remarks->messages.items[messages->keys.items[i]];
-        part_add_number(part, message->count);
-        for (size_t at = 0; at < message->count; at++)
-            part_add_number(part, id_map_add(&arguments, message->arguments[at]));
-    }
-    part_add_number(part, arguments.keys.count);
-    for (size_t i = 0; i < arguments.keys.count; i++) {
-        const struct remark_argument *argument = &remarks->arguments.items[arguments.keys.items[i]];
-        bool symbol = catalog->report->names.names_function[argument->key];
-        part_add_number(part, argument->value);
-        part_add_number(part, symbol ? catalog->roles.items[argument->value] : 0);
-        add_place(part, catalog, argument->place);
-    }
-    id_map_free(&arguments);
+        add_message(part, &coder, &catalog->remarks->messages.items[messages->keys.items[i]]);
+    array_free(&coder.form);
+    interner_free(&coder.forms);
+    id_map_free(&coder.fillers);
 }
 
 uint64_t data_write_remarks(struct site_data *data, size_t slice)

@@ -1,19 +1,29 @@
 // Strings and source text.
 #include "coordinator/report/html/data.h"
 
-// Two texts for each string: itself, and its readable form if that differs.
+#include "coordinator/report/html/packed_text.h"
+
+// A block is two packed runs: how each string is shown, and each string that differs from that.
 uint64_t data_write_strings(struct site_data *data, size_t index)
 {
     struct part part = {0};
-    struct buffer scratch = {0};
-    const uint32_t *starts = &data->string_starts.items[index];
-    for (uint32_t id = starts[0]; id < starts[1]; id++) {
-        struct bytes text = catalog_string(data->catalog, id);
-        struct bytes readable = catalog_readable(data->catalog, id, &scratch);
-        part_add_text(&part, text);
-        part_add_text(&part, bytes_equal(readable, text) ? BYTES("") : readable);
+    struct buffer scratch = {0}, shown = {0}, differing = {0};
+    const uint32_t *starts = data->string_starts.items;
+    size_t end = number_min((index + 1) * STRING_BLOCKS_PER_PART, data->string_starts.count - 1);
+    for (size_t block = index * STRING_BLOCKS_PER_PART; block < end; block++) {
+        shown.size = differing.size = 0;
+        for (uint32_t id = starts[block]; id < starts[block + 1]; id++) {
+            struct bytes text = catalog_string(data->catalog, id);
+            struct bytes readable = catalog_readable(data->catalog, id, &scratch);
+            packed_text_add(&shown, readable);
+            packed_text_add(&differing, bytes_equal(readable, text) ? BYTES("") : text);
+        }
+        packed_text_write(buffer_bytes(&shown), &part);
+        packed_text_write(buffer_bytes(&differing), &part);
     }
     buffer_free(&scratch);
+    buffer_free(&shown);
+    buffer_free(&differing);
     return part_write(&part, data->folder, "strings", index);
 }
 
@@ -55,6 +65,6 @@ uint64_t data_write_sources(struct site_data *data, size_t index)
     buffer_free(&content);
     if (any)
         return part_write(&part, data->folder, "sources", index);
-    buffer_free(&part.texts);
+    part_free(&part);
     return 0;
 }

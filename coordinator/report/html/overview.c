@@ -25,13 +25,14 @@ static const char script_notice[] =
     "index.html.</p>\n";
 
 static void add_problems(struct buffer *out, const struct problem *problems, size_t count,
-                         const char *tone, const char *what)
+                         bool damaged)
 {
     if (!count)
         return;
-    buffer_printf(out,
-                  "<details class=\"banner problems %s\"%s><summary><b>%zu %s%s</b></summary><ul>",
-                  tone, count <= OPEN_PROBLEMS ? " open" : "", count, what, count == 1 ? "" : "s");
+    buffer_printf(
+        out, "<details class=\"banner problems %s\"%s><summary><b>%zu %s input%s</b></summary><ul>",
+        damaged ? "bad" : "warn", damaged && count <= OPEN_PROBLEMS ? " open" : "", count,
+        damaged ? "damaged" : "skipped", count == 1 ? "" : "s");
     struct buffer line = {0};
     for (size_t i = 0; i < number_min(count, MOST_PROBLEMS); i++) {
         line.size = 0;
@@ -49,10 +50,9 @@ static void add_input_problems(struct buffer *out, const struct catalog *catalog
 {
     const struct problem_table *table = catalog->report->dataset->tables[TABLE_PROBLEMS];
     size_t damaged = problem_table_damaged(table);
-    add_problems(out, table->rows.items, damaged, "bad", "damaged input");
+    add_problems(out, table->rows.items, damaged, true);
     if (table->rows.count > damaged)
-        add_problems(out, table->rows.items + damaged, table->rows.count - damaged, "warn",
-                     "skipped input");
+        add_problems(out, table->rows.items + damaged, table->rows.count - damaged, false);
     for (enum source_status status = SOURCE_MISSING; status < SOURCE_FOUND; status++) {
         struct buffer sentence = {0};
         if (source_tally_describe(sources, status, &sentence))

@@ -4,54 +4,45 @@
 #include "proto/base/memory.h"
 #include "proto/base/utf8.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
-enum { TEXT_END = 0x1F, REPLACEMENT = 0xFFFD, BLOCK = 16 };
+enum { TEXT_END = 0x1F, REPLACEMENT = 0xFFFD, BLOCK = 32 };
 
-static bool is_special(uint8_t byte)
+static bool is_unprintable(uint8_t byte)
 {
-    return (byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\');
+    return (uint8_t)(byte - ' ') > '~' - ' ';
 }
 
-// How many leading bytes are ASCII that a script's string holds as it is.
-static size_t plain_size(struct bytes text)
+static bool needs_escape(uint8_t byte)
+{
+    return (byte == '\n') | (byte == '\r') | (byte == '"') | (byte == '\\');
+}
+
+// How many bytes precede the first that `stops`.
+static inline __attribute__((always_inline)) size_t size_until(struct bytes text,
+                                                               bool (*stops)(uint8_t))
 {
     size_t size = 0;
     // Without a branch inside, a block takes a few vector instructions.
     for (; size + BLOCK <= text.size; size += BLOCK) {
-        uint8_t special = 0;
+        uint8_t found = 0;
         for (size_t i = 0; i < BLOCK; i++)
-            special |= is_special((uint8_t)text.data[size + i]);
-        if (special)
+            found |= stops((uint8_t)text.data[size + i]);
+        if (found)
             break;
     }
-    while (size < text.size && !is_special((uint8_t)text.data[size]))
+    while (size < text.size && !stops((uint8_t)text.data[size]))
         size++;
     return size;
 }
 
-static void add_special(struct buffer *out, uint8_t byte)
-{
-    if (byte == '\n')
-        buffer_add(out, BYTES("\\n"));
-    else if (byte == '\r')
-        buffer_add(out, BYTES("\\r"));
-    else if (byte == '"')
-        buffer_add(out, BYTES("\\\""));
-    else if (byte == '\\')
-        buffer_add(out, BYTES("\\\\"));
-    else if (byte > '~' || byte == '\t' || byte == '\f' || byte == '\v')
-        buffer_add_byte(out, byte);
-    else
-        utf8_add_code_point(out, REPLACEMENT);
-}
-
-void part_add_text(struct part *part, struct bytes text)
+void part_clean_text(struct buffer *out, struct bytes text)
 {
     struct buffer scratch = {0};
-    for (bool repaired = false;;) {
-        size_t plain = plain_size(text);
-        buffer_add(&part->texts, (struct bytes){text.data, plain});
+    for (bool repaired = false;; text = bytes_after(text, 1)) {
+        size_t plain = size_until(text, is_unprintable);
+        buffer_add(out, (struct bytes){text.data, plain});
         text = bytes_after(text, plain);
         if (!text.size)
             break;
@@ -59,21 +50,55 @@ void part_add_text(struct part *part, struct bytes text)
             text = utf8_repaired(text, &scratch);
             repaired = true;
         }
-        add_special(&part->texts, (uint8_t)text.data[0]);
-        text = bytes_after(text, 1);
+        uint8_t byte = (uint8_t)text.data[0];
+        if (byte > '~' || isspace(byte))
+            buffer_add_byte(out, byte);
+        else
+            utf8_add_code_point(out, REPLACEMENT);
     }
-    buffer_add_byte(&part->texts, TEXT_END);
     buffer_free(&scratch);
+}
+
+void part_add_text(struct part *part, struct bytes text)
+{
+    part_clean_text(&part->texts, text);
+    buffer_add_byte(&part->texts, TEXT_END);
+}
+
+void part_add_clean_text(struct part *part, struct bytes text)
+{
+    buffer_add(&part->texts, text);
+    buffer_add_byte(&part->texts, TEXT_END);
+}
+
+static void add_escaped(struct buffer *out, struct bytes text)
+{
+    for (;; text = bytes_after(text, 1)) {
+        size_t plain = size_until(text, needs_escape);
+        buffer_add(out, (struct bytes){text.data, plain});
+        text = bytes_after(text, plain);
+        if (!text.size)
+            return;
+        uint8_t byte = (uint8_t)text.data[0];
+        buffer_add_byte(out, '\\');
+        buffer_add_byte(out, byte == '\n' ? 'n' : byte == '\r' ? 'r' : byte);
+    }
+}
+
+void part_free(struct part *part)
+{
+    buffer_free(&part->numbers);
+    buffer_free(&part->texts);
 }
 
 uint64_t part_write(struct part *part, struct output_folder *folder, const char *kind, size_t index)
 {
     struct buffer script = {0};
-    buffer_printf(&script, "optmillPart(\"%s-%zu\", \"", kind, index);
-    buffer_reserve(&script, part->numbers.size + part->texts.size + BLOCK);
+    buffer_reserve(&script, part->numbers.size + 2 * part->texts.size + 2 * BLOCK);
+    buffer_printf(&script, "optmillPart(\"%s-%zu\", () => {// ", kind, index);
     buffer_add(&script, buffer_bytes(&part->numbers));
-    buffer_add_text(&script, "\", \"");
-    buffer_add(&script, buffer_bytes(&part->texts));
+    buffer_add_text(&script, "\n}, \"");
+    add_escaped(&script, buffer_bytes(&part->texts));
     buffer_add_text(&script, "\");\n");
 
     char *name = memory_printf("site/data/%s-%zu.js", kind, index);
@@ -81,7 +106,6 @@ uint64_t part_write(struct part *part, struct output_folder *folder, const char 
     uint64_t hash = hash_bytes(buffer_bytes(&script));
     free(name);
     buffer_free(&script);
-    buffer_free(&part->numbers);
-    buffer_free(&part->texts);
+    part_free(part);
     return hash;
 }

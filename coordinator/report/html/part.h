@@ -1,10 +1,12 @@
 // A piece of the site's data. Pages opened from file:// can load scripts and nothing else, so each
 // part is a script that hands web/parts.js a run of numbers and a run of texts:
 //
-//     optmillPart("rows-3", "NUMBERS", "TEXT\x1FTEXT\x1F")
+//     optmillPart("rows-3", () => {// NUMBERS
+//     }, "TEXT\x1FTEXT\x1F")
 //
-// A number is written five bits a character, lowest first; the last character comes from one range
-// of ASCII and the others from another. No character needs an escape.
+// The numbers are a comment, which a browser gets through much faster than a string. Each is
+// written five bits a character, lowest first; the last character comes from one range of ASCII and
+// the others from another.
 #pragma once
 
 #include "coordinator/report/output_folder.h"
@@ -38,8 +40,12 @@ static inline void part_add_blank(struct part *part)
     buffer_add_byte(&part->numbers, PART_BLANK);
 }
 
-// What is not UTF-8, and control characters other than white space, become U+FFFD.
-void part_add_text(struct part *part, struct bytes text);
+// Appends `text`, with U+FFFD for what is not UTF-8 and for control characters but white space.
+void part_clean_text(struct buffer *out, struct bytes text);
+
+void part_add_text(struct part *part, struct bytes text); // cleans it
+void part_add_clean_text(struct part *part, struct bytes text);
+void part_free(struct part *part);
 
 // Writes site/data/KIND-INDEX.js and frees the part. Returns a hash of what was written.
 uint64_t part_write(struct part *part, struct output_folder *folder, const char *kind,

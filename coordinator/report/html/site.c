@@ -11,8 +11,8 @@
 #include <stdatomic.h>
 
 // Before demangling, which about triples it.
-#define STRING_BYTES_PER_PART (96 * KIB)
-enum { BYTES_PER_STRING = 8 }; // so that a part of tiny strings is not endless
+#define STRING_BYTES_PER_BLOCK (64 * KIB)
+enum { BYTES_PER_STRING = 8 }; // so that a block of tiny strings is not endless
 
 struct job {
     uint64_t (*write)(struct site_data *data, size_t index);
@@ -41,11 +41,13 @@ static void plan_slices(struct site *site, const struct sheet *sheet, size_t row
 static void plan_strings(struct site *site)
 {
     const struct catalog *catalog = site->data.catalog;
-    uint64_t size = STRING_BYTES_PER_PART;
+    uint64_t size = STRING_BYTES_PER_BLOCK;
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
-        if (size >= STRING_BYTES_PER_PART) {
-            array_push(&site->jobs,
-                       (struct job){data_write_strings, site->data.string_starts.count});
+        if (size >= STRING_BYTES_PER_BLOCK) {
+            size_t block = site->data.string_starts.count;
+            if (block % STRING_BLOCKS_PER_PART == 0)
+                array_push(&site->jobs,
+                           (struct job){data_write_strings, block / STRING_BLOCKS_PER_PART});
             array_push(&site->data.string_starts, id);
             size = 0;
         }

@@ -13,5 +13,5 @@ declare const Prism: {
 };
 
 interface Window {
-    optmillPart(name: string, numbers: string, texts: string): void;
+    optmillPart(name: string, carrier: () => void, texts: string): void;
 }

@@ -1,7 +1,8 @@
 "use strict";
 // One function: its figures, its rows in every sheet, and its remarks.
 
-const FUNCTION_EXCERPT_ROWS = 8;
+const FUNCTION_EXCERPT_ROWS = 8,
+    FUNCTION_FINDINGS = 3;
 
 /**
  * The figures of its row in the list of functions.
@@ -23,21 +24,39 @@ function functionTiles({ sheet, rows: [row] }) {
     );
 }
 
+/**
+ * Whether other sheets' cells lead to it.
+ * @param {Sheet} sheet
+ */
+function isDetailsSheet({ name }) {
+    return manifest.sheets.some(({ columns }) => columns.some(({ details }) => details === name));
+}
+
 /** @param {Mention} mention @param {string} name */
 async function mentionPanel(mention, name) {
     const { sheet, column, rows } = mention;
-    if (rows.length > 1 || sheet.name === "findings")
+    if (rows.length > 1 || sheet.name === "findings" || isDetailsSheet(sheet))
         return excerptPanel(
             sheet,
             rows,
-            FUNCTION_EXCERPT_ROWS,
+            sheet.name === "findings" ? FUNCTION_FINDINGS : FUNCTION_EXCERPT_ROWS,
             mentionAddress(mention, name),
             column,
         );
     await prepareRows(sheet, rows);
     const details = detailsLink(sheet.columns[column], Number(cellAt(sheet, rows[0], column)));
     return panel(
-        [el("h3", "", link(address("table", { name: sheet.name }), "", sheet.title)), details],
+        [
+            el(
+                "h3",
+                "",
+                titled(
+                    sheet.title,
+                    link(address("table", { name: sheet.name }), "", sheet.section),
+                ),
+            ),
+            details,
+        ],
         factList(sheet, rows[0], column),
     );
 }
@@ -86,7 +105,7 @@ async function functionPage() {
         ...others.map((mention) => mentionPanel(mention, name)),
     ]);
     /** @param {number} at */
-    const leads = (at) => others[at].sheet.name === "findings" || others[at].rows.length === 1;
+    const leads = (at) => others[at].sheet.name === "findings" || !panels[at].matches(".wide");
     /** @param {HTMLElement[]} some */
     const grid = (some) =>
         some.length > 0 &&

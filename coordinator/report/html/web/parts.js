@@ -8,15 +8,15 @@ const DIGITS = 32,
     BLANK = 33;
 
 class Part {
-    /** @param {string} numbers @param {string} texts */
-    constructor(numbers, texts) {
-        this.numbers = numbers;
+    /** @param {string} numbers @param {string[]} texts */
+    constructor(numbers, texts = []) {
+        this.digits = new TextEncoder().encode(numbers);
         this.at = 0;
-        this.texts = texts.split("\x1F").slice(0, -1);
+        this.texts = texts;
     }
 
     hasMore() {
-        return this.at < this.numbers.length;
+        return this.at < this.digits.length;
     }
 
     /** The next number, rounded if it has more than 53 bits. */
@@ -24,7 +24,7 @@ class Part {
         let value = 0,
             scale = 1,
             code;
-        while ((code = this.numbers.charCodeAt(this.at++)) >= MORE_DIGIT) {
+        while ((code = this.digits[this.at++]) >= MORE_DIGIT) {
             value += (code - MORE_DIGIT) * scale;
             scale *= DIGITS;
         }
@@ -37,15 +37,15 @@ class Part {
      */
     cell() {
         const start = this.at;
-        if (this.numbers.charCodeAt(start) === BLANK) {
+        if (this.digits[start] === BLANK) {
             this.at++;
             return null;
         }
         const value = this.number();
         if (Number.isSafeInteger(value)) return value;
-        let exact = BigInt(this.numbers.charCodeAt(this.at - 1) - LAST_DIGIT);
+        let exact = BigInt(this.digits[this.at - 1] - LAST_DIGIT);
         for (let at = this.at - 2; at >= start; at--)
-            exact = exact * BigInt(DIGITS) + BigInt(this.numbers.charCodeAt(at) - MORE_DIGIT);
+            exact = exact * BigInt(DIGITS) + BigInt(this.digits[at] - MORE_DIGIT);
         return exact;
     }
 
@@ -59,7 +59,10 @@ class Part {
 
 /** @type {Map<string, Part>} */
 const arrivedParts = new Map();
-window.optmillPart = (name, numbers, texts) => arrivedParts.set(name, new Part(numbers, texts));
+window.optmillPart = (name, carrier, texts) => {
+    const numbers = String(carrier).slice("() => {// ".length, -1).trimEnd();
+    arrivedParts.set(name, new Part(numbers, texts.split("\x1F").slice(0, -1)));
+};
 
 /** @param {string} name within site/ @param {string} query keeps caches from mixing reports */
 function loadScript(name, query = SITE_SCRIPT.search) {

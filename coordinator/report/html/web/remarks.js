@@ -18,14 +18,18 @@ const FOREIGN = 1,
 const HOTNESS_RECORDED = 8,
     HOTNESS_ESTIMATED = 16;
 // The bit of an argument's role that says its function has a page; any role means a linkage name.
-const HAS_PAGE = 2;
+const HAS_PAGE = 2,
+    ROLES = 4;
+
+/** @type {Place} */
+const NOWHERE = { file: null, line: 0, column: 0 };
 
 /** @param {Part} part @returns {Place} */
 function readPlace(part) {
     const file = part.number();
     return file
         ? { file: sourceFiles[file - 1], line: part.number(), column: part.number() }
-        : { file: null, line: 0, column: 0 };
+        : NOWHERE;
 }
 
 class RowSlice {
@@ -66,32 +70,79 @@ class RowSlice {
     }
 }
 
+/** A message is a form, and a filler for each of the form's gaps. */
 class MessageSlice {
     /** @param {Part} part */
     constructor(part) {
-        /** Where each message's arguments start in `uses`, and then the end. */
-        this.starts = new Uint32Array(part.number() + 1);
-        this.uses = new Uint32Array(part.number());
-        for (let message = 1, at = 0; message < this.starts.length; message++) {
-            const end = (this.starts[message] = at + part.number());
-            while (at < end) this.uses[at++] = part.number();
-        }
-        this.values = new Uint32Array(part.number());
-        this.roles = new Uint8Array(this.values.length);
-        /** @type {Place[]} */
-        this.places = [];
-        for (let at = 0; at < this.values.length; at++) {
-            this.values[at] = part.number();
-            this.roles[at] = part.number();
-            this.places.push(readPlace(part));
+        this.part = part;
+        /**
+         * For each argument 1 + its string, or 0 for a gap.
+         * @type {number[][]}
+         */
+        this.forms = [];
+        /**
+         * By filler: its string.
+         * @type {number[]}
+         */
+        this.values = [];
+        /**
+         * By filler: where the part spells it out.
+         * @type {number[]}
+         */
+        this.offsets = [];
+        /** Each message's form, and then its fillers. */
+        this.codes = new Uint32Array(part.digits.length);
+        /** By message: where its codes start. */
+        this.starts = new Uint32Array(manifest.remarksPerSlice);
+        /** @type {number[]} */
+        const gapCounts = [];
+        for (let message = 0, at = 0; part.hasMore(); message++) {
+            this.starts[message] = at;
+            const form = this.forms.length - part.number();
+            if (form === this.forms.length) {
+                this.forms.push(part.list());
+                gapCounts.push(this.forms[form].filter((wording) => !wording).length);
+            }
+            this.codes[at++] = form;
+            for (let gaps = gapCounts[form]; gaps > 0; gaps--) this.codes[at++] = this.readFiller();
         }
     }
 
-    /** @param {number} message */
+    readFiller() {
+        const { part, values } = this,
+            filler = values.length - part.number();
+        if (filler === values.length) {
+            this.offsets.push(part.at);
+            values.push(Math.floor(part.number() / ROLES));
+            if (part.number()) {
+                part.number();
+                part.number();
+            }
+        }
+        return filler;
+    }
+
+    /** @param {number} message @returns {{value: number, role: number, place: Place}[]} */
     argumentsOf(message) {
-        return Array.from(
-            this.uses.subarray(this.starts[message], this.starts[message + 1]),
-            (at) => ({ value: this.values[at], role: this.roles[at], place: this.places[at] }),
+        let at = this.starts[message];
+        return this.forms[this.codes[at]].map((wording) => {
+            if (wording) return { value: wording - 1, role: 0, place: NOWHERE };
+            const filler = this.codes[++at];
+            this.part.at = this.offsets[filler];
+            const role = this.part.number() % ROLES;
+            return { value: this.values[filler], role, place: readPlace(this.part) };
+        });
+    }
+
+    /**
+     * Whether a string fills one of the message's gaps.
+     * @param {number} message
+     * @param {number} id
+     */
+    names(message, id) {
+        let at = this.starts[message];
+        return this.forms[this.codes[at]].some(
+            (wording) => !wording && this.values[this.codes[++at]] === id,
         );
     }
 }

@@ -134,17 +134,10 @@ function rowsInScope(slice, { hasPlace, owner, named, least = 0 }) {
             if (slice.hotness[at] < least || (owner !== undefined && slice.owner[at] !== owner))
                 alive[at] = 0;
     if (named !== undefined) {
-        const { starts, uses, values } = messageShelf.items[slice.index];
-        for (let at = 0; at < alive.length; at++) {
-            const message = slice.message[at];
-            if (
-                slice.owner[at] === named ||
-                !uses
-                    .subarray(starts[message], starts[message + 1])
-                    .some((use) => values[use] === named)
-            )
+        const messages = messageShelf.items[slice.index];
+        for (let at = 0; at < alive.length; at++)
+            if (slice.owner[at] === named || !messages.names(slice.message[at], named))
                 alive[at] = 0;
-        }
     }
     return alive;
 }

@@ -13,6 +13,7 @@
  * @property {number} remarkCount
  * @property {number} remarksPerSlice
  * @property {number} remarkStringCount
+ * @property {number} stringBlocksPerPart
  * @property {number} filesPerSourcePart
  * @property {number} functionBuckets
  * @property {number} hottest 0 if no remark has any hotness
@@ -39,15 +40,9 @@ const SOURCE_STATUSES = ["missing", "refused", "found", "unsought"];
 let manifest;
 /** @type {SourceFile[]} */
 let sourceFiles;
-/**
- * Two for each string: itself, and its readable form.
- * @type {string[]}
- */
-let stringTexts;
 
 const manifestShelf = new Shelf("manifest", (part) => {
     manifest = JSON.parse(part.texts[0]);
-    stringTexts = new Array(2 * stringCount()).fill("");
 });
 
 const fileShelf = new Shelf("files", (part) => {
@@ -64,13 +59,6 @@ const fileShelf = new Shelf("files", (part) => {
     }));
 });
 
-const stringShelf = new Shelf("strings", (part, index) => {
-    const start = 2 * manifest.stringStarts[index];
-    part.texts.forEach((text, at) => {
-        stringTexts[start + at] = at % 2 && !text ? part.texts[at - 1] : text;
-    });
-});
-
 const functionShelf = new Shelf("functions", (part) => {
     const entries = [];
     while (part.hasMore())
@@ -83,45 +71,6 @@ const sourceShelf = new Shelf("sources", (part) => part.texts);
 /** Everything else needs these. */
 function openStore() {
     return Promise.all([manifestShelf.load(0), fileShelf.load(0)]);
-}
-
-function stringCount() {
-    return manifest.stringStarts[manifest.stringStarts.length - 1];
-}
-
-/** @param {number} id */
-function stringPartOf(id) {
-    let low = 0,
-        high = manifest.stringStarts.length - 1;
-    while (high - low > 1) {
-        const middle = (low + high) >> 1;
-        if (manifest.stringStarts[middle] <= id) low = middle;
-        else high = middle;
-    }
-    return low;
-}
-
-/** @param {number[]} ids */
-function loadStrings(ids) {
-    return stringShelf.loadAll(ids.map(stringPartOf));
-}
-
-function loadRemarkStrings() {
-    const count = manifest.remarkStringCount;
-    return stringShelf.loadAll(countUp(count && stringPartOf(count - 1) + 1));
-}
-
-/** @param {number} id */
-function rawString(id) {
-    return stringTexts[2 * id];
-}
-
-/**
- * Demangled, if it is a linkage name.
- * @param {number} id
- */
-function readableString(id) {
-    return stringTexts[2 * id + 1];
 }
 
 /**

@@ -88,10 +88,12 @@ class Term {
     }
 
     /** @param {MessageSlice} messages @param {number} message */
-    inMessage({ starts, uses, values }, message) {
-        let matched = 0;
-        for (let at = starts[message]; at < starts[message + 1] && matched < this.word.length; at++)
-            matched = this.advance(matched, values[uses[at]]);
+    inMessage({ starts, codes, forms, values }, message) {
+        let at = starts[message],
+            matched = 0;
+        const form = forms[codes[at]];
+        for (let index = 0; index < form.length && matched < this.word.length; index++)
+            matched = this.advance(matched, form[index] ? form[index] - 1 : values[codes[++at]]);
         return matched === this.word.length;
     }
 }
