@@ -80,9 +80,8 @@ void markdown_add_code(struct buffer *out, struct bytes text, bool in_table)
 
 void markdown_add_prose(struct buffer *out, struct bytes text, bool in_table)
 {
-    for (;;) {
-        const char *open = bytes_find(text, BYTES("`"));
-        struct bytes rest = bytes_after(text, open ? (size_t)(open - text.data) + 1 : text.size);
+    for (const char *open; (open = bytes_find(text, BYTES("`")));) {
+        struct bytes rest = bytes_after(text, (size_t)(open - text.data) + 1);
         const char *close = bytes_find(rest, BYTES("`"));
         // Two spans that touch would read as one.
         if (!close || close == rest.data || (close + 1 < rest.data + rest.size && close[1] == '`'))
