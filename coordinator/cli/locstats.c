@@ -3,6 +3,7 @@
 #include "coordinator/cli/pipeline.h"
 #include "coordinator/export/output_file.h"
 #include "coordinator/report/location_summary.h"
+#include "coordinator/report/report.h"
 
 // llvm-locstats's status for bad flags, and for input that gives no numbers.
 enum { LOCSTATS_FAILED = 1 };
@@ -33,9 +34,11 @@ static const struct option options[] = {
 
 static const struct option_group locstats_options = {"Coverage", options, COUNT_OF(options)};
 
-static void add_json(const struct location_table *table, struct json_writer *json)
+static void add_json(const struct dataset *dataset, struct json_writer *json)
 {
+    const struct location_table *table = dataset->tables[TABLE_LOCATIONS];
     json_begin_object(json, NULL);
+    report_add_problems(dataset, json);
     location_summary_json(&table->totals, json);
     json_begin_array(json, "files");
     for (size_t i = 0; i < table->files.count; i++) {
@@ -82,7 +85,7 @@ static int measure(const struct invocation *call, struct text_list paths,
                                            settings->ignore_entry_values);
         summary->label = paths.count == 1 ? paths.items[0] : "all inputs";
         if (settings->json)
-            add_json(table, json);
+            add_json(&pipeline.dataset, json);
     }
     pipeline_close(&pipeline);
     return status;

@@ -25,6 +25,9 @@ void report_free(struct report *report);
 // report.json (report_json.c).
 void report_print_json(const struct report *report, struct buffer *out);
 
+// Adds report.json's "problems" and "skipped" to the open object.
+void report_add_problems(const struct dataset *dataset, struct json_writer *json);
+
 // report.txt, and its few lines for the terminal (report_text.c).
 void report_print_text(const struct report *report, struct buffer *out);
 void report_print_summary(const struct report *report, struct buffer *out);

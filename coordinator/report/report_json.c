@@ -44,15 +44,20 @@ static void add_tables(struct json_writer *json, const struct sheet_list *list)
     json_end_object(json);
 }
 
+void report_add_problems(const struct dataset *dataset, struct json_writer *json)
+{
+    const struct problem_table *problems = dataset->tables[TABLE_PROBLEMS];
+    add_problems(json, problems, SEVERITY_DAMAGED, "problems", "message");
+    add_problems(json, problems, SEVERITY_SKIPPED, "skipped", "reason");
+}
+
 void report_print_json(const struct report *report, struct buffer *out)
 {
-    const struct problem_table *problems = report->dataset->tables[TABLE_PROBLEMS];
     struct json_writer json;
     json_open(&json, out, JSON_INDENTED);
     json_begin_object(&json, NULL);
     json_uint(&json, "schema", REPORT_SCHEMA);
-    add_problems(&json, problems, SEVERITY_DAMAGED, "problems", "message");
-    add_problems(&json, problems, SEVERITY_SKIPPED, "skipped", "reason");
+    report_add_problems(report->dataset, &json);
     for (size_t i = 0; view_at(i); i++)
         if (view_at(i)->summarize)
             view_at(i)->summarize(report, &json);

@@ -103,6 +103,8 @@ class NothingToRead(MatrixCase):
             str(self.copy("dwz/first-program")): "common.debug is missing",
             str(unknown): ".debug_addr: unknown relocation type 200"}
         report = self.analyze(*reasons, "archive/mixed.a", cwd=MATRIX)
+        self.assertEqual(self.locstats(*reasons, "archive/mixed.a", cwd=MATRIX)["skipped"],
+                         report["skipped"])
         reasons["archive/mixed.a(no-debug.o)"] = "no debug information"
         reasons["archive/mixed.a(lto-bitcode.o)"] = "bitcode"
         for path, reason in reasons.items():
