@@ -9,7 +9,7 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -I. $(WA
 LIBRARIES := -pthread -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -liberty -lm
 
 SOURCES := $(sort $(shell find proto worker coordinator -name '*.c' ! -name main.c))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/reader_version.o
 
 # LLVM's demangler knows names that libiberty's does not. Only that one object is taken from the
 # library, with its allocator replaced by ours: see coordinator/report/demangle.c.
@@ -39,6 +39,12 @@ $(BUILD)/%.o: %.c
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 $(BUILD)/%_avx2.o: PROJECT_FLAGS += -mavx2
 endif
+
+# See proto/wire/version.h.
+$(BUILD)/reader_version.o: coordinator/cli/help.h $(sort $(shell find proto worker -name '*.[ch]'))
+	@mkdir -p $(@D)
+	@echo "const char reader_version[] = OPTMILL_VERSION \"+$$(cat $^ | sha256sum | head -c 16)\";" | \
+		$(CC) $(PROJECT_FLAGS) $(CFLAGS) -include $< -x c -c - -o $@
 
 $(BUILD)/llvm_demangle.o: $(LIBCXXABI)
 	@mkdir -p $(@D)

@@ -29,6 +29,10 @@ struct reader {
     // Called after the group's last input: emits it, and frees job->group, which may be NULL.
     // The origin of those segments lists the group's inputs in order.
     void (*flush)(struct job *job);
+
+    // Optional, for a reader whose parts run on to the next record: whether one starts in `text`.
+    // Without it, a part may need any byte of the file.
+    bool (*holds_record_start)(struct bytes text);
 };
 
 // Sends a segment, which is copied. Several small ones keep memory lower than one large one.

@@ -1,9 +1,8 @@
 // Also the other side of job.h: what a reader says becomes records of the result.
 #include "worker/task.h"
 
-#include "proto/base/file.h"
 #include "proto/model/problem_table.h"
-#include "proto/wire/result.h"
+#include "worker/memo.h"
 #include "worker/readers.h"
 
 #include <inttypes.h>
@@ -14,10 +13,11 @@
 enum { MAX_DAMAGES_PER_INPUT = 100 };
 
 struct job_output {
-    const struct task_sink *sink;
+    const struct task_host *host;
     size_t input, input_count; // what records now refer to
     uint64_t bytes_read, damages;
     struct buffer scratch;
+    struct memo memo;
 };
 
 static void send_record(struct job_output *output, struct record record)
@@ -26,8 +26,9 @@ static void send_record(struct job_output *output, struct record record)
     record.input_count = output->input_count;
     output->scratch.size = 0;
     record_encode_head(&record, &output->scratch);
-    output->sink->write(output->sink->context, buffer_bytes(&output->scratch));
-    output->sink->write(output->sink->context, record.segment);
+    output->host->write(output->host->context, buffer_bytes(&output->scratch));
+    output->host->write(output->host->context, record.segment);
+    memo_add_record(&output->memo, record);
 }
 
 void job_emit(struct job *job, enum table_id table, struct bytes segment)
@@ -39,6 +40,9 @@ void job_emit(struct job *job, enum table_id table, struct bytes segment)
 static void emit_problem(struct job *job, const char *member, enum severity severity,
                          const struct error *err)
 {
+    // The damage may be the disk's or the network's, and gone tomorrow.
+    if (severity == SEVERITY_DAMAGED)
+        job->output->memo.recording = false;
     struct buffer segment = {0};
     problem_encode(member ? arena_printf(&job->arena, "(%s)", member) : "", severity, err,
                    &segment);
@@ -71,15 +75,20 @@ void job_progress(struct job *job, uint64_t bytes)
 {
     struct job_output *output = job->output;
     output->bytes_read += bytes;
-    output->sink->progress(output->sink->context, output->bytes_read);
+    output->host->progress(output->host->context, output->bytes_read);
 }
 
 int job_open_companion(struct job *job, const char *path, uint64_t *size, struct error *err)
 {
-    (void)job;
-    return file_open(path, size, err);
+    struct error fault = {0};
+    int fd = files_open_companion(job->output->host->files, path, size, &fault);
+    memo_add_companion(&job->output->memo, path, fd, &fault);
+    if (fd < 0)
+        fail_with(err, "%s", fault.what);
+    return fd;
 }
 
+// The parts of a file would no longer fit together.
 static bool has_its_size(const struct job *job, struct error *err)
 {
     uint64_t size = (uint64_t)lseek(job->fd, 0, SEEK_END);
@@ -88,26 +97,35 @@ static bool has_its_size(const struct job *job, struct error *err)
                      size < job->input->size ? "shrank" : "grew");
 }
 
-static bool open_and_read(struct job *job, struct error *err)
+static bool open_input(struct job *job, struct error *err)
 {
-    uint64_t size;
-    job->fd = file_open(job->input->path, &size, err);
-    if (job->fd < 0)
-        return false;
-    // The parts of a file would no longer fit together.
-    bool ok = has_its_size(job, err) && reader_for(job->input->kind)->read(job, err) &&
-              has_its_size(job, err);
-    close(job->fd);
-    return ok;
+    job->fd = files_open_input(job->output->host->files, job->input, err);
+    return job->fd >= 0 && has_its_size(job, err);
 }
 
-static void read_input(struct job *job)
+static bool replay_from_cache(struct job *job)
+{
+    struct bytes records;
+    uint64_t rows;
+    if (!job->output->host->cache ||
+        !memo_recall(&job->output->memo, job->input, job->fd, &records, &rows))
+        return false;
+    struct error checked = {0};
+    struct cursor c = cursor_over(records, &checked);
+    for (struct record record; record_decode(&c, 1, &record);)
+        send_record(job->output, record);
+    job->rows += rows;
+    return true;
+}
+
+// `err` says why, if the input could not be opened.
+static void read_input(struct job *job, struct error *err)
 {
     struct job_output *output = job->output;
     job->lines = output->damages = 0;
-    struct error err = {0};
-    if (!open_and_read(job, &err))
-        emit_problem(job, NULL, SEVERITY_DAMAGED, &err);
+    if (error_is_set(err) || !reader_for(job->input->kind)->read(job, err) ||
+        !has_its_size(job, err))
+        emit_problem(job, NULL, SEVERITY_DAMAGED, err);
     if (output->damages > MAX_DAMAGES_PER_INPUT) {
         struct error rest = {0};
         fail_with(&rest, "damaged in %" PRIu64 " more places than are listed",
@@ -130,24 +148,44 @@ static void flush_group(struct job *job)
     job->group = NULL;
 }
 
-void task_run(const struct input *inputs, size_t count, const struct task_sink *sink,
+static void serve_input(struct job *job, bool ends_group, struct telemetry *telemetry)
+{
+    struct error err = {0};
+    uint64_t rows_before = job->rows;
+    if (open_input(job, &err) && replay_from_cache(job)) {
+        telemetry->cache_hits++;
+    } else {
+        telemetry->cache_misses += job->output->host->cache != NULL;
+        read_input(job, &err);
+        if (ends_group)
+            flush_group(job);
+        memo_keep(&job->output->memo, job->fd, job->rows - rows_before);
+    }
+    if (job->fd >= 0)
+        close(job->fd);
+}
+
+void task_run(const struct input *inputs, size_t count, const struct task_host *host,
               struct telemetry *telemetry)
 {
-    struct job_output output = {.sink = sink};
+    struct job_output output = {.host = host, .memo = {.cache = host->cache, .files = host->files}};
     struct job job = {.output = &output};
     for (size_t i = 0, group_start = 0; i < count; i++) {
+        if (host->files->link->state != LINK_OPEN)
+            count = i + 1;
         output.input = i;
         output.input_count = 1;
         job.input = &inputs[i];
         job.index_in_group = (uint32_t)(i - group_start);
-        read_input(&job);
+        // An entry is about one input, so that it serves however inputs are batched.
+        bool ends_group = host->cache || i + 1 == count || inputs[i + 1].kind != inputs[i].kind;
+        serve_input(&job, ends_group, telemetry);
         output.bytes_read = telemetry->bytes += input_part_size(job.input);
         job_progress(&job, 0);
-        if (i + 1 == count || inputs[i + 1].kind != inputs[i].kind) {
-            flush_group(&job);
+        if (ends_group)
             group_start = i + 1;
-        }
     }
     telemetry->rows += job.rows;
+    memo_free(&output.memo);
     buffer_free(&output.scratch);
 }

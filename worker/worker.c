@@ -1,25 +1,28 @@
 #include "worker/worker.h"
 
 #include "proto/base/clock.h"
+#include "proto/base/compression.h"
 #include "proto/base/number.h"
-#include "proto/wire/transport.h"
+#include "proto/wire/version.h"
 #include "worker/task.h"
 
+#include <inttypes.h>
 #include <signal.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
-enum { PROGRESS_INTERVAL_US = 100 * 1000, WAIT_FOREVER = -1 };
+enum { PROGRESS_INTERVAL_US = 100 * 1000 };
 
+// A worker's part in one run, over one connection.
 struct worker {
-    struct transport *transport;
-    struct error *err;
-    bool stopped;
+    const struct worker_settings *settings;
+    struct link link;
+    struct files files;
+    struct cache_address given_cache;
+    struct cache cache; // in use if its store has an address
+    bool warned, has_stored;
+    struct arena arena;
 
     // Of the task in hand.
-    uint64_t run, attempt;
-    unsigned credit;
-    struct buffer chunk;
+    struct buffer chunk, packed;
     uint64_t last_progress_us;
     struct telemetry telemetry;
     struct phase_time phase_start;
@@ -34,47 +37,32 @@ static void end_phase(struct worker *worker, enum task_phase phase)
     worker->phase_start = now;
 }
 
-static void send_message(struct worker *worker, struct message message)
+// Valid until the next write. On the private socket, compressing would only cost time.
+static struct bytes take_chunk(struct worker *worker)
 {
-    message.run = worker->run;
-    message.attempt = worker->attempt;
-    if (!worker->stopped && !transport_send(worker->transport, BYTES(""), &message)) {
-        fail_with(worker->err, "cannot send to the coordinator");
-        worker->stopped = true;
-    }
-}
-
-// False once the worker should stop.
-static bool receive_message(struct worker *worker, struct message *message)
-{
-    while (!worker->stopped) {
-        struct envelope envelope;
-        enum receipt receipt =
-            transport_receive(worker->transport, WAIT_FOREVER, &envelope, worker->err);
-        if (receipt == RECEIVED_NOTHING)
-            continue;
-        *message = envelope.message;
-        worker->stopped = receipt == RECEIVED_MALFORMED || message->type == MESSAGE_STOP;
-        return !worker->stopped;
-    }
-    return false;
+    struct bytes plain = buffer_bytes(&worker->chunk);
+    worker->chunk.size = worker->packed.size = 0;
+    if (worker->settings->is_local)
+        return plain;
+    compress_zstd(plain, &worker->packed);
+    return buffer_bytes(&worker->packed);
 }
 
 static void send_chunk(struct worker *worker)
 {
+    struct link *link = &worker->link;
     end_phase(worker, TASK_PHASE_READ);
-    for (struct message message; !worker->credit && receive_message(worker, &message);)
-        worker->credit += message.type == MESSAGE_CREDIT && message.attempt == worker->attempt;
-    send_message(worker,
-                 (struct message){.type = MESSAGE_CHUNK, .content = buffer_bytes(&worker->chunk)});
-    worker->credit--;
-    worker->chunk.size = 0;
+    for (struct message ignored; !link->credit && link->state == LINK_OPEN;)
+        link_receive(link, LINK_WAIT_MS, &ignored);
+    link_send(link, (struct message){.type = MESSAGE_CHUNK, .content = take_chunk(worker)});
+    link->credit--;
     end_phase(worker, TASK_PHASE_SEND);
 }
 
 static void write_result(void *context, struct bytes result)
 {
     struct worker *worker = context;
+    worker->link.steps++;
     worker->telemetry.result_bytes += result.size;
     while (result.size) {
         size_t size = number_min(result.size, CHUNK_SIZE - worker->chunk.size);
@@ -92,55 +80,150 @@ static void report_progress(void *context, uint64_t bytes_read)
     if (now - worker->last_progress_us < PROGRESS_INTERVAL_US)
         return;
     worker->last_progress_us = now;
-    send_message(worker, (struct message){.type = MESSAGE_PROGRESS, .bytes_read = bytes_read});
+    worker->link.bytes_read = bytes_read;
+    worker->link.steps++;
+    link_report(&worker->link);
 }
 
-static void serve_task(struct worker *worker, const struct message *task)
+static void warn_of_cache(struct worker *worker)
 {
-    end_phase(worker, TASK_PHASE_WAIT);
-    worker->run = task->run;
-    worker->attempt = task->attempt;
-    worker->credit = CREDIT_WINDOW;
-    worker->last_progress_us = worker->phase_start.wall_us;
+    if (worker->warned || !error_is_set(&worker->cache.fault))
+        return;
+    worker->warned = true;
+    const char *text = arena_printf(&worker->arena, "%s: %s", worker->cache.store.address->shown,
+                                    worker->cache.fault.what);
+    link_send(&worker->link, (struct message){.type = MESSAGE_WARNING, .text = bytes_of(text)});
+}
 
-    // Waiting for credit receives other messages, which ends the life of this one.
+static void read_inputs(struct worker *worker, const struct message *task)
+{
+    // Receiving other messages ends the life of this one.
     struct arena arena = {0};
     struct input *inputs = arena_alloc(&arena, task->input_count, sizeof *inputs);
     for (size_t i = 0; i < task->input_count; i++) {
         inputs[i] = task->inputs[i];
         inputs[i].path = arena_copy(&arena, bytes_of(inputs[i].path)).data;
     }
-    task_run(inputs, task->input_count, &(struct task_sink){write_result, report_progress, worker},
+    worker->files.offered = task->offered;
+    worker->files.fetched_bytes = 0;
+    task_run(inputs, task->input_count,
+             &(struct task_host){write_result, report_progress, worker, &worker->files,
+                                 worker->cache.store.address ? &worker->cache : NULL},
              &worker->telemetry);
+    worker->telemetry.fetched_bytes = worker->files.fetched_bytes;
+    worker->has_stored |= worker->telemetry.cache_misses != 0;
     arena_free(&arena);
+    warn_of_cache(worker);
+}
 
+static void list_offer(struct worker *worker, struct bytes request)
+{
+    struct buffer listing = {0};
+    if (worker->settings->offer)
+        worker->settings->list(worker->settings->list_context, request, &listing);
+    write_result(worker, buffer_bytes(&listing));
+    buffer_free(&listing);
+}
+
+static void serve_attempt(struct worker *worker, const struct message *order)
+{
+    end_phase(worker, TASK_PHASE_WAIT);
+    worker->last_progress_us = worker->phase_start.wall_us;
+    if (order->type == MESSAGE_TASK)
+        read_inputs(worker, order);
+    else
+        list_offer(worker, order->content);
     end_phase(worker, TASK_PHASE_READ);
     worker->telemetry.peak_memory = clock_peak_memory();
-    send_message(worker, (struct message){.type = MESSAGE_DONE,
-                                          .content = buffer_bytes(&worker->chunk),
-                                          .telemetry = worker->telemetry});
-    worker->chunk.size = 0;
+    link_send(&worker->link, (struct message){.type = MESSAGE_DONE,
+                                              .content = take_chunk(worker),
+                                              .telemetry = worker->telemetry});
     worker->telemetry = (struct telemetry){0};
+}
+
+// A coordinator cannot make a remote worker touch a path outside its roots.
+static void take_terms(struct worker *worker, const struct message *welcome)
+{
+    const struct worker_settings *settings = worker->settings;
+    struct cache_address *given = &worker->given_cache;
+    worker->files.folder = arena_copy(&worker->arena, welcome->path).data;
+    if (settings->cache)
+        worker->cache.store =
+            (struct store){.address = settings->cache, .size_limit = settings->cache_size};
+    else if (cache_address_parse(given, welcome->cache.data, &worker->arena, &(struct error){0}) &&
+             (settings->is_local || !given->path || roots_hold(&settings->roots, given->path)))
+        worker->cache.store = (struct store){.address = given, .size_limit = welcome->cache_size};
+}
+
+static bool is_asked_to_leave(void)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGTERM);
+}
+
+static bool has_waited_too_long(const struct worker_settings *settings, uint64_t alone_since_us)
+{
+    return !settings->is_local && !settings->persist &&
+           (clock_steady_us() - alone_since_us) / 1000000 >= settings->patience_seconds;
+}
+
+static void finish(struct worker *worker)
+{
+    const struct cache_address *own = worker->settings->cache;
+    link_close(&worker->link);
+    if (own && !own->is_redis && worker->has_stored)
+        folder_trim(own->path, worker->settings->cache_size);
+    cache_close(&worker->cache);
+    files_close(&worker->files);
+    buffer_free(&worker->chunk);
+    buffer_free(&worker->packed);
+    arena_free(&worker->arena);
+}
+
+static enum link_state serve_connection(const struct worker_settings *settings,
+                                        uint64_t *alone_since_us, struct error *err)
+{
+    struct worker worker = {
+        .settings = settings,
+        .files = {.link = &worker.link, .roots = &settings->roots},
+        .phase_start = {clock_steady_us(), clock_cpu_us()},
+    };
+    struct link *link = &worker.link;
+    link_open(link, settings->is_local ? CHANNEL_LOCAL : CHANNEL_REMOTE, settings->endpoint,
+              settings->keys,
+              &(struct message){.type = MESSAGE_HELLO,
+                                .version = bytes_of(reader_version),
+                                .name = bytes_of(settings->name),
+                                .offer = bytes_of(settings->offer ? settings->offer : "")},
+              err);
+    while (link->state == LINK_OPEN && !is_asked_to_leave() &&
+           (link->run || !has_waited_too_long(settings, *alone_since_us))) {
+        struct message message;
+        if (!link_receive(link, LINK_WAIT_MS, &message))
+            continue;
+        if (message.type == MESSAGE_WELCOME)
+            take_terms(&worker, &message);
+        else if (message.type != MESSAGE_DATA)
+            serve_attempt(&worker, &message);
+    }
+    link_say_goodbye(link);
+    if (link->run)
+        *alone_since_us = clock_steady_us();
+    finish(&worker);
+    return link->state;
 }
 
 bool worker_serve(const struct worker_settings *settings, struct error *err)
 {
-    if (settings->parent) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        // The parent may have ended before that took effect.
-        if ((uint64_t)getppid() != settings->parent)
+    for (uint64_t alone_since_us = clock_steady_us();;) {
+        enum link_state end = serve_connection(settings, &alone_since_us, err);
+        if (end == LINK_FAILED)
+            return false;
+        if (settings->is_local || is_asked_to_leave() ||
+            (end == LINK_STOPPED && !settings->persist))
             return true;
+        if (has_waited_too_long(settings, alone_since_us))
+            return fail_with(err, "no coordinator has answered for %" PRIu64 " s (--timeout)",
+                             settings->patience_seconds);
     }
-    struct worker worker = {.err = err, .phase_start = {clock_steady_us(), clock_cpu_us()}};
-    worker.transport = transport_connect(settings->endpoint, err);
-    if (!worker.transport)
-        return false;
-    send_message(&worker,
-                 (struct message){.type = MESSAGE_HELLO, .content = bytes_of(settings->name)});
-    for (struct message message; receive_message(&worker, &message);)
-        if (message.type == MESSAGE_TASK)
-            serve_task(&worker, &message);
-    transport_close(worker.transport);
-    buffer_free(&worker.chunk);
-    return !error_is_set(err);
 }

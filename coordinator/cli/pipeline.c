@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { MAX_LOCAL_WORKERS = 1024, MAX_SKIPPED_LISTED = 20 };
+enum { MAX_SKIPPED_LISTED = 20 };
 
 #define PATH_LIST_MAX_SIZE (1 * GIB)
 
@@ -24,6 +24,23 @@ static const struct option options[] = {
     {"stats", 0, OPTION_FLAG, FIELD(stats), NULL, "print this run's counters"},
     {"info-output-file", 0, OPTION_TEXT, FIELD(info_output_file), "FILE",
      "append those two tables to FILE, not to standard error"},
+    {"cache", 0, OPTION_TEXT, FIELD(farm.cache), "DIR|URL",
+     "keep each input's result in a folder, or in redis://HOST:PORT/DB"},
+    {"cache-size", 0, OPTION_TEXT, FIELD(farm.cache_size), "SIZE",
+     "the most that a cache folder may hold (default: 5G)"},
+    {"listen", 0, OPTION_TEXT, FIELD(farm.listen), "ENDPOINT",
+     "also take remote workers, at tcp://ADDRESS:PORT or ipc://PATH; with -j0, only those"},
+    {"key", 0, OPTION_TEXT, FIELD(farm.key), "FILE",
+     "the coordinator's key from `optmill keygen`; needed off loopback"},
+    {"min-workers", 0, OPTION_NUMBER, FIELD(farm.min_workers), "N",
+     "wait for N remote worker processes, and their offers, before reading"},
+    {"worker-timeout", 0, OPTION_NUMBER, FIELD(farm.worker_timeout), "SECONDS",
+     "how long to wait for workers that are needed (default: 300)"},
+    {"lease", 0, OPTION_NUMBER, FIELD(farm.lease), "SECONDS",
+     "how long a silent remote worker keeps its task (default: 30)"},
+    {"slurm", 0, OPTION_NUMBER, FIELD(farm.slurm), "N", "start N workers with srun"},
+    {"slurm-option", 0, OPTION_LIST, FIELD(farm.slurm_options), "OPTION",
+     "pass OPTION to srun, as in --slurm-option=--partition=build"},
 };
 
 const struct option_group pipeline_options = {"Reading", options, COUNT_OF(options)};
@@ -68,9 +85,11 @@ static bool gather_paths(struct pipeline *pipeline, const struct pipeline_reques
     for (size_t i = 0; i < lists->count; i++)
         if (!read_path_list(lists->items[i], &pipeline->paths, call->arena))
             return false;
-    if (!request->paths.count && !lists->count)
+    // Workers may bring all the inputs.
+    bool any = request->paths.count || lists->count || request->settings->farm.listen;
+    if (!any)
         usage_error(call->command, "name a folder or a file to read");
-    return request->paths.count || lists->count;
+    return any;
 }
 
 // A socket for each worker, a file for each thread, and libzmq's own.
@@ -82,48 +101,42 @@ static bool reserve_descriptors(size_t workers)
     return !error_is_set(&err);
 }
 
-static void find_inputs(struct pipeline *pipeline, const struct pipeline_request *request,
-                        struct arena *arena, struct discovery *found)
+static struct discovery_request plan_search(const struct pipeline *pipeline,
+                                            const struct pipeline_request *request,
+                                            struct arena *arena)
 {
     uint64_t *weights = arena_alloc(arena, pipeline->paths.count + 1, sizeof *weights);
     for (size_t i = 0; i < pipeline->paths.count; i++)
         weights[i] = request->weights && i < request->paths.count ? request->weights[i] : 1;
-    discover(found,
-             &(struct discovery_request){
-                 .paths = pipeline->paths,
-                 .weights = weights,
-                 .kinds = request->kinds,
-                 .fallback = request->fallback,
-                 .options = request->options,
-                 .keep_repeats = request->keep_repeats,
-                 .every_file = request->every_file,
-                 .directory_order = request->directory_order,
-                 .threads = pipeline->threads,
-             },
-             &pipeline->dataset);
+    return (struct discovery_request){
+        .paths = pipeline->paths,
+        .weights = weights,
+        .kinds = request->kinds,
+        .fallback = request->fallback,
+        .options = request->options,
+        .keep_repeats = request->keep_repeats,
+        .every_file = request->every_file,
+        .directory_order = request->directory_order,
+        .threads = pipeline->threads,
+    };
 }
 
 // Adds to `used` how many inputs were ours.
-static bool read_in_workers(struct pipeline *pipeline, struct discovery *found,
-                            const struct invocation *call, size_t *used)
+static bool read_in_workers(struct pipeline *pipeline, struct dispatch_request request,
+                            size_t *used)
 {
-    if (!found->inputs.count)
-        return true;
     const struct pipeline_settings *settings = pipeline->settings;
-    struct dispatch_request request = {
-        .inputs = found->inputs.items,
-        .input_count = found->inputs.count,
-        .workers = settings->jobs.given ? settings->jobs.value : parallel_cpu_count(),
-        .start_idle_workers = settings->jobs.given,
-        .show_progress = !settings->no_progress,
-        .merger = merger_start(&pipeline->dataset, found->inputs.items, found->inputs.count,
-                               pipeline->threads),
-        .log = &pipeline->log,
-        .interrupt = call->interrupt,
-    };
+    // Snapshots alone, such as a baseline, need no farm.
+    bool expects_offers = request.farm->listen && !request.found->snapshots.count &&
+                          (settings->farm.min_workers.given || !pipeline->paths.count);
+    if (!request.found->inputs.count && !expects_offers)
+        return true;
+    request.start_idle_workers = settings->jobs.given;
+    request.show_progress = !settings->no_progress;
+    request.dataset = &pipeline->dataset;
+    request.log = &pipeline->log;
     struct error err = {0};
-    bool ok = dispatch_run(&request, &err);
-    *used += found->inputs.count - merger_finish(request.merger);
+    bool ok = dispatch_run(&request, used, &err);
     if (!ok)
         complain("%s", err.what);
     return ok;
@@ -172,19 +185,25 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
         pipeline->threads = (unsigned)number_min(pipeline->threads, jobs.value);
     dataset_init(&pipeline->dataset);
     run_log_start(&pipeline->log);
-    if (jobs.given && (!jobs.value || jobs.value > MAX_LOCAL_WORKERS)) {
-        usage_error(call->command, "-j takes 1 to %d", MAX_LOCAL_WORKERS);
+    struct farm farm;
+    struct error err = {0};
+    if (!farm_init(&farm, &request->settings->farm, jobs, call->arena, &err))
+        usage_error(call->command, "%s", err.what);
+    if (error_is_set(&err) || !reserve_descriptors(number_max(jobs.value, pipeline->threads)) ||
+        !gather_paths(pipeline, request, call)) {
+        farm_free(&farm);
         return false;
     }
-    if (!reserve_descriptors(number_max(jobs.value, pipeline->threads)) ||
-        !gather_paths(pipeline, request, call))
-        return false;
 
+    struct discovery_request search = plan_search(pipeline, request, call->arena);
     struct discovery found;
-    find_inputs(pipeline, request, call->arena, &found);
+    discover(&found, &search, &pipeline->dataset);
     run_log_end_stage(&pipeline->log, "discover");
     size_t used = load_snapshots(pipeline, &found);
-    bool ok = read_in_workers(pipeline, &found, call, &used);
+    bool ok = read_in_workers(
+        pipeline, (struct dispatch_request){&farm, &search, &found, .interrupt = call->interrupt},
+        &used);
+    farm_free(&farm);
     run_log_end_stage(&pipeline->log, "merge");
     if (ok && !used) {
         complain_of_no_input(pipeline);

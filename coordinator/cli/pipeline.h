@@ -4,6 +4,7 @@
 
 #include "coordinator/cli/command.h"
 #include "coordinator/farm/discover.h"
+#include "coordinator/farm/farm.h"
 #include "coordinator/farm/run_log.h"
 
 struct pipeline_settings {
@@ -11,6 +12,7 @@ struct pipeline_settings {
     struct text_list files_from;
     bool no_progress, time_report, stats;
     const char *info_output_file;
+    struct farm_settings farm;
 };
 
 extern const struct option_group pipeline_options;

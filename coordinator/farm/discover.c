@@ -19,7 +19,7 @@ struct suspect {
     bool named, on_top;
 
     struct claim claim;
-    uint64_t size;
+    uint64_t size, modified;
     struct {
         uint64_t device, inode;
     } identity;
@@ -42,16 +42,18 @@ static struct bytes unpacked_name(const char *path)
 }
 
 // Damage within the file is left for the worker to report.
-static bool read_head(struct suspect *suspect, struct candidate *candidate, struct buffer *head,
-                      struct error *err)
+static bool read_head(const struct roots *roots, struct suspect *suspect,
+                      struct candidate *candidate, struct buffer *head, struct error *err)
 {
-    int fd = file_open(suspect->path, &suspect->size, err);
+    int fd = roots ? roots_open(roots, suspect->path, &suspect->size, err)
+                   : file_open(suspect->path, &suspect->size, err);
     if (fd < 0)
         return false;
     struct stat status;
     if (fstat(fd, &status) == 0) {
         suspect->identity.device = status.st_dev;
         suspect->identity.inode = status.st_ino;
+        suspect->modified = file_time(status.st_mtim);
     }
     struct stream stream;
     struct error damage = {0};
@@ -78,7 +80,7 @@ static void examine(const struct search *search, struct suspect *suspect, struct
         .name = unpacked_name(suspect->path), .head = BYTES(""), .named = suspect->named};
     struct error err = {0};
     head->size = 0;
-    bool opened = read_head(suspect, &candidate, head, &err);
+    bool opened = read_head(search->request->roots, suspect, &candidate, head, &err);
     struct claim claim = claim_input(&candidate);
     if (!is_wanted(search->request, claim))
         claim = suspect->named
@@ -176,6 +178,7 @@ static void add_inputs(struct discovery *found, const struct search *search, enu
             .options = request->options[kind],
             .parts = (uint32_t)number_max(suspect->claim.parts, 1),
             .size = suspect->size,
+            .modified = suspect->modified,
             .named = suspect->named,
             .position = position - 1,
             .weight = request->weights ? request->weights[suspect->operand] : 1,
@@ -200,6 +203,8 @@ void discover(struct discovery *found, const struct discovery_request *request,
         drop_repeats(&search);
     for (enum input_kind kind = 0; kind < INPUT_KIND_COUNT; kind++)
         add_inputs(found, &search, kind);
+    for (size_t i = 0; i < search.suspects.count; i++)
+        found->file_count += search.suspects.items[i].claim.strength != CLAIM_NONE;
     array_free(&search.suspects);
 }
 

@@ -3,6 +3,7 @@
 
 #include "coordinator/cli/options.h"
 #include "coordinator/merge/dataset.h"
+#include "proto/base/roots.h"
 
 #define KIND_BIT(kind) (1U << (kind))
 
@@ -14,11 +15,13 @@ struct discovery_request {
     const uint32_t *options; // by kind
     bool keep_repeats, every_file, directory_order;
     unsigned threads;
+    const struct roots *roots; // if not NULL, nothing outside them is opened
 };
 
 struct discovery {
     ARRAY(struct input) inputs; // for workers: by kind, position and part
     ARRAY(struct input) snapshots;
+    uint32_t file_count; // the next free position
     struct arena arena;
 };
 

@@ -1,172 +1,50 @@
-#include "coordinator/farm/dispatch.h"
+// The course of a run: listen, wait for workers and their offers, read, dismiss.
+#include "coordinator/farm/dispatcher.h"
 
-#include "coordinator/farm/local_workers.h"
-#include "coordinator/farm/progress.h"
-#include "coordinator/farm/scheduler.h"
+#include "coordinator/farm/offer.h"
 #include "proto/base/clock.h"
+#include "proto/base/file.h"
 #include "proto/base/number.h"
-#include "proto/wire/transport.h"
+#include "proto/base/sort.h"
+#include "proto/cache/store.h"
 
+#include <inttypes.h>
+#include <limits.h>
 #include <sys/random.h>
+#include <unistd.h>
 
-enum { POLL_MS = 20, MAX_FAILED_STARTS = 5 };
-
-// A worker that has said hello.
-struct peer {
-    struct bytes address;
-    size_t logged; // its index in the run log
-    bool gone;
-
-    uint64_t attempt; // 0 while it is free
-    struct task task;
-    uint64_t start_us, bytes_read;
-    struct buffer result;
+enum {
+    POLL_MS = 20,
+    LONGEST_TICK_US = 200 * 1000,
+    MAX_FAILED_STARTS = 5,
+    LINGER_MS = 1000,
+    FEWEST_EXPECTED_REMOTES = 8, // for cutting tasks before they have all come
+    // On one machine a second attempt competes with the first, so only a stopped worker earns one.
+    REMOTE_PATIENCE_US = 1000 * 1000,
+    LOCAL_PATIENCE_US = 60 * 1000 * 1000,
 };
 
-struct dispatcher {
-    const struct dispatch_request *request;
-    struct scheduler scheduler;
-    struct transport *transport;
-    struct local_workers locals;
-    size_t wanted_locals, failed_starts;
-    ARRAY(struct peer) peers;
-    struct arena arena;
-    uint64_t run, attempts;
-    uint64_t bytes_done, last_reaping_us;
-    struct progress progress;
-};
-
-static const char *name_of(const struct dispatcher *dispatcher, const struct peer *peer)
-{
-    return dispatcher->request->log->workers.items[peer->logged].name;
-}
-
-static void send_to(struct dispatcher *dispatcher, const struct peer *peer, struct message message)
-{
-    message.run = dispatcher->run;
-    message.attempt = peer->attempt;
-    // Its task then fails like that of any worker that dies.
-    if (!transport_send(dispatcher->transport, peer->address, &message))
-        local_workers_kill(&dispatcher->locals, name_of(dispatcher, peer));
-}
-
-static void assign_tasks(struct dispatcher *dispatcher)
+static struct peer *find_local(struct dispatcher *dispatcher, const char *name)
 {
     for (size_t i = 0; i < dispatcher->peers.count; i++) {
         struct peer *peer = &dispatcher->peers.items[i];
-        if (peer->gone || peer->attempt)
-            continue;
-        if (!scheduler_take(&dispatcher->scheduler, &peer->task))
-            return;
-        peer->attempt = ++dispatcher->attempts;
-        peer->start_us = clock_steady_us();
-        send_to(dispatcher, peer,
-                (struct message){.type = MESSAGE_TASK,
-                                 .inputs = dispatcher->request->inputs + peer->task.first,
-                                 .input_count = peer->task.count});
+        if (peer->address.channel == CHANNEL_LOCAL &&
+            strcmp(peer_name(dispatcher, peer), name) == 0)
+            return peer;
     }
-}
-
-static void release(struct peer *peer)
-{
-    peer->attempt = peer->bytes_read = 0;
-    buffer_free(&peer->result);
-}
-
-static void complete_task(struct dispatcher *dispatcher, struct peer *peer,
-                          const struct telemetry *telemetry)
-{
-    const struct dispatch_request *request = dispatcher->request;
-    struct task task = peer->task;
-    struct buffer result = peer->result;
-    peer->result = (struct buffer){0};
-    run_log_add_task(request->log, peer->logged, request->inputs + task.first, task.count,
-                     peer->start_us, telemetry);
-    scheduler_complete(&dispatcher->scheduler);
-    dispatcher->bytes_done += task.bytes;
-    release(peer);
-    // The merger may make us wait, and the worker need not.
-    assign_tasks(dispatcher);
-    merger_add(request->merger, task.first, task.count, result);
-}
-
-static void lose_peer(struct dispatcher *dispatcher, struct peer *peer, const struct error *how)
-{
-    peer->gone = true;
-    if (!peer->attempt)
-        return;
-    if (scheduler_fail(&dispatcher->scheduler, peer->task)) {
-        dispatcher->request->log->retries++;
-    } else {
-        struct error err = {0};
-        fail_with(&err, "reading it ended a worker %d times (%s)", MAX_FAILURES, how->what);
-        merger_give_up(dispatcher->request->merger, peer->task.first, &err);
-        dispatcher->bytes_done += peer->task.bytes;
-    }
-    release(peer);
-}
-
-static struct peer *find_peer(struct dispatcher *dispatcher, struct bytes address)
-{
-    for (size_t i = 0; i < dispatcher->peers.count; i++)
-        if (bytes_equal(dispatcher->peers.items[i].address, address))
-            return &dispatcher->peers.items[i];
     return NULL;
 }
 
-static bool is_alive(const struct local_workers *locals, struct bytes name)
+static bool tend_local_workers(struct dispatcher *dispatcher, struct error *err)
 {
-    for (size_t i = 0; i < locals->alive.count; i++)
-        if (bytes_equal(bytes_of(locals->alive.items[i].name), name))
-            return true;
-    return false;
-}
-
-static void handle(struct dispatcher *dispatcher, const struct envelope *envelope)
-{
-    const struct message *message = &envelope->message;
-    struct peer *peer = find_peer(dispatcher, envelope->sender);
-    if (!peer && message->type == MESSAGE_HELLO &&
-        is_alive(&dispatcher->locals, message->content)) {
-        array_push(&dispatcher->peers,
-                   (struct peer){
-                       .address = arena_copy(&dispatcher->arena, envelope->sender),
-                       .logged = run_log_add_worker(dispatcher->request->log, message->content),
-                   });
-        dispatcher->failed_starts = 0;
-        return;
-    }
-    if (!peer || !peer->attempt || message->run != dispatcher->run ||
-        message->attempt != peer->attempt)
-        return;
-    if (message->type == MESSAGE_PROGRESS) {
-        peer->bytes_read = number_min(message->bytes_read, peer->task.bytes);
-    } else if (message->type == MESSAGE_CHUNK) {
-        send_to(dispatcher, peer, (struct message){.type = MESSAGE_CREDIT});
-        buffer_add(&peer->result, message->content);
-    } else if (message->type == MESSAGE_DONE) {
-        buffer_add(&peer->result, message->content);
-        complete_task(dispatcher, peer, &message->telemetry);
-    }
-}
-
-static struct peer *find_peer_named(struct dispatcher *dispatcher, const char *name)
-{
-    for (size_t i = 0; i < dispatcher->peers.count; i++)
-        if (strcmp(name_of(dispatcher, &dispatcher->peers.items[i]), name) == 0)
-            return &dispatcher->peers.items[i];
-    return NULL;
-}
-
-static bool tend_workers(struct dispatcher *dispatcher, struct error *err)
-{
-    dispatcher->last_reaping_us = clock_steady_us();
+    if (!dispatcher->wanted_locals)
+        return true;
     struct local_worker ended;
     for (struct error how = {0}; local_workers_reap(&dispatcher->locals, &ended, &how);
          how = (struct error){0}) {
-        struct peer *peer = find_peer_named(dispatcher, ended.name);
+        struct peer *peer = find_local(dispatcher, ended.name);
         if (peer)
-            lose_peer(dispatcher, peer, &how);
+            peer_lose(dispatcher, peer, BLAME_LOCAL, how.what);
         else if (++dispatcher->failed_starts >= MAX_FAILED_STARTS + dispatcher->wanted_locals)
             return fail_with(err, "workers end as soon as they start (%s)", how.what);
     }
@@ -175,6 +53,47 @@ static bool tend_workers(struct dispatcher *dispatcher, struct error *err)
            !scheduler_is_finished(&dispatcher->scheduler))
         if (!local_workers_start_one(&dispatcher->locals, &refusal))
             return dispatcher->locals.alive.count || fail_with(err, "%s", refusal.what);
+    return true;
+}
+
+static bool has_timed_out(const struct dispatcher *dispatcher, uint64_t since_us)
+{
+    return (dispatcher->now_us - since_us) / 1000000 >= dispatcher->farm->timeout_seconds;
+}
+
+// Whether nobody is left who could read a site's files, and why not.
+static bool is_deserted(struct dispatcher *dispatcher, uint32_t id, struct error *why)
+{
+    struct site *site = &dispatcher->sites.items[id];
+    if (id ? site->workers : dispatcher->remote_workers || dispatcher->wanted_locals) {
+        site->last_served_us = dispatcher->now_us;
+        return false;
+    }
+    if (!id && slurm_has_ended(&dispatcher->slurm))
+        fail_with(why, "srun has ended (%s)", dispatcher->slurm.end.what);
+    else if (has_timed_out(dispatcher, site->last_served_us))
+        fail_with(why, "no worker that %s has come for %" PRIu64 " s (--worker-timeout)",
+                  id ? "offers it" : "could read the input", dispatcher->farm->timeout_seconds);
+    return error_is_set(why);
+}
+
+static bool abandon_deserted_sites(struct dispatcher *dispatcher, struct error *err)
+{
+    struct scheduler *scheduler = &dispatcher->scheduler;
+    for (uint32_t site = 0; site < dispatcher->sites.count; site++) {
+        struct error why = {0};
+        if (!is_deserted(dispatcher, site, &why))
+            continue;
+        // Last night's report is worth more than one on nothing.
+        if (!site && !dispatcher->bytes_done)
+            return fail_with(err, "%s", why.what);
+        for (size_t id; scheduler_abandon(scheduler, site, &id);) {
+            const struct task *task = &scheduler->tasks.items[id];
+            for (size_t i = 0; i < task->count; i++)
+                merger_give_up(dispatcher->merger, task->first + i, &why);
+            dispatcher->inputs_abandoned += task->count;
+        }
+    }
     return true;
 }
 
@@ -188,68 +107,219 @@ static void show_progress(struct dispatcher *dispatcher)
     progress_draw(&dispatcher->progress, done);
 }
 
-static bool serve(struct dispatcher *dispatcher, struct error *err)
+// Moves the clock on, and says whether it is time to look after the workers.
+static bool tick(struct dispatcher *dispatcher)
+{
+    uint64_t now = clock_steady_us();
+    dispatcher->now_us += number_min(now - dispatcher->last_tick_us, LONGEST_TICK_US);
+    dispatcher->last_tick_us = now;
+    if (now - dispatcher->last_tending_us < (uint64_t)POLL_MS * 1000)
+        return false;
+    dispatcher->last_tending_us = now;
+    return true;
+}
+
+// An offer whose workers all left before listing it is named as missing.
+static bool are_offers_listed(struct dispatcher *dispatcher)
+{
+    bool all = true;
+    for (uint32_t id = 1; id < dispatcher->sites.count; id++) {
+        struct site *site = &dispatcher->sites.items[id];
+        struct error why = {0}, err = {0};
+        if (is_deserted(dispatcher, id, &why) && !site->is_listed) {
+            fail_with(&err, "left out: %s", why.what);
+            dataset_add_problem(dispatcher->request->dataset, site->offer, SEVERITY_DAMAGED, &err);
+            site->is_listed = true;
+        }
+        all &= site->is_listed;
+    }
+    return all;
+}
+
+static bool gather_workers(struct dispatcher *dispatcher, struct error *err)
+{
+    struct optional_number given = dispatcher->farm->settings->min_workers;
+    size_t wanted = given.given ? given.value : !dispatcher->request->found->inputs.count;
+    for (bool enough = !wanted;; exchange_once(dispatcher, POLL_MS)) {
+        if (tick(dispatcher))
+            peers_tend(dispatcher);
+        enough |= dispatcher->remote_workers >= wanted;
+        if (are_offers_listed(dispatcher) && enough)
+            return true;
+        if (!enough && slurm_has_ended(&dispatcher->slurm))
+            return fail_with(err, "srun has ended (%s)", dispatcher->slurm.end.what);
+        if (!enough && has_timed_out(dispatcher, 0))
+            return fail_with(err,
+                             "only %zu of %zu workers came in %" PRIu64 " s (--worker-timeout)",
+                             dispatcher->remote_workers, wanted, dispatcher->farm->timeout_seconds);
+    }
+}
+
+// In the order of their names, since that of their arrival must not show.
+static void add_offers(struct dispatcher *dispatcher)
+{
+    const struct dispatch_request *request = dispatcher->request;
+    size_t count = dispatcher->sites.count;
+    struct bytes *names = arena_alloc(&dispatcher->arena, count, sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        names[i] = bytes_of(dispatcher->sites.items[i].offer);
+    struct sort_entry *order = sort_strings(names, count);
+    for (size_t i = 0; i < count; i++) {
+        struct buffer *listing = &dispatcher->sites.items[order[i].id].listing;
+        if (listing->size)
+            offer_add(buffer_bytes(listing), order[i].id, request->search, request->found,
+                      request->dataset);
+        buffer_free(listing);
+    }
+    free(order);
+}
+
+static void plan(struct dispatcher *dispatcher)
+{
+    const struct dispatch_request *request = dispatcher->request;
+    const struct farm *farm = dispatcher->farm;
+    struct input *inputs = request->found->inputs.items;
+    size_t count = request->found->inputs.count;
+    size_t remotes = number_max(number_max(dispatcher->remote_workers, farm->settings->slurm.value),
+                                farm->listen ? FEWEST_EXPECTED_REMOTES : 0);
+    scheduler_init(&dispatcher->scheduler, inputs, count, farm->local_workers + remotes,
+                   farm->listen ? REMOTE_PATIENCE_US : LOCAL_PATIENCE_US);
+    size_t own_tasks = count ? dispatcher->scheduler.queues.items[0].waiting.count : 0;
+    dispatcher->wanted_locals = request->start_idle_workers && own_tasks
+                                    ? farm->local_workers
+                                    : number_min(farm->local_workers, own_tasks);
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += input_part_size(&inputs[i]);
+    progress_start(&dispatcher->progress, total, request->show_progress);
+    dispatcher->merger = merger_start(request->dataset, inputs, count, request->search->threads);
+    dispatcher->sites.items[0].last_served_us = dispatcher->now_us;
+    dispatcher->last_tending_us = 0;
+}
+
+static bool read_inputs(struct dispatcher *dispatcher, struct error *err)
 {
     while (!scheduler_is_finished(&dispatcher->scheduler)) {
-        if (clock_steady_us() - dispatcher->last_reaping_us >= (uint64_t)POLL_MS * 1000 &&
-            !tend_workers(dispatcher, err))
-            return false;
-        assign_tasks(dispatcher);
-        struct envelope envelope;
-        struct error fault = {0};
-        enum receipt receipt = transport_receive(dispatcher->transport, POLL_MS, &envelope, &fault);
-        if (receipt == RECEIVED_MESSAGE)
-            handle(dispatcher, &envelope);
-        struct peer *sender =
-            receipt == RECEIVED_MALFORMED ? find_peer(dispatcher, envelope.sender) : NULL;
-        if (sender)
-            local_workers_kill(&dispatcher->locals, name_of(dispatcher, sender));
+        if (tick(dispatcher)) {
+            if (!tend_local_workers(dispatcher, err) || !abandon_deserted_sites(dispatcher, err))
+                return false;
+            peers_tend(dispatcher);
+        }
+        exchange_once(dispatcher, POLL_MS);
         show_progress(dispatcher);
     }
     return true;
+}
+
+static void prepare_terms(struct dispatcher *dispatcher)
+{
+    const struct farm *farm = dispatcher->farm;
+    char folder[PATH_MAX];
+    dispatcher->folder =
+        arena_copy(&dispatcher->arena, bytes_of(getcwd(folder, sizeof folder) ? folder : "")).data;
+    // Without keys, any user of this machine may pose as a worker.
+    for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
+        dispatcher->cache_addresses[channel] =
+            farm->cache.shown
+                ? cache_address_export(&farm->cache, channel == CHANNEL_LOCAL || farm->has_keys,
+                                       dispatcher->folder, &dispatcher->arena)
+                : "";
+    // Workers report it if this fails.
+    if (farm->cache.shown && !farm->cache.is_redis)
+        file_make_folders(farm->cache.path, &(struct error){0});
+}
+
+static bool open_doors(struct dispatcher *dispatcher, struct error *err)
+{
+    const struct dispatch_request *request = dispatcher->request;
+    struct farm *farm = dispatcher->farm;
+    if (farm->local_workers && (!local_workers_open(&dispatcher->locals, request->interrupt, err) ||
+                                !transport_listen(dispatcher->transport, CHANNEL_LOCAL,
+                                                  dispatcher->locals.endpoint, NULL, err)))
+        return false;
+    if (!farm->listen)
+        return true;
+    if (!transport_listen(dispatcher->transport, CHANNEL_REMOTE, farm->listen,
+                          farm->has_keys ? &farm->keys : NULL, err))
+        return false;
+    const char *endpoint = transport_endpoint(dispatcher->transport);
+    if (farm->settings->listen)
+        complain("listening on %s", endpoint);
+    return !farm->settings->slurm.given ||
+           slurm_start(&dispatcher->slurm, farm, endpoint, request->search->paths,
+                       request->interrupt, err);
 }
 
 static void dismiss_workers(struct dispatcher *dispatcher)
 {
     for (size_t i = 0; i < dispatcher->locals.alive.count; i++) {
         const char *name = dispatcher->locals.alive.items[i].name;
-        struct peer *peer = find_peer_named(dispatcher, name);
-        if (peer && !peer->attempt) {
-            send_to(dispatcher, peer, (struct message){.type = MESSAGE_STOP});
-            continue;
-        }
+        const struct peer *peer = find_local(dispatcher, name);
         if (!peer)
             run_log_add_worker(dispatcher->request->log, bytes_of(name));
-        local_workers_kill(&dispatcher->locals, name);
+        if (!peer || peer->attempt)
+            local_workers_kill(&dispatcher->locals, name);
     }
+    const struct message stop = {.type = MESSAGE_STOP, .run = dispatcher->run};
+    for (size_t i = 0; i < dispatcher->peers.count; i++) {
+        struct peer *peer = &dispatcher->peers.items[i];
+        if (!peer->gone || peer->address.channel == CHANNEL_REMOTE)
+            transport_send(dispatcher->transport, peer->address, &stop);
+        buffer_free(&peer->result);
+    }
+    // Those who have only just come would otherwise wait for another run.
+    struct envelope envelope;
+    for (size_t i = 0; dispatcher->farm->listen && i < MAX_REMOTE_WORKERS &&
+                       transport_receive(dispatcher->transport, 0, &envelope, &(struct error){0}) ==
+                           RECEIVED_MESSAGE;
+         i++)
+        if (envelope.message.type == MESSAGE_HELLO)
+            transport_send(dispatcher->transport, envelope.sender, &stop);
 }
 
-bool dispatch_run(const struct dispatch_request *request, struct error *err)
+static void close_doors(struct dispatcher *dispatcher)
 {
-    struct dispatcher dispatcher = {.request = request};
+    const struct farm *farm = dispatcher->farm;
+    progress_erase(&dispatcher->progress);
+    dismiss_workers(dispatcher);
+    local_workers_close(&dispatcher->locals);
+    slurm_release(&dispatcher->slurm, dispatcher->remote_workers >= farm->settings->slurm.value);
+    transport_close(dispatcher->transport, LINGER_MS);
+    if (farm->cache.shown && !farm->cache.is_redis)
+        folder_trim(farm->cache.path, farm->cache_size);
+}
+
+bool dispatch_run(const struct dispatch_request *request, size_t *used, struct error *err)
+{
+    struct dispatcher dispatcher = {.request = request,
+                                    .farm = request->farm,
+                                    .transport = transport_new(),
+                                    .last_tick_us = clock_steady_us()};
     if (getrandom(&dispatcher.run, sizeof dispatcher.run, 0) < 0)
         dispatcher.run = clock_steady_us();
-    scheduler_init(&dispatcher.scheduler, request->inputs, request->input_count, request->workers);
-    dispatcher.wanted_locals =
-        request->start_idle_workers
-            ? request->workers
-            : number_min(request->workers, dispatcher.scheduler.waiting.count);
-    uint64_t total = 0;
-    for (size_t i = 0; i < request->input_count; i++)
-        total += input_part_size(&request->inputs[i]);
-    progress_start(&dispatcher.progress, total, request->show_progress);
+    dispatcher.run |= 1;
+    array_push(&dispatcher.sites, (struct site){.offer = ""});
+    prepare_terms(&dispatcher);
 
-    bool ok = local_workers_open(&dispatcher.locals, request->interrupt, err) &&
-              (dispatcher.transport = transport_listen(dispatcher.locals.endpoint, err)) != NULL &&
-              serve(&dispatcher, err);
-    progress_erase(&dispatcher.progress);
-    dismiss_workers(&dispatcher);
-    local_workers_close(&dispatcher.locals);
-    transport_close(dispatcher.transport);
-    for (size_t i = 0; i < dispatcher.peers.count; i++)
-        release(&dispatcher.peers.items[i]);
+    bool ok = open_doors(&dispatcher, err) && gather_workers(&dispatcher, err);
+    if (ok) {
+        add_offers(&dispatcher);
+        plan(&dispatcher);
+        ok = read_inputs(&dispatcher, err);
+    }
+    close_doors(&dispatcher);
+    if (dispatcher.merger)
+        *used += request->found->inputs.count - dispatcher.inputs_abandoned -
+                 merger_finish(dispatcher.merger);
+
+    for (size_t i = 0; i < dispatcher.sites.count; i++)
+        buffer_free(&dispatcher.sites.items[i].listing);
+    array_free(&dispatcher.sites);
     array_free(&dispatcher.peers);
-    arena_free(&dispatcher.arena);
+    interner_free(&dispatcher.addresses);
     scheduler_free(&dispatcher.scheduler);
+    file_service_free(&dispatcher.files);
+    buffer_free(&dispatcher.scratch);
+    arena_free(&dispatcher.arena);
     return ok;
 }

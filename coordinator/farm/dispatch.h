@@ -1,21 +1,22 @@
-// Hands tasks to workers, collects their results, and replaces workers that die.
+// Gets a run's inputs read: gathers workers, hands out tasks, and merges the results.
 #pragma once
 
 #include "coordinator/cli/interrupt.h"
+#include "coordinator/farm/discover.h"
+#include "coordinator/farm/farm.h"
 #include "coordinator/farm/run_log.h"
-#include "coordinator/merge/merger.h"
 
 struct dispatch_request {
-    const struct input *inputs;
-    size_t input_count;
-    size_t workers;
+    struct farm *farm;
+    const struct discovery_request *search;
+    struct discovery *found; // gains the inputs that workers offer
     bool start_idle_workers; // even if there are fewer tasks
     bool show_progress;
 
-    struct merger *merger;
+    struct dataset *dataset;
     struct run_log *log;
     struct interrupt *interrupt;
 };
 
-// False if no worker could be had.
-bool dispatch_run(const struct dispatch_request *request, struct error *err);
+// Adds to `used` how many inputs were ours. False if the workers that it needs cannot be had.
+bool dispatch_run(const struct dispatch_request *request, size_t *used, struct error *err);

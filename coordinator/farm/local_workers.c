@@ -1,23 +1,14 @@
 #include "coordinator/farm/local_workers.h"
 
+#include "coordinator/farm/child.h"
 #include "proto/base/file.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 // A socket's whole path may have 107 bytes.
 enum { LONGEST_TEMPORARY_FOLDER = 80, PARTING_MS = 2000 };
-
-static void wait_for(pid_t pid)
-{
-    while (waitpid(pid, NULL, 0) < 0 && errno == EINTR)
-        continue;
-}
 
 static void kill_all(void *context)
 {
@@ -25,7 +16,7 @@ static void kill_all(void *context)
     for (size_t i = 0; i < workers->alive.count; i++)
         kill(workers->alive.items[i].pid, SIGKILL);
     for (size_t i = 0; i < workers->alive.count; i++)
-        wait_for(workers->alive.items[i].pid);
+        child_wait_for(workers->alive.items[i].pid);
     file_remove_tree(workers->folder);
 }
 
@@ -83,16 +74,11 @@ bool local_workers_reap(struct local_workers *workers, struct local_worker *ende
     bool found = false;
     interrupt_hold(workers->interrupt);
     for (size_t i = 0; !found && i < workers->alive.count; i++) {
-        int status;
         *ended = workers->alive.items[i];
-        found = waitpid(ended->pid, &status, WNOHANG) == ended->pid;
+        found = child_has_ended(ended->pid, how);
         if (!found)
             continue;
         workers->alive.items[i] = workers->alive.items[--workers->alive.count];
-        if (WIFSIGNALED(status))
-            fail_with(how, "signal %d, %s", WTERMSIG(status), strsignal(WTERMSIG(status)));
-        else
-            fail_with(how, "exit status %d", WEXITSTATUS(status));
     }
     interrupt_release(workers->interrupt);
     return found;
@@ -105,21 +91,12 @@ void local_workers_kill(struct local_workers *workers, const char *name)
             kill(workers->alive.items[i].pid, SIGKILL);
 }
 
-// A worker that ends by itself lets a sanitizer or a profiler have its say.
-static void allow_to_part(pid_t pid)
-{
-    struct pollfd end = {.fd = (int)syscall(SYS_pidfd_open, pid, 0), .events = POLLIN};
-    if (end.fd < 0)
-        return;
-    poll(&end, 1, PARTING_MS);
-    close(end.fd);
-}
-
 void local_workers_close(struct local_workers *workers)
 {
     if (workers->endpoint) {
+        // A worker that ends by itself lets a sanitizer or a profiler have its say.
         for (size_t i = 0; i < workers->alive.count; i++)
-            allow_to_part(workers->alive.items[i].pid);
+            child_allow_to_part(workers->alive.items[i].pid, PARTING_MS);
         interrupt_hold(workers->interrupt);
         kill_all(workers);
         interrupt_forget_undo(workers->interrupt, workers);

@@ -18,6 +18,9 @@ static void add_telemetry(struct json_writer *json, const struct telemetry *tele
     json_uint(json, "bytes", telemetry->bytes);
     json_uint(json, "rows", telemetry->rows);
     json_uint(json, "result_bytes", telemetry->result_bytes);
+    json_uint(json, "fetched_bytes", telemetry->fetched_bytes);
+    json_uint(json, "input_hits", telemetry->cache_hits);
+    json_uint(json, "input_misses", telemetry->cache_misses);
     json_uint(json, "peak_memory", telemetry->peak_memory);
     json_begin_object(json, "phases");
     for (enum task_phase phase = 0; phase < TASK_PHASE_COUNT; phase++)
@@ -71,6 +74,8 @@ static void add_summary(struct json_writer *json, const struct run_log *log)
     json_end_array(json);
     json_uint(json, "tasks", tasks);
     json_uint(json, "retries", log->retries);
+    json_uint(json, "reissues", log->reissues);
+    json_uint(json, "refusals", log->refusals);
     json_uint(json, "bytes", all.bytes);
     json_uint(json, "rows", all.rows);
     json_uint(json, "wall_us", clock_steady_us() - log->start_us);

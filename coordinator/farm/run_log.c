@@ -57,6 +57,8 @@ size_t run_log_add_worker(struct run_log *log, struct bytes name)
 void run_log_add_task(struct run_log *log, size_t worker, const struct input *inputs, size_t count,
                       uint64_t start_us, const struct telemetry *telemetry)
 {
+    log->cache_hits += telemetry->cache_hits && !telemetry->cache_misses;
+    log->cache_misses += telemetry->cache_misses != 0;
     array_push(&log->workers.items[worker].tasks,
                (struct logged_task){
                    .kind = inputs->kind,
@@ -74,6 +76,9 @@ void telemetry_add(struct telemetry *total, const struct telemetry *more)
     total->bytes += more->bytes;
     total->rows += more->rows;
     total->result_bytes += more->result_bytes;
+    total->fetched_bytes += more->fetched_bytes;
+    total->cache_hits += more->cache_hits;
+    total->cache_misses += more->cache_misses;
     total->peak_memory = number_max(total->peak_memory, more->peak_memory);
     for (size_t i = 0; i < TASK_PHASE_COUNT; i++) {
         total->phases[i].wall_us += more->phases[i].wall_us;

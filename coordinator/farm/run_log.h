@@ -30,7 +30,8 @@ struct run_log {
     struct phase_time stage_start;
     ARRAY(struct logged_stage) stages;
     ARRAY(struct logged_worker) workers;
-    uint64_t retries, cache_hits, cache_misses;
+    uint64_t retries, reissues, refusals;
+    uint64_t cache_hits, cache_misses; // in tasks; a hit is one with no input missed
     struct arena arena;
 };
 

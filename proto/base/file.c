@@ -13,6 +13,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+uint64_t file_modified(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 ? file_time(status.st_mtim) : 0;
+}
+
 int file_open(const char *path, uint64_t *size, struct error *err)
 {
     struct stat status;

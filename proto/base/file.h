@@ -4,6 +4,17 @@
 #include "proto/base/buffer.h"
 #include "proto/base/error.h"
 
+#include <time.h>
+
+// One of a file's times, in nanoseconds.
+static inline uint64_t file_time(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+// When an open file was last modified, in nanoseconds.
+uint64_t file_modified(int fd);
+
 // Opens a regular file for reading, or returns -1. A pipe or device is refused without waiting.
 int file_open(const char *path, uint64_t *size, struct error *err);
 

@@ -25,10 +25,12 @@ struct input {
     uint32_t options;     // bits that the kind's reader defines
     uint32_t part, parts; // part < parts
     uint64_t size;        // of the whole file, when it was found
+    uint64_t modified;    // in nanoseconds; tells a shared file from another at the same path
 
     // Only the coordinator knows these, so that a result is the same wherever it is used.
     bool named;          // by the user, as opposed to found in a folder
     uint32_t position;   // of the file among all inputs, for merges where order matters
+    uint32_t site;       // 0, or which offer it is from: only those workers can read it
     uint64_t weight;     // 1 unless the user weighted the file
     uint64_t first_line; // how many lines the earlier parts hold
 };

@@ -1,140 +1,153 @@
 // Every message is [version, type, run, attempt, [the type's own fields]].
 #include "proto/wire/message.h"
 
+#include "proto/base/array.h"
 #include "proto/wire/pack.h"
 
 #include <inttypes.h>
 
 #define UINT32_LIMIT ((uint64_t)UINT32_MAX + 1)
 
+enum { MAX_FIELDS = 14, TEXT_MAX_SIZE = 64 * 1024 };
+
+enum field_type { FIELD_NONE, FIELD_NUMBER, FIELD_TEXT, FIELD_BYTES, FIELD_INPUTS };
+
+struct field {
+    enum field_type type;
+    size_t offset;
+};
+
+#define NUMBER(member) {FIELD_NUMBER, offsetof(struct message, member)}
+#define TEXT(member) {FIELD_TEXT, offsetof(struct message, member)}
+#define CONTENT {FIELD_BYTES, offsetof(struct message, content)}
+#define PHASE(id) NUMBER(telemetry.phases[id].wall_us), NUMBER(telemetry.phases[id].cpu_us)
+
+static const struct field layouts[MESSAGE_TYPE_COUNT][MAX_FIELDS] = {
+    [MESSAGE_HELLO] = {TEXT(version), TEXT(name), TEXT(offer)},
+    [MESSAGE_REFUSAL] = {TEXT(text)},
+    [MESSAGE_WELCOME] = {NUMBER(lease_ms), TEXT(path), TEXT(cache), NUMBER(cache_size)},
+    [MESSAGE_HEARTBEAT] = {NUMBER(bytes_read), NUMBER(steps)},
+    [MESSAGE_LIST] = {CONTENT},
+    [MESSAGE_TASK] = {NUMBER(offered), {FIELD_INPUTS, 0}},
+    [MESSAGE_FETCH] = {TEXT(path), NUMBER(offset), NUMBER(size)},
+    [MESSAGE_DATA] = {TEXT(text), NUMBER(size), NUMBER(modified), CONTENT},
+    [MESSAGE_CHUNK] = {CONTENT},
+    [MESSAGE_DONE] = {CONTENT, NUMBER(telemetry.bytes), NUMBER(telemetry.rows),
+                      NUMBER(telemetry.result_bytes), NUMBER(telemetry.peak_memory),
+                      NUMBER(telemetry.fetched_bytes), NUMBER(telemetry.cache_hits),
+                      NUMBER(telemetry.cache_misses), PHASE(TASK_PHASE_WAIT),
+                      PHASE(TASK_PHASE_READ), PHASE(TASK_PHASE_SEND)},
+    [MESSAGE_WARNING] = {TEXT(text)},
+};
+
+static size_t field_count(enum message_type type)
+{
+    size_t count = 0;
+    while (count < MAX_FIELDS && layouts[type][count].type != FIELD_NONE)
+        count++;
+    return count;
+}
+
+static struct bytes decode_text(struct unpacker *fields, struct arena *arena)
+{
+    struct bytes text = unpack_bytes(fields);
+    if (text.size > TEXT_MAX_SIZE || (text.size && memchr(text.data, '\0', text.size)))
+        fail_with(fields->err, "a text is too long or holds a NUL");
+    return arena_copy(arena, text);
+}
+
 static void encode_inputs(const struct message *message, struct buffer *out)
 {
     pack_array(out, message->input_count);
     for (size_t i = 0; i < message->input_count; i++) {
         const struct input *input = &message->inputs[i];
-        pack_array(out, 6);
+        pack_array(out, 7);
         pack_binary(out, bytes_of(input->path));
         pack_uint(out, input->kind);
         pack_uint(out, input->options);
         pack_uint(out, input->parts);
         pack_uint(out, input->part);
         pack_uint(out, input->size);
+        pack_uint(out, input->modified);
     }
 }
 
-static void decode_inputs(struct unpacker *body, struct arena *arena, struct message *message)
+static void decode_inputs(struct unpacker list, struct arena *arena, struct message *message)
 {
-    if (!body->left || body->left > TASK_MAX_INPUTS) {
-        fail_with(body->err, "a task has %zu inputs", body->left);
+    if (!list.left || list.left > TASK_MAX_INPUTS) {
+        fail_with(list.err, "a task has %zu inputs", list.left);
         return;
     }
-    message->input_count = body->left;
+    message->input_count = list.left;
     struct input *inputs = arena_alloc(arena, message->input_count, sizeof *inputs);
     for (size_t i = 0; i < message->input_count; i++) {
-        struct unpacker fields = unpack_array(body);
-        inputs[i].path = arena_copy(arena, unpack_bytes(&fields)).data;
+        struct unpacker fields = unpack_array(&list);
+        inputs[i].path = decode_text(&fields, arena).data;
         inputs[i].kind = (enum input_kind)unpack_below(&fields, INPUT_SNAPSHOT);
         inputs[i].options = (uint32_t)unpack_below(&fields, UINT32_LIMIT);
         inputs[i].parts = (uint32_t)unpack_below(&fields, UINT32_LIMIT);
         inputs[i].part = (uint32_t)unpack_below(&fields, inputs[i].parts);
         inputs[i].size = unpack_uint(&fields);
+        inputs[i].modified = unpack_uint(&fields);
     }
     message->inputs = inputs;
 }
 
-static void encode_done(const struct message *message, struct buffer *out)
-{
-    const struct telemetry *telemetry = &message->telemetry;
-    pack_array(out, 5 + 2 * TASK_PHASE_COUNT);
-    pack_binary(out, message->content);
-    pack_uint(out, telemetry->bytes);
-    pack_uint(out, telemetry->rows);
-    pack_uint(out, telemetry->result_bytes);
-    pack_uint(out, telemetry->peak_memory);
-    for (size_t i = 0; i < TASK_PHASE_COUNT; i++) {
-        pack_uint(out, telemetry->phases[i].wall_us);
-        pack_uint(out, telemetry->phases[i].cpu_us);
-    }
-}
-
-static void decode_done(struct unpacker *body, struct message *message)
-{
-    struct telemetry *telemetry = &message->telemetry;
-    message->content = unpack_bytes(body);
-    telemetry->bytes = unpack_uint(body);
-    telemetry->rows = unpack_uint(body);
-    telemetry->result_bytes = unpack_uint(body);
-    telemetry->peak_memory = unpack_uint(body);
-    for (size_t i = 0; i < TASK_PHASE_COUNT; i++) {
-        telemetry->phases[i].wall_us = unpack_uint(body);
-        telemetry->phases[i].cpu_us = unpack_uint(body);
-    }
-}
-
 void message_encode(const struct message *message, struct buffer *out)
 {
+    size_t count = field_count(message->type);
     pack_array(out, 5);
     pack_uint(out, PROTOCOL_VERSION);
     pack_uint(out, message->type);
     pack_uint(out, message->run);
     pack_uint(out, message->attempt);
-    switch (message->type) {
-    case MESSAGE_HELLO:
-    case MESSAGE_CHUNK:
-        pack_array(out, 1);
-        pack_binary(out, message->content);
-        break;
-    case MESSAGE_TASK:
-        encode_inputs(message, out);
-        break;
-    case MESSAGE_PROGRESS:
-        pack_array(out, 1);
-        pack_uint(out, message->bytes_read);
-        break;
-    case MESSAGE_DONE:
-        encode_done(message, out);
-        break;
-    default:
-        pack_array(out, 0);
+    pack_array(out, count);
+    for (size_t i = 0; i < count; i++) {
+        struct field field = layouts[message->type][i];
+        const void *value = (const char *)message + field.offset;
+        if (field.type == FIELD_NUMBER)
+            pack_uint(out, *(const uint64_t *)value);
+        else if (field.type == FIELD_INPUTS)
+            encode_inputs(message, out);
+        else
+            pack_binary(out, *(const struct bytes *)value);
     }
 }
 
-static void decode_fields(struct unpacker *fields, struct arena *arena, struct message *message)
+static void decode_fields(struct unpacker *head, struct arena *arena, struct message *message)
 {
-    uint64_t version = unpack_uint(fields);
+    uint64_t version = unpack_uint(head);
     if (version != PROTOCOL_VERSION)
-        fail_with(fields->err, "the peer speaks protocol version %" PRIu64 ", and we speak %d",
+        fail_with(head->err,
+                  "a message has protocol version %" PRIu64 ", but its receiver speaks version %d",
                   version, PROTOCOL_VERSION);
-    message->type = (enum message_type)unpack_below(fields, MESSAGE_TYPE_COUNT);
-    message->run = unpack_uint(fields);
-    message->attempt = unpack_uint(fields);
-    struct unpacker body = unpack_array(fields);
-    switch (message->type) {
-    case MESSAGE_HELLO:
-    case MESSAGE_CHUNK:
-        message->content = unpack_bytes(&body);
-        break;
-    case MESSAGE_TASK:
-        decode_inputs(&body, arena, message);
-        break;
-    case MESSAGE_PROGRESS:
-        message->bytes_read = unpack_uint(&body);
-        break;
-    case MESSAGE_DONE:
-        decode_done(&body, message);
-        break;
-    default:
-        break;
+    message->type = (enum message_type)unpack_below(head, MESSAGE_TYPE_COUNT);
+    message->run = unpack_uint(head);
+    message->attempt = unpack_uint(head);
+    struct unpacker body = unpack_array(head);
+    for (size_t i = 0, count = field_count(message->type); i < count; i++) {
+        struct field field = layouts[message->type][i];
+        void *value = (char *)message + field.offset;
+        if (field.type == FIELD_NUMBER)
+            *(uint64_t *)value = unpack_uint(&body);
+        else if (field.type == FIELD_INPUTS)
+            decode_inputs(unpack_array(&body), arena, message);
+        else if (field.type == FIELD_TEXT)
+            *(struct bytes *)value = decode_text(&body, arena);
+        else
+            *(struct bytes *)value = unpack_bytes(&body);
     }
+    if (head->left || body.left)
+        fail_with(head->err, "a message has too many fields");
 }
 
 bool message_decode(struct bytes encoded, struct arena *arena, struct message *message,
                     struct error *err)
 {
     *message = (struct message){0};
-    struct unpacker fields;
-    if (unpack_open(&fields, encoded, err))
-        decode_fields(&fields, arena, message);
-    unpack_close(&fields);
+    struct unpacker head;
+    if (unpack_open(&head, encoded, err))
+        decode_fields(&head, arena, message);
+    unpack_close(&head);
     return !error_is_set(err);
 }

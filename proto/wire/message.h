@@ -10,18 +10,26 @@ enum {
     PROTOCOL_VERSION = 1,
     CHUNK_SIZE = 1 << 20,
     MESSAGE_MAX_SIZE = 2 * CHUNK_SIZE,
-    CREDIT_WINDOW = 4,     // chunks that a worker may send before the first is acknowledged
+    CREDIT_WINDOW = 4,     // chunks that may be on their way, in either direction
     TASK_MAX_INPUTS = 256, // with paths of PATH_MAX, a task still fits a message
 };
 
 enum message_type {
-    MESSAGE_HELLO,    // worker: here I am, and free
-    MESSAGE_TASK,     // coordinator: read these inputs
-    MESSAGE_PROGRESS, // worker: this many bytes are read
-    MESSAGE_CHUNK,    // worker: the next piece of the result
-    MESSAGE_CREDIT,   // coordinator: a chunk has arrived
-    MESSAGE_DONE,     // worker: the last piece and my counters; I am free again
-    MESSAGE_STOP,     // coordinator: the run is over
+    MESSAGE_HELLO,     // worker: here I am, and free
+    MESSAGE_REFUSAL,   // coordinator: go away, because...
+    MESSAGE_WELCOME,   // coordinator: this run's terms
+    MESSAGE_HEARTBEAT, // both: still here; a worker adds how far it has got
+    MESSAGE_LIST,      // coordinator: list the files that you offer
+    MESSAGE_TASK,      // coordinator: read these inputs
+    MESSAGE_FETCH,     // worker: send me this range of a file
+    MESSAGE_DATA,      // coordinator: that range, or why not
+    MESSAGE_CHUNK,     // worker: the next piece of the result
+    MESSAGE_CREDIT,    // coordinator: you may send another chunk
+    MESSAGE_DONE,      // worker: the last piece and my counters; I am free again
+    MESSAGE_WARNING,   // worker: the cache is at fault
+    MESSAGE_STRANGER,  // coordinator: I do not know this connection; start again
+    MESSAGE_GOODBYE,   // worker: I am leaving
+    MESSAGE_STOP,      // coordinator: the run is over, or I have noted your goodbye
     MESSAGE_TYPE_COUNT
 };
 
@@ -34,18 +42,30 @@ struct phase_time {
 // A worker's own account of one task.
 struct telemetry {
     uint64_t bytes, rows, result_bytes, peak_memory;
+    uint64_t fetched_bytes;            // as they travelled
+    uint64_t cache_hits, cache_misses; // in inputs
     struct phase_time phases[TASK_PHASE_COUNT];
 };
 
+// message.c says which type has which fields. Decoded texts, but not `content`, end in a NUL.
 struct message {
     enum message_type type;
-    uint64_t run, attempt; // an attempt is one handing-out of one task; both are 0 in HELLO
+    uint64_t run, attempt; // an attempt is one handing-out of one task; 0 stands for none
 
-    struct bytes content;       // HELLO: the worker's name; CHUNK, DONE: part of the result
-    const struct input *inputs; // TASK
+    struct bytes version, name;
+    struct bytes offer; // the same for all workers that offer the same files; or empty
+    struct bytes path;  // WELCOME: the coordinator's working folder; FETCH: the file
+    struct bytes cache; // its address, or empty
+    struct bytes text;  // for people
+    struct bytes content;
+    uint64_t lease_ms, cache_size;
+    uint64_t bytes_read, steps; // `steps` grows as long as the worker is not stuck
+    uint64_t offset, size;      // FETCH: of the range; DATA: `size` is that of the file
+    uint64_t modified;
+    uint64_t offered; // not 0 if the inputs are the worker's own
+    const struct input *inputs;
     size_t input_count;
-    uint64_t bytes_read;        // PROGRESS
-    struct telemetry telemetry; // DONE
+    struct telemetry telemetry;
 };
 
 void message_encode(const struct message *message, struct buffer *out);
@@ -53,3 +73,9 @@ void message_encode(const struct message *message, struct buffer *out);
 // The message points into `encoded` and `arena`.
 bool message_decode(struct bytes encoded, struct arena *arena, struct message *message,
                     struct error *err);
+
+// Four go by in a lease at least, so that one late heartbeat costs nothing.
+static inline uint64_t heartbeat_interval_us(uint64_t lease_ms)
+{
+    return lease_ms < 4000 ? lease_ms * 250 : 1000000;
+}

@@ -28,3 +28,11 @@ bool record_decode(struct cursor *c, size_t input_count, struct record *record)
     }
     return cursor_ok(c);
 }
+
+bool result_is_well_formed(struct bytes result, size_t input_count, struct error *err)
+{
+    struct cursor c = cursor_over(result, err);
+    for (struct record record; record_decode(&c, input_count, &record);)
+        continue;
+    return cursor_ok(&c);
+}

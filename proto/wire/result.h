@@ -25,3 +25,6 @@ void record_encode_head(const struct record *record, struct buffer *out);
 
 // The next record of a task that has `input_count` inputs. False at the end, or with an error.
 bool record_decode(struct cursor *c, size_t input_count, struct record *record);
+
+// Whether `result` is whole records. Their segments are checked when they are merged.
+bool result_is_well_formed(struct bytes result, size_t input_count, struct error *err);

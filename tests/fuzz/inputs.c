@@ -69,7 +69,9 @@ static void read_file(const struct fuzz_case *given, const char *path, uint32_t 
                                       .size = given->data.size,
                                       .weight = 1};
     struct buffer result = {0};
-    task_run(inputs, parts, &(struct task_sink){keep_result, ignore_progress, &result},
+    struct files files = {.link = &(struct link){.channel = CHANNEL_LOCAL}};
+    task_run(inputs, parts,
+             &(struct task_host){keep_result, ignore_progress, &result, .files = &files},
              &(struct telemetry){0});
 
     struct dataset dataset;

@@ -12,6 +12,19 @@
 
 enum { BLOCK_SIZE = 256 * 1024, SEARCH_SIZE = 16 * 1024, LARGEST_RESERVE = 12 * 1024 * 1024 };
 
+static bool starts_function(char before, char first)
+{
+    return before == '\n' && (uint8_t)first > ' ' && first != '#';
+}
+
+static bool holds_record_start(struct bytes text)
+{
+    for (size_t i = 1; i < text.size; i++)
+        if (starts_function(text.data[i - 1], text.data[i]))
+            return true;
+    return false;
+}
+
 // A part starts at the first function whose line starts at or after the part's share of the file.
 static bool find_part_start(const struct job *job, uint32_t part, uint64_t *start,
                             struct error *err)
@@ -26,7 +39,7 @@ static bool find_part_start(const struct job *job, uint32_t part, uint64_t *star
         if (!file_read_at(job->fd, *start - 1, block, count, err))
             return false;
         for (size_t i = 1; i < count; i++, ++*start)
-            if (block[i - 1] == '\n' && (uint8_t)block[i] > ' ' && block[i] != '#')
+            if (starts_function(block[i - 1], block[i]))
                 return true;
     }
     return true;
@@ -150,4 +163,5 @@ static bool read_profile(struct job *job, struct error *err)
     return ok;
 }
 
-const struct reader sample_profile_reader = {.read = read_profile};
+const struct reader sample_profile_reader = {.read = read_profile,
+                                             .holds_record_start = holds_record_start};

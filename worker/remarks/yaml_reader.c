@@ -166,4 +166,10 @@ static bool read_yaml(struct job *job, struct error *err)
     return !error_is_set(err);
 }
 
-const struct reader remarks_yaml_reader = {.read = read_yaml};
+static bool holds_record_start(struct bytes text)
+{
+    return bytes_find(text, BYTES("\n--- "));
+}
+
+const struct reader remarks_yaml_reader = {.read = read_yaml,
+                                           .holds_record_start = holds_record_start};

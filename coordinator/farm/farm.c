@@ -1,0 +1,72 @@
+#include "coordinator/farm/farm.h"
+
+#include "proto/base/parallel.h"
+#include "proto/wire/endpoint.h"
+
+#include <inttypes.h>
+
+enum { DEFAULT_LEASE_SECONDS = 30, LONGEST_LEASE_SECONDS = 3600 };
+
+bool farm_load_keys(struct keys *keys, const char *path, struct error *err)
+{
+    struct error fault = {0};
+    if (keys_load(keys, path, &fault))
+        return true;
+    if (fault.place == ERROR_AT_LINE)
+        return fail_with(err, "%s:%" PRIu64 ": %s", path, fault.position, fault.what);
+    return fail_with(err, "%s: %s", path, fault.what);
+}
+
+static bool is_outside(struct optional_number number, uint64_t least, uint64_t most)
+{
+    return number.given && (number.value < least || number.value > most);
+}
+
+static bool check_numbers(const struct farm_settings *settings, struct optional_number jobs,
+                          struct error *err)
+{
+    bool remote = settings->listen || settings->slurm.given;
+    if (is_outside(jobs, !remote, MAX_LOCAL_WORKERS))
+        return fail_with(err, "-j takes 1 to %d, or 0 with --listen", MAX_LOCAL_WORKERS);
+    if (is_outside(settings->slurm, 1, MAX_REMOTE_WORKERS) ||
+        is_outside(settings->min_workers, 1, MAX_REMOTE_WORKERS))
+        return fail_with(err, "--slurm and --min-workers take 1 to %d", MAX_REMOTE_WORKERS);
+    if (is_outside(settings->lease, 1, LONGEST_LEASE_SECONDS))
+        return fail_with(err, "--lease takes 1 to %d seconds", LONGEST_LEASE_SECONDS);
+    if (is_outside(settings->worker_timeout, 1, UINT64_MAX))
+        return fail_with(err, "--worker-timeout takes 1 second or more");
+    if (settings->min_workers.given && !remote)
+        return fail_with(err, "--min-workers needs --listen or --slurm");
+    return true;
+}
+
+bool farm_init(struct farm *farm, const struct farm_settings *settings, struct optional_number jobs,
+               struct arena *arena, struct error *err)
+{
+    bool slurm = settings->slurm.given;
+    *farm = (struct farm){
+        .settings = settings,
+        // A login node is no place for the work.
+        .local_workers = jobs.given || slurm ? jobs.value : parallel_cpu_count(),
+        .listen = settings->listen || !slurm ? settings->listen : "tcp://*:*",
+        .has_keys = settings->key || slurm,
+        .lease_ms = (settings->lease.given ? settings->lease.value : DEFAULT_LEASE_SECONDS) * 1000,
+        .timeout_seconds = settings->worker_timeout.given ? settings->worker_timeout.value
+                                                          : DEFAULT_TIMEOUT_SECONDS,
+    };
+    if (!check_numbers(settings, jobs, err) ||
+        !cache_size_parse(settings->cache_size, &farm->cache_size, err) ||
+        (settings->cache && !cache_address_parse(&farm->cache, settings->cache, arena, err)))
+        return false;
+    if (!farm->listen)
+        return true;
+    struct endpoint endpoint;
+    return endpoint_parse(&endpoint, farm->listen, farm->has_keys, err) &&
+           (settings->key ? farm_load_keys(&farm->keys, settings->key, err)
+                          : !slurm || key_generate(&farm->keys.secret, err));
+}
+
+void farm_free(struct farm *farm)
+{
+    keys_free(&farm->keys);
+}

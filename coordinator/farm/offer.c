@@ -1,0 +1,132 @@
+// A listing is a count of problems, the problems, and then the files.
+#include "coordinator/farm/offer.h"
+
+#include "proto/base/cursor.h"
+#include "proto/base/number.h"
+
+#include <limits.h>
+
+enum { MAX_OFFERED_INPUTS = 1 << 22 };
+
+void offer_encode_request(const struct discovery_request *request, struct buffer *out)
+{
+    buffer_add_uleb(out, request->kinds);
+    buffer_add_uleb(out, request->fallback);
+    buffer_add_uleb(out, request->keep_repeats);
+    buffer_add_uleb(out, request->every_file);
+    buffer_add_uleb(out, request->directory_order);
+}
+
+static void decode_request(struct cursor *c, struct discovery_request *request)
+{
+    request->kinds = cursor_uleb32(c);
+    request->fallback = (enum input_kind)cursor_below(c, INPUT_KIND_COUNT);
+    request->keep_repeats = cursor_below(c, 2);
+    request->every_file = cursor_below(c, 2);
+    request->directory_order = cursor_below(c, 2);
+}
+
+static void encode_listing(const struct discovery *found, const struct problem_table *problems,
+                           struct buffer *out)
+{
+    buffer_add_uleb(out, problems->rows.count);
+    for (size_t i = 0; i < problems->rows.count; i++) {
+        buffer_add_sized(out, bytes_of(problems->rows.items[i].path));
+        buffer_add_uleb(out, problems->rows.items[i].severity);
+        buffer_add_sized(out, bytes_of(problems->rows.items[i].message));
+    }
+    for (size_t i = 0; i < found->inputs.count; i += found->inputs.items[i].parts) {
+        const struct input *input = &found->inputs.items[i];
+        buffer_add_sized(out, bytes_of(input->path));
+        buffer_add_uleb(out, input->kind);
+        buffer_add_uleb(out, input->parts - 1);
+        buffer_add_uleb(out, input->size);
+        buffer_add_uleb(out, input->named);
+        buffer_add_uleb(out, input->position);
+    }
+}
+
+void offer_list(const void *context, struct bytes request, struct buffer *listing)
+{
+    const uint32_t no_options[INPUT_KIND_COUNT] = {0};
+    struct discovery_request search = *(const struct discovery_request *)context;
+    search.options = no_options;
+    struct error ignored = {0}, snapshot = {0};
+    struct cursor c = cursor_over(request, &ignored);
+    decode_request(&c, &search);
+
+    struct dataset dataset;
+    struct discovery found;
+    dataset_init(&dataset);
+    discover(&found, &search, &dataset);
+    fail_with(&snapshot, "a snapshot cannot be offered; copy it to the coordinator");
+    for (size_t i = 0; i < found.snapshots.count; i++)
+        dataset_add_problem(&dataset, found.snapshots.items[i].path, SEVERITY_DAMAGED, &snapshot);
+    encode_listing(&found, dataset.tables[TABLE_PROBLEMS], listing);
+    discovery_free(&found);
+    dataset_free(&dataset);
+}
+
+static const char *decode_path(struct cursor *c, struct arena *arena, size_t limit)
+{
+    struct bytes path = cursor_sized(c);
+    if (path.size >= limit || (path.size && memchr(path.data, '\0', path.size)))
+        cursor_fail(c, "a path is too long or holds a NUL");
+    return arena_copy(arena, path).data;
+}
+
+// `dataset` may be NULL.
+static void decode_problems(struct cursor *c, struct arena *arena, struct dataset *dataset)
+{
+    for (size_t count = cursor_count(c, 3); count && cursor_ok(c); count--) {
+        const char *path = decode_path(c, arena, SIZE_MAX);
+        enum severity severity = (enum severity)cursor_below(c, SEVERITY_COUNT);
+        struct bytes message = cursor_sized(c);
+        struct error err = {0};
+        fail_with(&err, "%.*s", BYTES_FORMAT(message));
+        if (dataset)
+            dataset_add_problem(dataset, path, severity, &err);
+    }
+}
+
+static struct input decode_file(struct cursor *c, struct arena *arena)
+{
+    struct input input = {.path = decode_path(c, arena, PATH_MAX), .weight = 1};
+    input.kind = (enum input_kind)cursor_below(c, INPUT_SNAPSHOT);
+    input.parts = (uint32_t)cursor_below(c, MAX_OFFERED_INPUTS) + 1;
+    input.size = cursor_uleb(c);
+    input.named = cursor_below(c, 2);
+    input.position = cursor_uleb32(c);
+    return input;
+}
+
+bool offer_is_well_formed(struct bytes listing, struct error *err)
+{
+    struct arena arena = {0};
+    struct cursor c = cursor_over(listing, err);
+    decode_problems(&c, &arena, NULL);
+    for (uint64_t inputs = 0; cursor_left(&c);) {
+        inputs += decode_file(&c, &arena).parts;
+        if (inputs > MAX_OFFERED_INPUTS)
+            cursor_fail(&c, "an offer has more than 4,194,304 inputs");
+    }
+    arena_free(&arena);
+    return cursor_ok(&c);
+}
+
+void offer_add(struct bytes listing, uint32_t site, const struct discovery_request *request,
+               struct discovery *found, struct dataset *dataset)
+{
+    struct error checked = {0};
+    struct cursor c = cursor_over(listing, &checked);
+    decode_problems(&c, &found->arena, dataset);
+    for (uint32_t first_position = found->file_count; cursor_left(&c);) {
+        struct input input = decode_file(&c, &found->arena);
+        input.site = site;
+        input.options = request->options[input.kind];
+        input.position += first_position;
+        found->file_count = (uint32_t)number_max(found->file_count, input.position + 1);
+        for (; input.part < input.parts; input.part++)
+            array_push(&found->inputs, input);
+    }
+}

@@ -1,0 +1,17 @@
+// Files that only a worker has. The worker searches its folders as the coordinator would, and sends
+// the listing. Both halves are here, so that they stay alike.
+#pragma once
+
+#include "coordinator/farm/discover.h"
+
+// What the coordinator asks for: `request` without its paths.
+void offer_encode_request(const struct discovery_request *request, struct buffer *out);
+
+// On the worker. `context` is a discovery_request with the paths, the roots and the threads.
+void offer_list(const void *context, struct bytes request, struct buffer *listing);
+
+bool offer_is_well_formed(struct bytes listing, struct error *err);
+
+// Appends the inputs of a well-formed listing, after all that `found` holds.
+void offer_add(struct bytes listing, uint32_t site, const struct discovery_request *request,
+               struct discovery *found, struct dataset *dataset);

@@ -1,0 +1,189 @@
+// What each worker holds, and what follows when one is lost.
+#include "coordinator/farm/dispatcher.h"
+
+#include "coordinator/farm/offer.h"
+#include "proto/base/clock.h"
+#include "proto/base/number.h"
+
+// Past this many bytes of unfinished results, only the largest gets credit.
+#define HELD_BYTES_BUDGET (128 * MIB)
+
+// A worker whose heartbeats go on but who gets no further keeps its task for this many leases.
+enum { LEASES_WHILE_STUCK = 20 };
+
+static struct bytes key_of(struct dispatcher *dispatcher, struct address address)
+{
+    dispatcher->scratch.size = 0;
+    buffer_add_byte(&dispatcher->scratch, (uint8_t)address.channel);
+    buffer_add(&dispatcher->scratch, address.id);
+    return buffer_bytes(&dispatcher->scratch);
+}
+
+struct peer *peer_find(struct dispatcher *dispatcher, struct address address)
+{
+    uint32_t id;
+    return interner_find(&dispatcher->addresses, key_of(dispatcher, address), &id) &&
+                   !dispatcher->peers.items[id].gone
+               ? &dispatcher->peers.items[id]
+               : NULL;
+}
+
+struct peer *peer_add(struct dispatcher *dispatcher, struct address address, struct bytes name,
+                      uint32_t site)
+{
+    uint32_t id = interner_add(&dispatcher->addresses, key_of(dispatcher, address));
+    if (id == dispatcher->peers.count)
+        array_push(&dispatcher->peers, (struct peer){0});
+    dispatcher->peers.items[id] = (struct peer){
+        .address = {address.channel, bytes_after(interner_get(&dispatcher->addresses, id), 1)},
+        .logged = run_log_add_worker(dispatcher->request->log, name),
+        .site = site,
+        .last_heard_us = dispatcher->now_us,
+    };
+    dispatcher->remote_workers += address.channel == CHANNEL_REMOTE;
+    dispatcher->sites.items[site].workers++;
+    return &dispatcher->peers.items[id];
+}
+
+const char *peer_name(const struct dispatcher *dispatcher, const struct peer *peer)
+{
+    return dispatcher->request->log->workers.items[peer->logged].name;
+}
+
+void peer_send(struct dispatcher *dispatcher, struct peer *peer, struct message message)
+{
+    message.run = dispatcher->run;
+    message.attempt = peer->attempt;
+    if (peer->gone || transport_send(dispatcher->transport, peer->address, &message))
+        return;
+    // A local worker is lost when it is reaped, which tells how it ended.
+    if (peer->address.channel == CHANNEL_LOCAL)
+        local_workers_kill(&dispatcher->locals, peer_name(dispatcher, peer));
+    else
+        peer_lose(dispatcher, peer, BLAME_REMOTE, "its connection closed");
+}
+
+static void begin_attempt(struct dispatcher *dispatcher, struct peer *peer, struct message order)
+{
+    peer->attempt = ++dispatcher->attempts;
+    peer->listing = order.type == MESSAGE_LIST;
+    peer->start_us = peer->last_step_us = dispatcher->now_us;
+    peer->start_wall_us = clock_steady_us();
+    peer_send(dispatcher, peer, order);
+}
+
+static void ask_for_listing(struct dispatcher *dispatcher, struct peer *peer)
+{
+    struct site *site = &dispatcher->sites.items[peer->site];
+    if (!peer->site || site->is_listed || site->is_being_listed)
+        return;
+    site->is_being_listed = true;
+    struct buffer request = {0};
+    offer_encode_request(dispatcher->request->search, &request);
+    begin_attempt(dispatcher, peer,
+                  (struct message){.type = MESSAGE_LIST, .content = buffer_bytes(&request)});
+    buffer_free(&request);
+}
+
+void peer_assign(struct dispatcher *dispatcher, struct peer *peer)
+{
+    struct scheduler *scheduler = &dispatcher->scheduler;
+    if (peer->gone || peer->attempt)
+        return;
+    if (!dispatcher->merger) {
+        ask_for_listing(dispatcher, peer);
+    } else if (scheduler_take(scheduler, peer->site, dispatcher->now_us, &peer->task)) {
+        const struct task *task = &scheduler->tasks.items[peer->task];
+        dispatcher->request->log->reissues += task->attempts > 1;
+        begin_attempt(dispatcher, peer,
+                      (struct message){.type = MESSAGE_TASK,
+                                       .offered = scheduler->inputs[task->first].site != 0,
+                                       .inputs = scheduler->inputs + task->first,
+                                       .input_count = task->count});
+    }
+}
+
+struct buffer peer_release(struct dispatcher *dispatcher, struct peer *peer)
+{
+    struct buffer result = peer->result;
+    dispatcher->bytes_held -= result.size;
+    peer->result = (struct buffer){0};
+    peer->attempt = peer->bytes_read = peer->owed_credits = 0;
+    return result;
+}
+
+static void fail_task(struct dispatcher *dispatcher, size_t id, enum blame blame, const char *how)
+{
+    enum failure_outcome outcome = scheduler_fail(&dispatcher->scheduler, id, blame);
+    dispatcher->request->log->retries += outcome == FAILURE_RETRIED;
+    if (outcome != FAILURE_FINAL)
+        return;
+    const struct task *task = &dispatcher->scheduler.tasks.items[id];
+    struct error err = {0};
+    fail_with(&err, "reading it ended a worker %u times (%s)", task->failures, how);
+    merger_give_up(dispatcher->merger, task->first, &err);
+    dispatcher->bytes_done += task->bytes;
+}
+
+void peer_lose(struct dispatcher *dispatcher, struct peer *peer, enum blame blame, const char *how)
+{
+    if (peer->gone)
+        return;
+    struct site *site = &dispatcher->sites.items[peer->site];
+    peer->gone = true;
+    site->workers--;
+    dispatcher->remote_workers -= peer->address.channel == CHANNEL_REMOTE;
+    if (blame == BLAME_REMOTE)
+        dispatcher_say(dispatcher, "lost the worker %s: %s", peer_name(dispatcher, peer), how);
+    if (peer->attempt && peer->listing)
+        site->is_being_listed = false;
+    else if (peer->attempt)
+        fail_task(dispatcher, peer->task, blame, how);
+    struct buffer result = peer_release(dispatcher, peer);
+    buffer_free(&result);
+}
+
+static bool holds_the_most(const struct dispatcher *dispatcher, const struct peer *peer)
+{
+    for (size_t i = 0; i < dispatcher->peers.count; i++)
+        if (dispatcher->peers.items[i].result.size > peer->result.size)
+            return false;
+    return true;
+}
+
+void peer_pay_credits(struct dispatcher *dispatcher, struct peer *peer)
+{
+    while (peer->owed_credits &&
+           (dispatcher->bytes_held <= HELD_BYTES_BUDGET || holds_the_most(dispatcher, peer))) {
+        peer->owed_credits--;
+        peer_send(dispatcher, peer, (struct message){.type = MESSAGE_CREDIT});
+    }
+}
+
+static void check_lease(struct dispatcher *dispatcher, struct peer *peer)
+{
+    uint64_t lease_us = dispatcher->farm->lease_ms * 1000;
+    if (dispatcher->now_us - peer->last_heard_us > lease_us)
+        peer_lose(dispatcher, peer, BLAME_REMOTE, "its lease ran out");
+    else if (peer->attempt &&
+             dispatcher->now_us - peer->last_step_us > LEASES_WHILE_STUCK * lease_us)
+        peer_lose(dispatcher, peer, BLAME_REMOTE, "it got no further");
+}
+
+void peers_tend(struct dispatcher *dispatcher)
+{
+    // A heartbeat that cannot be sent is also how a closed connection comes to light.
+    bool beat = dispatcher->now_us - dispatcher->last_beat_us >=
+                heartbeat_interval_us(dispatcher->farm->lease_ms);
+    if (beat)
+        dispatcher->last_beat_us = dispatcher->now_us;
+    for (size_t i = 0; i < dispatcher->peers.count; i++) {
+        struct peer *peer = &dispatcher->peers.items[i];
+        if (beat && peer->address.channel == CHANNEL_REMOTE) {
+            check_lease(dispatcher, peer);
+            peer_send(dispatcher, peer, (struct message){.type = MESSAGE_HEARTBEAT});
+        }
+        peer_pay_credits(dispatcher, peer);
+        peer_assign(dispatcher, peer);
+    }
+}

@@ -1,0 +1,86 @@
+#include "worker/files.h"
+
+#include "proto/base/file.h"
+#include "proto/base/path.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+// Any failure only means that the coordinator must be asked.
+static int open_shared(const struct files *files, const char *path, uint64_t *size)
+{
+    if (!files->roots->folders.count)
+        return -1;
+    struct arena arena = {0};
+    int fd = roots_open(files->roots, path_join(&arena, bytes_of(files->folder), bytes_of(path)),
+                        size, &(struct error){0});
+    arena_free(&arena);
+    return fd;
+}
+
+static int hand_over(const struct fetched *copy, bool complete)
+{
+    if (!complete && copy->fd >= 0)
+        close(copy->fd);
+    return complete ? copy->fd : -1;
+}
+
+static int fetch_input(struct files *files, const struct input *input, struct error *err)
+{
+    if (files->kept_path && strcmp(files->kept_path, input->path) == 0)
+        return dup(files->kept.fd);
+    struct fetched copy = {.fd = -1};
+    struct extent extent = extent_of(input), missing = extent;
+    bool ok;
+    while (
+        (ok = fetch_range(files->link, input->path, missing, &copy, &files->fetched_bytes, err)) &&
+        copy.size == input->size && extent_grow(&extent, input, copy.fd))
+        missing = (struct extent){missing.end, extent.end};
+    if (ok && input->parts > 1 && extent.end - extent.start == copy.size) {
+        files_close(files);
+        files->kept_path = memory_printf("%s", input->path);
+        files->kept = copy;
+        copy.fd = dup(copy.fd);
+    }
+    return hand_over(&copy, ok);
+}
+
+int files_open_input(struct files *files, const struct input *input, struct error *err)
+{
+    uint64_t size = 0;
+    if (files->link->channel == CHANNEL_LOCAL || files->offered)
+        return files_open_companion(files, input->path, &size, err);
+    int fd = open_shared(files, input->path, &size);
+    // Another machine may well have another build at the same path.
+    files->shared = fd >= 0 && size == input->size && file_modified(fd) == input->modified;
+    if (files->shared)
+        return fd;
+    if (fd >= 0)
+        close(fd);
+    return fetch_input(files, input, err);
+}
+
+int files_open_companion(struct files *files, const char *path, uint64_t *size, struct error *err)
+{
+    // A name in a damaged file may be too long even for a message, and opens nothing.
+    if (files->link->channel == CHANNEL_LOCAL || strlen(path) >= PATH_MAX)
+        return file_open(path, size, err);
+    if (files->offered)
+        return roots_open(files->roots, path, size, err);
+    int fd = files->shared ? open_shared(files, path, size) : -1;
+    if (fd >= 0)
+        return fd;
+    struct fetched copy = {.fd = -1};
+    bool ok = fetch_range(files->link, path, (struct extent){0, UINT64_MAX}, &copy,
+                          &files->fetched_bytes, err);
+    *size = copy.size;
+    return hand_over(&copy, ok);
+}
+
+void files_close(struct files *files)
+{
+    if (files->kept_path)
+        close(files->kept.fd);
+    free(files->kept_path);
+    files->kept_path = NULL;
+}
