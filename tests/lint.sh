@@ -28,7 +28,9 @@ each 1 tsc -p {} < <(named '/tsconfig\.json$')
 for compiler in gcc clang-22; do
     each 20 $compiler "${flags[@]}" -Werror -fsyntax-only {} < <(named '^(proto|worker|coordinator)/.*\.c$')
 done
-each 4 clang-tidy-22 --quiet {} -- "${flags[@]}" < <(named '\.c$')
+# The analyser's own budget for a function, 225000, would take half of CI's time.
+budget=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYZER_NODES:-10000}")
+each 1 clang-tidy-22 --quiet {} -- "${flags[@]}" "${budget[@]}" < <(named '\.c$')
 
 echo "lint: layers"
 /usr/bin/python3 tests/layers.py || status=1

@@ -22,10 +22,10 @@ static void add_size(struct buffer *out, uint64_t bytes)
 {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     size_t unit = 0;
-    double size = (double)bytes;
-    for (; size >= 1024; size /= 1024)
+    while (bytes >> 10 * unit >= KIB)
         unit++;
-    buffer_printf(out, "%.*f %s", unit > 0, size, units[unit]);
+    buffer_printf(out, "%.*f %s", unit > 0, (double)bytes / (double)(UINT64_C(1) << 10 * unit),
+                  units[unit]);
 }
 
 static void add_duration(struct buffer *out, uint64_t microseconds)
