@@ -2,7 +2,7 @@
 #include "proto/base/hash.h"
 #include "tests/fuzz/targets.h"
 
-enum { ONE_THOROUGH_IN = 8 };
+enum { ONE_THOROUGH_IN = 32 };
 
 int LLVMFuzzerInitialize(int *count, char ***words);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
