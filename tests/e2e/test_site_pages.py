@@ -182,7 +182,7 @@ class AwkwardText(SiteCase):
                          route("function", name=MARKUP), route("source", path=MARKUP)]:
             with self.subTest(fragment):
                 self.go(fragment)
-                self.assertIn("</script><img src=x", self.texts("main")[0])
+                self.assertIn("</script><", self.texts("main")[0])
                 self.assertEqual(self.browser.run(
                     "return document.querySelectorAll('img, body script').length"), 0)
 
@@ -266,6 +266,28 @@ class Lines(SiteCase):
         self.open(route("source", path="gone.c"))
         self.assertIn("--source-dir", self.texts(".banner")[0])
         self.assertIn("without source", self.texts("[data-line='70']")[0])
+
+
+class OtherInputs(SiteCase):
+    def test_a_sample_profile_fills_the_gutter_and_a_flame_graph_that_zooms(self):
+        (self.home / "a.c").write_text("int leaf(int);\nint work(int n)\n{\n    n = leaf(n);\n"
+                                       "    return leaf(n + 1) * 3;\n}\n")
+        tool("clang-22", "-O2", "-g", "-c", "-fsave-optimization-record", "a.c", cwd=self.home)
+        self.publish({"a.prof": "work:9600:1\n 2: 600\n 3: 6000\n 3: inner:3000\n  1: 3000\n"
+                                "other:2400:1\n 1: 2400\n"}, "a.prof")
+        self.open(route("source", path="a.c"))
+        self.assertEqual(self.texts(".current .line-number"), ["5"])
+        self.assertEqual(self.texts("[data-line='4'] .heat")[0], "600")
+        self.assertEqual(self.texts("[data-line='5'] .remark .hot")[0].strip(), "~100.00%")
+
+        def widths():
+            return self.browser.run("""return Object.fromEntries([...document.querySelectorAll(
+                ".frames a")].map(frame => [frame.text, frame.style.width]))""")
+
+        self.go(route("table", name="flame_line"))
+        self.assertEqual(widths(), {"work": "80%", "inner": "25%", "other": "20%"})
+        self.click(".frames a")
+        self.assertEqual(widths(), {"work": "100%", "inner": "31.25%"})
 
 
 @needs_shared

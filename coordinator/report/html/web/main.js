@@ -135,6 +135,7 @@ function startSite() {
     restoreTheme();
     pageElement("#no-script").remove();
     const search = searchBox("Search everything  ( / )", (q) => address("search", { q }));
+    search.addEventListener("focus", warmUpSearch);
     pageElement(".top").append(
         search,
         titled("Light or dark (t)", button("icon", "◐", switchTheme)),

@@ -137,5 +137,6 @@ async function remarksPage() {
             await remarkListing(picked, true),
         ),
     );
+    if (path === null) node.addEventListener("focusin", warmUpSearch, { once: true });
     return { title: "Remarks", node };
 }

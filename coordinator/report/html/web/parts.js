@@ -10,7 +10,8 @@ const DIGITS = 32,
 class Part {
     /** @param {string} numbers @param {string[]} texts */
     constructor(numbers, texts = []) {
-        this.digits = new TextEncoder().encode(numbers);
+        this.digits = new Uint8Array(numbers.length);
+        new TextEncoder().encodeInto(numbers, this.digits);
         this.at = 0;
         this.texts = texts;
     }
@@ -21,14 +22,14 @@ class Part {
 
     /** The next number, rounded if it has more than 53 bits. */
     number() {
-        let value = 0,
-            scale = 1,
-            code;
-        while ((code = this.digits[this.at++]) >= MORE_DIGIT) {
-            value += (code - MORE_DIGIT) * scale;
-            scale *= DIGITS;
-        }
-        return value + (code - LAST_DIGIT) * scale;
+        const digits = this.digits;
+        let at = this.at,
+            value = 0,
+            scale = 1;
+        for (; digits[at] >= MORE_DIGIT; scale *= DIGITS)
+            value += (digits[at++] - MORE_DIGIT) * scale;
+        this.at = at + 1;
+        return value + (digits[at] - LAST_DIGIT) * scale;
     }
 
     /**

@@ -205,6 +205,18 @@ function foldRows(survivors, filter) {
     return groups;
 }
 
+/** Starts to load what a search of all remarks needs, while its words are still being typed. */
+function warmUpSearch() {
+    const loading = openStore().then(() =>
+        Promise.all([
+            rowShelf.loadAll(remarkSlices()),
+            messageShelf.loadAll(remarkSlices()),
+            loadRemarkStrings(),
+        ]),
+    );
+    loading.catch(() => "The search itself will report it.");
+}
+
 /**
  * The rows that the scope and the search leave.
  * @param {Scope} scope

@@ -63,7 +63,9 @@ function cellNodes(sheet, row, index) {
 
 /** @param {Sheet} sheet @param {number[]} rows @param {TableOptions} options */
 function sheetTable(sheet, rows, { largest, nested, without, sortable }) {
-    const columns = shownColumns(sheet).filter((index) => index !== without);
+    const columns = shownColumns(sheet).filter(
+        (index) => index !== without && rows.some((row) => cellAt(sheet, row, index) !== null),
+    );
     const label = columns.find((index) => !holdsNumbers(sheet.columns[index]));
     const headings = columns.map((index) => {
         const column = sheet.columns[index];
