@@ -59,7 +59,7 @@ class RealBuild(SiteCase):
         self.assertEqual(self.texts(".finding h3")[0],
                          self.report["findings"][0]["title"].replace("`", ""))
         self.assertTrue(self.in_view(".findings > li") and self.in_view(".ranking"))
-        self.assertIn("weigh(int) will not be inlined into total(", self.texts("#hottest")[0])
+        self.assertRegex(self.texts("#hottest .where")[0], r"main.cc:[78]\stotal\(std::vector<int")
 
     def test_source_is_highlighted_and_opens_at_its_hottest_line(self):
         self.open(route("source", path="main.cc"))
@@ -266,6 +266,22 @@ class Lines(SiteCase):
         self.open(route("source", path="gone.c"))
         self.assertIn("--source-dir", self.texts(".banner")[0])
         self.assertIn("without source", self.texts("[data-line='70']")[0])
+
+
+class Noise(SiteCase):
+    def test_bookkeeping_and_misses_made_good_are_hidden_and_counted(self):
+        call = ("Callee", "g", "a.c", 1), " into ", ("Caller", "f", "a.c", 3)
+        self.publish({"a.opt.yaml": "".join([
+            remark("a.c", 4, "f", *call, topic="inline/TooCostly"),
+            remark("a.c", 4, "f", *call, topic="inline/Inlined", kind="Passed"),
+            remark("a.c", 5, "f", *call, topic="inline/TooCostly"),
+            remark("a.c", 3, "f", ("NumInstructions", "9"), kind="Analysis", column=0,
+                   topic="asm-printer/InstructionCount")])})
+        self.open("#/remarks")
+        self.assertEqual(self.texts(".remark .place"), ["a.c:5:1"])
+        self.assertIn("3 hidden", self.texts(".summary")[0])
+        self.click("[data-control=superseded]")
+        self.assertEqual(self.texts(".remark:has(.tag) .place"), ["a.c:4:1"])
 
 
 class OtherInputs(SiteCase):

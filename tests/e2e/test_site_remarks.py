@@ -8,7 +8,7 @@ from site_support import SiteCase, remark, route
 Row = namedtuple("Row", "file line function words kind topic hotness")
 FILES = ["src/a.c", "src/deep/er/b.c", "src/deep/er/c.c", "main.c", "/usr/include/lib.h"]
 WORDS = ["ab", "aab", "a", "b", " ", "cost=", "25", "0", "Größe", "(x)", "", "not inlined"]
-TOPICS = ["gvn/LoadClobbered", "licm/Hoisted", "licm/Invalidated", "/NoPass"]
+TOPICS = ["sink/Kept", "licm/Hoisted", "licm/Invalidated", "/NoPass"]
 
 
 def make_rows():
@@ -41,8 +41,8 @@ class Slices(SiteCase):
                     "DebugLoc:        {{ File: a.c, Line: {0}, Column: 1 }}\n"
                     'Function:        "{1}"\nHotness:         {2}\n'
                     "Args:\n  - String:          'cost '\n  - Cost:            '{2}'\n...\n")
-        self.publish({"a.opt.yaml": "".join(template.format(1 + number // 1000, name(number), number)
-                                            for number in range(70000))})
+        self.publish({"a.opt.yaml": "".join(template.format(1 + n // 1000, name(n), n)
+                                            for n in range(70000))})
         self.open("#/remarks")
         hottest = range(69999, 20000, -1000)
         self.assertEqual(self.texts(".where .name"), [name(number) for number in hottest])
@@ -85,9 +85,9 @@ class Remarks(SiteCase):
             with self.subTest(word):
                 self.go(route("remarks", show="all", q=f'"{word}"'))
                 self.assertEqual(self.shown(), sum(holds(row, word) for row in ROWS))
-        self.go(route("remarks", show="all", q="own1 cost= !gvn"))
+        self.go(route("remarks", show="all", q="own1 cost= !sink"))
         self.assertEqual(self.shown(), sum(
-            holds(row, "own1") and holds(row, "cost=") and not holds(row, "gvn") for row in ROWS))
+            holds(row, "own1") and holds(row, "cost=") and not holds(row, "sink") for row in ROWS))
         self.go(route("remarks", show="all", q="b.c:5"))
         self.assertEqual(self.shown(), sum(row[:2] == (FILES[1], 5) for row in ROWS))
 
@@ -106,9 +106,9 @@ class Remarks(SiteCase):
         self.click("[data-control=passed]")
         self.click("[data-control=foreign]")
         self.click("[data-control=missed]")
-        self.click("[data-control=pass-gvn]")
+        self.click("[data-control=pass-sink]")
         self.assertEqual(self.shown(),
-                         sum(row.kind == "Passed" and row.topic.startswith("gvn") for row in ROWS))
+                         sum(row.kind == "Passed" and row.topic.startswith("sink") for row in ROWS))
 
     def test_sorting_and_paging(self):
         groups = sorted({(row.file, row.line, row.topic) for row in NOTABLE})
