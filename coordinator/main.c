@@ -3,6 +3,7 @@
 #include "coordinator/cli/launch.h"
 #include "coordinator/farm/farm.h"
 #include "coordinator/farm/offer.h"
+#include "proto/base/file.h"
 #include "proto/base/parallel.h"
 #include "proto/wire/endpoint.h"
 #include "worker/worker.h"
@@ -118,13 +119,16 @@ static bool serve(const struct worker_settings *settings, const struct worker_fl
         settings, flags->jobs.given ? (unsigned)flags->jobs.value : parallel_cpu_count(), err);
 }
 
+enum { WORKER_DESCRIPTORS = 24 };
+
 static int run_worker(const struct invocation *call)
 {
     struct worker_setup setup = {0};
     struct error err = {0};
     if (!set_up(&setup, call, &err))
         usage_error(call->command, "%s", err.what);
-    else if (!serve(&setup.settings, call->settings, &err))
+    else if (!file_reserve_descriptors(WORKER_DESCRIPTORS, &err) ||
+             !serve(&setup.settings, call->settings, &err))
         complain_about(setup.settings.endpoint, &err);
     roots_free(&setup.settings.roots);
     keys_free(&setup.keys);

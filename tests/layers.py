@@ -13,13 +13,14 @@ CLI = r"coordinator/cli/(options|command|interrupt)\.h"
 LAYERS = [
     ("proto/base/", "proto/base/"),
     ("proto/model/", r"proto/model/|proto/base/(?!(file|stream)\.h)"),
-    ("proto/wire/", "proto/"),
+    ("proto/wire/", "proto/(base|model|wire)/"),
+    ("proto/cache/", "proto/(base|cache)/"),
     # Readers know no sockets, and no other family's formats. Remarks may be found through Mach-O.
     (r"worker/(?P<own>remarks|profile|object|compile)/",
      r"proto/(base|model)/|proto/wire/(claim|object_format)\.h|worker/job\.h|worker/{own}/"
      r"|worker/object/macho\.h"),
     ("worker/", r"proto/|worker/(?!(remarks|profile|object|compile)/)"),
-    (r"coordinator/main\.c", r"proto/|coordinator/cli/|worker/\w+\.h"),
+    (r"coordinator/main\.c", r"proto/|coordinator/(cli|farm)/|worker/\w+\.h"),
     ("coordinator/cli/", "proto/|coordinator/"),
     ("coordinator/merge/", "proto/|coordinator/merge/"),
     (r"coordinator/farm/scheduler\.",
@@ -39,7 +40,7 @@ HOMES = {
     "msgpack.h": "proto/wire/pack.c",
     "zstd.h": "proto/base/compression.c",
     "zlib.h": "proto/base/compression.c",
-    "xxhash.h": "proto/base/hash.c",
+    "xxhash.h": "proto/base/hash",
     "md5.h": "proto/base/hash.c",
     "yaml.h": "proto/base/yaml_tree.c",
     "yajl/yajl_parse.h": "proto/base/json_reader.c",
@@ -47,7 +48,7 @@ HOMES = {
     "gelf.h": "worker/object/",
     "pcre2.h": "coordinator/analysis/remark_filter.c",
     "libiberty/demangle.h": "coordinator/report/demangle.c",
-    "hiredis/hiredis.h": "worker/",
+    "hiredis/hiredis.h": "proto/cache/redis.c",
 }
 
 

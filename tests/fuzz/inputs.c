@@ -54,6 +54,13 @@ static void save_seeds(const struct fuzz_case *given, struct bytes result,
     save_seed(given, "snapshot", buffer_bytes(&snapshot));
     save_seed(given, "result", result);
     buffer_free(&snapshot);
+
+    struct buffer entry = {0};
+    buffer_add_sized(&entry, BYTES("")); // no companions
+    buffer_add_uleb(&entry, 1);          // row
+    buffer_add(&entry, result);
+    save_seed(given, "cache-entry", buffer_bytes(&entry));
+    buffer_free(&entry);
 }
 
 static void read_file(const struct fuzz_case *given, const char *path, uint32_t options)

@@ -4,6 +4,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import msgpack
+
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "tests/data"
 LARGEST = 32768
@@ -55,8 +57,18 @@ PATTERNS = {
     "stats-text": ["more/*.log"],
 }
 
+# The fields of the messages, in the order of their types.
+MESSAGES = [[b"1.0.0", b"name", b""], [b"why"], [9000, b"/", b"cache", 1], [7, 1], [b""],
+            [0, [[b"a.o", 3, 0, 2, 1, 99, 5]]], [b"a.dwo", 0, 9], [b"", 9, 5, b"data"], [b"\1\0\7"],
+            [], [b"\0\0\1a\0\1\1\1\1\1", *range(13)], [b"text"], [], [], []]
+
 OTHERS = {
+    "message": [msgpack.packb([1, kind, 2, 3, fields]) for kind, fields in enumerate(MESSAGES)],
+    "cache-entry": [b"\x17\1\5a.dwo" + bytes(16) + b"\1\1\0\7",
+                    b"\x28\xb5\x2f\xfd\x20\x12\x91\0\0" + bytes(18)],
     "config": [(ROOT / "deploy/ci/optmill.yaml").read_bytes(), b"2,a.profraw\n# b\nc\n",
+               b"redis://user:p%40ss@[::1]:6379/2", b"unix:///a?db=1", b"tcp://127.0.0.1:1",
+               b"secret " + b"0" * 40 + b"\npeer " + b"1" * 40 + b" name\n",
                b"jobs: 2\ninputs: [a, b]\ndiff:\n  fail-on: ['size=5%,file=a/*', lost-inline]\n"
                b"  suppress:\n  - {function: f, reason: known}\n"],
     "symbol": [b"_ZNKSt3__16vectorIiNS_9allocatorIiEEE4sizeB8ne220100Ev.llvm.12",

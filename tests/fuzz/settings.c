@@ -5,6 +5,9 @@
 #include "coordinator/cli/arguments.h"
 #include "coordinator/cli/weighted_inputs.h"
 #include "coordinator/report/short_name.h"
+#include "proto/cache/address.h"
+#include "proto/wire/endpoint.h"
+#include "proto/wire/keys.h"
 #include "tests/fuzz/targets.h"
 #include "worker/compile/template_family.h"
 
@@ -26,7 +29,18 @@ static void parse_rules(const struct command *command, const char *settings)
     rule_book_free(&book);
 }
 
-// The text as every command's configuration file, with its rules, and as a list of inputs.
+static void parse_addresses(struct bytes data)
+{
+    struct arena arena = {0};
+    const char *text = arena_copy(&arena, data).data;
+    struct cache_address address;
+    if (cache_address_parse(&address, text, &arena, &(struct error){0}))
+        cache_address_export(&address, false, "/", &arena);
+    endpoint_parse(&(struct endpoint){0}, text, false, &(struct error){0});
+    arena_free(&arena);
+}
+
+// The text as every command's configuration file, a list of inputs, a key file and an address.
 void fuzz_config(const struct fuzz_case *given)
 {
     struct memory_file file = memory_file_of(given->data);
@@ -48,6 +62,10 @@ void fuzz_config(const struct fuzz_case *given)
     struct weighted_inputs inputs = {0};
     weighted_inputs_load(&inputs, file.path, &(struct error){0});
     weighted_inputs_free(&inputs);
+    struct keys keys = {0};
+    keys_load(&keys, file.path, &(struct error){0});
+    keys_free(&keys);
+    parse_addresses(given->data);
     close(file.fd);
 }
 

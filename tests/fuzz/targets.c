@@ -19,6 +19,8 @@ static const struct fuzz_target targets[] = {
     {"stats-text", fuzz_reader, INPUT_STATS_TEXT},
     {.name = "result", fuzz_result},
     {.name = "snapshot", fuzz_snapshot},
+    {.name = "message", fuzz_message},
+    {.name = "cache-entry", fuzz_cache_entry},
     {.name = "config", fuzz_config},
     {.name = "symbol", fuzz_symbol},
 };

@@ -33,6 +33,10 @@ void fuzz_split_dwarf(const struct fuzz_case *given);
 void fuzz_result(const struct fuzz_case *given);
 void fuzz_snapshot(const struct fuzz_case *given);
 
+// farm.c
+void fuzz_message(const struct fuzz_case *given);
+void fuzz_cache_entry(const struct fuzz_case *given);
+
 // settings.c
 void fuzz_config(const struct fuzz_case *given);
 void fuzz_symbol(const struct fuzz_case *given);
