@@ -162,7 +162,7 @@ class Decisions(DiffCase):
         text = edit(SHAPES_CC, "    int sum = 0;\n", "    int sum = 0;\n" + extra,
                     "    int most = 0;\n", "    int most = 0;\n" + extra)
         self.assert_same(self.cc, self.build("new", {"src/a.cc": text}))
-        text = edit(SHAPES_CC, "[](int value) { sink(pad", "[](int value) " + NOINLINE + "{ sink(pad")
+        text = edit(SHAPES_CC, "{ sink(pad", NOINLINE + "{ sink(pad")
         report = self.gate(self.dir / "new/build", self.build("less", {"src/a.cc": text}), status=1)
         self.assertIn("$_1", report["causes"]["lost"][0]["callee"])
 

@@ -171,6 +171,7 @@ static uint64_t cause_of(const struct change *change, enum subject subject)
 void changes_add(struct remark_diff *diff, enum change_kind kind,
                  const struct answer answers[SIDE_COUNT])
 {
+    struct change_list *list = &diff->lists[kind];
     bool done[SIDE_COUNT] = {kind == CHANGE_LOST, kind == CHANGE_GAINED};
     if (kind == CHANGE_OF_REASON)
         done[OLD] = done[NEW] = answers[NEW].done;
@@ -191,7 +192,7 @@ void changes_add(struct remark_diff *diff, enum change_kind kind,
     change.cause = cause_of(&change, subject);
     change.identity = hash_mix(hash_name(change.callee.size ? change.callee : change.pass),
                                hash_name(change.function));
-    array_push(&diff->lists[kind].changes, change);
+    array_push(&list->changes, change);
 }
 
 static int compare_by_heat(const struct change *a, const struct change *b)

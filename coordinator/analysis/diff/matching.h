@@ -5,6 +5,8 @@
 #include "proto/base/id_map.h"
 #include "proto/base/interner.h"
 
+#include <assert.h>
+
 struct matching {
     size_t counts[SIDE_COUNT];
     uint32_t *partners[SIDE_COUNT]; // by item: one of the other side's, or NO_PARTNER
@@ -18,6 +20,7 @@ void matching_free(struct matching *matching);
 
 static inline bool matching_is_single(const struct matching *matching, enum side side, size_t item)
 {
+    assert(item < matching->counts[side] && matching->partners[side]);
     return matching->partners[side][item] == NO_PARTNER;
 }
 

@@ -10,6 +10,7 @@
 #include "proto/base/parallel.h"
 #include "proto/base/sort.h"
 
+#include <assert.h>
 #include <math.h>
 
 struct comparing {
@@ -159,6 +160,7 @@ static void add_shift(struct metric_change *change, enum metric metric,
                       const struct reading *before, const struct reading *now)
 {
     const struct reading *named = now ? now : before;
+    assert(named);
     struct shift shift = {named->name, named->file, named->line, .present = {before, now},
                           .values = {before ? before->value : 0, now ? now->value : 0}};
     double old_value = (double)shift.values[OLD], new_value = (double)shift.values[NEW];
@@ -183,18 +185,18 @@ static void add_shifts(struct metric_change *change, enum metric metric)
     else
         match_functions(&matching, readings);
 
+    const struct reading *before = readings[OLD].items, *now = readings[NEW].items;
     bool singles_count =
         metric == METRIC_SIZE || metric == METRIC_STALENESS || metric == METRIC_COUNTERS;
     for (size_t i = 0; i < readings[OLD].count; i++) {
         if (!matching_is_single(&matching, OLD, i))
-            add_shift(change, metric, &readings[OLD].items[i],
-                      &readings[NEW].items[matching.partners[OLD][i]]);
+            add_shift(change, metric, &before[i], &now[matching.partners[OLD][i]]);
         else if (singles_count)
-            add_shift(change, metric, &readings[OLD].items[i], NULL);
+            add_shift(change, metric, &before[i], NULL);
     }
     for (size_t i = 0; singles_count && i < readings[NEW].count; i++)
         if (matching_is_single(&matching, NEW, i))
-            add_shift(change, metric, NULL, &readings[NEW].items[i]);
+            add_shift(change, metric, NULL, &now[i]);
     matching_free(&matching);
 }
 

@@ -137,7 +137,10 @@ bool stable_name_add_stem(struct buffer *out, struct bytes name)
     if (bytes_starts_with(name, BYTES("_Z")) && demangle(without_suffixes(name), out)) {
         for (size_t at = out->size, depth = 0; at-- > start;) {
             depth += out->data[at] == ')';
-            if (out->data[at] == '(' && depth && !--depth) {
+            if (out->data[at] != '(' || !depth)
+                continue;
+            depth--;
+            if (!depth) {
                 out->size = at;
                 return true;
             }
