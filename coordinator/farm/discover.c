@@ -110,8 +110,10 @@ static void examine_some(void *context, size_t turn)
 static void list_suspects(struct search *search, struct arena *arena)
 {
     const struct discovery_request *request = search->request;
-    struct walk walk = {
-        .dataset = search->dataset, .arena = arena, .directory_order = request->directory_order};
+    struct walk walk = {.dataset = search->dataset,
+                        .arena = arena,
+                        .roots = request->roots,
+                        .directory_order = request->directory_order};
     for (size_t i = 0; i < request->paths.count; i++) {
         const char *path = request->paths.items[i];
         struct stat status;

@@ -119,14 +119,16 @@ static bool tick(struct dispatcher *dispatcher)
     return true;
 }
 
-// An offer whose workers all left before listing it is named as missing.
+// An offer that nobody manages to list is named as missing.
 static bool are_offers_listed(struct dispatcher *dispatcher)
 {
     bool all = true;
     for (uint32_t id = 1; id < dispatcher->sites.count; id++) {
         struct site *site = &dispatcher->sites.items[id];
         struct error why = {0}, err = {0};
-        if (is_deserted(dispatcher, id, &why) && !site->is_listed) {
+        if (!is_deserted(dispatcher, id, &why) && site->blame >= BLAME_LIMIT)
+            fail_with(&why, "listing it ended a worker %u times", site->blame);
+        if (error_is_set(&why) && !site->is_listed && !site->is_being_listed) {
             fail_with(&err, "left out: %s", why.what);
             dataset_add_problem(dispatcher->request->dataset, site->offer, SEVERITY_DAMAGED, &err);
             site->is_listed = true;

@@ -34,6 +34,7 @@ struct site {
     const char *offer;
     size_t workers;
     uint64_t last_served_us;
+    unsigned blame; // for failed listings
     bool is_being_listed, is_listed;
     struct buffer listing;
 };

@@ -152,18 +152,27 @@ static void send_file(struct dispatcher *dispatcher, struct peer *peer, const st
                                       dispatcher->scheduler.inputs + task->first, task->count));
 }
 
+static void note_progress(struct dispatcher *dispatcher, struct peer *peer,
+                          const struct message *heartbeat)
+{
+    if (heartbeat->steps == peer->steps)
+        return;
+    peer->steps = heartbeat->steps;
+    peer->last_step_us = dispatcher->now_us;
+    if (peer->listing)
+        return;
+    scheduler_note_advance(&dispatcher->scheduler, peer->task, dispatcher->now_us);
+    peer->bytes_read =
+        number_min(heartbeat->bytes_read, dispatcher->scheduler.tasks.items[peer->task].bytes);
+}
+
 static void handle_attempt(struct dispatcher *dispatcher, struct peer *peer,
                            const struct message *message, struct error *err)
 {
     if (!peer->attempt || message->run != dispatcher->run || message->attempt != peer->attempt)
         return;
     if (message->type == MESSAGE_HEARTBEAT) {
-        if (message->steps != peer->steps)
-            peer->last_step_us = dispatcher->now_us;
-        peer->steps = message->steps;
-        if (!peer->listing)
-            peer->bytes_read = number_min(message->bytes_read,
-                                          dispatcher->scheduler.tasks.items[peer->task].bytes);
+        note_progress(dispatcher, peer, message);
     } else if (message->type == MESSAGE_FETCH) {
         send_file(dispatcher, peer, message, err);
     } else if (message->type == MESSAGE_DONE) {

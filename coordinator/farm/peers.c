@@ -75,7 +75,7 @@ static void begin_attempt(struct dispatcher *dispatcher, struct peer *peer, stru
 static void ask_for_listing(struct dispatcher *dispatcher, struct peer *peer)
 {
     struct site *site = &dispatcher->sites.items[peer->site];
-    if (!peer->site || site->is_listed || site->is_being_listed)
+    if (!peer->site || site->is_listed || site->is_being_listed || site->blame >= BLAME_LIMIT)
         return;
     site->is_being_listed = true;
     struct buffer request = {0};
@@ -135,10 +135,12 @@ void peer_lose(struct dispatcher *dispatcher, struct peer *peer, enum blame blam
     dispatcher->remote_workers -= peer->address.channel == CHANNEL_REMOTE;
     if (blame == BLAME_REMOTE)
         dispatcher_say(dispatcher, "lost the worker %s: %s", peer_name(dispatcher, peer), how);
-    if (peer->attempt && peer->listing)
+    if (peer->attempt && peer->listing) {
         site->is_being_listed = false;
-    else if (peer->attempt)
+        site->blame += blame;
+    } else if (peer->attempt) {
         fail_task(dispatcher, peer->task, blame, how);
+    }
     struct buffer result = peer_release(dispatcher, peer);
     buffer_free(&result);
 }

@@ -108,11 +108,14 @@ static bool take_waiting(struct scheduler *scheduler, uint32_t site, size_t *id)
 static bool is_overdue(const struct scheduler *scheduler, const struct task *task, uint64_t now_us)
 {
     struct pace pace = scheduler->paces[scheduler->inputs[task->first].kind];
-    double expected =
-        pace.cost ? (double)pace.us / (double)pace.cost * (double)cost_of_task(task) : 0;
     uint64_t age = now_us - task->start_us;
-    return task->attempts < MAX_ATTEMPTS_AT_ONCE && age > scheduler->patience_us &&
-           (double)age > OVERDUE_FACTOR * expected;
+    if (task->attempts >= MAX_ATTEMPTS_AT_ONCE || age <= scheduler->patience_us)
+        return false;
+    // With nothing to compare it to, only standing still is suspect.
+    if (!pace.cost)
+        return now_us - task->advanced_us > OVERDUE_FACTOR * scheduler->patience_us;
+    double expected = (double)pace.us / (double)pace.cost * (double)cost_of_task(task);
+    return (double)age > OVERDUE_FACTOR * expected;
 }
 
 static bool find_straggler(struct scheduler *scheduler, uint32_t site, uint64_t now_us, size_t *id)
@@ -138,6 +141,7 @@ bool scheduler_take(struct scheduler *scheduler, uint32_t site, uint64_t now_us,
         return false;
     scheduler->tasks.items[*task].attempts++;
     scheduler->tasks.items[*task].start_us = now_us;
+    scheduler_note_advance(scheduler, *task, now_us);
     return true;
 }
 

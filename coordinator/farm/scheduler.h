@@ -13,9 +13,10 @@ enum blame { BLAME_NONE = 0, BLAME_REMOTE = 1, BLAME_LOCAL = 3, BLAME_LIMIT = 9 
 struct task {
     size_t first, count;
     uint64_t bytes;
-    uint64_t start_us; // of the latest attempt
-    size_t slot;       // its place among the running
-    unsigned attempts; // under way
+    uint64_t start_us;    // of the latest attempt
+    uint64_t advanced_us; // when an attempt last got further
+    size_t slot;          // its place among the running
+    unsigned attempts;    // under way
     unsigned failures, blame;
     bool settled; // done, given up, or halved
 };
@@ -46,6 +47,11 @@ void scheduler_free(struct scheduler *scheduler);
 // Starts an attempt for a worker of `site`: at the largest waiting task, its site's own first, or
 // else at one that is overdue. False if there is nothing to do.
 bool scheduler_take(struct scheduler *scheduler, uint32_t site, uint64_t now_us, size_t *task);
+
+static inline void scheduler_note_advance(struct scheduler *scheduler, size_t task, uint64_t now_us)
+{
+    scheduler->tasks.items[task].advanced_us = now_us;
+}
 
 // Each attempt ends in one of these two. The first is true if this is the result that counts.
 bool scheduler_complete(struct scheduler *scheduler, size_t task, uint64_t took_us);

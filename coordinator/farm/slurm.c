@@ -104,6 +104,8 @@ static void become_srun(const char *const *words, int input, pid_t parent)
     if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 &&
         dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
         execvp(words[0], (char *const *)words);
+    file_write(STDERR_FILENO, BYTES("optmill: cannot run srun; is it on the PATH?\n"),
+               &(struct error){0});
     _exit(NOT_FOUND_STATUS);
 }
 

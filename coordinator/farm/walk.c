@@ -54,7 +54,8 @@ static void list_folder(struct walk *walk, const char *path, struct listing *lis
             array_push(&listing->folders, child);
         else
             array_push(&listing->files, child);
-        listing->has_manifest |= strcmp(name, MANIFEST_NAME) == 0;
+        listing->has_manifest |=
+            strcmp(name, MANIFEST_NAME) == 0 && (!walk->roots || roots_hold(walk->roots, child));
         listing->has_snapshot |= strcmp(name, SNAPSHOT_NAME) == 0;
         listing->has_summary |= strcmp(name, "report.json") == 0;
     }

@@ -3,6 +3,7 @@
 
 #include "coordinator/merge/dataset.h"
 #include "proto/base/interner.h"
+#include "proto/base/roots.h"
 
 struct walked_file {
     const char *path;
@@ -10,9 +11,10 @@ struct walked_file {
 };
 
 struct walk {
-    struct dataset *dataset; // takes the problems
-    struct arena *arena;     // takes the paths
-    bool directory_order;    // as folders list their files, not by name
+    struct dataset *dataset;   // takes the problems
+    struct arena *arena;       // takes the paths
+    const struct roots *roots; // if not NULL, nothing outside them is opened
+    bool directory_order;      // as folders list their files, not by name
     ARRAY(struct walked_file) files;
     struct interner report_files;
 };

@@ -88,14 +88,14 @@ bool cache_address_parse(struct cache_address *address, const char *text, struct
             (bytes_equal(scheme, BYTES("redis")) || bytes_equal(scheme, BYTES("unix"))) &&
             (*rest == '/' ? parse_socket(address, bytes_of(rest), arena)
                           : *text == 'r' && parse_host(address, rest, arena));
-    } else {
+    } else if (!bytes_starts_with(bytes_of(text), BYTES("redis:"))) {
         struct stat status;
         address->shown = address->path = arena_copy(arena, bytes_of(text)).data;
         address->is_redis = stat(text, &status) == 0 && S_ISSOCK(status.st_mode);
     }
     if (address->is_redis && !address->password)
         address->password = getenv("OPTMILL_REDIS_PASSWORD");
-    return (scheme_end ? address->is_redis : *text) ||
+    return (scheme_end ? address->is_redis : address->path && *text) ||
            fail_with(err, "--cache takes a folder, redis://[USER:PASSWORD@]HOST[:PORT][/DB] or "
                           "unix://[USER:PASSWORD@]/PATH[?db=DB]");
 }

@@ -120,7 +120,8 @@ class Folder(CacheCase):
 
     def test_a_wrong_address_is_refused_without_being_shown(self):
         for address in ("redis://:sesame@host:port", "rediss://:sesame@host", "http://:sesame@host",
-                        "redis://:sesame@", "redis://:sesame@host/zero"):
+                        "redis://:sesame@", "redis:/:sesame@host",
+                        "redis://:sesame@host/zero"):
             said = self.optmill("analyze", ".", "--cache", address, status=2).stderr
             self.assertTrue("--cache" in said and "sesame" not in said, said)
 
