@@ -96,8 +96,8 @@ def measure(results):
     measure_cache(results, "a folder", build, folder, folder / "cache",
                   lambda: shutil.rmtree(folder / "cache", ignore_errors=True))
     port = str(free_port())
-    with running("redis-server", ROOT / "deploy/redis/optmill.conf", "--bind", "127.0.0.1", "--port",
-                 port):
+    with running("redis-server", ROOT / "deploy/redis/optmill.conf", "--bind", "127.0.0.1",
+                 "--port", port):
         def empty():
             while subprocess.run(["redis-cli", "-p", port, "flushall"],
                                  capture_output=True).returncode:

@@ -37,7 +37,8 @@ class Keys(CacheCase):
             self.assertGreater(self.cached(cache), 40)
             self.assertEqual(self.summary()["cache"]["hits"], 0)
             self.assertEqual(self.cached(cache, "-j3"), 0)
-            self.assertEqual(self.summary()["cache"], {"hits": self.summary()["tasks"], "misses": 0})
+            self.assertEqual(self.summary()["cache"],
+                             {"hits": self.summary()["tasks"], "misses": 0})
 
     def test_checkouts_share_entries(self):
         self.prepare()
@@ -73,9 +74,10 @@ class Keys(CacheCase):
         for name in "packed5-program", "packed5-program.dwp":
             self.write(f"build/{name}", (MATRIX / "split" / name).read_bytes())
         package = self.dir / "build/packed5-program.dwp"
+        stale = MATRIX / "split/packed4-program.dwp"
         seen = set()
         for change, flags in [(None, []), (None, ["--llvm-compatible"]), (package.unlink, []),
-                              (lambda: shutil.copy(MATRIX / "split/packed4-program.dwp", package), [])]:
+                              (lambda: shutil.copy(stale, package), [])]:
             if change:
                 change()
             self.run_locally("build", *JSON, *flags)

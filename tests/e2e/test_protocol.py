@@ -27,7 +27,8 @@ class Peer:
         self.run = self.attempt = 0
 
     def send(self, kind, *fields, version=1):
-        self.socket.send(msgpack.packb([version, TYPES.index(kind), self.run, self.attempt, fields]))
+        head = [version, TYPES.index(kind), self.run, self.attempt]
+        self.socket.send(msgpack.packb([*head, fields]))
 
     def expect(self, kind):
         while True:
