@@ -1,14 +1,14 @@
 #include "worker/readers.h"
 
 extern const struct reader remarks_yaml_reader;
-extern const struct reader remarks_bitstream_reader __attribute__((weak));
-extern const struct reader remarks_gcc_reader __attribute__((weak));
-extern const struct reader object_reader __attribute__((weak));
-extern const struct reader sample_profile_reader __attribute__((weak));
-extern const struct reader instr_profile_reader __attribute__((weak));
-extern const struct reader time_trace_reader __attribute__((weak));
-extern const struct reader stats_json_reader __attribute__((weak));
-extern const struct reader stats_text_reader __attribute__((weak));
+extern const struct reader remarks_bitstream_reader;
+extern const struct reader remarks_gcc_reader;
+extern const struct reader object_reader;
+extern const struct reader sample_profile_reader;
+extern const struct reader instr_profile_reader;
+extern const struct reader time_trace_reader;
+extern const struct reader stats_json_reader;
+extern const struct reader stats_text_reader;
 
 static const struct reader *const readers[INPUT_KIND_COUNT] = {
     [INPUT_REMARKS_YAML] = &remarks_yaml_reader,

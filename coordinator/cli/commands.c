@@ -3,18 +3,18 @@
 #include "proto/base/array.h"
 
 extern const struct command analyze_command, query_command, opt_viewer_command, opt_stats_command;
-extern const struct command diff_command __attribute__((weak));
-extern const struct command history_command __attribute__((weak));
-extern const struct command probes_command __attribute__((weak));
-extern const struct command opt_diff_command __attribute__((weak));
-extern const struct command locstats_command __attribute__((weak));
-extern const struct command profdata_merge_command __attribute__((weak));
-extern const struct command profdata_show_command __attribute__((weak));
-extern const struct command profdata_overlap_command __attribute__((weak));
-extern const struct command keygen_command __attribute__((weak));
+extern const struct command diff_command;
+extern const struct command history_command;
+extern const struct command probes_command;
+extern const struct command opt_diff_command;
+extern const struct command locstats_command;
+extern const struct command profdata_merge_command;
+extern const struct command profdata_show_command;
+extern const struct command profdata_overlap_command;
+extern const struct command keygen_command;
 extern const struct command completion_command, manual_command;
 // In main.c, the one file that knows both sides.
-extern const struct command worker_command __attribute__((weak));
+extern const struct command worker_command;
 
 // In the order of --help.
 static const struct command *const commands[] = {
@@ -30,8 +30,5 @@ static const struct command *const commands[] = {
 
 const struct command *command_at(size_t index)
 {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i] && index-- == 0)
-            return commands[i];
-    return NULL;
+    return index < COUNT_OF(commands) ? commands[index] : NULL;
 }

@@ -5,7 +5,7 @@
 void dataset_init(struct dataset *dataset)
 {
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        dataset->tables[id] = table_type_of(id) ? table_type_of(id)->create() : NULL;
+        dataset->tables[id] = table_type_of(id)->create();
         pthread_mutex_init(&dataset->turns[id], NULL);
     }
 }
@@ -13,8 +13,7 @@ void dataset_init(struct dataset *dataset)
 void dataset_free(struct dataset *dataset)
 {
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        if (dataset->tables[id])
-            table_type_of(id)->destroy(dataset->tables[id]);
+        table_type_of(id)->destroy(dataset->tables[id]);
         pthread_mutex_destroy(&dataset->turns[id]);
     }
 }
@@ -47,9 +46,7 @@ struct finishing {
 static void finish_table(void *context, size_t id)
 {
     const struct finishing *finishing = context;
-    if (finishing->dataset->tables[id])
-        table_type_of((enum table_id)id)
-            ->finish(finishing->dataset->tables[id], finishing->threads);
+    table_type_of((enum table_id)id)->finish(finishing->dataset->tables[id], finishing->threads);
 }
 
 void dataset_finish(struct dataset *dataset, unsigned threads)

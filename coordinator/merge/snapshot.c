@@ -49,8 +49,7 @@ void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buf
 {
     struct pieces pieces = {.source = dataset};
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        size_t count =
-            dataset->tables[id] ? table_type_of(id)->segment_count(dataset->tables[id]) : 0;
+        size_t count = table_type_of(id)->segment_count(dataset->tables[id]);
         for (uint32_t i = 0; i < count; i++)
             array_push(&pieces.all, (struct piece){.table = id, .ordinal = i});
     }
@@ -96,7 +95,7 @@ static bool find_table(struct bytes name, uint64_t version, enum table_id *id, s
 {
     for (*id = 0; *id < TABLE_COUNT; ++*id) {
         const struct table_type *type = table_type_of(*id);
-        if (type && bytes_equal(name, bytes_of(type->name)) && version == type->version)
+        if (bytes_equal(name, bytes_of(type->name)) && version == type->version)
             return true;
     }
     return fail_with(err, "the table \"%.*s\", version %" PRIu64 ", needs a newer optmill",

@@ -5,14 +5,14 @@
 #include <assert.h>
 
 extern const struct table_type problem_table_type, remark_table_type;
-extern const struct table_type function_table_type __attribute__((weak));
-extern const struct table_type location_table_type __attribute__((weak));
-extern const struct table_type probe_table_type __attribute__((weak));
-extern const struct table_type sample_table_type __attribute__((weak));
-extern const struct table_type instr_table_type __attribute__((weak));
-extern const struct table_type trace_table_type __attribute__((weak));
-extern const struct table_type counter_table_type __attribute__((weak));
-extern const struct table_type timer_table_type __attribute__((weak));
+extern const struct table_type function_table_type;
+extern const struct table_type location_table_type;
+extern const struct table_type probe_table_type;
+extern const struct table_type sample_table_type;
+extern const struct table_type instr_table_type;
+extern const struct table_type trace_table_type;
+extern const struct table_type counter_table_type;
+extern const struct table_type timer_table_type;
 
 static const struct table_type *const types[] = {
     [TABLE_PROBLEMS] = &problem_table_type,      [TABLE_REMARKS] = &remark_table_type,

@@ -4,10 +4,6 @@
 
 #include <assert.h>
 
-#pragma weak claim_object
-#pragma weak claim_profile
-#pragma weak claim_compile
-
 static const char *const kind_names[] = {
     [INPUT_REMARKS_YAML] = "remarks-yaml",     [INPUT_REMARKS_BITSTREAM] = "remarks-bitstream",
     [INPUT_REMARKS_GCC] = "remarks-gcc",       [INPUT_OBJECT] = "object",
@@ -41,8 +37,6 @@ struct claim claim_input(const struct candidate *candidate)
 {
     struct claim best = {0};
     for (size_t i = 0; i < COUNT_OF(families); i++) {
-        if (!families[i])
-            continue;
         struct claim claim = families[i](candidate);
         if (claim.strength > best.strength)
             best = claim;
