@@ -188,6 +188,7 @@ void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *
     struct declarations declarations = {0};
     if (!(kind & SAMPLE_PROBES))
         declarations_build(&declarations, dataset);
+    array_reserve(&heat->functions, names);
     for (uint32_t name = 0; name < names; name++) {
         uint64_t guid = profile_name_guid(&table->names, name);
         gathering.declared[name] =

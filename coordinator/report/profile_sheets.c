@@ -1,5 +1,7 @@
 #include "coordinator/report/profile_sheets.h"
 
+#include "coordinator/analysis/count_summary.h"
+
 #define SECTION "Profiles"
 #define COLUMNS(array) .section = SECTION, .columns = (array), .column_count = COUNT_OF(array)
 
@@ -122,6 +124,7 @@ static const struct sheet_layout cutoffs = {
     .note = "How few blocks make up each share of the counts. The compiler calls a block hot from "
             "the smallest count at 990,000.",
     COLUMNS(cutoff_columns),
+    .brief_rows = SUMMARY_CUTOFFS,
 };
 
 static const struct column flame_columns[] = {
@@ -146,6 +149,7 @@ static struct sheet *add_flame(struct sheet_list *list, uint32_t kind)
         COLUMNS(flame_columns),
         .chart = CHART_FLAME,
         .chart_column = 2,
+        .brief_rows = BRIEF_ROWS,
     };
     return sheet_list_add(list, &layout);
 }

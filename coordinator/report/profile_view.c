@@ -6,8 +6,10 @@
 #include "coordinator/analysis/profile_warnings.h"
 #include "coordinator/analysis/remark_heat.h"
 #include "coordinator/analysis/staleness.h"
+#include "coordinator/analysis/symbol_stem.h"
 #include "coordinator/report/profile_sheets.h"
 #include "coordinator/report/sheet_data.h"
+#include "coordinator/report/short_name.h"
 #include "coordinator/report/view.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -77,6 +79,25 @@ static void add_cutoffs(const struct builder *builder, const struct count_summar
     }
 }
 
+// "main:3 @ caller:1.2 @ leaf", with names as short as their source has them.
+static void add_readable_context(const struct profile_names *names, const struct sample_frames *key,
+                                 struct buffer *out)
+{
+    for (size_t i = 0; i < key->count; i++) {
+        struct bytes name = profile_name_text(names, key->items[i].name);
+        if (!name.size)
+            profile_name_print(names, key->items[i].name, out);
+        else
+            short_name_add(out, symbol_c_name(name).size ? symbol_c_name(name)
+                                                         : symbol_stem(name, false));
+        if (i + 1 < key->count) {
+            buffer_add_byte(out, ':');
+            sample_location_print(key->items[i].offset, key->items[i].discriminator, out);
+            buffer_add_text(out, " @ ");
+        }
+    }
+}
+
 static void add_contexts(const struct builder *builder, const struct profile_names *names,
                          const struct sample_profile *profile)
 {
@@ -87,7 +108,7 @@ static void add_contexts(const struct builder *builder, const struct profile_nam
         const struct sample_function *function = profile->functions.items[i];
         const struct sample_frames *frames = &function->key;
         key.size = 0;
-        sample_key_print(names, frames, &key);
+        add_readable_context(names, frames, &key);
         struct bytes caller =
             frames->count > 1
                 ? profile_name_shown(names, frames->items[frames->count - 2].name, &sheet->arena)

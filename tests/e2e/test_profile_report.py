@@ -76,6 +76,8 @@ class Summaries(ReportCase):
                          [("main", 0, 135), ("b", 1, 70), ("a", 1, 65), ("b", 2, 50)])
         self.assertEqual(self.sheet("hot_contexts", "context", "samples")[:2],
                          [("main:3 @ b", 70), ("main:1 @ a:2 @ b", 50)])
+        self.analyze(self.write("a.prof", "[_ZL4stepi.__uniq.12:1 @ _Z1fv.llvm.3]:1:1\n 1: 1\n"))
+        self.assertEqual(self.sheet("hot_contexts", "context"), [("step:1 @ f()",)])
 
     def test_an_indexed_file_beside_its_raw_ones_does_not_count_twice(self):
         raws = runs("-fprofile-generate")

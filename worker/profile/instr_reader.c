@@ -1,6 +1,7 @@
 // Reads instrumentation profiles. A program leaves one for each run, all with the same functions,
 // so a group of files is summed here and sent as one.
 #include "proto/base/stream.h"
+#include "proto/base/word.h"
 #include "proto/model/instr_table.h"
 #include "proto/wire/claim.h"
 #include "worker/job.h"
@@ -15,9 +16,8 @@ struct group {
 
 static bool parse(struct instr_file *file, struct bytes content)
 {
-    struct error ignored = {0};
-    struct cursor c = cursor_over(content, &ignored);
-    uint64_t magic = cursor_uint(&c, sizeof magic), swapped = __builtin_bswap64(magic);
+    uint64_t magic = content.size >= sizeof magic ? word_load(content.data) : 0;
+    uint64_t swapped = __builtin_bswap64(magic);
     if (magic == INSTR_RAW_MAGIC_64 || magic == INSTR_RAW_MAGIC_32 ||
         swapped == INSTR_RAW_MAGIC_64 || swapped == INSTR_RAW_MAGIC_32)
         return instr_raw_parse(file, content);
