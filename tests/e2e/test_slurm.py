@@ -105,6 +105,8 @@ class Slurm(FarmCase):
         self.run_locally("first", "second")
         self.in_cluster(ROOT / "deploy/slurm/array.sh", "night", "first", "second").finish()
         self.assert_same_as_local("night/report")
+        self.in_cluster(ROOT / "deploy/slurm/array.sh", "night", "first", "absent").finish(3)
+        self.assertIn("shard-2/results.optmill", (self.dir / "night/report/report.txt").read_text())
 
 
 class Systemd(FarmCase):
