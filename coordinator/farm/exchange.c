@@ -85,6 +85,9 @@ static bool add_chunk(struct dispatcher *dispatcher, struct peer *peer, struct b
                       struct error *err)
 {
     size_t before = peer->result.size;
+    // More will follow a full chunk, and growing step by step would copy it all again.
+    if (!before && chunk.size == CHUNK_SIZE)
+        buffer_reserve(&peer->result, (size_t)12 * CHUNK_SIZE);
     if (peer->address.channel == CHANNEL_LOCAL)
         buffer_add(&peer->result, chunk);
     else if (decompress(COMPRESSION_ZSTD, chunk, CHUNK_SIZE, &peer->result, err) &&

@@ -22,6 +22,8 @@ enum {
     (ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL | \
      ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
 
+enum { ROOM_FOR_FIELDS = 256 };
+
 struct transport {
     void *context, *sockets[CHANNEL_COUNT];
     void *guard; // checks keys for a coordinator, and watches handshakes for a worker
@@ -186,17 +188,40 @@ static bool send_frame(void *socket, struct bytes frame, int flags)
     return true;
 }
 
+static void release_frame(void *data, void *unused)
+{
+    (void)unused;
+    free(data);
+}
+
+// Hands the buffer's memory to ZeroMQ, which saves a copy.
+static bool send_and_release(void *socket, struct buffer *content)
+{
+    zmq_msg_t frame;
+    if (zmq_msg_init_data(&frame, content->data, content->size, release_frame, NULL) != 0)
+        return false;
+    *content = (struct buffer){0};
+    while (zmq_msg_send(&frame, socket, ZMQ_DONTWAIT) < 0) {
+        if (errno != EINTR) {
+            zmq_msg_close(&frame);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool transport_send(struct transport *transport, struct address recipient,
                     const struct message *message)
 {
     void *socket = transport->sockets[recipient.channel];
     transport->outgoing.size = 0;
+    buffer_reserve(&transport->outgoing, message->content.size + ROOM_FOR_FIELDS);
     message_encode(message, &transport->outgoing);
     // The receiver would drop the connection without telling us.
     if (transport->outgoing.size > MESSAGE_MAX_SIZE)
         return false;
     return (!transport->is_router || send_frame(socket, recipient.id, ZMQ_SNDMORE)) &&
-           send_frame(socket, buffer_bytes(&transport->outgoing), 0);
+           send_and_release(socket, &transport->outgoing);
 }
 
 static bool receive_frame(void *socket, zmq_msg_t *frame)
