@@ -63,7 +63,7 @@ fuzz:
 tsan: all
 	@deploy/install-deps test
 	@$(MAKE) -f deploy/compile.mk $(JOBS) BUILD='$(BUILD)/tsan' CFLAGS='-g -fsanitize=thread' program
-	OPTMILL_BUILD='$(BUILD)' OPTMILL='$(BUILD)/tsan/optmill' \
+	OPTMILL_BUILD='$(BUILD)' OPTMILL='$(abspath $(BUILD))/tsan/optmill' \
 		TSAN_OPTIONS='exitcode=99 suppressions=$(CURDIR)/tests/tsan.supp' \
 		$(PYTHON) tests/run.py $(or $(ONLY),test_threads)
 
