@@ -1,4 +1,4 @@
-// Replays every input that once broke a fuzz target.
+// Replays tests/data/fuzz: inputs that are hard on a fuzz target, or once broke it.
 #include "proto/base/file.h"
 #include "tests/fuzz/targets.h"
 #include "tests/unit/unit.h"
