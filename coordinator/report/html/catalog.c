@@ -95,10 +95,10 @@ static void gather_remarks(struct catalog *catalog, struct spellings *spellings)
     const struct remark_table *remarks = catalog->remarks;
     uint32_t strings = interner_count(&remarks->strings);
     catalog->file_of_string = memory_alloc(strings, sizeof(uint32_t));
-    for (uint32_t id = 0; id < strings; id++) {
+    catalog->roles.items = memory_zeroed(strings, sizeof *catalog->roles.items);
+    catalog->roles.count = catalog->roles.capacity = strings;
+    for (uint32_t id = 0; id < strings; id++)
         catalog->file_of_string[id] = NO_FILE;
-        array_push(&catalog->roles, 0);
-    }
     for (size_t row = 0; row < remarks->rows.count; row++) {
         const struct remark *remark = &remarks->rows.items[row];
         catalog->roles.items[remark->function] = ROLE_SYMBOL | ROLE_FUNCTION;
@@ -207,6 +207,7 @@ void catalog_build(struct catalog *catalog, const struct report *report)
 {
     *catalog = (struct catalog){.report = report, .remarks = report->names.table};
     struct spellings spellings = {.catalog = catalog};
+    array_reserve(&spellings.has_lines, 1);
     judge_remarks(catalog);
     gather_remarks(catalog, &spellings);
     gather_sheets(catalog, &spellings);

@@ -26,7 +26,8 @@ size_t sheet_line_column(const struct sheet *sheet, size_t column)
     const struct sheet_layout *layout = &sheet->layout;
     if (layout->columns[column].type != COLUMN_SOURCE)
         return layout->column_count;
-    while (++column < layout->column_count && layout->columns[column].type != COLUMN_SOURCE)
+    for (column++; column < layout->column_count && layout->columns[column].type != COLUMN_SOURCE;
+         column++)
         if (layout->columns[column].type == COLUMN_LINE)
             return column;
     return layout->column_count;
