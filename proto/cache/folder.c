@@ -84,17 +84,18 @@ static void survey_subfolder(struct survey *survey, const char *path)
     DIR *folder = opendir(path);
     if (!folder)
         return;
+    int fd = dirfd(folder);
     time_t now = time(NULL);
-    for (const struct dirent *file; (file = readdir(folder));) {
+    for (const struct dirent *file; fd >= 0 && (file = readdir(folder));) {
         struct stat status;
         if (strspn(file->d_name, "0123456789abcdef") != ENTRY_NAME_SIZE ||
-            fstatat(dirfd(folder), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            fstatat(fd, file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         struct bytes suffix = bytes_of(file->d_name + ENTRY_NAME_SIZE);
         if (suffix.size && !bytes_starts_with(suffix, BYTES(UNFINISHED)))
             continue;
         if (now - status.st_mtime > (suffix.size ? UNFINISHED_LIFE_SECONDS : ENTRY_LIFE_SECONDS)) {
-            unlinkat(dirfd(folder), file->d_name, 0);
+            unlinkat(fd, file->d_name, 0);
         } else if (!suffix.size) {
             array_push(&survey->entries,
                        (struct stored){arena_printf(&survey->arena, "%s/%s", path, file->d_name),

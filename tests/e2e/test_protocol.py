@@ -125,18 +125,17 @@ class Protocol(FarmCase):
         self.assertEqual(zstd(peer.expect("DATA")[3], "-d"), bytes(19))
 
     def test_lost_and_late_offers_are_named(self):
-        self.start_run("--min-workers", 1, "--worker-timeout", 2)
+        self.start_run("-j1", "--min-workers", 1, "--worker-timeout", 3)
         peer = self.joined(b"/far on gone")
         peer.expect("LIST")
         peer.done(b"\x00" + b"\x0efar/a.opt.yaml" + bytes([0, 0, 100, 0, 0]))
         self.assertEqual(peer.expect("TASK")[1][0][0], b"far/a.opt.yaml")
-        self.worker("--offer", "build", "--name", "tardy")
         late = self.joined(b"/near on late")
         late.send("GOODBYE")
         peer.send("GOODBYE")
         self.running.finish(3)
         problems = self.problems()
-        self.assertIn("no worker that offers it has come for 2 s", problems["far/a.opt.yaml"])
+        self.assertIn("no worker that offers it has come for 3 s", problems["far/a.opt.yaml"])
         self.assertIn("offered after the reading began", problems["/near on late"])
 
     def test_only_listed_keys_get_in(self):

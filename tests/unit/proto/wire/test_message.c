@@ -41,7 +41,7 @@ TEST(every_message_comes_back_and_no_part_of_one_does)
         assert_bytes_equal(buffer_bytes(&again), buffer_bytes(&encoded));
         for (size_t size = 0; size < encoded.size; size++)
             assert_false(survives((struct bytes){encoded.data, size}, &again));
-        for (int round = 0; round < 2000; round++) {
+        for (int round = 0; encoded.size && round < 2000; round++) {
             char *victim = &encoded.data[random_below(&seed, encoded.size)], was = *victim;
             *victim = (char)random_below(&seed, 256);
             if (survives(buffer_bytes(&encoded), &again))
