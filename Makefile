@@ -36,7 +36,7 @@ ifndef INPUT
 endif
 	$(BUILD)/optmill analyze "$(or $(INPUT),$(BUILD)/example)" -o "$(or $(OUTPUT),$(BUILD)/report)"
 
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 sanitized:
 	@deploy/install-deps build test
@@ -57,7 +57,7 @@ bench: all
 fuzz:
 	@deploy/install-deps build test
 	@$(MAKE) -f deploy/compile.mk $(JOBS) BUILD='$(BUILD)/fuzz' CC=clang-22 \
-		CFLAGS='$(SANITIZE:-g=-gline-tables-only) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
 	OPTMILL_BUILD='$(BUILD)' $(PYTHON) tests/fuzz/run.py --seconds $(FUZZ_SECONDS) $(ONLY)
 
 tsan: all
