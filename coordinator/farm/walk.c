@@ -6,7 +6,6 @@
 #include "proto/base/sort.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 
 struct listing {
@@ -15,13 +14,12 @@ struct listing {
     bool has_manifest, has_snapshot, has_summary;
 };
 
-static bool is_folder(DIR *folder, const struct dirent *entry)
+static bool is_folder(const char *path, const struct dirent *entry)
 {
     struct stat status;
     if (entry->d_type != DT_UNKNOWN)
         return entry->d_type == DT_DIR;
-    return fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           S_ISDIR(status.st_mode);
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static bool is_never_searched(const char *name)
@@ -50,7 +48,7 @@ static void list_folder(struct walk *walk, const char *path, struct listing *lis
         if (is_never_searched(name))
             continue;
         const char *child = path_join(walk->arena, bytes_of(path), bytes_of(name));
-        if (is_folder(folder, entry))
+        if (is_folder(child, entry))
             array_push(&listing->folders, child);
         else
             array_push(&listing->files, child);
