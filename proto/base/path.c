@@ -37,8 +37,8 @@ void path_tidy(struct bytes path, struct buffer *out)
         bool up = bytes_equal(part, BYTES(".."));
         if (up && removable) {
             removable--;
-            const char *slash = memrchr(out->data + start, '/', out->size - start);
-            out->size = slash ? (size_t)(slash - out->data) : start;
+            const char *parent = memrchr(out->data + start, '/', out->size - start);
+            out->size = parent ? (size_t)(parent - out->data) : start;
         } else if (part.size && !bytes_equal(part, BYTES("."))) {
             if (absolute || out->size > start)
                 buffer_add_byte(out, '/');
