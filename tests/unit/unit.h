@@ -21,5 +21,5 @@
 // The next number below `limit` in the sequence that `seed` stands for.
 static inline uint64_t random_below(uint64_t *seed, uint64_t limit)
 {
-    return hash_mix(0x5EED, ++*seed) % limit;
+    return limit ? hash_mix(0x5EED, ++*seed) % limit : 0;
 }
