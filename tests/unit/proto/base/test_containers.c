@@ -61,7 +61,7 @@ TEST(numbers_survive_their_encoding_and_a_cut_is_an_error)
         assert_int_equal(cursor_sleb(&c), -(INT64_MAX >> shift) - 1);
         assert_true(cursor_finish(&c));
 
-        c = cursor_over((struct bytes){buffer_bytes(&encoded).data, encoded.size - 1},
+        c = cursor_over((struct bytes){buffer_text(&encoded), encoded.size - 1},
                         &(struct error){0});
         cursor_uleb(&c);
         cursor_sleb(&c);
