@@ -5,8 +5,8 @@
 
 #include <msgpack.h>
 
-// msgpack-c spends 24 bytes on an item of one.
-enum { MAX_ITEMS = 1 << 20 };
+// msgpack-c spends 24 bytes on an item of one. A snapshot may have any number, but larger ones.
+enum { MAX_TINY_ITEMS = 1 << 20, BYTES_PER_FURTHER_ITEM = 4 };
 
 // The first bytes of the types that we use. Each of the last four starts a run of growing widths.
 enum {
@@ -76,7 +76,7 @@ static bool check(struct bytes packed, struct error *err)
     c.big_endian = true;
     for (uint64_t declared = 1, seen = 0; seen < declared && cursor_ok(&c); seen++) {
         declared += skip_item(&c);
-        if (declared > MAX_ITEMS)
+        if (declared > MAX_TINY_ITEMS + packed.size / BYTES_PER_FURTHER_ITEM)
             cursor_fail(&c, "too many MessagePack items");
     }
     return cursor_finish(&c);
