@@ -133,18 +133,21 @@ class Describing(Case):
         self.check_completions("fish", complete)
 
     def test_zsh(self):
-        # zsh completes only at a prompt, so it gets a terminal, where Tab lists the matches.
-        script = r"""zmodload zsh/zpty; zpty shell zsh -fi
-            zpty -w shell 'autoload compinit; compinit -D -u; _optmill() { source ./zsh }
-                compdef _optmill optmill; stty cols 300 rows 300; unsetopt always_last_prompt
-                tab() { zle list-choices; zle -R; print "\nFIN""ISHED" }
-                zle -N tab; bindkey "^I" tab; print "REA""DY"'
-            zpty -r shell ignored '*READY*'
-            zpty -wn shell "$1"$'\t'; zpty -r shell listed '*FINISHED*'; print -r -- $listed"""
+        # zsh completes only at a prompt, so it gets a terminal. The prompt fills itself in:
+        # keys typed while zsh sets the terminal up can be lost.
+        self.write(".zshrc", r"""autoload compinit; compinit -C
+            _optmill() { source ./zsh }; compdef _optmill optmill
+            stty cols 300 rows 300; unsetopt always_last_prompt; LISTMAX=1000; PS1=
+            zle-line-init() {
+                LBUFFER=$TYPED; zle list-choices; zle -R; print "\nFINISHED"; exit
+            }
+            zle -N zle-line-init""")
+        script = """zmodload zsh/zpty; zpty shell zsh -di
+            zpty -r shell listed '*FINISHED*'; print -r -- $listed"""
 
         def complete(line):
-            output = tool("zsh", "-fc", script, "zsh", line, cwd=self.dir,
-                          env={**os.environ, "TERM": "xterm"})
+            output = tool("zsh", "-fc", script, cwd=self.dir,
+                          env={**os.environ, "TERM": "xterm", "ZDOTDIR": self.dir, "TYPED": line})
             output = re.sub(r"\x1b\[[?\d;]*\w", "", output)
             rows = output.replace(line.strip(), "\n").splitlines()
             listed = " ".join(row.split(" -- ")[0] for row in rows).split()
