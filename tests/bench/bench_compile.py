@@ -2,11 +2,10 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import OPTMILL, SCRATCH, corpus, peaks, scratch, seconds
+from harness import OPTMILL, SCRATCH, corpus, on_two_cores, peaks, scratch, seconds
 
 
 def bitstream_of(build):
@@ -70,10 +69,10 @@ def measure_traces(results, build):
 
 def measure_bitstream(results, build):
     folder = bitstream_of(build)
-    peer = seconds(f"ls -S {shlex.quote(str(folder))}/*.bitstream | xargs -d '\\n' -P2 -n1 "
-                   "llvm-remarkutil-22 count --parser=bitstream --group-by=total")
-    results.faster("counting gtest's bitstream remarks, against llvm-remarkutil count",
-                   seconds([OPTMILL, "opt-stats", folder]), peer, 2)
+    files = list(folder.glob("*.bitstream"))
+    peer = ["llvm-remarkutil-22", "count", "--parser=bitstream", "--group-by=total"]
+    results.job("counting bitstream remarks", files, [OPTMILL, "opt-stats", folder],
+                on_two_cores(peer, files), 2)
 
 
 def measure(results):

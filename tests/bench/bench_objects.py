@@ -3,7 +3,7 @@ import json
 import subprocess
 import sys
 
-from harness import OPTMILL, ROOT, corpus, peak_memory, scratch, seconds
+from harness import OPTMILL, ROOT, corpus, on_two_cores, scratch, seconds
 
 sys.path.insert(0, str(ROOT / "tests/e2e"))
 from dwarf_peer import add_up, numbers, peer_numbers  # noqa: E402
@@ -50,14 +50,11 @@ def check_probes(results):
 
 def measure(results):
     objects, program = objects_of("gtest"), corpus("gtest") / "gmock-test"
-    listing = scratch("objects") / "list"
-    listing.write_text("".join(f"{path}\n" for path in objects))
-    results.faster("locstats on gtest's objects", seconds([OPTMILL, "locstats", *objects]),
-                   seconds(["xargs", "-a", listing, "-d", "\n", "-P2", "-n1", *PEER], runs=3), 12)
-    results.note("wc -l on them", f"{seconds(['wc', '-l', *objects]):.3f} s")
-    ours, peers = [OPTMILL, "locstats", program], [*PEER, program]
-    results.faster("locstats on gmock-test", seconds(ours), seconds(peers, runs=3), 5)
-    results.under("its memory, in all processes", peak_memory(ours), peak_memory(peers))
+    results.job("location coverage of objects", objects, [OPTMILL, "locstats", *objects],
+                on_two_cores(PEER, objects), 12)
+    memory = results.job("location coverage of a program", [program],
+                         [OPTMILL, "locstats", program], [*PEER, program], 5)
+    results.under("its memory, in all processes", *memory)
     report = [OPTMILL, "analyze", *objects, "-o", scratch("objects-report")]
     results.note("analyze on gtest's objects", f"{seconds(report, runs=3):.3f} s")
     check_numbers(results)

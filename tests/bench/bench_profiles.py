@@ -1,12 +1,10 @@
 """Merging profiles, beside llvm-profdata."""
 import filecmp
-import os
 import shutil
 import subprocess
 import sys
-import time
 
-from harness import CORPUS, OPTMILL, SHARED, corpus, peak_memory, scratch, seconds
+from harness import CORPUS, OPTMILL, SHARED, corpus, scratch
 
 PEER = "llvm-profdata-22"
 LUA_FLAGS = ["-O2", "-DLUA_USE_POSIX", '-DDEB_HOST_MULTIARCH="any"', "-Isrc"]
@@ -22,14 +20,6 @@ def scale_profiles():
     return folder
 
 
-def time_and_memory(command):
-    """One run gives both, as the peer takes a quarter of a minute."""
-    began = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawnp(command[0], list(map(str, command)), os.environ), 0)
-    assert status == 0, command
-    return time.perf_counter() - began, usage.ru_maxrss * 1024
-
-
 def same(results, what, equal):
     results.check(what, "the same" if equal else "DIFFERENT", "the same", equal)
 
@@ -41,22 +31,18 @@ def measure_samples(results, folder, out):
         inputs = sorted((folder / source).iterdir())
         arguments = ["merge", "--sample", *flags, *inputs, "-o"]
         ours = [OPTMILL, "profdata", *arguments, out / "ours"]
-        peer_time, peer_memory = time_and_memory([PEER, *arguments, out / "theirs"])
-        results.faster(f"samples, {what}", seconds(ours), peer_time, 12)
-        results.under(f"samples, {what}, memory of all processes", peak_memory(ours),
-                      peer_memory / 5)
-        same(results, f"samples, {what}, bytes written",
-             filecmp.cmp(out / "ours", out / "theirs", shallow=False))
-        results.note(f"samples, {what}, wc -l", f"{seconds(['wc', '-l', *inputs]):.3f} s")
+        memory, peer_memory = results.job(f"merging samples, {what}", inputs, ours,
+                                          [PEER, *arguments, out / "theirs"], 12, peer_runs=1)
+        results.under("its memory, in all processes", memory, peer_memory / 5)
+        same(results, "the bytes written", filecmp.cmp(out / "ours", out / "theirs", shallow=False))
 
 
 def measure_raw(results, lua, out):
     raws = sorted((lua / "build/profiles").glob("*.profraw"))
     inputs = [shutil.copy(raws[i % len(raws)], out / f"{i:03}.profraw") for i in range(600)]
     arguments = ["merge", "-j", "2", *inputs, "-o"]
-    results.faster("600 raw profiles", seconds([OPTMILL, "profdata", *arguments, out / "ours"]),
-                   seconds([PEER, *arguments, out / "theirs"]), 2)
-    results.note("600 raw profiles, wc -l", f"{seconds(['wc', '-l', *inputs]):.3f} s")
+    results.job("merging 600 raw profiles", inputs, [OPTMILL, "profdata", *arguments, out / "ours"],
+                [PEER, *arguments, out / "theirs"], 2)
 
 
 def check_lua_code(results, lua, out):

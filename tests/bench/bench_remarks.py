@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 
-from harness import OPTMILL, peak_memory, scratch, seconds
+from harness import OPTMILL, on_two_cores, peak_memory, scratch, seconds
 from remark_inputs import PEER_SCRIPTS, analyze, gtest_files, gtest_folder, remark_counts
 
 COUNT = "llvm-remarkutil-22 count --parser=yaml --group-by=total"
@@ -40,15 +40,11 @@ def check_second_core(results, folder, out):
 
 def measure(results):
     folder, out = gtest_folder(), scratch("remarks")
-    results.note("wc -l", f"{seconds(f'ls {folder}/* | xargs -P2 -n4 wc -l'):.3f} s")
     results.note("analyze", f"{seconds(analyze(folder, out / 'a')):.3f} s")
-    results.faster("opt-stats, against llvm-remarkutil count by xargs -P2",
-                   seconds([OPTMILL, "opt-stats", folder]),
-                   seconds(f"ls -SL {folder}/* | xargs -P2 -n1 {COUNT}", runs=3), 8)
+    results.job("counting YAML remarks", gtest_files(), [OPTMILL, "opt-stats", folder],
+                on_two_cores(COUNT.split(), gtest_files()), 8)
     results.under("analyze's peak memory, all processes",
                   peak_memory(analyze(folder, out / "a")), 400e6)
-    results.note("opt-stats's peak memory, all processes",
-                 f"{peak_memory([OPTMILL, 'opt-stats', folder]) / 1e6:.1f} MB")
 
     for jobs in (1, 7):
         seconds(analyze(folder, out / f"j{jobs}", f"-j{jobs}"), runs=1)
@@ -59,8 +55,7 @@ def measure(results):
     small = out / "small.opt.yaml"
     text = gtest_files()[0].read_bytes()
     small.write_bytes(text[:text.index(b"\n--- !", 20_000) + 1])
-    peer = seconds([*COUNT.split(), small], runs=51)
-    results.faster("opt-stats on one 20 KB file, against llvm-remarkutil",
-                   seconds([OPTMILL, "opt-stats", small], runs=51), peer, 1)
-    results.faster("analyze on that file", seconds(analyze(small, out / "s"), runs=51), peer, 1)
+    for what, ours in (("counting one 20 KB file", [OPTMILL, "opt-stats", small]),
+                       ("that file to all reports", analyze(small, out / "s"))):
+        results.job(what, [small], ours, [*COUNT.split(), small], 1, runs=51, peer_runs=51)
     check_counts(results, folder, out / "a")

@@ -56,10 +56,10 @@ def seconds(command, runs=5, statuses=(0,), before=None, **options):
     return sorted(times)[runs // 2]
 
 
-def peaks(command, statuses=(0,), **options):
+def peaks(command, statuses=(0,), pause=0.002, **options):
     """The peak resident bytes of the command and of each process under it, the command first."""
     process = start(command, **options)
-    found = {}
+    found, ended = {}, threading.Event()
 
     def sample(pid):
         try:
@@ -72,15 +72,16 @@ def peaks(command, statuses=(0,), **options):
             pass  # it has just ended
 
     def watch():
-        while process.returncode is None:
+        sample(process.pid)
+        while not ended.wait(pause):
             sample(process.pid)
-            time.sleep(0.002)
 
     watcher = threading.Thread(target=watch)
     watcher.start()
     try:
         finish(process, statuses)
     finally:
+        ended.set()
         watcher.join()
     return list(found.values())
 
@@ -90,9 +91,54 @@ def peak_memory(command, **options):
     return sum(peaks(command, **options))
 
 
+def on_two_cores(command, files, at_once=1):
+    """A command that runs `command` over the files by xargs -P2, the largest first."""
+    SCRATCH.mkdir(exist_ok=True)
+    listing = SCRATCH / f"files-for-{Path(command[0]).name}"
+    listing.write_text("\0".join(map(str, sorted(files, key=os.path.getsize, reverse=True))))
+    return ["xargs", "-0", "-a", listing, "-P2", f"-n{at_once}", *command]
+
+
+def reading_time(files):
+    """What just reading the bytes takes."""
+    if len(files) == 1:
+        return seconds(["wc", "-l", *files], runs=11)
+    return seconds(on_two_cores(["wc", "-l"], files, max(1, len(files) // 16)))
+
+
+def measure_peer(command, runs):
+    """Its time, and its largest process's peak. One run of a slow peer gives both."""
+    if runs > 1:
+        return seconds(command, runs), max(peaks(command))
+    began = time.perf_counter()
+    memory = max(peaks(command, pause=0.1))
+    return time.perf_counter() - began, memory
+
+
 class Results:
     def __init__(self):
         self.missed = 0
+        self.rows = []
+
+    def job(self, what, files, ours, peer, times, runs=7, peer_runs=3):
+        """Holds our command against the peer's, for the table. Returns the memory of each."""
+        our_time, our_memory = seconds(ours, runs), peak_memory(ours)
+        peer_time, peer_memory = measure_peer(peer, peer_runs)
+        self.faster(what, our_time, peer_time, times)
+        self.rows.append([
+            what, f"{sum(map(os.path.getsize, files)) / 1e6:,.0f} MB", f"{our_time:.3g} s",
+            f"{peer_time:.3g} s", f"{peer_time / our_time:.1f}", times,
+            f"{our_memory / 1e6:,.0f} MB", f"{peer_memory / 1e6:,.0f} MB",
+            f"{our_time / reading_time(files):.1f}"])
+        return our_memory, peer_memory
+
+    def print_table(self):
+        """In the form of docs/performance.md."""
+        heads = ["Job", "Input", "optmill", "Peer", "Times faster", "Target", "Memory",
+                 "Peer's memory", "Times `wc -l`"]
+        print()
+        for row in [heads, ["---"] * len(heads), *self.rows]:
+            print("|", " | ".join(map(str, row)), "|")
 
     def check(self, what, measured, target, met):
         self.missed += not met

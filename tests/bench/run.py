@@ -12,6 +12,8 @@ def main(words):
         if not words or any(word in path.stem for word in words):
             print(f"\n{path.stem.removeprefix('bench_')}", flush=True)
             importlib.import_module(path.stem).measure(results)
+    if results.rows:
+        results.print_table()
     print(f"\n{results.missed} targets missed")
     return 1 if results.missed else 0
 

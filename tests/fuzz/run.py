@@ -1,13 +1,13 @@
-"""Runs libFuzzer on each target in turn, or on those whose name starts with a given word.
+"""Runs libFuzzer on each target, one a core, or on those whose name starts with a given word.
 
 Seeds are made once, corpora grow from run to run, and both stay in build/fuzz. Once a finding is
 mended, copy it to tests/data/fuzz/TARGET/, where `make test` replays it.
 """
 import argparse
 import os
-import resource
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import seeds
 
@@ -37,20 +37,15 @@ def prepare(targets):
     (FOLDER / "seeds/done").touch()
 
 
-def cpu_seconds():
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
 def fuzz(target, seconds):
-    start = cpu_seconds()
     known = seeds.DATA / "fuzz" / target
     passed = run_fuzzer(target, f"-max_total_time={seconds}", f"corpus/{target}",
                         f"seeds/{target}", *[known] * known.is_dir())
     log = FOLDER / f"{target}.log"
     lines = log.read_text(errors="replace").splitlines()
     progress = [line for line in lines if line.startswith("#") and " cov: " in line] or ["no runs"]
-    print(f"{'ok  ' if passed else 'FAIL'} {target}: {cpu_seconds() - start:.0f} s of CPU, "
-          + " ".join(progress[-1].split()[:4]) + ("" if passed else f"; see {log}"), flush=True)
+    print(f"{'ok  ' if passed else 'FAIL'} {target}: " + " ".join(progress[-1].split()[:4])
+          + ("" if passed else f"; see {log}"), flush=True)
     return passed
 
 
@@ -61,8 +56,10 @@ def main():
     given = parser.parse_args()
     targets = subprocess.check_output([FUZZER], text=True).split()
     prepare(targets)
-    passed = [fuzz(target, given.seconds) for target in targets
+    chosen = [target for target in targets
               if not given.words or any(map(target.startswith, given.words))]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        passed = list(pool.map(lambda target: fuzz(target, given.seconds), chosen))
     return 0 if passed and all(passed) else 1
 
 
