@@ -1,5 +1,6 @@
 """gtest's remarks: counts, speed, memory, the gain from a second core, and start-up."""
 import os
+import re
 import subprocess
 import sys
 
@@ -16,7 +17,7 @@ def output(command):
 def check_counts(results, folder, out):
     counts = remark_counts(out)
     lines = output(f"ls {folder}/* | xargs -P2 -n1 {COUNT}").splitlines()
-    read = sum(int(line.split(",")[1]) for line in lines if line.startswith("Total,"))
+    read = sum(int(line.split(",")[1]) for line in lines if re.fullmatch(r"Total,\d+", line))
     results.check("remarks read", counts["read"], f"llvm-remarkutil's {read}",
                   counts["read"] == read)
     table = output(f"{sys.executable} {PEER_SCRIPTS}/opt-stats.py -n -j2 {folder}")
