@@ -208,20 +208,24 @@ static bool passes(struct sieve *sieve, const struct remark *row)
     return true;
 }
 
+bool remark_filter_is_active(const struct remark_filter *filter)
+{
+    bool active = filter->min_hotness || filter->max_hotness != UINT64_MAX;
+    for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++)
+        active |= remark_filter_uses(filter, field);
+    return active;
+}
+
 bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names)
 {
+    if (!remark_filter_is_active(filter))
+        return NULL;
     const struct remark_table *table = names->table;
     struct sieve sieve = {.filter = filter, .names = names};
-    bool active = filter->min_hotness || filter->max_hotness != UINT64_MAX;
     size_t keys = table->topics.count + interner_count(&table->strings) + table->messages.count + 1;
-    for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++) {
-        if (remark_filter_uses(filter, field)) {
+    for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++)
+        if (remark_filter_uses(filter, field))
             sieve.verdicts[field] = memory_zeroed(keys, 1);
-            active = true;
-        }
-    }
-    if (!active)
-        return NULL;
     bool *wanted = memory_alloc(table->rows.count, sizeof *wanted);
     for (size_t i = 0; i < table->rows.count; i++)
         wanted[i] = passes(&sieve, &table->rows.items[i]);

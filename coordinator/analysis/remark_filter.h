@@ -27,6 +27,8 @@ extern const struct option_group filter_options;
 struct remark_filter *remark_filter_new(const struct filter_settings *settings, struct error *err);
 void remark_filter_free(struct remark_filter *filter); // takes NULL
 
+bool remark_filter_is_active(const struct remark_filter *filter);
+
 // Whether each row of the names' table is wanted, or NULL if there is no filter. The caller frees
 // it.
 bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names);

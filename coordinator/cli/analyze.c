@@ -4,6 +4,8 @@
 #include "coordinator/merge/snapshot.h"
 #include "coordinator/report/diff/files.h"
 #include "coordinator/report/format.h"
+#include "proto/base/number.h"
+#include "proto/base/parallel.h"
 
 #define FIELD(name) offsetof(struct analyze_settings, name)
 static const struct option options[] = {
@@ -41,13 +43,16 @@ struct analysis {
     struct output_folder *folder;
     struct pipeline pipeline;
     struct baseline baseline;
+    struct snapshot_writer snapshot;
+    struct report_request request;
     struct report report;
 };
 
 static void write_snapshot(struct analysis *analysis)
 {
     struct buffer snapshot = {0};
-    snapshot_encode(&analysis->pipeline.dataset, analysis->pipeline.threads, &snapshot);
+    snapshot_finish(&analysis->snapshot, (unsigned)number_max(1, analysis->pipeline.threads - 1),
+                    &snapshot);
     output_folder_write(analysis->folder, SNAPSHOT_NAME, buffer_bytes(&snapshot));
     buffer_free(&snapshot);
 }
@@ -70,6 +75,19 @@ static void write_reports(struct analysis *analysis)
         site.input_paths = analysis->pipeline.paths;
         site_write(&analysis->report, &site, analysis->folder);
     }
+}
+
+// The findings and the site's catalog keep just one thread busy, so the others write the snapshot.
+static void report_or_write_snapshot(void *context, size_t which)
+{
+    struct analysis *analysis = context;
+    if (which == 1) {
+        write_snapshot(analysis);
+        return;
+    }
+    report_build_views(&analysis->report, &analysis->request);
+    run_log_end_stage(&analysis->pipeline.log, "analyse");
+    write_reports(analysis);
 }
 
 static void print_summary(const struct analysis *analysis)
@@ -95,23 +113,25 @@ static int read_and_report(struct analysis *analysis)
                        &settings->site.sources, analysis->call) ||
         !pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
-    write_snapshot(analysis);
+    // A snapshot holds the tables as they were read, so those that will change go in now.
+    analysis->snapshot.dataset = &pipeline->dataset;
+    bool remarks_can_wait = report_keeps_remarks(&pipeline->dataset, analysis->filter);
+    snapshot_pack(&analysis->snapshot, ~((unsigned)remarks_can_wait << TABLE_REMARKS),
+                  pipeline->threads);
     run_log_end_stage(&pipeline->log, "snapshot");
 
     report_join(&pipeline->dataset, pipeline->threads);
     const struct comparison *comparison =
         baseline_compare(&analysis->baseline, pipeline, &settings->site.sources);
-    if (!report_build(&analysis->report, &(struct report_request){.dataset = &pipeline->dataset,
-                                                                  .joined = true,
-                                                                  .comparison = comparison,
-                                                                  .filter = analysis->filter,
-                                                                  .findings = &settings->findings,
-                                                                  .demangler = settings->demangler,
-                                                                  .threads = pipeline->threads}))
+    analysis->request = (struct report_request){.dataset = &pipeline->dataset,
+                                                .comparison = comparison,
+                                                .filter = analysis->filter,
+                                                .findings = &settings->findings,
+                                                .demangler = settings->demangler,
+                                                .threads = pipeline->threads};
+    if (!report_prepare(&analysis->report, &analysis->request))
         return EXIT_NOTHING_PRODUCED;
-    run_log_end_stage(&pipeline->log, "analyse");
-
-    write_reports(analysis);
+    parallel_for(2, pipeline->threads, report_or_write_snapshot, analysis);
     if (comparison)
         diff_files_write(comparison, analysis->formats, true, analysis->folder);
     run_log_end_stage(&pipeline->log, "render");
@@ -140,6 +160,7 @@ int analyze_run(const struct analyze_settings *settings, const struct invocation
     int status = analysis.folder ? read_and_report(&analysis) : EXIT_NOTHING_PRODUCED;
     output_folder_close(analysis.folder);
     report_free(&analysis.report);
+    snapshot_writer_free(&analysis.snapshot);
     baseline_close(&analysis.baseline);
     pipeline_close(&analysis.pipeline);
     remark_filter_free(analysis.filter);

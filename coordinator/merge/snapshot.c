@@ -17,60 +17,102 @@ enum { SNAPSHOT_VERSION = 1, VERSION_SIZE = 4, CHECKSUM_SIZE = 8 };
 #define SNAPSHOT_MAX_SIZE (64 * GIB)
 #define SEGMENT_MAX_SIZE (4 * GIB)
 
+struct packed_segment {
+    uint64_t plain_size;
+    struct buffer packed;
+};
+
+struct segment_name {
+    enum table_id table;
+    uint32_t ordinal;
+};
+
+struct packing {
+    struct snapshot_writer *writer;
+    ARRAY(struct segment_name) segments;
+};
+
+static void pack_segment(void *context, size_t i)
+{
+    const struct packing *packing = context;
+    struct segment_name name = packing->segments.items[i];
+    struct packed_segment *segment = &packing->writer->tables[name.table].segments[name.ordinal];
+    struct buffer plain = {0};
+    table_type_of(name.table)
+        ->encode(packing->writer->dataset->tables[name.table], name.ordinal, &plain);
+    segment->plain_size = plain.size;
+    compress_zstd(buffer_bytes(&plain), &segment->packed);
+    buffer_free(&plain);
+}
+
+void snapshot_pack(struct snapshot_writer *writer, unsigned tables, unsigned threads)
+{
+    struct packing packing = {.writer = writer};
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        struct snapshot_table *table = &writer->tables[id];
+        if (table->segments || !(tables & 1U << id))
+            continue;
+        table->count = table_type_of(id)->segment_count(writer->dataset->tables[id]);
+        table->segments = memory_zeroed(table->count, sizeof *table->segments);
+        for (uint32_t i = 0; i < table->count; i++)
+            array_push(&packing.segments, (struct segment_name){id, i});
+    }
+    parallel_for(packing.segments.count, threads, pack_segment, &packing);
+    array_free(&packing.segments);
+}
+
+void snapshot_finish(struct snapshot_writer *writer, unsigned threads, struct buffer *out)
+{
+    snapshot_pack(writer, ~0U, threads);
+    size_t start = out->size, count = 0;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++)
+        count += writer->tables[id].count;
+    buffer_add(out, SNAPSHOT_MAGIC);
+    buffer_add_little_endian(out, SNAPSHOT_VERSION, VERSION_SIZE);
+    pack_array(out, count);
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        for (size_t i = 0; i < writer->tables[id].count; i++) {
+            struct packed_segment *segment = &writer->tables[id].segments[i];
+            pack_array(out, 4);
+            pack_text(out, table_type_of(id)->name);
+            pack_uint(out, table_type_of(id)->version);
+            pack_uint(out, segment->plain_size);
+            pack_binary(out, buffer_bytes(&segment->packed));
+            buffer_free(&segment->packed);
+        }
+    }
+    buffer_add_little_endian(out, hash_bytes(bytes_after(buffer_bytes(out), start)), CHECKSUM_SIZE);
+}
+
+void snapshot_writer_free(struct snapshot_writer *writer)
+{
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        for (size_t i = 0; i < writer->tables[id].count; i++)
+            buffer_free(&writer->tables[id].segments[i].packed);
+        free(writer->tables[id].segments);
+    }
+}
+
+void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buffer *out)
+{
+    struct snapshot_writer writer = {.dataset = dataset};
+    snapshot_finish(&writer, threads, out);
+    snapshot_writer_free(&writer);
+}
+
 struct piece {
     enum table_id table;
     uint32_t ordinal; // within its table
     uint64_t plain_size;
-    struct buffer written;
     struct bytes packed;
     struct error *fault;
 };
 
 struct pieces {
     ARRAY(struct piece) all;
-    const struct dataset *source;
     struct dataset *target;
     const struct input *input;
 };
-
-static void encode_piece(void *context, size_t i)
-{
-    struct pieces *pieces = context;
-    struct piece *piece = &pieces->all.items[i];
-    struct buffer plain = {0};
-    table_type_of(piece->table)
-        ->encode(pieces->source->tables[piece->table], piece->ordinal, &plain);
-    piece->plain_size = plain.size;
-    compress_zstd(buffer_bytes(&plain), &piece->written);
-    buffer_free(&plain);
-}
-
-void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buffer *out)
-{
-    struct pieces pieces = {.source = dataset};
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        size_t count = table_type_of(id)->segment_count(dataset->tables[id]);
-        for (uint32_t i = 0; i < count; i++)
-            array_push(&pieces.all, (struct piece){.table = id, .ordinal = i});
-    }
-    parallel_for(pieces.all.count, threads, encode_piece, &pieces);
-
-    size_t start = out->size;
-    buffer_add(out, SNAPSHOT_MAGIC);
-    buffer_add_little_endian(out, SNAPSHOT_VERSION, VERSION_SIZE);
-    pack_array(out, pieces.all.count);
-    for (size_t i = 0; i < pieces.all.count; i++) {
-        struct piece *piece = &pieces.all.items[i];
-        pack_array(out, 4);
-        pack_text(out, table_type_of(piece->table)->name);
-        pack_uint(out, table_type_of(piece->table)->version);
-        pack_uint(out, piece->plain_size);
-        pack_binary(out, buffer_bytes(&piece->written));
-        buffer_free(&piece->written);
-    }
-    buffer_add_little_endian(out, hash_bytes(bytes_after(buffer_bytes(out), start)), CHECKSUM_SIZE);
-    array_free(&pieces.all);
-}
 
 static bool open_envelope(struct bytes snapshot, struct bytes *body, struct error *err)
 {

@@ -113,7 +113,9 @@ bool demangle(struct bytes name, struct buffer *out)
     struct bytes bare = bytes_starts_with(name, BYTES("__")) ? bytes_after(name, 1) : name;
     if ((bytes_starts_with(bare, BYTES("_Z")) || bytes_starts_with(bare, BYTES("_R"))) &&
         bare.size <= LONGEST_MANGLED && !memchr(bare.data, '\0', bare.size)) {
-        struct attempt attempt = {.out = out, .start = out->size};
+        char space[64 * KIB];
+        struct attempt attempt = {
+            .out = out, .start = out->size, .arena = arena_starting_in(space, sizeof space)};
         bool demangled = try_demanglers(bare, &attempt);
         arena_free(&attempt.arena);
         if (demangled)

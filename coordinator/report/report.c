@@ -27,7 +27,7 @@ static void build_view(void *context, size_t i)
         view_at(i)->build(report, &building->lists[i]);
 }
 
-static void build_views(struct report *report, const struct report_request *request)
+void report_build_views(struct report *report, const struct report_request *request)
 {
     size_t count = 0;
     while (view_at(count))
@@ -49,14 +49,11 @@ void report_join(struct dataset *dataset, unsigned threads)
             view_at(i)->join(dataset, threads);
 }
 
-bool report_build(struct report *report, const struct report_request *request)
+bool report_prepare(struct report *report, const struct report_request *request)
 {
     *report = (struct report){.dataset = request->dataset,
                               .comparison = request->comparison,
                               .threads = request->threads};
-    if (!request->joined)
-        report_join(request->dataset, request->threads);
-
     struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
     struct error err = {0};
     if (!remark_names_build(&report->names, remarks, request->demangler, request->threads, &err)) {
@@ -74,9 +71,29 @@ bool report_build(struct report *report, const struct report_request *request)
         report->remarks_filtered_out = remark_filter_apply(wanted, remarks);
         free(wanted);
     }
-    if (!request->remarks_only)
-        build_views(report, request);
     return true;
+}
+
+bool report_build(struct report *report, const struct report_request *request)
+{
+    report_join(request->dataset, request->threads);
+    if (!report_prepare(report, request))
+        return false;
+    if (!request->remarks_only)
+        report_build_views(report, request);
+    return true;
+}
+
+static bool has_rows(const struct dataset *dataset, enum table_id id)
+{
+    return table_type_of(id)->segment_count(dataset->tables[id]);
+}
+
+// A profile lends them hotness.
+bool report_keeps_remarks(const struct dataset *dataset, const struct remark_filter *filter)
+{
+    return !has_rows(dataset, TABLE_SAMPLES) && !has_rows(dataset, TABLE_INSTRUMENTATION) &&
+           !remark_filter_is_active(filter);
 }
 
 void report_free(struct report *report)

@@ -5,6 +5,7 @@
 #include "proto/base/path.h"
 
 #include <strings.h>
+#include <unistd.h>
 
 #define LARGEST_SOURCE (32 * MIB)
 
@@ -71,7 +72,8 @@ static bool is_source(const char *path, const char *target, struct bytes content
 enum source_status source_guard_read(const char *path, struct buffer *content)
 {
     content->size = 0;
-    char *target = realpath(path, NULL);
+    // Most paths tried are not there, and realpath would ask about each of their folders.
+    char *target = access(path, F_OK) == 0 ? realpath(path, NULL) : NULL;
     if (!target)
         return SOURCE_MISSING;
     struct error err = {0};

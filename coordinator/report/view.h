@@ -21,8 +21,8 @@ struct report {
 
 // Every function is optional, and must cope with empty tables.
 struct view {
-    // Fills in what one table can say about another. It runs after the snapshot is written and
-    // before any view builds, and alone may change the dataset.
+    // Fills in what one table can say about another. It runs before any view builds, and alone may
+    // change the dataset; report_keeps_remarks must know if it changes the remarks.
     void (*join)(struct dataset *dataset, unsigned threads);
 
     // Adds the view's sheets to `sheets`. Views build at the same time, so report->sheets is empty.

@@ -27,4 +27,10 @@ char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
 // Leaves the arena empty and usable.
+// An arena that uses up `space` before it turns to the heap, whose lock all threads share.
+static inline struct arena arena_starting_in(char *space, size_t size)
+{
+    return (struct arena){.next = space, .left = size};
+}
+
 void arena_free(struct arena *arena);

@@ -42,6 +42,7 @@ struct site_data {
     struct source_finder *finder;
     ARRAY(struct slice) slices;
     ARRAY(uint32_t) string_starts; // of each block, and then the end
+    uint32_t *name_hashes;         // by string, for functions
     size_t function_buckets;
 };
 

@@ -51,18 +51,6 @@ static void mentions_free(struct mentions *mentions)
     free(mentions->slices);
 }
 
-// The browser finds a function by the name in the address, so this must be easy to repeat there:
-// see nameHash in web/store.js. Only printable ASCII counts, since no repair changes that.
-static uint32_t name_hash(struct bytes name)
-{
-    enum { FACTOR = 31 };
-    uint32_t hash = 0;
-    for (size_t i = 0; i < name.size; i++)
-        if (name.data[i] >= ' ' && name.data[i] <= '~')
-            hash = hash * FACTOR + (uint8_t)name.data[i];
-    return hash;
-}
-
 uint64_t data_write_functions(struct site_data *data)
 {
     const struct catalog *catalog = data->catalog;
@@ -72,7 +60,7 @@ uint64_t data_write_functions(struct site_data *data)
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
         if (!(catalog->roles.items[id] & ROLE_FUNCTION))
             continue;
-        uint32_t hash = name_hash(catalog_string(catalog, id));
+        uint32_t hash = data->name_hashes[id];
         struct part *part = &parts[hash % buckets];
         part_add_number(part, hash);
         part_add_number(part, id);

@@ -3,6 +3,18 @@
 
 #include "coordinator/report/html/packed_text.h"
 
+// The browser finds a function by the name in the address, so this must be easy to repeat there:
+// see nameHash in web/store.js. Only printable ASCII counts, since no repair changes that.
+static uint32_t name_hash(struct bytes name)
+{
+    enum { FACTOR = 31 };
+    uint32_t hash = 0;
+    for (size_t i = 0; i < name.size; i++)
+        if (name.data[i] >= ' ' && name.data[i] <= '~')
+            hash = hash * FACTOR + (uint8_t)name.data[i];
+    return hash;
+}
+
 // A block is two packed runs: how each string is shown, and each string that differs from that.
 uint64_t data_write_strings(struct site_data *data, size_t index)
 {
@@ -15,6 +27,8 @@ uint64_t data_write_strings(struct site_data *data, size_t index)
         for (uint32_t id = starts[block]; id < starts[block + 1]; id++) {
             struct bytes text = catalog_string(data->catalog, id);
             struct bytes readable = catalog_readable(data->catalog, id, &scratch);
+            if (data->catalog->roles.items[id] & ROLE_FUNCTION)
+                data->name_hashes[id] = name_hash(text);
             packed_text_add(&shown, readable);
             packed_text_add(&differing, bytes_equal(readable, text) ? BYTES("") : text);
         }

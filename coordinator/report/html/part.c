@@ -2,6 +2,7 @@
 
 #include "proto/base/hash.h"
 #include "proto/base/memory.h"
+#include "proto/base/number.h"
 #include "proto/base/utf8.h"
 
 #include <ctype.h>
@@ -11,7 +12,7 @@ enum { TEXT_END = 0x1F, REPLACEMENT = 0xFFFD, BLOCK = 32 };
 
 static bool is_unprintable(uint8_t byte)
 {
-    return (uint8_t)(byte - ' ') > '~' - ' ';
+    return ((uint8_t)(byte - ' ') > '~' - ' ') & (byte != '\n') & (byte != '\t');
 }
 
 static bool needs_escape(uint8_t byte)
@@ -19,20 +20,24 @@ static bool needs_escape(uint8_t byte)
     return (byte == '\n') | (byte == '\r') | (byte == '"') | (byte == '\\');
 }
 
-// How many bytes precede the first that `stops`.
-static inline __attribute__((always_inline)) size_t size_until(struct bytes text,
-                                                               bool (*stops)(uint8_t))
+static const uint8_t escapes[256] = {['\n'] = 'n', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+
+// Without a branch inside, this takes a few vector instructions.
+static inline __attribute__((always_inline)) bool block_holds(const char *block,
+                                                              bool (*sought)(uint8_t))
+{
+    uint8_t found = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+        found |= sought((uint8_t)block[i]);
+    return found;
+}
+
+static size_t printable_size(struct bytes text)
 {
     size_t size = 0;
-    // Without a branch inside, a block takes a few vector instructions.
-    for (; size + BLOCK <= text.size; size += BLOCK) {
-        uint8_t found = 0;
-        for (size_t i = 0; i < BLOCK; i++)
-            found |= stops((uint8_t)text.data[size + i]);
-        if (found)
-            break;
-    }
-    while (size < text.size && !stops((uint8_t)text.data[size]))
+    while (size + BLOCK <= text.size && !block_holds(text.data + size, is_unprintable))
+        size += BLOCK;
+    while (size < text.size && !is_unprintable((uint8_t)text.data[size]))
         size++;
     return size;
 }
@@ -41,7 +46,7 @@ void part_clean_text(struct buffer *out, struct bytes text)
 {
     struct buffer scratch = {0};
     for (bool repaired = false;; text = bytes_after(text, 1)) {
-        size_t plain = size_until(text, is_unprintable);
+        size_t plain = printable_size(text);
         buffer_add(out, (struct bytes){text.data, plain});
         text = bytes_after(text, plain);
         if (!text.size)
@@ -71,18 +76,24 @@ void part_add_clean_text(struct part *part, struct bytes text)
     buffer_add_byte(&part->texts, TEXT_END);
 }
 
+// Source text has too many line ends to stop at each, so a block with any is copied byte by byte.
 static void add_escaped(struct buffer *out, struct bytes text)
 {
-    for (;; text = bytes_after(text, 1)) {
-        size_t plain = size_until(text, needs_escape);
-        buffer_add(out, (struct bytes){text.data, plain});
-        text = bytes_after(text, plain);
-        if (!text.size)
-            return;
-        uint8_t byte = (uint8_t)text.data[0];
-        buffer_add_byte(out, '\\');
-        buffer_add_byte(out, byte == '\n' ? 'n' : byte == '\r' ? 'r' : byte);
+    char *next = buffer_reserve(out, 2 * text.size);
+    for (size_t at = 0; at < text.size; at += BLOCK) {
+        struct bytes block = {text.data + at, number_min(BLOCK, text.size - at)};
+        if (block.size == BLOCK && !block_holds(block.data, needs_escape)) {
+            next = mempcpy(next, block.data, BLOCK);
+            continue;
+        }
+        for (size_t i = 0; i < block.size; i++) {
+            uint8_t byte = (uint8_t)block.data[i];
+            *next = '\\';
+            next += escapes[byte] != 0;
+            *next++ = (char)(escapes[byte] ? escapes[byte] : byte);
+        }
     }
+    out->size = (size_t)(next - out->data);
 }
 
 void part_free(struct part *part)

@@ -41,6 +41,7 @@ static void plan_slices(struct site *site, const struct sheet *sheet, size_t row
 static void plan_strings(struct site *site)
 {
     const struct catalog *catalog = site->data.catalog;
+    site->data.name_hashes = memory_alloc(catalog_string_count(catalog), sizeof(uint32_t));
     uint64_t size = STRING_BYTES_PER_BLOCK;
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
         if (size >= STRING_BYTES_PER_BLOCK) {
@@ -113,6 +114,7 @@ static void site_free(struct site *site)
     }
     array_free(&site->data.slices);
     array_free(&site->data.string_starts);
+    free(site->data.name_hashes);
     array_free(&site->jobs);
     source_finder_free(site->data.finder);
 }

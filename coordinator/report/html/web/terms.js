@@ -19,8 +19,8 @@ class Term {
         /** By string: 1 + what `advance` gives when nothing has matched yet. */
         this.fromStart = new Uint32Array(stringCount());
         /**
-         * The same for a match that is under way.
-         * @type {Map<number, number>[]}
+         * The same for a match that is under way, by how much has matched.
+         * @type {Uint32Array[]}
          */
         this.fromPartial = [];
     }
@@ -56,9 +56,11 @@ class Term {
      * @param {string} text
      */
     overlap(text) {
-        let tail = text.slice(-this.word.length).toLowerCase();
-        while (!this.word.startsWith(tail)) tail = tail.slice(1);
-        return tail.length;
+        const tail = text.slice(-this.word.length).toLowerCase();
+        let at = tail.indexOf(this.word[0]);
+        while (at >= 0 && !this.word.startsWith(tail.slice(at)))
+            at = tail.indexOf(this.word[0], at + 1);
+        return at < 0 ? 0 : tail.length - at;
     }
 
     /**
@@ -72,19 +74,18 @@ class Term {
         if (!this.fromStart[id])
             this.fromStart[id] = 1 + (this.inString(id) ? whole : this.overlap(readableString(id)));
         if (!matched || this.fromStart[id] > whole) return this.fromStart[id] - 1;
-        const known = this.fromPartial[matched] || (this.fromPartial[matched] = new Map());
-        let result = known.get(id);
-        if (result === undefined) {
-            const text = readableString(id);
-            const seam = this.word.slice(0, matched) + text.slice(0, whole);
-            result = this.inText(seam)
-                ? whole
-                : text.length < whole
-                  ? this.overlap(seam)
-                  : this.fromStart[id] - 1;
-            known.set(id, result);
-        }
-        return result;
+        const known = (this.fromPartial[matched] ||= new Uint32Array(stringCount()));
+        known[id] ||= 1 + this.acrossSeam(matched, id);
+        return known[id] - 1;
+    }
+
+    /** @param {number} matched @param {number} id a string that does not hold the word */
+    acrossSeam(matched, id) {
+        const text = readableString(id),
+            whole = this.word.length;
+        const seam = this.word.slice(0, matched) + text.slice(0, whole);
+        if (this.inText(seam)) return whole;
+        return text.length < whole ? this.overlap(seam) : this.fromStart[id] - 1;
     }
 
     /** @param {MessageSlice} messages @param {number} message */
