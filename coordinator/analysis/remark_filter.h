@@ -31,6 +31,7 @@ bool remark_filter_is_active(const struct remark_filter *filter);
 
 // Whether each row of the names' table is wanted, or NULL if there is no filter. The caller frees
 // it.
+// An active filter needs the names kept.
 bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names);
 
 // Removes the other rows from the finished table, and returns how many.

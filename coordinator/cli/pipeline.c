@@ -211,6 +211,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
         finish_problems(pipeline);
     } else if (ok) {
         dataset_finish(&pipeline->dataset, pipeline->threads);
+        memory_return_spare();
         run_log_end_stage(&pipeline->log, "order");
     }
     discovery_free(&found);

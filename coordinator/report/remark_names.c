@@ -22,9 +22,6 @@ static void find_symbols(struct naming *naming)
         is_symbol[table->rows.items[i].function] = true;
     for (size_t i = 0; i < table->arguments.count; i++) {
         const struct remark_argument *argument = &table->arguments.items[i];
-        if (!i || argument->key != argument[-1].key)
-            names->names_function[argument->key] =
-                remark_key_names_function(remark_string(table, argument->key));
         is_symbol[argument->value] |= names->names_function[argument->key];
     }
     for (uint32_t id = 0; id < count; id++) {
@@ -77,15 +74,23 @@ static bool ask_demangler(const struct naming *naming, const char *command, stru
     return ok;
 }
 
-bool remark_names_build(struct remark_names *names, const struct remark_table *table,
-                        const char *demangler, unsigned threads, struct error *err)
+void remark_names_init(struct remark_names *names, const struct remark_table *table)
 {
-    uint32_t count = interner_count(&table->strings);
     *names = (struct remark_names){
         .table = table,
-        .readable = memory_alloc(count, sizeof *names->readable),
-        .names_function = memory_zeroed(count, sizeof *names->names_function),
+        .names_function = memory_zeroed(interner_count(&table->strings), sizeof(bool)),
     };
+    for (size_t i = 0; i < table->arguments.count; i++) {
+        uint32_t key = table->arguments.items[i].key;
+        if (!i || key != table->arguments.items[i - 1].key)
+            names->names_function[key] = remark_key_names_function(remark_string(table, key));
+    }
+}
+
+bool remark_names_keep(struct remark_names *names, const char *demangler, unsigned threads,
+                       struct error *err)
+{
+    names->readable = memory_alloc(interner_count(&names->table->strings), sizeof *names->readable);
     struct naming naming = {.names = names};
     find_symbols(&naming);
     size_t turns = number_divide_up(naming.symbols.count, NAMES_PER_TURN);
@@ -109,10 +114,30 @@ void remark_names_free(struct remark_names *names)
     *names = (struct remark_names){0};
 }
 
+struct bytes remark_names_readable(const struct remark_names *names, uint32_t id,
+                                   struct buffer *scratch)
+{
+    if (names->readable)
+        return names->readable[id];
+    scratch->size = 0;
+    demangle(remark_string(names->table, id), scratch);
+    return buffer_bytes(scratch);
+}
+
+struct bytes remark_names_value(const struct remark_names *names,
+                                const struct remark_argument *argument, struct buffer *scratch)
+{
+    return names->names_function[argument->key]
+               ? remark_names_readable(names, argument->value, scratch)
+               : remark_string(names->table, argument->value);
+}
+
 void remark_names_message(const struct remark_names *names, uint32_t message, struct buffer *out)
 {
     struct remark_message parts = names->table->messages.items[message];
+    struct buffer scratch = {0};
     for (size_t i = 0; i < parts.count; i++)
         buffer_add(out,
-                   remark_names_value(names, &names->table->arguments.items[parts.arguments[i]]));
+                   remark_names_value(names, &names->table->arguments.items[parts.arguments[i]], &scratch));
+    buffer_free(&scratch);
 }

@@ -56,7 +56,9 @@ bool report_prepare(struct report *report, const struct report_request *request)
                               .threads = request->threads};
     struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
     struct error err = {0};
-    if (!remark_names_build(&report->names, remarks, request->demangler, request->threads, &err)) {
+    remark_names_init(&report->names, remarks);
+    if ((request->demangler || request->remarks_only || remark_filter_is_active(request->filter)) &&
+        !remark_names_keep(&report->names, request->demangler, request->threads, &err)) {
         complain("%s", err.what);
         return false;
     }

@@ -9,7 +9,7 @@ struct report_request {
     const struct comparison *comparison; // with a baseline, or NULL
     const struct remark_filter *filter;
     const struct findings_settings *findings;
-    const char *demangler; // see remark_names_build
+    const char *demangler; // see remark_names_keep
     bool remarks_only;     // stop before the findings and the sheets
     unsigned threads;
 };

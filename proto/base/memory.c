@@ -13,15 +13,22 @@
 #define HUGE_PAGE (2 * MIB)
 #define LARGE_BLOCK (256 * KIB)
 #define MAPPED_BLOCK (32 * MIB)
+#define MUCH_SPARE (128 * MIB)
 
 enum { CPUS_PER_HEAP = 4 };
 
 void memory_tune(void)
 {
     mallopt(M_MMAP_THRESHOLD, MAPPED_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, 128 * MIB);
+    mallopt(M_TRIM_THRESHOLD, MUCH_SPARE);
     mallopt(M_TOP_PAD, 4 * HUGE_PAGE);
     mallopt(M_ARENA_MAX, (int)number_divide_up(parallel_cpu_count(), CPUS_PER_HEAP));
+}
+
+void memory_return_spare(void)
+{
+    if (mallinfo2().fordblks >= MUCH_SPARE)
+        malloc_trim(0);
 }
 
 // The advice reaches past the block, to the part of the heap that comes next.
@@ -45,9 +52,9 @@ void *memory_checked(void *block)
 
 void *memory_alloc(size_t count, size_t size)
 {
-    // Such a block cannot reuse what the heap keeps free, which would only add to the peak.
+    // Such a block cannot reuse what the heap keeps free.
     if (number_multiply(count, size) >= MAPPED_BLOCK)
-        malloc_trim(0);
+        memory_return_spare();
     return memory_resize(NULL, count, size);
 }
 

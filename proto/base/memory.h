@@ -8,6 +8,9 @@
 // page faults would otherwise take a tenth of a run.
 void memory_tune(void);
 
+// Gives freed memory back to the system, if there is much of it.
+void memory_return_spare(void);
+
 // Release all of these with free().
 void *memory_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));

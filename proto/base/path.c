@@ -20,8 +20,15 @@ const char *path_join(struct arena *arena, struct bytes folder, struct bytes nam
 {
     if (!folder.size || bytes_starts_with(name, BYTES("/")))
         return arena_copy(arena, name).data;
-    return arena_printf(arena, "%.*s%s%.*s", BYTES_FORMAT(folder),
-                        bytes_ends_with(folder, BYTES("/")) ? "" : "/", BYTES_FORMAT(name));
+    if (bytes_ends_with(folder, BYTES("/")))
+        folder.size--;
+    char *path = arena_alloc_aligned(arena, folder.size + name.size + 2, 1);
+    char *end = mempcpy(path, folder.data, folder.size);
+    *end++ = '/';
+    if (name.size)
+        end = mempcpy(end, name.data, name.size);
+    *end = '\0';
+    return path;
 }
 
 void path_tidy(struct bytes path, struct buffer *out)

@@ -87,7 +87,7 @@ static void add_brief_location(struct buffer *out, const struct remark_table *ta
 static void add_message(struct buffer *out, const struct remark_names *names, uint32_t id)
 {
     struct remark_message message = names->table->messages.items[id];
-    struct buffer name = {0};
+    struct buffer name = {0}, scratch = {0};
     for (size_t i = 0; i < message.count; i++) {
         const struct remark_argument *argument =
             &names->table->arguments.items[message.arguments[i]];
@@ -99,11 +99,11 @@ static void add_message(struct buffer *out, const struct remark_names *names, ui
         }
         if (names->names_function[argument->key]) {
             name.size = 0;
-            utf8_add_printable(&name, remark_names_value(names, argument));
+            utf8_add_printable(&name, remark_names_value(names, argument, &scratch));
             name_shorten(buffer_bytes(&name), out);
             continue;
         }
-        utf8_add_printable(out, remark_names_value(names, argument));
+        utf8_add_printable(out, remark_names_value(names, argument, &scratch));
         if (argument->place.line) {
             buffer_add_text(out, " (");
             add_brief_location(out, names->table, argument->place);
@@ -111,6 +111,7 @@ static void add_message(struct buffer *out, const struct remark_names *names, ui
         }
     }
     buffer_free(&name);
+    buffer_free(&scratch);
 }
 
 void finding_add_detail(struct buffer *out, const struct report *report,

@@ -36,7 +36,7 @@ struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct
     if (!(catalog->roles.items[id] & ROLE_SYMBOL))
         return catalog_string(catalog, id);
     if (id < interner_count(&catalog->remarks->strings))
-        return catalog->report->names.readable[id];
+        return remark_names_readable(&catalog->report->names, id, scratch);
     scratch->size = 0;
     demangle(catalog_string(catalog, id), scratch);
     return buffer_bytes(scratch);

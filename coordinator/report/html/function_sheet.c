@@ -89,6 +89,7 @@ const struct sheet *function_sheet_build(const struct catalog *catalog, struct s
         .chart_column = catalog->has_hotness ? FUNCTION_HOTNESS : FUNCTION_NOTABLE,
     };
     struct sheet *sheet = sheet_list_add(list, &layout);
+    array_reserve(&sheet->cells, order.count * FUNCTION_COLUMN_COUNT);
     struct frames frames;
     frames_build(&frames, remarks);
     for (size_t i = 0; i < order.count; i++)

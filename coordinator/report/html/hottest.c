@@ -88,7 +88,8 @@ static void add_argument(struct buffer *out, const struct catalog *catalog,
                          const struct remark_argument *argument, bool detailed)
 {
     const struct remark_names *names = &catalog->report->names;
-    struct bytes value = remark_names_value(names, argument);
+    struct buffer scratch = {0};
+    struct bytes value = remark_names_value(names, argument, &scratch);
     if (names->names_function[argument->key] && detailed && has_line(catalog, argument->place)) {
         html_add_definition(out, "", value, remark_string(catalog->remarks, argument->place.file),
                             argument->place.line);
@@ -106,6 +107,7 @@ static void add_argument(struct buffer *out, const struct catalog *catalog,
     } else {
         html_add_excerpt(out, value, detailed ? LONGEST_VALUE : LONGEST_BRIEF_VALUE);
     }
+    buffer_free(&scratch);
 }
 
 static void add_hotness(struct buffer *out, const struct catalog *catalog,
@@ -127,7 +129,8 @@ static void add_where(struct buffer *out, const struct catalog *catalog,
                       const struct remark *remark, bool detailed)
 {
     const struct remark_table *remarks = catalog->remarks;
-    struct bytes readable = catalog->report->names.readable[remark->function];
+    struct buffer scratch = {0};
+    struct bytes readable = catalog_readable(catalog, remark->function, &scratch);
     buffer_add_text(out, "<td class=\"where\">");
     if (remark_is_located(remark))
         html_add_place(out, "", remark_string(remarks, remark->place.file),
@@ -137,6 +140,7 @@ static void add_where(struct buffer *out, const struct catalog *catalog,
     else
         add_short_name(out, readable);
     buffer_add_text(out, "</td>");
+    buffer_free(&scratch);
 }
 
 static void add_remark(struct buffer *out, const struct catalog *catalog,
