@@ -32,7 +32,7 @@ def measure_samples(results, folder, out):
         arguments = ["merge", "--sample", *flags, *inputs, "-o"]
         ours = [OPTMILL, "profdata", *arguments, out / "ours"]
         memory, peer_memory = results.job(f"merging samples, {what}", inputs, ours,
-                                          [PEER, *arguments, out / "theirs"], 12, peer_runs=1)
+                                          [PEER, *arguments, out / "theirs"], 12, slow_peer=True)
         results.under("its memory, in all processes", memory, peer_memory / 5)
         same(results, "the bytes written", filecmp.cmp(out / "ours", out / "theirs", shallow=False))
 

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from harness import OPTMILL, on_two_cores, peak_memory, scratch, seconds
+from harness import OPTMILL, on_two_cores, peak_memory, scratch, seconds, seconds_in_turn
 from remark_inputs import PEER_SCRIPTS, analyze, gtest_files, gtest_folder, remark_counts
 
 COUNT = "llvm-remarkutil-22 count --parser=yaml --group-by=total"
@@ -32,9 +32,10 @@ def check_second_core(results, folder, out):
         return f"taskset -c {cpu} " + " ".join(map(str, analyze(folder, out / name)))
 
     first, second = sorted(os.sched_getaffinity(0))
-    one = seconds(on(first, "a"))
-    ideal = 2 * one / seconds(f"{on(first, 'a')} & {on(second, 'b')} && wait $!")
-    gain = one / seconds(analyze(folder, out / "a"))
+    one, pair, two = seconds_in_turn(
+        [on(first, "a"), f"{on(first, 'a')} & {on(second, 'b')} && wait $!",
+         analyze(folder, out / "a")], 11)
+    ideal, gain = 2 * one / pair, one / two
     results.check("two cores against one", f"{gain:.2f} times, {gain / ideal:.0%} of the "
                   f"{ideal:.2f} that two independent runs gain", "90%", gain >= 0.9 * ideal)
 
@@ -58,5 +59,5 @@ def measure(results):
     small.write_bytes(text[:text.index(b"\n--- !", 20_000) + 1])
     for what, ours in (("counting one 20 KB file", [OPTMILL, "opt-stats", small]),
                        ("that file to all reports", analyze(small, out / "s"))):
-        results.job(what, [small], ours, [*COUNT.split(), small], 1, runs=51, peer_runs=51)
+        results.job(what, [small], ours, [*COUNT.split(), small], 1, runs=101)
     check_counts(results, folder, out / "a")

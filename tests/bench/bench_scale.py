@@ -3,7 +3,7 @@ import sys
 from contextlib import closing
 
 from bench_site import opening_time, within
-from harness import ROOT, peaks, scratch, seconds
+from harness import ROOT, peaks, scratch, seconds, seconds_in_turn
 from remark_inputs import analyze, remark_counts, small_files, tenfold
 
 sys.path.append(str(ROOT / "tests/e2e"))
@@ -12,9 +12,9 @@ from browser import Browser  # noqa: E402
 
 def compare_with_a_tenth(results, name, folder, out):
     """Returns the peaks of the tenth and of the whole."""
-    tenth, whole = analyze(folder / "0", out), analyze(folder, out)
-    small_time, small_peaks = seconds(tenth), peaks(tenth)
-    time, large_peaks = seconds(whole, runs=3), peaks(whole)
+    tenth, whole = analyze(folder / "0", out.with_name("scale-tenth")), analyze(folder, out)
+    small_peaks, large_peaks = peaks(tenth), peaks(whole)
+    small_time, time = seconds_in_turn([tenth, whole], 5)
     results.check(f"{name}: time", f"{time:.2f} s, {time / small_time:.1f} times a tenth's",
                   "10 times", time <= 10 * small_time)
     growth = sum(large_peaks) / sum(small_peaks)
@@ -39,4 +39,5 @@ def measure(results):
     _, *on_joined = peaks(analyze(joined, out, "--format=json"))
     results.under("a worker on one 1 GB file, against 1.5 times its peak on many smaller ones",
                   max(on_joined), 1.5 * max(workers))
+    scratch("scale-tenth")
     scratch("scale")

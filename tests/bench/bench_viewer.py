@@ -10,5 +10,5 @@ def measure(results):
     peer = [sys.executable, f"{PEER_SCRIPTS}/opt-viewer.py", "-j2", "-n", folder,
             "-s", corpus("gtest"), "-o", out / "peer"]
     results.job("remarks to all reports", gtest_files(), analyze(folder, out / "ours"), peer, 200,
-                peer_runs=1)
+                slow_peer=True)
     scratch("viewer")

@@ -5,6 +5,7 @@ import subprocess
 import threading
 import time
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("OPTMILL_BUILD", "build")
@@ -54,6 +55,12 @@ def seconds(command, runs=5, statuses=(0,), before=None, **options):
         finish(start(command, **options), statuses)
         times.append(time.perf_counter() - began)
     return sorted(times)[runs // 2]
+
+
+def seconds_in_turn(commands, runs):
+    """The median of each. They take turns, so that a machine's changing speed touches all alike."""
+    rounds = [[seconds(command, runs=1) for command in commands] for _ in range(runs)]
+    return [median(times) for times in zip(*rounds)]
 
 
 def peaks(command, statuses=(0,), pause=0.002, **options):
@@ -106,13 +113,13 @@ def reading_time(files):
     return seconds(on_two_cores(["wc", "-l"], files, max(1, len(files) // 16)))
 
 
-def measure_peer(command, runs):
-    """Its time, and its largest process's peak. One run of a slow peer gives both."""
-    if runs > 1:
-        return seconds(command, runs), max(peaks(command))
+def beside_slow_peer(ours, peer):
+    """Our time, the peer's, and its largest process's peak, from one run of it amid ours."""
+    times = [seconds(ours, runs=1) for _ in range(4)]
     began = time.perf_counter()
-    memory = max(peaks(command, pause=0.1))
-    return time.perf_counter() - began, memory
+    memory = max(peaks(peer, pause=0.1))
+    peer_time = time.perf_counter() - began
+    return median(times + [seconds(ours, runs=1) for _ in range(3)]), peer_time, memory
 
 
 class Results:
@@ -120,10 +127,14 @@ class Results:
         self.missed = 0
         self.rows = []
 
-    def job(self, what, files, ours, peer, times, runs=7, peer_runs=3):
+    def job(self, what, files, ours, peer, times, runs=7, slow_peer=False):
         """Holds our command against the peer's, for the table. Returns the memory of each."""
-        our_time, our_memory = seconds(ours, runs), peak_memory(ours)
-        peer_time, peer_memory = measure_peer(peer, peer_runs)
+        our_memory = peak_memory(ours)
+        if slow_peer:
+            our_time, peer_time, peer_memory = beside_slow_peer(ours, peer)
+        else:
+            peer_memory = max(peaks(peer))
+            our_time, peer_time = seconds_in_turn([ours, peer], runs)
         self.faster(what, our_time, peer_time, times)
         self.rows.append([
             what, f"{sum(map(os.path.getsize, files)) / 1e6:,.0f} MB", f"{our_time:.3g} s",
