@@ -47,6 +47,14 @@ static void fold_brackets(struct bytes name, struct buffer *out)
     buffer_add(out, bytes_after(name, copied));
 }
 
+// A demangler writes the suffix of a local or cloned function last, as in "f(int) (.__uniq.123)".
+static struct bytes without_suffix(struct bytes name)
+{
+    const char *space = memrchr(name.data, ' ', name.size);
+    struct bytes last = space ? bytes_between(space, name.data + name.size) : BYTES("");
+    return bytes_starts_with(last, BYTES(" (.")) ? bytes_between(name.data, space) : name;
+}
+
 bool name_shorten(struct bytes name, struct buffer *out)
 {
     if (name.size <= SHORT_NAME) {
@@ -54,7 +62,7 @@ bool name_shorten(struct bytes name, struct buffer *out)
         return false;
     }
     struct buffer folded = {0};
-    fold_brackets(name, &folded);
+    fold_brackets(without_suffix(name), &folded);
     struct bytes text = buffer_bytes(&folded);
     size_t length = utf8_length(text);
     bool shortened = text.size < name.size || length > LONGEST_NAME;

@@ -265,6 +265,9 @@ enum source_status source_finder_read(struct source_finder *finder, struct bytes
 
 void source_tally_add(struct source_tally *tally, struct bytes name, enum source_status status)
 {
+    // No flag could find "<built-in>" or "<stdin>".
+    if (bytes_starts_with(name, BYTES("<")) && bytes_ends_with(name, BYTES(">")))
+        return;
     if (!tally->counts[status]++)
         tally->examples[status] = name;
 }

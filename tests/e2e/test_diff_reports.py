@@ -119,6 +119,9 @@ class Reports(DiffCase):
         browser = self.browser
         browser.load(self.dir / "out/index.html")
         self.assertIn("Code size", browser.texts("#s-trends h3"))
+        widths = browser.run("return [...document.querySelectorAll('.trend')]"
+                             ".map(chart => Math.round(chart.getBoundingClientRect().width))")
+        self.assertEqual(len(set(widths)), 1, widths)
         browser.find(".trend a[href='step-1-2.html'] circle").click()
         self.assertEqual(browser.texts("#lost-1 h3"), ["twice no longer inlined"])
         browser.find("nav a[href='step-2-3.html']").click()

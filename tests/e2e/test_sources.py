@@ -64,6 +64,9 @@ class Sources(Case):
         for text in (report, said):
             self.assertRegex(text, "1 of 1 source files not found.*gone.c.*source-dir.*path-map")
 
+    def test_what_is_no_file_is_not_missed(self):
+        self.assertEqual(self.published("<built-in>")[1], "")
+
     def test_headers_need_no_extension(self):
         self.write("build/vector", "// A standard header\n#ifndef VECTOR\n" + TEXT)
         self.assert_found("vector")

@@ -133,8 +133,8 @@ static const struct cause causes[CAUSE_COUNT] = {
         "The loop could be vectorized, but the target lacks instructions that would make it "
         "faster, such as masked stores or gathers.",
         "Compile for the processors that you run on, for example with `-march=x86-64-v3`. To "
-        "overrule the estimate, put `#pragma clang loop vectorize_width(4)` before the loop, and "
-        "measure."},
+        "overrule clang's estimate, put `#pragma clang loop vectorize_width(4)` before the loop, "
+        "and measure."},
     [CAUSE_LOOP_EXIT] = {
         "loop-exit", AREA_SPEED, GROUP_ALL,
         "Loop's trip count is unknown",

@@ -144,7 +144,7 @@ static void add_charts(struct buffer *out, const struct history *history)
     page_begin_section(out, "Trends");
     buffer_add_text(out, "<p class=\"note\">Each point leads to what changed that night. A filled "
                          "point is a night with a loss; a dashed one lacks inputs.</p>"
-                         "<div class=\"panels\">\n");
+                         "<div class=\"trends\">\n");
     add_chart(out, (struct series){history, METRIC_COUNT, "Optimizations lost and not regained",
                                    .type = COLUMN_COUNT});
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
@@ -238,9 +238,10 @@ static void add_nights(struct buffer *out, const struct history *history)
 
 void history_print_html(const struct history *history, struct buffer *out)
 {
-    static const struct page_link links[] = {
-        {"Trends", "#s-trends"}, {"Nights", "#s-nights"}, {"Losses", "#s-losses"}};
+    static const struct page_link trends = {"Trends", "#s-trends"}, losses = {"Losses", "#s-losses"},
+                                  nights = {"Nights", "#s-nights"};
     bool any_loss = history->losses.count > 0;
+    const struct page_link links[] = {trends, any_loss ? losses : nights, nights};
     page_begin(out, &(struct page){"optmill history", links, COUNT_OF(links) - !any_loss, NULL});
     add_charts(out, history);
     if (any_loss)

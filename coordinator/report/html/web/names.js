@@ -33,7 +33,7 @@ function foldBrackets(name) {
  */
 function shortenName(name) {
     if (name.length <= SHORT_NAME) return name;
-    const characters = [...foldBrackets(name)];
+    const characters = [...foldBrackets(name.replace(/ \(\.[^ ]*$/, ""))];
     return (characters.length > LONGEST_NAME ? "…" : "") + characters.slice(-LONGEST_NAME).join("");
 }
 
