@@ -137,7 +137,7 @@ void remark_names_message(const struct remark_names *names, uint32_t message, st
     struct remark_message parts = names->table->messages.items[message];
     struct buffer scratch = {0};
     for (size_t i = 0; i < parts.count; i++)
-        buffer_add(out,
-                   remark_names_value(names, &names->table->arguments.items[parts.arguments[i]], &scratch));
+        buffer_add(out, remark_names_value(
+                            names, &names->table->arguments.items[parts.arguments[i]], &scratch));
     buffer_free(&scratch);
 }

@@ -104,6 +104,15 @@ class RealBuild(SiteCase):
         whole = tool("llvm-cxxfilt-22", fragment.split("=")[1]).strip()
         self.assertEqual(self.texts("h1 code"), [whole])
 
+    def test_a_short_name_drops_the_suffix_of_a_local_function(self):
+        name = "_ZL6helperPiS_S_S_.__uniq." + "7" * 39
+        self.write("local.opt.yaml", remark("a.c", 1, name))
+        self.optmill("analyze", "local.opt.yaml", "-o", "local")
+        self.browser.load(self.dir / "local/index.html")
+        self.assertIn("helper(…)", self.texts("#overview .name > a"))
+        self.go(f"#/function?name={name}")
+        self.assertEqual(self.texts("h1")[0].strip(), "helper(…)")
+
     def test_every_link_of_the_overview_and_every_table_leads_somewhere(self):
         def links(selector):
             return self.browser.run("""return [...document.querySelectorAll(arguments[0])]

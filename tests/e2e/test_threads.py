@@ -1,8 +1,10 @@
 """Every command that uses threads, on enough data to share out. `make tsan` runs this file."""
+import json
 import shutil
 
 import mixed_build
-from support import DATA, Case, report_files, scratch_folder
+from farm_support import FarmCase
+from support import DATA, report_files, scratch_folder
 
 
 def remarks(file, kind):
@@ -13,7 +15,7 @@ def remarks(file, kind):
         for line in range(4000))
 
 
-class Threads(Case):
+class Threads(FarmCase):
     @classmethod
     def setUpClass(cls):
         cls.made = scratch_folder(cls.addClassCleanup)
@@ -38,6 +40,25 @@ class Threads(Case):
         self.same_for_any_jobs("analyze", self.made / "new", "-o", "out", "--baseline",
                                self.made / "old", "--format=html,json,text,sarif,markdown")
         self.same_for_any_jobs("query", "out", "--format=csv")
+
+    def test_a_snapshot_of_several_segments_is_written_beside_the_report(self):
+        for file in range(18):
+            self.write(f"build/{file}.opt.yaml", remarks(file, "Missed"))
+        self.same_for_any_jobs("analyze", self.dir / "build", "-o", "out")
+        self.run_locally("4/out/results.optmill")
+        self.assert_same_as_local("4/out")
+        report = json.loads((self.dir / "local/report.json").read_text())
+        self.assertEqual(report["remarks"]["unique"], 18 * 4000)
+
+    def test_remote_workers_and_the_cache(self):
+        self.run_locally(self.made / "new")
+        redis = self.redis()
+        for cached in False, True:
+            worker = self.worker("-j2", "--cache", redis.url)
+            self.coordinator(self.made / "new").finish()
+            worker.finish()
+            self.assert_same_as_local()
+            self.assertEqual(self.summary()["cache"]["hits"] > 0, cached)
 
     def test_comparisons(self):
         self.same_for_any_jobs("diff", self.made / "old", self.made / "new", "-o", "out")

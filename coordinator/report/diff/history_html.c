@@ -238,7 +238,8 @@ static void add_nights(struct buffer *out, const struct history *history)
 
 void history_print_html(const struct history *history, struct buffer *out)
 {
-    static const struct page_link trends = {"Trends", "#s-trends"}, losses = {"Losses", "#s-losses"},
+    static const struct page_link trends = {"Trends", "#s-trends"},
+                                  losses = {"Losses", "#s-losses"},
                                   nights = {"Nights", "#s-nights"};
     bool any_loss = history->losses.count > 0;
     const struct page_link links[] = {trends, any_loss ? losses : nights, nights};
