@@ -7,9 +7,9 @@
 const char *find_line_starting_portable(struct bytes text, char first)
 {
     const char *end = text.data + text.size;
-    for (const char *at = text.data; at < end && (at = memchr(at, '\n', (size_t)(end - at)));)
-        if (++at < end && *at == first)
-            return at;
+    for (const char *at = text.data; at < end && (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        if (at + 1 < end && at[1] == first)
+            return at + 1;
     return NULL;
 }
 

@@ -74,8 +74,9 @@ class Term {
         if (!this.fromStart[id])
             this.fromStart[id] = 1 + (this.inString(id) ? whole : this.overlap(readableString(id)));
         if (!matched || this.fromStart[id] > whole) return this.fromStart[id] - 1;
-        const known = (this.fromPartial[matched] ||= new Uint32Array(stringCount()));
-        known[id] ||= 1 + this.acrossSeam(matched, id);
+        if (!this.fromPartial[matched]) this.fromPartial[matched] = new Uint32Array(stringCount());
+        const known = this.fromPartial[matched];
+        if (!known[id]) known[id] = 1 + this.acrossSeam(matched, id);
         return known[id] - 1;
     }
 
