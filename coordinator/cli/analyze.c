@@ -4,8 +4,9 @@
 #include "coordinator/merge/snapshot.h"
 #include "coordinator/report/diff/files.h"
 #include "coordinator/report/format.h"
-#include "proto/base/number.h"
 #include "proto/base/parallel.h"
+
+#include <stdatomic.h>
 
 #define FIELD(name) offsetof(struct analyze_settings, name)
 static const struct option options[] = {
@@ -44,6 +45,8 @@ struct analysis {
     struct pipeline pipeline;
     struct baseline baseline;
     struct snapshot_writer snapshot;
+    size_t late_segments; // of the remarks, which are packed beside the report
+    atomic_size_t late_done;
     struct report_request request;
     struct report report;
 };
@@ -51,10 +54,22 @@ struct analysis {
 static void write_snapshot(struct analysis *analysis)
 {
     struct buffer snapshot = {0};
-    snapshot_finish(&analysis->snapshot, (unsigned)number_max(1, analysis->pipeline.threads - 1),
-                    &snapshot);
+    snapshot_assemble(&analysis->snapshot, &snapshot);
     output_folder_write(analysis->folder, SNAPSHOT_NAME, buffer_bytes(&snapshot));
     buffer_free(&snapshot);
+}
+
+// A snapshot holds the tables as they were read, so those that may change are packed now.
+static void begin_snapshot(struct analysis *analysis)
+{
+    const struct pipeline *pipeline = &analysis->pipeline;
+    struct snapshot_writer *writer = &analysis->snapshot;
+    snapshot_writer_init(writer, &pipeline->dataset);
+    if (report_keeps_remarks(&pipeline->dataset, analysis->filter))
+        analysis->late_segments = writer->starts[TABLE_REMARKS + 1] - writer->starts[TABLE_REMARKS];
+    snapshot_pack(writer, analysis->late_segments ? TABLE_REMARKS : TABLE_COUNT, pipeline->threads);
+    if (!analysis->late_segments)
+        write_snapshot(analysis);
 }
 
 static void write_reports(struct analysis *analysis)
@@ -78,11 +93,14 @@ static void write_reports(struct analysis *analysis)
 }
 
 // The findings and the site's catalog keep just one thread busy, so the others write the snapshot.
-static void report_or_write_snapshot(void *context, size_t which)
+static void report_or_pack(void *context, size_t job)
 {
     struct analysis *analysis = context;
-    if (which == 1) {
-        write_snapshot(analysis);
+    if (job) {
+        struct snapshot_writer *writer = &analysis->snapshot;
+        snapshot_pack_segment(writer, writer->starts[TABLE_REMARKS] + job - 1);
+        if (++analysis->late_done == analysis->late_segments)
+            write_snapshot(analysis);
         return;
     }
     report_build_views(&analysis->report, &analysis->request);
@@ -113,11 +131,7 @@ static int read_and_report(struct analysis *analysis)
                        &settings->site.sources, analysis->call) ||
         !pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
-    // A snapshot holds the tables as they were read, so those that will change go in now.
-    analysis->snapshot.dataset = &pipeline->dataset;
-    bool remarks_can_wait = report_keeps_remarks(&pipeline->dataset, analysis->filter);
-    snapshot_pack(&analysis->snapshot, ~((unsigned)remarks_can_wait << TABLE_REMARKS),
-                  pipeline->threads);
+    begin_snapshot(analysis);
     run_log_end_stage(&pipeline->log, "snapshot");
 
     report_join(&pipeline->dataset, pipeline->threads);
@@ -131,7 +145,7 @@ static int read_and_report(struct analysis *analysis)
                                                 .threads = pipeline->threads};
     if (!report_prepare(&analysis->report, &analysis->request))
         return EXIT_NOTHING_PRODUCED;
-    parallel_for(2, pipeline->threads, report_or_write_snapshot, analysis);
+    parallel_for(1 + analysis->late_segments, pipeline->threads, report_or_pack, analysis);
     if (comparison)
         diff_files_write(comparison, analysis->formats, true, analysis->folder);
     run_log_end_stage(&pipeline->log, "render");

@@ -17,86 +17,80 @@ enum { SNAPSHOT_VERSION = 1, VERSION_SIZE = 4, CHECKSUM_SIZE = 8 };
 #define SNAPSHOT_MAX_SIZE (64 * GIB)
 #define SEGMENT_MAX_SIZE (4 * GIB)
 
-struct packed_segment {
-    uint64_t plain_size;
-    struct buffer packed;
-};
-
-struct segment_name {
-    enum table_id table;
-    uint32_t ordinal;
-};
-
-struct packing {
-    struct snapshot_writer *writer;
-    ARRAY(struct segment_name) segments;
-};
-
-static void pack_segment(void *context, size_t i)
+void snapshot_writer_init(struct snapshot_writer *writer, const struct dataset *dataset)
 {
-    const struct packing *packing = context;
-    struct segment_name name = packing->segments.items[i];
-    struct packed_segment *segment = &packing->writer->tables[name.table].segments[name.ordinal];
-    struct buffer plain = {0};
-    table_type_of(name.table)
-        ->encode(packing->writer->dataset->tables[name.table], name.ordinal, &plain);
-    segment->plain_size = plain.size;
-    compress_zstd(buffer_bytes(&plain), &segment->packed);
-    buffer_free(&plain);
-}
-
-void snapshot_pack(struct snapshot_writer *writer, unsigned tables, unsigned threads)
-{
-    struct packing packing = {.writer = writer};
+    *writer = (struct snapshot_writer){.dataset = dataset};
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        struct snapshot_table *table = &writer->tables[id];
-        if (table->segments || !(tables & 1U << id))
-            continue;
-        table->count = table_type_of(id)->segment_count(writer->dataset->tables[id]);
-        table->segments = memory_zeroed(table->count, sizeof *table->segments);
-        for (uint32_t i = 0; i < table->count; i++)
-            array_push(&packing.segments, (struct segment_name){id, i});
+        for (size_t left = table_type_of(id)->segment_count(dataset->tables[id]); left; left--)
+            array_push(&writer->segments, (struct packed_segment){.table = id});
+        writer->starts[id + 1] = writer->segments.count;
     }
-    parallel_for(packing.segments.count, threads, pack_segment, &packing);
-    array_free(&packing.segments);
-}
-
-void snapshot_finish(struct snapshot_writer *writer, unsigned threads, struct buffer *out)
-{
-    snapshot_pack(writer, ~0U, threads);
-    size_t start = out->size, count = 0;
-    for (enum table_id id = 0; id < TABLE_COUNT; id++)
-        count += writer->tables[id].count;
-    buffer_add(out, SNAPSHOT_MAGIC);
-    buffer_add_little_endian(out, SNAPSHOT_VERSION, VERSION_SIZE);
-    pack_array(out, count);
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        for (size_t i = 0; i < writer->tables[id].count; i++) {
-            struct packed_segment *segment = &writer->tables[id].segments[i];
-            pack_array(out, 4);
-            pack_text(out, table_type_of(id)->name);
-            pack_uint(out, table_type_of(id)->version);
-            pack_uint(out, segment->plain_size);
-            pack_binary(out, buffer_bytes(&segment->packed));
-            buffer_free(&segment->packed);
-        }
-    }
-    buffer_add_little_endian(out, hash_bytes(bytes_after(buffer_bytes(out), start)), CHECKSUM_SIZE);
 }
 
 void snapshot_writer_free(struct snapshot_writer *writer)
 {
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        for (size_t i = 0; i < writer->tables[id].count; i++)
-            buffer_free(&writer->tables[id].segments[i].packed);
-        free(writer->tables[id].segments);
+    for (size_t i = 0; i < writer->segments.count; i++)
+        buffer_free(&writer->segments.items[i].packed);
+    array_free(&writer->segments);
+}
+
+void snapshot_pack_segment(struct snapshot_writer *writer, size_t segment)
+{
+    struct packed_segment *target = &writer->segments.items[segment];
+    enum table_id id = target->table;
+    struct buffer plain = {0};
+    table_type_of(id)->encode(writer->dataset->tables[id], segment - writer->starts[id], &plain);
+    target->plain_size = plain.size;
+    compress_zstd(buffer_bytes(&plain), &target->packed);
+    buffer_free(&plain);
+}
+
+struct packing {
+    struct snapshot_writer *writer;
+    enum table_id except;
+};
+
+static void pack_unless_excepted(void *context, size_t segment)
+{
+    const struct packing *packing = context;
+    if (packing->writer->segments.items[segment].table != packing->except)
+        snapshot_pack_segment(packing->writer, segment);
+}
+
+void snapshot_pack(struct snapshot_writer *writer, enum table_id except, unsigned threads)
+{
+    parallel_for(writer->segments.count, threads, pack_unless_excepted,
+                 &(struct packing){writer, except});
+}
+
+void snapshot_assemble(struct snapshot_writer *writer, struct buffer *out)
+{
+    enum { MORE_THAN_A_HEADER = 64 };
+    size_t start = out->size, room = MORE_THAN_A_HEADER;
+    for (size_t i = 0; i < writer->segments.count; i++)
+        room += MORE_THAN_A_HEADER + writer->segments.items[i].packed.size;
+    buffer_reserve(out, room);
+    buffer_add(out, SNAPSHOT_MAGIC);
+    buffer_add_little_endian(out, SNAPSHOT_VERSION, VERSION_SIZE);
+    pack_array(out, writer->segments.count);
+    for (size_t i = 0; i < writer->segments.count; i++) {
+        struct packed_segment *segment = &writer->segments.items[i];
+        pack_array(out, 4);
+        pack_text(out, table_type_of(segment->table)->name);
+        pack_uint(out, table_type_of(segment->table)->version);
+        pack_uint(out, segment->plain_size);
+        pack_binary(out, buffer_bytes(&segment->packed));
+        buffer_free(&segment->packed);
     }
+    buffer_add_little_endian(out, hash_bytes(bytes_after(buffer_bytes(out), start)), CHECKSUM_SIZE);
 }
 
 void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buffer *out)
 {
-    struct snapshot_writer writer = {.dataset = dataset};
-    snapshot_finish(&writer, threads, out);
+    struct snapshot_writer writer;
+    snapshot_writer_init(&writer, dataset);
+    snapshot_pack(&writer, TABLE_COUNT, threads);
+    snapshot_assemble(&writer, out);
     snapshot_writer_free(&writer);
 }
 

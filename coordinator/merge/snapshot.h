@@ -3,24 +3,35 @@
 #pragma once
 
 #include "coordinator/merge/dataset.h"
+#include "proto/base/array.h"
 
 #define SNAPSHOT_NAME "results.optmill"
 
-// A snapshot on its way. Tables can be packed at different times, each before anything changes it.
-struct snapshot_writer {
-    const struct dataset *dataset; // finished
-    struct snapshot_table {
-        size_t count;
-        struct packed_segment *segments; // NULL until the table is packed
-    } tables[TABLE_COUNT];
+struct packed_segment {
+    enum table_id table;
+    uint64_t plain_size;
+    struct buffer packed;
 };
 
-// `tables` has a bit for each table_id.
-void snapshot_pack(struct snapshot_writer *writer, unsigned tables, unsigned threads);
+// A snapshot on its way. Its segments can be packed in any order, each before its table changes.
+struct snapshot_writer {
+    const struct dataset *dataset;
+    ARRAY(struct packed_segment) segments; // table by table
+    size_t starts[TABLE_COUNT + 1];        // of each table's segments
+};
 
-// Packs the other tables, and adds the whole to `out`.
-void snapshot_finish(struct snapshot_writer *writer, unsigned threads, struct buffer *out);
+// The dataset is finished.
+void snapshot_writer_init(struct snapshot_writer *writer, const struct dataset *dataset);
 void snapshot_writer_free(struct snapshot_writer *writer);
+
+// Several may be packed at once.
+void snapshot_pack_segment(struct snapshot_writer *writer, size_t segment);
+
+// Packs all but the segments of `except`, which may be TABLE_COUNT.
+void snapshot_pack(struct snapshot_writer *writer, enum table_id except, unsigned threads);
+
+// Adds the snapshot to `out`, once every segment is packed.
+void snapshot_assemble(struct snapshot_writer *writer, struct buffer *out);
 
 // All at once.
 void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buffer *out);

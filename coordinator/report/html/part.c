@@ -4,40 +4,49 @@
 #include "proto/base/memory.h"
 #include "proto/base/number.h"
 #include "proto/base/utf8.h"
+#include "proto/base/word.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { TEXT_END = 0x1F, REPLACEMENT = 0xFFFD, BLOCK = 32 };
+enum { TEXT_END = 0x1F, REPLACEMENT = 0xFFFD, BLOCK = 16 };
 
-static bool is_unprintable(uint8_t byte)
-{
-    return ((uint8_t)(byte - ' ') > '~' - ' ') & (byte != '\n') & (byte != '\t');
-}
+// The compiler's own vectors: an instruction for each operator, or a loop on a host without them.
+typedef uint8_t byte_block __attribute__((vector_size(BLOCK)));
 
-static bool needs_escape(uint8_t byte)
-{
-    return (byte == '\n') | (byte == '\r') | (byte == '"') | (byte == '\\');
-}
+// Of a byte or a block.
+#define IS_UNPRINTABLE(bytes) \
+    ((((bytes) < ' ') | ((bytes) > '~')) & ((bytes) != '\n') & ((bytes) != '\t'))
 
 static const uint8_t escapes[256] = {['\n'] = 'n', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
 
-// Without a branch inside, this takes a few vector instructions.
-static inline __attribute__((always_inline)) bool block_holds(const char *block,
-                                                              bool (*sought)(uint8_t))
+static byte_block block_at(const char *at)
 {
-    uint8_t found = 0;
-    for (size_t i = 0; i < BLOCK; i++)
-        found |= sought((uint8_t)block[i]);
-    return found;
+    byte_block block;
+    memcpy(&block, at, sizeof block);
+    return block;
+}
+
+static bool any_is_set(byte_block block)
+{
+    return word_load(&block) | word_load((const char *)&block + sizeof(uint64_t));
+}
+
+static bool needs_escapes(byte_block block)
+{
+    return any_is_set(
+        (byte_block)((block == '\n') | (block == '\r') | (block == '"') | (block == '\\')));
 }
 
 static size_t printable_size(struct bytes text)
 {
     size_t size = 0;
-    while (size + BLOCK <= text.size && !block_holds(text.data + size, is_unprintable))
-        size += BLOCK;
-    while (size < text.size && !is_unprintable((uint8_t)text.data[size]))
+    for (; size + BLOCK <= text.size; size += BLOCK) {
+        byte_block block = block_at(text.data + size);
+        if (any_is_set((byte_block)IS_UNPRINTABLE(block)))
+            break;
+    }
+    while (size < text.size && !IS_UNPRINTABLE((uint8_t)text.data[size]))
         size++;
     return size;
 }
@@ -82,7 +91,7 @@ static void add_escaped(struct buffer *out, struct bytes text)
     char *next = buffer_reserve(out, 2 * text.size);
     for (size_t at = 0; at < text.size; at += BLOCK) {
         struct bytes block = {text.data + at, number_min(BLOCK, text.size - at)};
-        if (block.size == BLOCK && !block_holds(block.data, needs_escape)) {
+        if (block.size == BLOCK && !needs_escapes(block_at(block.data))) {
             next = mempcpy(next, block.data, BLOCK);
             continue;
         }
