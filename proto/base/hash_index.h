@@ -56,6 +56,13 @@ static inline void hash_index_prefetch(const struct hash_index *index, uint64_t 
         __builtin_prefetch(&index->slots[hash & index->mask]);
 }
 
+// The first id that a probe would find.
+static inline bool hash_index_peek(const struct hash_index *index, uint64_t hash, uint32_t *id)
+{
+    struct hash_probe probe = hash_index_probe(index, hash);
+    return hash_index_next(index, &probe, id);
+}
+
 // The index must not have changed since the probe began.
 void hash_index_insert(struct hash_index *index, struct hash_probe probe, uint32_t id);
 

@@ -4,8 +4,8 @@
 #include "proto/base/sort.h"
 #include "proto/model/remark_segment.h"
 
-// How many items ahead of the one being added the hash slots are fetched.
-enum { PREFETCH_DISTANCE = 8 };
+// A lookup goes from a slot to an entry to its content. Each is fetched this many items ahead.
+enum { SLOTS_AHEAD = 12, ENTRIES_AHEAD = 8, CONTENT_AHEAD = 4 };
 
 // One segment on its way in, with the table's id for each of its own.
 struct arrival {
@@ -17,8 +17,8 @@ struct arrival {
 
 // Items grouped by partition, so that each lock is taken once.
 struct spread {
-    const uint64_t *hashes;
     uint32_t *items;
+    uint64_t *hashes; // in the same order
     size_t starts[REMARK_PARTITIONS + 1];
 };
 
@@ -58,7 +58,8 @@ static size_t partition_of(uint64_t hash)
 
 static struct spread spread_by_hash(struct arena *arena, const uint64_t *hashes, size_t count)
 {
-    struct spread spread = {hashes, arena_alloc(arena, count, sizeof *spread.items), {0}};
+    struct spread spread = {.items = arena_alloc(arena, count, sizeof *spread.items),
+                            .hashes = arena_alloc(arena, count, sizeof *spread.hashes)};
     size_t next[REMARK_PARTITIONS];
     for (size_t i = 0; i < count; i++)
         spread.starts[partition_of(hashes[i]) + 1]++;
@@ -66,15 +67,36 @@ static struct spread spread_by_hash(struct arena *arena, const uint64_t *hashes,
         next[p] = spread.starts[p];
         spread.starts[p + 1] += spread.starts[p];
     }
-    for (size_t i = 0; i < count; i++)
-        spread.items[next[partition_of(hashes[i])]++] = (uint32_t)i;
+    for (size_t i = 0; i < count; i++) {
+        size_t at = next[partition_of(hashes[i])]++;
+        spread.items[at] = (uint32_t)i;
+        spread.hashes[at] = hashes[i];
+    }
     return spread;
 }
 
-static void prefetch_ahead(const struct hash_index *index, const struct spread *spread, size_t at)
+// `hashes` holds those of the `left` items that are still to come. GCC drops a call that only
+// prefetches, unless it is inlined first.
+static inline __attribute__((always_inline)) void
+prefetch_interned(const struct interner *interner, const uint64_t *hashes, size_t left)
 {
-    if (at + PREFETCH_DISTANCE < spread->starts[REMARK_PARTITIONS])
-        hash_index_prefetch(index, spread->hashes[spread->items[at + PREFETCH_DISTANCE]]);
+    uint32_t id;
+    if (left > SLOTS_AHEAD)
+        hash_index_prefetch(&interner->index, hashes[SLOTS_AHEAD]);
+    if (left > ENTRIES_AHEAD && hash_index_peek(&interner->index, hashes[ENTRIES_AHEAD], &id))
+        __builtin_prefetch(&interner->strings.items[id]);
+    if (left > CONTENT_AHEAD && hash_index_peek(&interner->index, hashes[CONTENT_AHEAD], &id))
+        __builtin_prefetch(interner_get(interner, id).data);
+}
+
+static inline __attribute__((always_inline)) void prefetch_row(const struct remark_set *set,
+                                                               const uint64_t *hashes, size_t left)
+{
+    uint32_t id;
+    if (left > SLOTS_AHEAD)
+        hash_index_prefetch(&set->index, hashes[SLOTS_AHEAD]);
+    if (left > CONTENT_AHEAD && hash_index_peek(&set->index, hashes[CONTENT_AHEAD], &id))
+        __builtin_prefetch(&set->rows.items[id]);
 }
 
 static uint64_t *hash_each(struct arena *arena, const struct bytes *items, size_t count)
@@ -98,9 +120,10 @@ static uint32_t *intern_partitioned(struct arrival *arrival, size_t field,
         pthread_mutex_lock(&partition->lock);
         for (size_t at = spread.starts[p]; at < spread.starts[p + 1]; at++) {
             uint32_t i = spread.items[at];
-            prefetch_ahead(&interner->index, &spread, at);
+            prefetch_interned(interner, spread.hashes + at, spread.starts[p + 1] - at);
             ids[i] =
-                interner_add_hashed(interner, records[i], spread.hashes[i]) * REMARK_PARTITIONS + p;
+                interner_add_hashed(interner, records[i], spread.hashes[at]) * REMARK_PARTITIONS +
+                p;
         }
         pthread_mutex_unlock(&partition->lock);
     }
@@ -114,8 +137,10 @@ static void merge_strings(struct arrival *arrival, struct interner *strings)
     uint64_t *hashes = hash_each(&arrival->arena, items, count);
     arrival->strings = arena_alloc(&arrival->arena, count, sizeof *arrival->strings);
     pthread_mutex_lock(&arrival->merge->lock);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        prefetch_interned(strings, hashes + i, count - i);
         arrival->strings[i] = interner_add_hashed(strings, items[i], hashes[i]);
+    }
     pthread_mutex_unlock(&arrival->merge->lock);
 }
 
@@ -236,8 +261,8 @@ static void merge_rows(struct arrival *arrival)
         struct remark_partition *partition = &arrival->merge->partitions[p];
         pthread_mutex_lock(&partition->lock);
         for (size_t at = spread.starts[p]; at < spread.starts[p + 1]; at++) {
-            prefetch_ahead(&partition->remarks.index, &spread, at);
-            remark_set_add(&partition->remarks, &rows[spread.items[at]], hashes[spread.items[at]]);
+            prefetch_row(&partition->remarks, spread.hashes + at, spread.starts[p + 1] - at);
+            remark_set_add(&partition->remarks, &rows[spread.items[at]], spread.hashes[at]);
         }
         pthread_mutex_unlock(&partition->lock);
     }

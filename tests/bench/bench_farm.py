@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager
+from statistics import median
 
 from harness import OPTMILL, ROOT, corpus, finish, scratch, seconds, start
 
@@ -41,8 +42,9 @@ def reports(out):
 def measure_cache(results, what, build, folder, cache, empty):
     out = folder / "cached"
     command = analyze(build, out, "--cache", cache)
-    cold = seconds(command, runs=3, before=empty)
-    results.faster(f"gtest, second run with {what}", seconds(command, runs=3), cold, 2)
+    rounds = [(seconds(command, runs=1, before=empty), seconds(command, runs=1)) for _ in range(7)]
+    cold, warm = map(median, zip(*rounds))
+    results.faster(f"gtest, second run with {what}", warm, cold, 2)
     counts, tasks = summary(out)["cache"], summary(out)["tasks"]
     results.check("its hits", f"{counts['hits']} of {tasks} tasks", "all, and the same report",
                   counts["hits"] == tasks and reports(out) == reports(folder / "local"))
@@ -59,6 +61,15 @@ def run_on_farm(build, out, workers, *worker_flags):
 
 def reading_cpu(run):
     return run["coordinator"]["phases"]["merge"]["cpu_us"] / 1e6
+
+
+def note_local_costs(results, run):
+    reading = sum(worker["phases"]["read"]["cpu_us"] for worker in run["workers"])
+    results.note("input for each second of a worker's CPU", f"{run['bytes'] / reading:.0f} MB")
+    phases = run["coordinator"]["phases"]
+    after = sum(phases[name]["cpu_us"] for name in ("order", "snapshot", "analyse", "render"))
+    results.note("the coordinator's CPU after the merge", f"{after / 1e6:.2f} s")
+    results.note("its memory", f"{run['coordinator']['peak_memory'] / 1e6:.0f} MB")
 
 
 def measure_farm(results, build, folder):
@@ -93,6 +104,7 @@ def measure_farm(results, build, folder):
 def measure(results):
     build, folder = corpus("gtest") / "build", scratch("farm")
     results.note("gtest, no cache", f"{seconds(analyze(build, folder / 'local'), runs=3):.3f} s")
+    note_local_costs(results, summary(folder / "local"))
     measure_cache(results, "a folder", build, folder, folder / "cache",
                   lambda: shutil.rmtree(folder / "cache", ignore_errors=True))
     port = str(free_port())

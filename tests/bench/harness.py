@@ -122,6 +122,10 @@ def beside_slow_peer(ours, peer):
     return median(times + [seconds(ours, runs=1) for _ in range(3)]), peer_time, memory
 
 
+def shown_size(size):
+    return f"{size / 1e6:,.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} KB"
+
+
 class Results:
     def __init__(self):
         self.missed = 0
@@ -137,9 +141,9 @@ class Results:
             our_time, peer_time = seconds_in_turn([ours, peer], runs)
         self.faster(what, our_time, peer_time, times)
         self.rows.append([
-            what, f"{sum(map(os.path.getsize, files)) / 1e6:,.0f} MB", f"{our_time:.3g} s",
+            what, shown_size(sum(map(os.path.getsize, files))), f"{our_time:.3g} s",
             f"{peer_time:.3g} s", f"{peer_time / our_time:.1f}", times,
-            f"{our_memory / 1e6:,.0f} MB", f"{peer_memory / 1e6:,.0f} MB",
+            shown_size(our_memory), shown_size(peer_memory),
             f"{our_time / reading_time(files):.1f}"])
         return our_memory, peer_memory
 
