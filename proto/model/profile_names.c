@@ -120,23 +120,16 @@ void profile_name_list_decode(struct profile_name_list *list, struct cursor *c)
         list->count = 0;
 }
 
-static bool likely_spelling(const struct profile_names *names, const struct hashed_name *name,
-                            uint32_t *spelling)
-{
-    struct hash_probe probe = hash_index_probe(&names->spellings.index, name->hash);
-    return hash_index_next(&names->spellings.index, &probe, spelling);
-}
-
 // A look-up misses the cache three times in a row, so each step is started some names ahead.
 static void prefetch_ahead(const struct profile_names *names, const struct hashed_name *name)
 {
     uint32_t spelling;
     hash_index_prefetch(&names->spellings.index, name[3 * PREFETCH_STEP].hash);
-    if (likely_spelling(names, &name[2 * PREFETCH_STEP], &spelling)) {
+    if (hash_index_peek(&names->spellings.index, name[2 * PREFETCH_STEP].hash, &spelling)) {
         __builtin_prefetch(&names->spellings.strings.items[spelling]);
         __builtin_prefetch(&names->spelling_ids.items[spelling]);
     }
-    if (likely_spelling(names, &name[PREFETCH_STEP], &spelling)) {
+    if (hash_index_peek(&names->spellings.index, name[PREFETCH_STEP].hash, &spelling)) {
         struct bytes text = interner_get(&names->spellings, spelling);
         for (size_t at = 0; at < text.size; at += CACHE_LINE)
             __builtin_prefetch(text.data + at);
