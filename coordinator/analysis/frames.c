@@ -98,14 +98,7 @@ void frames_free(struct frames *frames)
 
 const struct frame *frames_find(const struct frames *frames, uint32_t function)
 {
-    size_t low = 0, high = frames->rows.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (frames->rows.items[middle].function < function)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_BEFORE(frames->rows.count, i, frames->rows.items[i].function < function);
     bool found = low < frames->rows.count && frames->rows.items[low].function == function;
     return found ? &frames->rows.items[low] : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "coordinator/analysis/profile_heat.h"
 #include "proto/base/number.h"
+#include "proto/base/sort.h"
 #include "proto/model/remark_table.h"
 
 // The rows of profile_heat.lines for one source line.
@@ -15,15 +16,9 @@ static bool count_inlined(const struct profile_heat *heat, uint32_t host, struct
                           uint64_t *count)
 {
     const struct inlined_heat *parts = heat->inlined.items;
-    size_t low = 0;
-    for (size_t high = heat->inlined.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (parts[middle].host != host ? parts[middle].host < host
-                                       : parts[middle].line < rows.first)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low =
+        COUNT_BEFORE(heat->inlined.count, i,
+                     parts[i].host != host ? parts[i].host < host : parts[i].line < rows.first);
     size_t at = low;
     for (; at < heat->inlined.count && parts[at].host == host && parts[at].line < rows.end; at++)
         *count = number_add(*count, parts[at].count);

@@ -4,6 +4,7 @@
 #include "coordinator/report/compile_commands.h"
 #include "coordinator/report/source_guard.h"
 #include "proto/base/path.h"
+#include "proto/base/sort.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -136,14 +137,7 @@ static size_t find_remark_sources(const struct remark_table *remarks, struct byt
     *end = 0;
     if (!interner_find(&remarks->strings, name, &file))
         return 0;
-    size_t low = 0, high = remarks->sources.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (remarks->sources.items[middle].file < file)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_BEFORE(remarks->sources.count, i, remarks->sources.items[i].file < file);
     for (*end = low; *end < remarks->sources.count && *end - low < MOST_FOLDERS_TRIED; ++*end)
         if (remarks->sources.items[*end].file != file)
             break;

@@ -32,6 +32,21 @@ void sort_items(void *items, size_t count, size_t size,
         sort_by_key(entries, count); \
     } while (0)
 
+// A binary search: how many of `count` sorted items, from the first on, meet `is_before`, in which
+// `index_name` stands for an item's index.
+#define COUNT_BEFORE(count, index_name, is_before) \
+    __extension__({ \
+        size_t low_ = 0; \
+        for (size_t high_ = (count); low_ < high_;) { \
+            size_t index_name = low_ + (high_ - low_) / 2; \
+            if (is_before) \
+                low_ = (index_name) + 1; \
+            else \
+                high_ = (index_name); \
+        } \
+        low_; \
+    })
+
 // Two 32-bit keys as one.
 static inline uint64_t sort_pair(uint32_t major, uint32_t minor)
 {

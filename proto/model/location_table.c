@@ -249,14 +249,8 @@ static void finish(void *opaque, unsigned threads)
 const struct location_function *location_table_find(const struct location_table *table,
                                                     struct bytes name)
 {
-    size_t low = 0, high = table->functions.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (bytes_compare(table->functions.items[middle].name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_BEFORE(table->functions.count, i,
+                              bytes_compare(table->functions.items[i].name, name) < 0);
     if (low == table->functions.count || !bytes_equal(table->functions.items[low].name, name))
         return NULL;
     return &table->functions.items[low];

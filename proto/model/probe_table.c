@@ -202,14 +202,7 @@ static void finish(void *opaque, unsigned threads)
 
 const struct probe_descriptor *probe_table_find(const struct probe_table *table, uint64_t guid)
 {
-    size_t low = 0, high = table->descriptors.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->descriptors.items[middle].guid < guid)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_BEFORE(table->descriptors.count, i, table->descriptors.items[i].guid < guid);
     if (low == table->descriptors.count || table->descriptors.items[low].guid != guid)
         return NULL;
     return &table->descriptors.items[low];

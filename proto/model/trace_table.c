@@ -43,15 +43,7 @@ uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32
 
 static size_t first_of_kind(const struct trace_table *table, unsigned kind)
 {
-    size_t low = 0, high = table->costs.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->costs.items[middle].kind < kind)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return COUNT_BEFORE(table->costs.count, i, table->costs.items[i].kind < kind);
 }
 
 struct cost_range trace_table_costs(const struct trace_table *table, enum cost_kind kind)

@@ -230,14 +230,7 @@ static void read_vtables(struct raw_profile *raw)
 
 static uint64_t vtable_at(const struct placements *places, uint64_t address)
 {
-    size_t low = 0;
-    for (size_t high = places->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (places->items[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_BEFORE(places->count, i, places->items[i].address <= address);
     const struct placement *place = low ? &places->items[low - 1] : NULL;
     return place && address - place->address < place->size ? place->guid : 0;
 }

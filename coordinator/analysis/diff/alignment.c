@@ -4,6 +4,7 @@
 #include "coordinator/analysis/diff/alignment.h"
 
 #include "proto/base/number.h"
+#include "proto/base/sort.h"
 
 // Equal decisions outweigh an equal position, so that deleting a loop does not turn the next one
 // into its changed self. Two pairs in position outweigh one equal pair, so that a swap is seen.
@@ -184,14 +185,7 @@ static void join_landmarks(const struct aligner *aligner)
     for (uint32_t i = 0; i < unique.counts[OLD]; i++) {
         if (partners[i] == NO_PARTNER)
             continue;
-        size_t low = 0;
-        for (size_t high = longest; low < high;) {
-            size_t middle = (low + high) / 2;
-            if (partners[ends[middle]] < partners[i])
-                low = middle + 1;
-            else
-                high = middle;
-        }
+        size_t low = COUNT_BEFORE(longest, k, partners[ends[k]] < partners[i]);
         previous[i] = low ? ends[low - 1] : NO_PARTNER;
         ends[low] = i;
         longest += low == longest;

@@ -63,14 +63,7 @@ static void sort_homes(struct loop_triage *work)
 static bool in_same_body(const struct loop_triage *work, struct remark_place start,
                          struct remark_place later)
 {
-    size_t low = 0, high = work->home_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (work->homes[middle].key <= line_key(start))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_BEFORE(work->home_count, i, work->homes[i].key <= line_key(start));
     return start.file == later.file && start.line &&
            (low == work->home_count || work->homes[low].key > line_key(later));
 }
