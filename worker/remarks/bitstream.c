@@ -23,7 +23,7 @@ static inline uint64_t bits_left(const struct bit_block *block)
     return (uint64_t)block->body.size * 8 - block->position;
 }
 
-static uint64_t overrun(struct bit_block *block)
+static inline uint64_t overrun(struct bit_block *block)
 {
     block->overran = true;
     block->position = (uint64_t)block->body.size * 8;
@@ -60,7 +60,7 @@ static inline uint64_t read_variable(struct bit_block *block, unsigned width)
     return overrun(block);
 }
 
-static void align(struct bit_block *block)
+static inline void align(struct bit_block *block)
 {
     read_fixed(block, (unsigned)(-block->position % 32));
 }
@@ -159,14 +159,15 @@ static inline void add_value(struct bit_record *record, uint64_t value)
     record->count++;
 }
 
-static void read_sequence(struct bit_block *block, const struct bit_operand *item,
-                          struct bit_record *record)
+static inline __attribute__((always_inline)) void
+read_sequence(struct bit_block *block, const struct bit_operand *item, struct bit_record *record)
 {
     for (uint64_t left = read_variable(block, 6); left && !block->overran; left--)
         add_value(record, read_scalar(block, item));
 }
 
-static void read_blob(struct bit_block *block, struct bit_record *record)
+static inline __attribute__((always_inline)) void read_blob(struct bit_block *block,
+                                                            struct bit_record *record)
 {
     uint64_t size = read_variable(block, 6);
     align(block);
@@ -207,10 +208,12 @@ static inline bool next_record(struct bitstream *stream, struct bit_block *block
         const struct bit_abbreviation *abbreviation =
             &stream->abbreviations[block->id].items[code - FIRST_ABBREVIATION];
         // A copy that nothing else points to can stay in registers.
-        struct bit_block copy = *block;
+        struct bit_block copy = {
+            .body = block->body, .position = block->position, .overran = block->overran};
         read_abbreviated(&copy, &stream->operands.items[abbreviation->first_operand],
                          abbreviation->operand_count, record);
-        *block = copy;
+        block->position = copy.position;
+        block->overran = copy.overran;
     } else if (code == PLAIN_RECORD) {
         record->code = read_variable(block, 6);
         read_sequence(block, &(struct bit_operand){6, VARIABLE}, record);

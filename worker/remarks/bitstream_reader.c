@@ -13,6 +13,7 @@ enum {
     RECORD_ARGUMENT
 };
 enum { BATCH_SIZE = 16 << 20, BATCH_BLOCKS = 1 << 18, BLOCKS_PER_PROGRESS = 1 << 16 };
+enum { LOOKAHEAD = 16 };
 
 #define FILE_SIZE_LIMIT (2 * GIB)
 #define UNSEEN UINT32_MAX
@@ -192,10 +193,10 @@ static bool parse_remark(struct bitstream_reading *reading, struct bit_block *bl
     return true;
 }
 
-static bool add_remark(struct bitstream_reading *reading, struct bit_block *block,
+static bool add_remark(struct bitstream_reading *reading, struct bit_block *block, uint64_t hash,
                        struct error *err)
 {
-    struct hash_probe probe = hash_index_probe(&reading->known_index, hash_bytes(block->body));
+    struct hash_probe probe = hash_index_probe(&reading->known_index, hash);
     for (uint32_t id; hash_index_next(&reading->known_index, &probe, &id);) {
         struct known_block *known = &reading->known.items[id];
         if (bytes_equal(known->body, block->body)) {
@@ -213,25 +214,47 @@ static bool add_remark(struct bitstream_reading *reading, struct bit_block *bloc
     return true;
 }
 
+// The next few remarks' blocks, whose slots in the index are fetched while the first are parsed.
+struct upcoming {
+    struct bit_block blocks[LOOKAHEAD];
+    uint64_t hashes[LOOKAHEAD];
+    size_t count;
+};
+
+static bool look_ahead(struct bitstream_reading *reading, uint64_t left, struct upcoming *next,
+                       struct error *err)
+{
+    for (next->count = 0; next->count < number_min(left, LOOKAHEAD);) {
+        struct bit_block *block = &next->blocks[next->count];
+        if (!bitstream_next_block(&reading->stream, block, err))
+            break;
+        if (block->id != BLOCK_REMARK)
+            continue;
+        next->hashes[next->count] = hash_bytes(block->body);
+        hash_index_prefetch(&reading->known_index, next->hashes[next->count++]);
+    }
+    return next->count > 0;
+}
+
 // A block states its length, so a bad one costs only its own remark.
 static void read_remarks(struct bitstream_reading *reading, uint64_t count, struct error *err)
 {
     struct job *job = reading->job;
     struct error fault = {0};
     uint64_t share = job->input->size / (count / BLOCKS_PER_PROGRESS + 1);
-    for (struct bit_block block; count && bitstream_next_block(&reading->stream, &block, err);) {
-        if (block.id != BLOCK_REMARK)
-            continue;
-        if (add_remark(reading, &block, &fault)) {
-            job->rows++;
-        } else {
-            if (!error_is_set(err) || err->position > fault.position)
-                *err = fault;
-            fault = (struct error){0};
+    for (struct upcoming next; look_ahead(reading, count, &next, err);) {
+        for (size_t i = 0; i < next.count; i++) {
+            if (add_remark(reading, &next.blocks[i], next.hashes[i], &fault)) {
+                job->rows++;
+            } else {
+                if (!error_is_set(err) || err->position > fault.position)
+                    *err = fault;
+                fault = (struct error){0};
+            }
+            count--;
+            if (count && count % BLOCKS_PER_PROGRESS == 0)
+                job_progress(job, share);
         }
-        count--;
-        if (count && count % BLOCKS_PER_PROGRESS == 0)
-            job_progress(job, share);
     }
     send_batch(reading);
 }
