@@ -1,4 +1,4 @@
-"""Runs libFuzzer on each target, one a core, or on those whose name starts with a given word.
+"""Runs libFuzzer on each target, one a core, or on those whose name holds a given word.
 
 Seeds are made once, corpora grow from run to run, and both stay in build/fuzz. Once a finding is
 mended, copy it to tests/data/fuzz/TARGET/, where `make test` replays it.
@@ -55,12 +55,14 @@ def main():
     parser.add_argument("words", nargs="*")
     given = parser.parse_args()
     targets = subprocess.check_output([FUZZER], text=True).split()
-    prepare(targets)
     chosen = [target for target in targets
-              if not given.words or any(map(target.startswith, given.words))]
+              if not given.words or any(word in target for word in given.words)]
+    if not chosen:
+        parser.error("no such target; there are " + ", ".join(targets))
+    prepare(targets)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(lambda target: fuzz(target, given.seconds), chosen))
-    return 0 if passed and all(passed) else 1
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":
