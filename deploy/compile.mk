@@ -12,7 +12,7 @@ SOURCES := $(sort $(shell find proto worker coordinator -name '*.c' ! -name main
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/reader_version.o
 
 # LLVM's demangler knows names that libiberty's does not. Only that one object is taken from the
-# library, with its allocator replaced by ours: see coordinator/report/demangle.c.
+# library, with its allocator replaced by ours: see coordinator/names/demangle.c.
 LIBCXXABI ?= $(lastword $(shell ls -v /usr/lib*/libc++abi.a /usr/lib/llvm-*/lib/libc++abi.a 2>&-))
 ifneq ($(LIBCXXABI),)
 PROJECT_FLAGS += -DHAVE_LIBCXXABI

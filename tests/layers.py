@@ -44,10 +44,10 @@ HOMES = {
     "md5.h": "proto/base/hash.c",
     "yaml.h": "proto/base/yaml_tree.c",
     "yajl/yajl_parse.h": "proto/base/json_reader.c",
-    "yajl/yajl_gen.h": "coordinator/report/json_writer.c",
+    "yajl/yajl_gen.h": "coordinator/print/json_writer.c",
     "gelf.h": "worker/object/",
-    "pcre2.h": "coordinator/analysis/remark_filter.c",
-    "libiberty/demangle.h": "coordinator/report/demangle.c",
+    "pcre2.h": "coordinator/analysis/remarks/remark_filter.c",
+    "libiberty/demangle.h": "coordinator/names/demangle.c",
     "hiredis/hiredis.h": "proto/cache/redis.c",
 }
 

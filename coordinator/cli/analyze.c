@@ -1,9 +1,9 @@
 #include "coordinator/cli/analyze.h"
 
 #include "coordinator/cli/baseline.h"
+#include "coordinator/cli/diff_files.h"
 #include "coordinator/merge/snapshot.h"
-#include "coordinator/report/diff/files.h"
-#include "coordinator/report/format.h"
+#include "coordinator/print/format.h"
 #include "proto/base/parallel.h"
 
 #include <stdatomic.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "coordinator/cli/compared_build.h"
-#include "coordinator/report/html/site.h"
 #include "coordinator/report/report.h"
+#include "coordinator/site/site.h"
 
 struct analyze_settings {
     const char *output, *formats, *demangler, *baseline;

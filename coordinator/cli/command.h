@@ -1,7 +1,7 @@
 // A command is a row in commands.c and a file of its own.
 #pragma once
 
-#include "coordinator/cli/options.h"
+#include "coordinator/console/options.h"
 #include "proto/base/buffer.h"
 
 enum exit_status {

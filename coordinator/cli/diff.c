@@ -1,9 +1,9 @@
 // optmill diff: what got worse between two builds.
 #include "coordinator/cli/compared_build.h"
 
-#include "coordinator/report/diff/files.h"
+#include "coordinator/cli/diff_files.h"
+#include "coordinator/print/format.h"
 #include "coordinator/report/diff/printers.h"
-#include "coordinator/report/format.h"
 
 struct diff_settings {
     const char *output, *formats;

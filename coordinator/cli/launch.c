@@ -2,7 +2,7 @@
 
 #include "coordinator/cli/arguments.h"
 #include "coordinator/cli/help.h"
-#include "coordinator/cli/interrupt.h"
+#include "coordinator/console/interrupt.h"
 #include "proto/base/path.h"
 
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 // optmill locstats: llvm-locstats's table, for any number of files.
-#include "coordinator/analysis/object_repeats.h"
+#include "coordinator/analysis/enrich/object_repeats.h"
 #include "coordinator/cli/pipeline.h"
-#include "coordinator/export/output_file.h"
-#include "coordinator/report/location_summary.h"
+#include "coordinator/console/output_file.h"
 #include "coordinator/report/report.h"
+#include "coordinator/report/views/location_summary.h"
 
 // llvm-locstats's status for bad flags, and for input that gives no numbers.
 enum { LOCSTATS_FAILED = 1 };

@@ -1,7 +1,7 @@
 // optmill opt-diff: stands in for opt-diff.py.
-#include "coordinator/analysis/diff/exact_difference.h"
 #include "coordinator/cli/pipeline.h"
-#include "coordinator/export/remark_yaml.h"
+#include "coordinator/llvm/exact_difference.h"
+#include "coordinator/llvm/remark_yaml.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"

@@ -2,7 +2,7 @@
 #include "coordinator/cli/pipeline.h"
 #include "proto/base/sort.h"
 #include "proto/base/utf8.h"
-#include "proto/model/remark_merge.h"
+#include "proto/model/remarks/remark_merge.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // optmill probes: lists pseudo probes and their descriptors.
 #include "coordinator/cli/pipeline.h"
-#include "coordinator/report/probe_listing.h"
+#include "coordinator/llvm/probe_listing.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "coordinator/cli/pipeline.h"
-#include "proto/model/instr_table.h"
-#include "proto/model/sample_table.h"
+#include "proto/model/profile/instr_table.h"
+#include "proto/model/profile/sample_table.h"
 
 enum { PROFDATA_FAILED = 1 }; // llvm-profdata's one status for every failure
 

@@ -1,9 +1,9 @@
 // optmill profdata merge: adds profiles together.
-#include "coordinator/analysis/name_recovery.h"
-#include "coordinator/analysis/profile_warnings.h"
+#include "coordinator/analysis/enrich/name_recovery.h"
+#include "coordinator/analysis/profile/profile_warnings.h"
 #include "coordinator/cli/profdata_write.h"
 #include "coordinator/cli/weighted_inputs.h"
-#include "coordinator/export/output_file.h"
+#include "coordinator/console/output_file.h"
 #include "proto/base/sort.h"
 #include "proto/model/problem_table.h"
 

@@ -1,7 +1,7 @@
 // optmill profdata overlap: says how alike two profiles are.
 #include "coordinator/cli/profdata.h"
-#include "coordinator/export/output_file.h"
-#include "coordinator/report/overlap_listing.h"
+#include "coordinator/console/output_file.h"
+#include "coordinator/llvm/overlap_listing.h"
 
 struct overlap_settings {
     struct profdata_settings common;

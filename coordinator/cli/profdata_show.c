@@ -1,8 +1,8 @@
 // optmill profdata show: lists one profile.
 #include "coordinator/cli/profdata.h"
-#include "coordinator/export/output_file.h"
-#include "coordinator/report/instr_listing.h"
-#include "coordinator/report/sample_listing.h"
+#include "coordinator/console/output_file.h"
+#include "coordinator/llvm/instr_listing.h"
+#include "coordinator/llvm/sample_listing.h"
 
 struct show_settings {
     struct profdata_settings common;

@@ -1,8 +1,8 @@
 #include "coordinator/cli/profdata_write.h"
 
 #include "coordinator/cli/weighted_inputs.h"
-#include "coordinator/export/instr_writer.h"
-#include "coordinator/export/sample_writer.h"
+#include "coordinator/llvm/instr_writer.h"
+#include "coordinator/llvm/sample_writer.h"
 #include "proto/base/hash.h"
 
 enum { WANTED, UNWANTED };

@@ -2,7 +2,7 @@
 // --weighted-input, then the lines of --input-files. Zero-initialise it.
 #pragma once
 
-#include "coordinator/cli/options.h"
+#include "coordinator/console/options.h"
 #include "proto/base/array.h"
 #include "proto/base/buffer.h"
 

@@ -1,7 +1,7 @@
 // Finds the inputs under the paths that the user gave, and what kind each is.
 #pragma once
 
-#include "coordinator/cli/options.h"
+#include "coordinator/console/options.h"
 #include "coordinator/merge/dataset.h"
 #include "proto/base/roots.h"
 

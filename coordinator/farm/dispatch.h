@@ -1,7 +1,7 @@
 // Gets a run's inputs read: gathers workers, hands out tasks, and merges the results.
 #pragma once
 
-#include "coordinator/cli/interrupt.h"
+#include "coordinator/console/interrupt.h"
 #include "coordinator/farm/discover.h"
 #include "coordinator/farm/farm.h"
 #include "coordinator/farm/run_log.h"

@@ -1,7 +1,7 @@
 // The options that say who reads the inputs, and what they come to once they are checked.
 #pragma once
 
-#include "coordinator/cli/options.h"
+#include "coordinator/console/options.h"
 #include "proto/cache/address.h"
 #include "proto/wire/keys.h"
 

@@ -1,7 +1,7 @@
 // Worker processes on this machine, and the private socket that they connect to.
 #pragma once
 
-#include "coordinator/cli/interrupt.h"
+#include "coordinator/console/interrupt.h"
 #include "proto/base/error.h"
 
 #include <sys/types.h>

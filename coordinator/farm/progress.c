@@ -1,6 +1,6 @@
 #include "coordinator/farm/progress.h"
 
-#include "coordinator/report/sheet_text.h"
+#include "coordinator/print/sheet_text.h"
 #include "proto/base/clock.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"

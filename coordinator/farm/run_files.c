@@ -1,7 +1,7 @@
 // run/worker-NAME.jsonl, run/summary.json and run/trace.json.
 #include "coordinator/farm/run_log.h"
 
-#include "coordinator/report/json_writer.h"
+#include "coordinator/print/json_writer.h"
 #include "proto/base/clock.h"
 #include "proto/wire/claim.h"
 

@@ -1,7 +1,7 @@
 // Facts about one run: each worker's counters and timers, and the coordinator's stages.
 #pragma once
 
-#include "coordinator/report/output_folder.h"
+#include "coordinator/console/output_folder.h"
 #include "proto/base/array.h"
 #include "proto/wire/message.h"
 

@@ -1,7 +1,7 @@
 // The tables of --time-report and --stats.
 #include "coordinator/farm/run_log.h"
 
-#include "coordinator/report/sheet_text.h"
+#include "coordinator/print/sheet_text.h"
 #include "proto/base/clock.h"
 #include "proto/wire/claim.h"
 

@@ -1,7 +1,7 @@
 // One srun that places this run's workers.
 #pragma once
 
-#include "coordinator/cli/interrupt.h"
+#include "coordinator/console/interrupt.h"
 #include "coordinator/farm/farm.h"
 
 struct slurm_job {

@@ -1,7 +1,7 @@
 #include "coordinator/farm/walk.h"
 
+#include "coordinator/console/manifest.h"
 #include "coordinator/merge/snapshot.h"
-#include "coordinator/report/manifest.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
 

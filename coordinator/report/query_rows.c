@@ -1,8 +1,8 @@
 #include "coordinator/report/query_rows.h"
 
-#include "coordinator/report/demangle.h"
-#include "coordinator/report/sheet_data.h"
-#include "coordinator/report/sheet_text.h"
+#include "coordinator/names/demangle.h"
+#include "coordinator/print/sheet_data.h"
+#include "coordinator/print/sheet_text.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 #include "proto/base/utf8.h"

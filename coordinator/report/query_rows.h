@@ -1,8 +1,8 @@
 // The rows that `query` prints: the remarks, which are too many to make a sheet of, or any sheet.
 #pragma once
 
-#include "coordinator/analysis/remark_filter.h"
-#include "coordinator/report/view.h"
+#include "coordinator/analysis/remarks/remark_filter.h"
+#include "coordinator/report/views/view.h"
 
 enum row_format { ROWS_TEXT, ROWS_JSON_LINES, ROWS_CSV, ROW_FORMAT_COUNT };
 

@@ -1,8 +1,8 @@
 // From a finished dataset to everything that the printers need.
 #pragma once
 
-#include "coordinator/analysis/remark_filter.h"
-#include "coordinator/report/view.h"
+#include "coordinator/analysis/remarks/remark_filter.h"
+#include "coordinator/report/views/view.h"
 
 struct report_request {
     struct dataset *dataset;             // is joined and filtered

@@ -1,7 +1,7 @@
 // docs/schema/report.schema.json describes what this writes.
 #include "coordinator/report/report.h"
 
-#include "coordinator/report/sheet_data.h"
+#include "coordinator/print/sheet_data.h"
 #include "proto/base/number.h"
 
 enum { REPORT_SCHEMA = 1 };

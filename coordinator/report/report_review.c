@@ -1,9 +1,9 @@
 // The report as code review takes it: SARIF for annotations, Markdown for a comment.
 #include "coordinator/report/report.h"
 
+#include "coordinator/print/markdown.h"
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/report/findings/formats.h"
-#include "coordinator/report/markdown.h"
 
 void report_print_sarif(const struct report *report, struct buffer *out)
 {

@@ -1,9 +1,9 @@
 #include "coordinator/report/report.h"
 
+#include "coordinator/print/sheet_text.h"
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/report/findings/formats.h"
-#include "coordinator/report/remark_view.h"
-#include "coordinator/report/sheet_text.h"
+#include "coordinator/report/views/remark_view.h"
 
 #define VERDICT "Verdict"
 

@@ -3,8 +3,8 @@
 
 #include "proto/base/cursor.h"
 #include "proto/base/number.h"
-#include "proto/model/instr_format.h"
-#include "proto/model/sample_format.h"
+#include "proto/model/profile/instr_format.h"
+#include "proto/model/profile/sample_format.h"
 
 #define TEXT_PART_SIZE (32 * MIB)
 

@@ -1,7 +1,7 @@
 // Remark files: LLVM's YAML and bitstream, and GCC's JSON.
 #include "proto/base/array.h"
 #include "proto/base/number.h"
-#include "proto/model/remark.h"
+#include "proto/model/remarks/remark.h"
 #include "proto/wire/claim.h"
 
 // Large enough that most repeats meet within a part, small enough to share out evenly.

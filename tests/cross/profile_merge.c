@@ -2,8 +2,8 @@
 // can be built for another machine and run under qemu-user.
 // usage: profile_merge sample|instr text|binary OUTPUT INPUT...
 #include "coordinator/cli/command.h"
-#include "coordinator/export/instr_writer.h"
-#include "coordinator/export/sample_writer.h"
+#include "coordinator/llvm/instr_writer.h"
+#include "coordinator/llvm/sample_writer.h"
 #include "proto/base/file.h"
 #include "worker/job.h"
 

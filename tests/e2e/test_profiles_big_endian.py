@@ -6,11 +6,10 @@ from support import ROOT, scratch_folder, tool
 
 BASE = """arena buffer bytes cursor error file hash hash_avx2 hash_index id_map interner memory
           parallel sort stream"""
-SOURCES = [*(f"proto/base/{name}.c" for name in BASE.split()), "proto/model/sample_*.c",
-           "proto/model/instr_*.c", "proto/model/profile_*.c", "proto/wire/claim_profile.c",
-           "worker/profile/*.c", "coordinator/export/sample_*.c", "coordinator/export/instr_*.c",
-           "coordinator/export/output_file.c", "coordinator/analysis/count_summary.c",
-           "tests/cross/*.c"]
+SOURCES = [*(f"proto/base/{name}.c" for name in BASE.split()), "proto/model/profile/*.c",
+           "proto/wire/claim_profile.c", "worker/profile/*.c", "coordinator/llvm/sample_*er.c",
+           "coordinator/llvm/instr_*_writer.c", "coordinator/console/output_file.c",
+           "coordinator/analysis/profile/count_summary.c", "tests/cross/*.c"]
 
 
 class BigEndian(ProfileCase):

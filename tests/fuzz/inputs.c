@@ -3,7 +3,7 @@
 #include "proto/base/file.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
-#include "proto/model/object_source.h"
+#include "proto/model/object/object_source.h"
 #include "proto/wire/claim.h"
 #include "tests/fuzz/targets.h"
 #include "worker/task.h"

@@ -1,10 +1,10 @@
 // What users write, and the names that compilers do.
 #include "coordinator/analysis/diff/rules.h"
-#include "coordinator/analysis/diff/stable_name.h"
-#include "coordinator/analysis/symbol_stem.h"
 #include "coordinator/cli/arguments.h"
 #include "coordinator/cli/weighted_inputs.h"
-#include "coordinator/report/short_name.h"
+#include "coordinator/names/short_name.h"
+#include "coordinator/names/stable_name.h"
+#include "coordinator/names/symbol_stem.h"
 #include "proto/cache/address.h"
 #include "proto/wire/endpoint.h"
 #include "proto/wire/keys.h"

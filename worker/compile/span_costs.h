@@ -1,7 +1,7 @@
 // Turns spans into costs. Only their times say which span lies inside which.
 #pragma once
 
-#include "proto/model/trace_table.h"
+#include "proto/model/compile/trace_table.h"
 #include "worker/compile/span_role.h"
 
 struct span {

@@ -1,7 +1,7 @@
 #include "worker/compile/span_role.h"
 
 #include "proto/base/array.h"
-#include "proto/model/stat_table.h"
+#include "proto/model/compile/stat_table.h"
 
 static const struct {
     const char *name;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proto/base/id_map.h"
-#include "proto/model/stat_table.h"
+#include "proto/model/compile/stat_table.h"
 #include "worker/job.h"
 
 // A block being filled. Rows of one name are added up as they come.

@@ -1,7 +1,7 @@
 // The kinds of line in LLVM's printed tables. Each function takes a line without surrounding space.
 #pragma once
 
-#include "proto/model/stat_table.h"
+#include "proto/model/compile/stat_table.h"
 
 enum { TIMER_MAX_COLUMNS = 8 };
 

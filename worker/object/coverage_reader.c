@@ -1,7 +1,7 @@
 // Walks a worker's share of a file's compile units, following skeletons to their split units.
 #include "proto/base/hash.h"
 #include "proto/base/path.h"
-#include "proto/model/function_table.h"
+#include "proto/model/object/function_table.h"
 #include "worker/object/companions.h"
 #include "worker/object/coverage/walk.h"
 #include "worker/object/dwarf/constants.h"

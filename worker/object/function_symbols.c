@@ -1,7 +1,7 @@
 #include "worker/object/function_symbols.h"
 
 #include "proto/base/sort.h"
-#include "proto/model/function_table.h"
+#include "proto/model/object/function_table.h"
 #include "worker/object/reading.h"
 
 // Symbols may share the bytes of their names, so that a small file could cost any amount of time.

@@ -1,7 +1,7 @@
 // Decodes the .pseudo_probe and .pseudo_probe_desc sections.
 #pragma once
 
-#include "proto/model/probe_table.h"
+#include "proto/model/object/probe_table.h"
 #include "worker/object/function_symbols.h"
 
 // A longer name of a code section is cut to this.

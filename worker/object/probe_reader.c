@@ -1,5 +1,5 @@
 // Emits the pseudo probes of an ELF file. An object may have any number of sections of each name.
-#include "proto/model/function_table.h"
+#include "proto/model/object/function_table.h"
 #include "worker/object/probe_decoder.h"
 #include "worker/object/reading.h"
 

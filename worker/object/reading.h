@@ -1,7 +1,7 @@
 // One ELF or Mach-O file on its way through a worker: what the readers of its parts share.
 #pragma once
 
-#include "proto/model/object_source.h"
+#include "proto/model/object/object_source.h"
 #include "worker/job.h"
 #include "worker/object/object_file.h"
 

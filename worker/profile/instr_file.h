@@ -2,7 +2,7 @@
 // adds nothing. Also what the parsers of its three forms share.
 #pragma once
 
-#include "proto/model/instr_set.h"
+#include "proto/model/profile/instr_set.h"
 
 // The names in one raw profile's list. Runs of one program all have the same list, so it is
 // unpacked and hashed once for a group.

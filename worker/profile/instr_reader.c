@@ -2,7 +2,7 @@
 // so a group of files is summed here and sent as one.
 #include "proto/base/stream.h"
 #include "proto/base/word.h"
-#include "proto/model/instr_table.h"
+#include "proto/model/profile/instr_table.h"
 #include "proto/wire/claim.h"
 #include "worker/job.h"
 #include "worker/profile/instr_file.h"

@@ -2,7 +2,7 @@
 
 #include "proto/base/compression.h"
 #include "proto/base/interner.h"
-#include "proto/model/sample_format.h"
+#include "proto/model/profile/sample_format.h"
 #include "worker/profile/profile_limits.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // Parses the binary and extbinary forms of a sample profile.
 #pragma once
 
-#include "proto/model/sample_segment.h"
+#include "proto/model/profile/sample_segment.h"
 
 // `unknown_section` becomes the type of a section that had to be passed over, if any was.
 bool sample_binary_parse(struct bytes file, struct sample_segment *segment,

@@ -2,7 +2,7 @@
 // none, as a sum with half a file in it would mislead.
 #include "proto/base/file.h"
 #include "proto/base/stream.h"
-#include "proto/model/sample_format.h"
+#include "proto/model/profile/sample_format.h"
 #include "worker/job.h"
 #include "worker/profile/profile_limits.h"
 #include "worker/profile/sample_binary.h"

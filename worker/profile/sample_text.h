@@ -3,7 +3,7 @@
 
 #include "proto/base/hash.h"
 #include "proto/base/hash_index.h"
-#include "proto/model/sample_segment.h"
+#include "proto/model/profile/sample_segment.h"
 
 enum { SAMPLE_TEXT_BATCH = 32 };
 

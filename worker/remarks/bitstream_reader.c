@@ -2,7 +2,7 @@
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/stream.h"
-#include "proto/model/remark_batch.h"
+#include "proto/model/remarks/remark_batch.h"
 #include "worker/remarks/bitstream_meta.h"
 
 enum {

@@ -1,7 +1,7 @@
 // One record of GCC's -fsave-optimization-record, and the remark that it becomes.
 #pragma once
 
-#include "proto/model/remark_batch.h"
+#include "proto/model/remarks/remark_batch.h"
 
 // Text in a record's `text`, which may move as it grows.
 struct gcc_text {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "proto/base/error.h"
-#include "proto/model/remark_batch.h"
+#include "proto/model/remarks/remark_batch.h"
 
 // Adds the remarks of `text` to the batch, and counts them in `added`. Lines in `err` count from
 // the start of `text`.

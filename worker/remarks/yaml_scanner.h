@@ -5,7 +5,7 @@
 // from then on.
 #pragma once
 
-#include "proto/model/remark_batch.h"
+#include "proto/model/remarks/remark_batch.h"
 #include "worker/remarks/text_memo.h"
 
 // Zero-initialise it.

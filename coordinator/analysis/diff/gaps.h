@@ -3,7 +3,7 @@
 
 #include "coordinator/analysis/diff/metric_diff.h"
 #include "coordinator/analysis/diff/remark_diff.h"
-#include "coordinator/report/sources.h"
+#include "coordinator/sources/sources.h"
 
 enum gap_kind {
     GAP_DAMAGED,

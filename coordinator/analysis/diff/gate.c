@@ -1,8 +1,8 @@
 #include "coordinator/analysis/diff/gate.h"
 
 #include "coordinator/analysis/diff/metric_words.h"
-#include "coordinator/report/sheet_text.h"
-#include "coordinator/report/short_name.h"
+#include "coordinator/names/short_name.h"
+#include "coordinator/print/sheet_text.h"
 #include "proto/base/number.h"
 
 // The reason of the first suppression that covers the target, or NULL. One that names no rule

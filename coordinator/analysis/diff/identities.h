@@ -3,7 +3,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/matching.h"
-#include "proto/model/remark_table.h"
+#include "proto/model/remarks/remark_table.h"
 
 enum function_use {
     FUNCTION_COMPILED = 1, // it has remarks

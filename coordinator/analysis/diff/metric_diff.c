@@ -2,9 +2,9 @@
 
 #include "coordinator/analysis/diff/matching.h"
 #include "coordinator/analysis/diff/readings.h"
-#include "coordinator/analysis/diff/stable_name.h"
 #include "coordinator/analysis/diff/time_noise.h"
-#include "coordinator/analysis/profile_overlap.h"
+#include "coordinator/analysis/profile/profile_overlap.h"
+#include "coordinator/names/stable_name.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"

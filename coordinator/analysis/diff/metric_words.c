@@ -1,6 +1,6 @@
 #include "coordinator/analysis/diff/metric_words.h"
 
-#include "coordinator/report/sheet_text.h"
+#include "coordinator/print/sheet_text.h"
 #include "proto/base/number.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/metric_diff.h"
-#include "coordinator/report/sheet.h"
+#include "coordinator/print/sheet.h"
 #include "proto/base/buffer.h"
 
 struct metric_words {

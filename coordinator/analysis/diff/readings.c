@@ -1,12 +1,12 @@
 #include "coordinator/analysis/diff/readings.h"
 
-#include "coordinator/analysis/compile_times.h"
-#include "coordinator/analysis/frames.h"
-#include "coordinator/analysis/staleness.h"
-#include "proto/model/function_table.h"
-#include "proto/model/instr_table.h"
-#include "proto/model/location_table.h"
-#include "proto/model/sample_table.h"
+#include "coordinator/analysis/compile/compile_times.h"
+#include "coordinator/analysis/profile/staleness.h"
+#include "coordinator/analysis/remarks/frames.h"
+#include "proto/model/object/function_table.h"
+#include "proto/model/object/location_table.h"
+#include "proto/model/profile/instr_table.h"
+#include "proto/model/profile/sample_table.h"
 
 struct taking {
     struct metric_change *metrics;

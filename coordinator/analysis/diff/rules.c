@@ -1,7 +1,7 @@
 #include "coordinator/analysis/diff/rules.h"
 
-#include "coordinator/analysis/diff/stable_name.h"
-#include "coordinator/report/demangle.h"
+#include "coordinator/names/demangle.h"
+#include "coordinator/names/stable_name.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/metric_diff.h"
-#include "coordinator/cli/options.h"
+#include "coordinator/console/options.h"
 
 struct rule_settings {
     struct text_list fail_on, suppress;

@@ -1,7 +1,7 @@
 // What each kind of remark tells a comparison. The knowledge of single passes is all here.
 #pragma once
 
-#include "proto/model/remark_table.h"
+#include "proto/model/remarks/remark_table.h"
 
 enum role {
     ROLE_DONE,    // the optimization happened

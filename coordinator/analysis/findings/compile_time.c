@@ -1,7 +1,7 @@
 // Headers, templates, functions and files that take a large share of a build's compile time.
 #include "coordinator/analysis/findings/finders.h"
 
-#include "coordinator/analysis/compile_times.h"
+#include "coordinator/analysis/compile/compile_times.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 

@@ -2,7 +2,7 @@
 #include "coordinator/analysis/findings/finders.h"
 
 #include "proto/base/sort.h"
-#include "proto/model/location_table.h"
+#include "proto/model/object/location_table.h"
 
 // Below this a function is too small for its share to mean much.
 enum { FEWEST_VARIABLES = 3 };

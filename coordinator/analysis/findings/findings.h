@@ -3,7 +3,7 @@
 
 #include "coordinator/analysis/findings/causes.h"
 #include "coordinator/analysis/findings/fate.h"
-#include "coordinator/analysis/ownership.h"
+#include "coordinator/analysis/remarks/ownership.h"
 #include "coordinator/merge/dataset.h"
 
 enum { FINDING_MOST_PLACES = 20 };

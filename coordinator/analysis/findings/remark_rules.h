@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/findings/causes.h"
-#include "proto/model/remark_table.h"
+#include "proto/model/remarks/remark_table.h"
 
 enum role {
     ROLE_NONE,        // not a miss, and of no use in judging one

@@ -1,11 +1,11 @@
 // Mistakes in how a build was made or handed over, which leave the rest of a report short or wrong.
 #include "coordinator/analysis/findings/finders.h"
 
-#include "coordinator/analysis/profile_heat.h"
-#include "coordinator/analysis/staleness.h"
-#include "proto/model/location_table.h"
+#include "coordinator/analysis/enrich/profile_heat.h"
+#include "coordinator/analysis/profile/staleness.h"
+#include "proto/model/compile/trace_table.h"
+#include "proto/model/object/location_table.h"
 #include "proto/model/problem_table.h"
-#include "proto/model/trace_table.h"
 
 #include <inttypes.h>
 

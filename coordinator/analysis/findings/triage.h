@@ -3,9 +3,9 @@
 
 #include "coordinator/analysis/findings/fate.h"
 #include "coordinator/analysis/findings/remark_rules.h"
-#include "coordinator/analysis/ownership.h"
+#include "coordinator/analysis/remarks/ownership.h"
 #include "proto/base/id_map.h"
-#include "proto/model/function_table.h"
+#include "proto/model/object/function_table.h"
 
 // Stands for no row, and for no string.
 #define TRIAGE_NONE UINT32_MAX

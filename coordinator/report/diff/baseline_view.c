@@ -1,7 +1,7 @@
 // What a comparison with --baseline adds to the report of `analyze`.
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/report/diff/summary.h"
-#include "coordinator/report/view.h"
+#include "coordinator/report/views/view.h"
 
 static void build(const struct report *report, struct sheet_list *sheets)
 {

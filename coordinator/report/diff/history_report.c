@@ -1,8 +1,8 @@
 #include "coordinator/report/diff/history_report.h"
 
 #include "coordinator/analysis/diff/metric_words.h"
+#include "coordinator/print/sheet_text.h"
 #include "coordinator/report/diff/printers.h"
-#include "coordinator/report/sheet_text.h"
 #include "proto/base/number.h"
 
 enum { HISTORY_SCHEMA = 1 };

@@ -1,8 +1,8 @@
 // A comparison as a pull-request comment: the verdict and losses in view, the rest folded.
 #include "coordinator/report/diff/printers.h"
 
+#include "coordinator/print/markdown.h"
 #include "coordinator/report/diff/summary.h"
-#include "coordinator/report/markdown.h"
 #include "proto/base/number.h"
 
 enum { MOST_ROWS = 10 };

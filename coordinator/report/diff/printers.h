@@ -2,9 +2,9 @@
 #pragma once
 
 #include "coordinator/analysis/diff/comparison.h"
-#include "coordinator/report/html/page.h"
-#include "coordinator/report/json_writer.h"
-#include "coordinator/report/sheet.h"
+#include "coordinator/print/json_writer.h"
+#include "coordinator/print/sheet.h"
+#include "coordinator/site/page.h"
 
 // The page's name in a report that has a baseline.
 #define DIFF_PAGE "diff.html"

@@ -2,8 +2,8 @@
 #include "coordinator/report/diff/printers.h"
 
 #include "coordinator/analysis/diff/metric_words.h"
+#include "coordinator/print/sarif.h"
 #include "coordinator/report/diff/summary.h"
-#include "coordinator/report/sarif.h"
 #include "proto/base/number.h"
 
 #include <inttypes.h>

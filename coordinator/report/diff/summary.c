@@ -1,7 +1,7 @@
 #include "coordinator/report/diff/summary.h"
 
 #include "coordinator/analysis/diff/metric_words.h"
-#include "coordinator/report/sheet_text.h"
+#include "coordinator/print/sheet_text.h"
 
 enum { BRIEF_ROWS = 5 };
 

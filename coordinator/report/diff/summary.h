@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/comparison.h"
-#include "coordinator/report/sheet.h"
+#include "coordinator/print/sheet.h"
 
 // "Failed: size=5% fired", "Passed" and so on.
 void summary_add_verdict(struct buffer *out, const struct comparison *comparison);

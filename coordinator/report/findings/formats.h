@@ -1,8 +1,8 @@
 // The findings of a report, for people and for other tools. Each function appends to `out`.
 #pragma once
 
-#include "coordinator/report/sarif.h"
-#include "coordinator/report/view.h"
+#include "coordinator/print/sarif.h"
+#include "coordinator/report/views/view.h"
 
 // The leading findings with their advice, for report.txt; nothing if there are none.
 void findings_print_text(const struct report *report, struct buffer *out);

@@ -1,8 +1,8 @@
 #include "coordinator/report/findings/formats.h"
 
+#include "coordinator/print/markdown.h"
+#include "coordinator/print/sheet_text.h"
 #include "coordinator/report/findings/wording.h"
-#include "coordinator/report/markdown.h"
-#include "coordinator/report/sheet_text.h"
 
 enum { PLACES_LISTED = 3 };
 

@@ -1,8 +1,8 @@
 #include "coordinator/report/findings/formats.h"
 
+#include "coordinator/names/short_name.h"
+#include "coordinator/print/sheet_text.h"
 #include "coordinator/report/findings/wording.h"
-#include "coordinator/report/sheet_text.h"
-#include "coordinator/report/short_name.h"
 #include "proto/base/utf8.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "coordinator/report/findings/wording.h"
 
-#include "coordinator/report/sheet_text.h"
-#include "coordinator/report/short_name.h"
+#include "coordinator/names/short_name.h"
+#include "coordinator/print/sheet_text.h"
 #include "proto/base/path.h"
 #include "proto/base/utf8.h"
 

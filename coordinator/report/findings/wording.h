@@ -2,7 +2,7 @@
 // title and in the note on ranking, `backquotes` mark code.
 #pragma once
 
-#include "coordinator/report/view.h"
+#include "coordinator/report/views/view.h"
 
 void finding_add_title(struct buffer *out, const struct finding *finding);
 

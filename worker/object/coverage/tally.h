@@ -2,7 +2,7 @@
 // Zero-initialise it, and reset it before each unit. Texts are borrowed until the next reset.
 #pragma once
 
-#include "proto/model/location_table.h"
+#include "proto/model/object/location_table.h"
 
 // The function that stands for all that is outside any function.
 enum { TALLY_GLOBALS = 0 };

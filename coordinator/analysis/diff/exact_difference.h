@@ -1,9 +1,0 @@
-// The set difference of two builds' located remarks, by opt-viewer's key: a moved line counts.
-#pragma once
-
-#include "coordinator/analysis/diff/side.h"
-#include "proto/model/remark_table.h"
-
-// Sets only[side][row] for the located rows that the other table lacks. The caller frees both.
-void exact_difference(const struct remark_table *const tables[SIDE_COUNT], unsigned threads,
-                      bool *only[SIDE_COUNT]);

@@ -1,0 +1,59 @@
+#include "coordinator/analysis/enrich/name_recovery.h"
+
+#include "coordinator/names/symbol_stem.h"
+#include "proto/base/hash.h"
+#include "proto/model/object/function_table.h"
+#include "proto/model/profile/instr_table.h"
+#include "proto/model/remarks/remark_table.h"
+
+struct recovery {
+    struct profile_names *names;
+    bool found;
+};
+
+static void offer_exact(struct recovery *recovery, struct bytes name, uint64_t guid)
+{
+    uint32_t id;
+    if (name.size && id_map_find(&recovery->names->guids, guid, &id) &&
+        !profile_name_text(recovery->names, id).size) {
+        profile_names_add(recovery->names, name);
+        recovery->found = true;
+    }
+}
+
+// Profile generators cut some suffixes before they hash a name.
+static void offer(struct recovery *recovery, struct bytes name, uint64_t guid)
+{
+    offer_exact(recovery, name, guid);
+    const struct bytes stems[] = {symbol_stem(name, true), symbol_stem(name, false)};
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        if (stems[i].size < name.size)
+            offer_exact(recovery, stems[i], hash_md5_low(stems[i]));
+}
+
+static void offer_all(struct recovery *recovery, const struct interner *names)
+{
+    for (uint32_t i = 0; i < interner_count(names); i++)
+        offer(recovery, interner_get(names, i), hash_md5_low(interner_get(names, i)));
+}
+
+void recover_sample_names(struct sample_table *table, const struct dataset *sources,
+                          bool from_symbol_lists, unsigned threads)
+{
+    // Bare hashes sort first.
+    if (!profile_names_count(&table->names) || profile_name_text(&table->names, 0).size)
+        return;
+    struct recovery recovery = {.names = &table->names};
+    const struct function_table *functions = sources->tables[TABLE_FUNCTIONS];
+    for (size_t i = 0; i < functions->rows.count; i++)
+        offer(&recovery, functions->rows.items[i].name, functions->rows.items[i].guid);
+    const struct instr_table *records = sources->tables[TABLE_INSTRUMENTATION];
+    for (uint32_t i = 0; i < profile_names_count(&records->set.names); i++)
+        offer(&recovery, profile_name_text(&records->set.names, i),
+              profile_name_guid(&records->set.names, i));
+    offer_all(&recovery, &((const struct remark_table *)sources->tables[TABLE_REMARKS])->strings);
+    for (size_t kind = 0; from_symbol_lists && kind < SAMPLE_KIND_COUNT; kind++)
+        offer_all(&recovery, &table->profiles[kind].symbols);
+    if (recovery.found)
+        sample_table_reorder(table, threads);
+}

@@ -1,0 +1,312 @@
+#include "coordinator/analysis/enrich/profile_heat.h"
+
+#include "coordinator/analysis/enrich/declarations.h"
+#include "proto/base/hash.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+#include "proto/model/profile/instr_table.h"
+#include "proto/model/profile/sample_table.h"
+
+// Until they are put in order, functions are numbered as the profile's names are.
+struct gathering {
+    struct profile_heat *heat;
+    const struct declaration **declared; // by function; NULL where lines cannot be placed
+    bool *seen;                          // by function
+    struct id_map lines, inlined;        // number the rows of the heat's arrays
+    const struct sample_tree *tree;
+};
+
+static void add_to(uint64_t *sum, uint64_t count)
+{
+    *sum = number_add(*sum, count);
+}
+
+static uint64_t pair(uint32_t high, uint32_t low)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+static void add_line(struct gathering *gathering, uint32_t function, uint32_t offset,
+                     uint64_t count)
+{
+    struct profile_heat *heat = gathering->heat;
+    const struct declaration *declared = gathering->declared[function];
+    uint32_t line = declaration_line_at(declared, offset), host = gathering->tree->items[0].name;
+    uint32_t row = id_map_add(&gathering->lines, pair(function, line));
+    if (row >= heat->lines.count)
+        array_push(&heat->lines, (struct line_heat){declared->file, line, function, 0});
+    add_to(&heat->lines.items[row].count, count);
+    if (host == function)
+        return;
+    uint32_t part = id_map_add(&gathering->inlined, pair(host, row));
+    if (part >= heat->inlined.count)
+        array_push(&heat->inlined, (struct inlined_heat){host, row, 0});
+    add_to(&heat->inlined.items[part].count, count);
+}
+
+// Blocks on one line are alternatives or run in turn, so the line ran as often as the hottest.
+// A call that was inlined has no record, and ran as often as its callee was entered.
+static void add_lines(struct gathering *gathering, size_t node)
+{
+    const struct sample_tree *tree = gathering->tree;
+    uint32_t depth = sample_depth(&tree->items[node]) + 1;
+    size_t body = sample_tree_first(tree, node, SAMPLE_BODY);
+    size_t callee = sample_tree_first(tree, node, SAMPLE_NODE);
+    for (;;) {
+        bool has_body = sample_tree_has(tree, body, depth, SAMPLE_BODY);
+        bool has_callee = sample_tree_has(tree, callee, depth, SAMPLE_NODE);
+        if (!has_body && !has_callee)
+            return;
+        uint32_t offset =
+            (uint32_t)number_min(has_body ? sample_offset(&tree->items[body]) : UINT32_MAX,
+                                 has_callee ? sample_offset(&tree->items[callee]) : UINT32_MAX);
+        uint64_t count = 0;
+        for (; sample_tree_has(tree, body, depth, SAMPLE_BODY) &&
+               sample_offset(&tree->items[body]) == offset;
+             body = sample_tree_skip(tree, body))
+            count = number_max(count, tree->items[body].count);
+        for (; sample_tree_has(tree, callee, depth, SAMPLE_NODE) &&
+               sample_offset(&tree->items[callee]) == offset;
+             callee = sample_tree_skip(tree, callee))
+            count = number_max(count, sample_tree_entries(tree, callee));
+        add_line(gathering, tree->items[node].name, offset, count);
+    }
+}
+
+// Returns the index after the node.
+static size_t add_node(struct gathering *gathering, size_t node)
+{
+    const struct sample_tree *tree = gathering->tree;
+    const struct sample_entry *entry = &tree->items[node];
+    if (node && sample_attributes(entry) & SAMPLE_ALSO_IN_CALLEE)
+        return sample_tree_skip(tree, node);
+    uint64_t self = entry->count, peak = 0;
+    size_t at = node + 1;
+    while (at < tree->count && sample_depth(&tree->items[at]) > sample_depth(entry)) {
+        const struct sample_entry *child = &tree->items[at];
+        if (sample_type_of(child) == SAMPLE_BODY)
+            peak = number_max(peak, child->count);
+        if (sample_type_of(child) == SAMPLE_NODE)
+            self -= number_min(self, child->count);
+        at = sample_type_of(child) == SAMPLE_NODE ? add_node(gathering, at) : at + 1;
+    }
+    struct function_heat *function = &gathering->heat->functions.items[entry->name];
+    gathering->seen[entry->name] = true;
+    add_to(&function->self, self);
+    add_to(&function->total, node ? 0 : entry->count);
+    add_to(&function->peak, peak);
+    add_to(&function->entries,
+           number_max(sample_tree_entries(tree, node), node ? 0 : tree->items[1].count));
+    if (gathering->declared[entry->name]) {
+        function->has_lines = true;
+        add_lines(gathering, node);
+    }
+    return at;
+}
+
+static int compare_lines(const void *a, const void *b, void *context)
+{
+    const struct line_heat *lines = context;
+    const struct line_heat *left = &lines[((const struct sort_entry *)a)->id];
+    const struct line_heat *right = &lines[((const struct sort_entry *)b)->id];
+    int order = left->file.data == right->file.data ? 0 : bytes_compare(left->file, right->file);
+    return order ? order
+                 : number_compare(pair(left->line, left->function),
+                                  pair(right->line, right->function));
+}
+
+static int compare_inlined(const void *a, const void *b, void *context)
+{
+    (void)context;
+    const struct inlined_heat *left = a, *right = b;
+    return number_compare(pair(left->host, left->line), pair(right->host, right->line));
+}
+
+static void order_lines(struct profile_heat *heat, const uint32_t *new_functions)
+{
+    size_t count = heat->lines.count;
+    struct line_heat *unordered = heat->lines.items;
+    for (size_t i = 0; i < count; i++)
+        unordered[i].function = new_functions[unordered[i].function];
+    struct sort_entry *order = sort_entries_new(count);
+    sort_items(order, count, sizeof *order, compare_lines, unordered);
+    heat->lines.items = memory_alloc(heat->lines.capacity = count, sizeof *unordered);
+    uint32_t *new_lines = memory_alloc(count, sizeof *new_lines);
+    for (uint32_t i = 0; i < count; i++) {
+        heat->lines.items[i] = unordered[order[i].id];
+        new_lines[order[i].id] = i;
+    }
+    for (size_t i = 0; i < heat->inlined.count; i++) {
+        struct inlined_heat *part = &heat->inlined.items[i];
+        *part =
+            (struct inlined_heat){new_functions[part->host], new_lines[part->line], part->count};
+    }
+    sort_items(heat->inlined.items, heat->inlined.count, sizeof(struct inlined_heat),
+               compare_inlined, NULL);
+    free(new_lines);
+    free(order);
+    free(unordered);
+}
+
+// Keeps the functions that are `wanted`, or all, and puts everything in order.
+static void finish(struct profile_heat *heat, const bool *wanted)
+{
+    struct function_heat *unordered = heat->functions.items;
+    struct sort_entry *order = sort_entries_new(heat->functions.count);
+    uint32_t *new_functions = memory_zeroed(heat->functions.count, sizeof *new_functions);
+    size_t count = 0;
+    for (uint32_t i = 0; i < heat->functions.count; i++)
+        if (!wanted || wanted[i])
+            order[count++] = (struct sort_entry){~unordered[i].self, i};
+    sort_by_key(order, count);
+    heat->functions.count = heat->functions.capacity = count;
+    heat->functions.items = memory_alloc(count, sizeof *unordered);
+    for (uint32_t i = 0; i < count; i++) {
+        heat->functions.items[i] = unordered[order[i].id];
+        new_functions[order[i].id] = i;
+        add_to(&heat->total, heat->functions.items[i].self);
+        symbol_index_add(&heat->index, heat->functions.items[i].guid, i);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        symbol_index_add_stems(&heat->index, heat->functions.items[i].name, i);
+    order_lines(heat, new_functions);
+    free(new_functions);
+    free(order);
+    free(unordered);
+}
+
+void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *dataset,
+                               uint32_t kind)
+{
+    const struct sample_table *table = dataset->tables[TABLE_SAMPLES];
+    const struct sample_profile *profile = &table->profiles[kind];
+    uint32_t names = profile_names_count(&table->names);
+    *heat = (struct profile_heat){.kind = sample_kind_name(kind)};
+    struct gathering gathering = {.heat = heat,
+                                  .declared = memory_alloc(names, sizeof *gathering.declared),
+                                  .seen = memory_zeroed(names, sizeof(bool))};
+    struct declarations declarations = {0};
+    if (!(kind & SAMPLE_PROBES))
+        declarations_build(&declarations, dataset);
+    array_reserve(&heat->functions, names);
+    for (uint32_t name = 0; name < names; name++) {
+        uint64_t guid = profile_name_guid(&table->names, name);
+        gathering.declared[name] =
+            declarations_find(&declarations, guid, profile_name_text(&table->names, name));
+        array_push(&heat->functions, (struct function_heat){.name = profile_name_shown(
+                                                                &table->names, name, &heat->arena),
+                                                            .guid = guid});
+    }
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        gathering.tree = &profile->functions.items[i]->tree;
+        add_node(&gathering, 0);
+    }
+    finish(heat, gathering.seen);
+    declarations_free(&declarations);
+    id_map_free(&gathering.lines);
+    id_map_free(&gathering.inlined);
+    free(gathering.declared);
+    free(gathering.seen);
+}
+
+// A static function's name follows its file's and a semicolon, or a colon in older and front-end
+// profiles. Objective-C's names, which end in a bracket, have colons of their own.
+static struct bytes without_file(struct bytes name)
+{
+    const char *end = memrchr(name.data, ';', name.size);
+    if (!end && !bytes_ends_with(name, BYTES("]")))
+        end = memrchr(name.data, ':', name.size);
+    return end ? bytes_between(end + 1, name.data + name.size) : name;
+}
+
+void profile_heat_from_records(struct profile_heat *heat, const struct dataset *dataset,
+                               const struct instr_profile *profile)
+{
+    const struct instr_table *table = dataset->tables[TABLE_INSTRUMENTATION];
+    *heat = (struct profile_heat){0};
+    heat->kind = instr_kind_name(profile->flags, &heat->arena);
+    bool counts_entries = !(profile->flags & INSTR_IR) || profile->flags & INSTR_ENTRY_FIRST;
+    bool context_sensitive = instr_profile_is_context_sensitive(profile);
+    struct id_map guids = {0};
+    for (size_t i = 0; i < profile->records.count; i++) {
+        const struct instr_record *record = &profile->records.items[i];
+        if (record->shape.is_mark || instr_record_is_context_sensitive(record) != context_sensitive)
+            continue;
+        struct bytes name = without_file(profile_name_text(&table->set.names, record->name));
+        uint64_t guid = hash_md5_low(name);
+        uint32_t id = id_map_add(&guids, guid);
+        if (id >= heat->functions.count)
+            array_push(&heat->functions, (struct function_heat){.name = name, .guid = guid});
+        struct function_heat *function = &heat->functions.items[id];
+        function->self = function->total = number_add(function->total, instr_record_total(record));
+        add_to(&function->peak, instr_record_peak(record));
+        add_to(&function->entries, counts_entries ? record->counters[0] : 0);
+    }
+    id_map_free(&guids);
+    finish(heat, NULL);
+}
+
+void profile_heat_build(struct profile_heat *heat, const struct dataset *dataset)
+{
+    static const uint32_t best_first[] = {0, SAMPLE_CONTEXTS, SAMPLE_PROBES,
+                                          SAMPLE_PROBES | SAMPLE_CONTEXTS};
+    const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
+    const struct instr_table *records = dataset->tables[TABLE_INSTRUMENTATION];
+    *heat = (struct profile_heat){0};
+    for (size_t i = 0; i < COUNT_OF(best_first) && !heat->kind; i++)
+        if (samples->profiles[best_first[i]].functions.count)
+            profile_heat_from_samples(heat, dataset, best_first[i]);
+    // Kinds are in order of their flags, so counts come before covered-or-not marks.
+    for (size_t i = 0; i < records->profiles.count && !heat->kind; i++)
+        if (records->profiles.items[i].records.count)
+            profile_heat_from_records(heat, dataset, &records->profiles.items[i]);
+}
+
+void profile_heat_free(struct profile_heat *heat)
+{
+    array_free(&heat->functions);
+    array_free(&heat->lines);
+    array_free(&heat->inlined);
+    symbol_index_free(&heat->index);
+    arena_free(&heat->arena);
+}
+
+const struct function_heat *profile_heat_function(const struct profile_heat *heat,
+                                                  struct bytes name)
+{
+    uint32_t row;
+    return heat->functions.count && symbol_index_find(&heat->index, hash_md5_low(name), name, &row)
+               ? &heat->functions.items[row]
+               : NULL;
+}
+
+static size_t first_line_from(const struct profile_heat *heat, struct bytes file, uint64_t line)
+{
+    size_t low = 0;
+    for (size_t high = heat->lines.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = bytes_compare(heat->lines.items[middle].file, file);
+        if (order ? order < 0 : heat->lines.items[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t profile_heat_find_line(const struct profile_heat *heat, struct bytes file, uint32_t line,
+                              size_t *end)
+{
+    *end = first_line_from(heat, file, (uint64_t)line + 1);
+    return first_line_from(heat, file, line);
+}
+
+bool profile_heat_line(const struct profile_heat *heat, struct bytes file, uint32_t line,
+                       uint64_t *count)
+{
+    size_t end, first = profile_heat_find_line(heat, file, line, &end);
+    *count = 0;
+    for (size_t i = first; i < end; i++)
+        add_to(count, heat->lines.items[i].count);
+    return first < end;
+}

@@ -1,0 +1,69 @@
+// How hot each function and source line is, by the best of a build's profiles: a line-based one
+// before a probe-based one before an instrumentation profile. Texts are borrowed from the dataset.
+//
+// Remarks need none of this: profile_view's join gives them HOTNESS_ESTIMATED before views build.
+#pragma once
+
+#include "coordinator/analysis/enrich/symbol_index.h"
+#include "coordinator/merge/dataset.h"
+#include "proto/base/arena.h"
+
+struct instr_profile;
+
+struct function_heat {
+    struct bytes name; // or its GUID in decimal, if no input knows it
+    uint64_t guid;
+    uint64_t self;    // its own code's samples, wherever it was inlined; these add up to the whole
+    uint64_t total;   // of its out-of-line copy, with all that was inlined there
+    uint64_t entries; // how often it or an inlined copy was entered; 0 if that is not known
+    uint64_t peak;    // how often its hottest line or block ran
+    bool has_lines;
+};
+
+// Only a line-based sample profile gives these, and only where declarations.h places the function.
+struct line_heat {
+    struct bytes file; // as the compiler spelled it
+    uint32_t line;     // 0 for code that the compiler made up
+    uint32_t function; // in `functions`: the one whose source holds the line
+    uint64_t count;    // how often the line's hottest block ran, over all inlined copies
+};
+
+// The part of a line's count that ran inlined in another function.
+struct inlined_heat {
+    uint32_t host; // in `functions`
+    uint32_t line; // in `lines`
+    uint64_t count;
+};
+
+// Zero-initialise it.
+struct profile_heat {
+    const char *kind;                      // as in report.json; NULL without a profile
+    uint64_t total;                        // of all functions' `self`
+    ARRAY(struct function_heat) functions; // by `self`, the largest first
+    ARRAY(struct line_heat) lines;         // by file, line and function
+    ARRAY(struct inlined_heat) inlined;    // by host and line
+
+    struct symbol_index index;
+    struct arena arena;
+};
+
+void profile_heat_build(struct profile_heat *heat, const struct dataset *dataset);
+void profile_heat_free(struct profile_heat *heat);
+
+// The same for one given profile.
+void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *dataset,
+                               uint32_t kind);
+void profile_heat_from_records(struct profile_heat *heat, const struct dataset *dataset,
+                               const struct instr_profile *profile);
+
+// NULL if the profile has no such function. Suffixes such as ".llvm.123" need not agree.
+const struct function_heat *profile_heat_function(const struct profile_heat *heat,
+                                                  struct bytes name);
+
+// The rows of `lines` for one line: from the result up to `*end`.
+size_t profile_heat_find_line(const struct profile_heat *heat, struct bytes file, uint32_t line,
+                              size_t *end);
+
+// False if the profile has no record of the line.
+bool profile_heat_line(const struct profile_heat *heat, struct bytes file, uint32_t line,
+                       uint64_t *count);

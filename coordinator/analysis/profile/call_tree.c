@@ -1,0 +1,92 @@
+#include "coordinator/analysis/profile/call_tree.h"
+
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+#define NO_FRAME UINT32_MAX
+
+struct growth {
+    struct id_map ids; // of a parent and a name
+    struct call_tree frames;
+};
+
+static uint32_t parent_of(const struct growth *growth, uint32_t frame)
+{
+    return (uint32_t)(growth->ids.keys.items[frame] >> 32);
+}
+
+static uint32_t add_frame(struct growth *growth, uint32_t parent, uint32_t name, uint64_t samples)
+{
+    uint32_t id = id_map_add(&growth->ids, (uint64_t)parent << 32 | name);
+    if (id == growth->frames.count) {
+        uint32_t depth = parent == NO_FRAME ? 0 : growth->frames.items[parent].depth + 1;
+        array_push(&growth->frames, (struct call_frame){name, depth, 0});
+    }
+    growth->frames.items[id].samples = number_add(growth->frames.items[id].samples, samples);
+    return id;
+}
+
+static void add_function(struct growth *growth, const struct sample_function *function)
+{
+    uint32_t parents[SAMPLE_MAX_INLINING + 2] = {NO_FRAME};
+    // What each open node has left for its callees, which a damaged profile can exceed.
+    uint64_t left[SAMPLE_MAX_INLINING + 2] = {sample_function_total(function)};
+    for (size_t i = 0; i + 1 < function->key.count; i++)
+        parents[0] = add_frame(growth, parents[0], function->key.items[i].name, left[0]);
+    for (size_t at = 0; at < function->tree.count; at++) {
+        const struct sample_entry *node = &function->tree.items[at];
+        if (sample_type_of(node) != SAMPLE_NODE)
+            continue;
+        uint32_t depth = sample_depth(node);
+        left[depth + 1] = number_min(node->count, left[depth]);
+        left[depth] -= left[depth + 1];
+        parents[depth + 1] = add_frame(growth, parents[depth], node->name, left[depth + 1]);
+    }
+}
+
+// Frames get their places from the largest down. A parent is no smaller than its children, and was
+// added before them, so it is placed first.
+static void list_frames(struct call_tree *tree, const struct growth *growth, uint64_t smallest)
+{
+    const struct call_frame *frames = growth->frames.items;
+    struct sort_entry *order = memory_alloc(growth->frames.count, sizeof *order);
+    size_t count = 0;
+    for (uint32_t id = 0; id < growth->frames.count; id++)
+        if (frames[id].samples >= smallest)
+            order[count++] = (struct sort_entry){~frames[id].samples, id};
+    sort_by_key(order, count);
+    uint32_t *sizes = memory_zeroed(growth->frames.count, sizeof *sizes); // of subtrees
+    for (size_t i = count; i--;) {
+        uint32_t id = order[i].id, parent = parent_of(growth, id);
+        sizes[id]++;
+        if (parent != NO_FRAME)
+            sizes[parent] += sizes[id];
+    }
+    uint32_t *next_places = memory_zeroed(growth->frames.count, sizeof *next_places), next_root = 0;
+    array_reserve(tree, count);
+    tree->count = count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = order[i].id, parent = parent_of(growth, id);
+        uint32_t *place = parent == NO_FRAME ? &next_root : &next_places[parent];
+        tree->items[*place] = frames[id];
+        next_places[id] = *place + 1;
+        *place += sizes[id];
+    }
+    free(next_places);
+    free(sizes);
+    free(order);
+}
+
+void call_tree_build(struct call_tree *tree, const struct sample_profile *profile,
+                     uint64_t resolution)
+{
+    uint64_t smallest = number_max(number_divide_up(sample_profile_total(profile), resolution), 1);
+    struct growth growth = {0};
+    for (size_t i = 0; i < profile->functions.count; i++)
+        if (profile->kind & SAMPLE_CONTEXTS ||
+            sample_function_total(profile->functions.items[i]) >= smallest)
+            add_function(&growth, profile->functions.items[i]);
+    list_frames(tree, &growth, smallest);
+    id_map_free(&growth.ids);
+    array_free(&growth.frames);
+}

@@ -1,0 +1,161 @@
+#include "coordinator/analysis/profile/count_summary.h"
+
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+static const uint32_t shares[SUMMARY_CUTOFFS] = {10000,  100000, 200000, 300000, 400000, 500000,
+                                                 600000, 700000, 800000, 900000, 950000, 990000,
+                                                 999000, 999900, 999990, 999999};
+
+static inline void add_count(struct count_summary *summary, uint64_t count)
+{
+    if (count < SUMMARY_SMALL_COUNTS)
+        summary->small[count]++;
+    else
+        array_push(&summary->large, count);
+}
+
+void count_summary_add_record(struct count_summary *summary, const struct instr_record *record)
+{
+    if (record->shape.is_mark)
+        return;
+    summary->functions++;
+    for (size_t i = 0; i < record->shape.counter_count; i++) {
+        uint64_t *largest = i ? &summary->largest_inner : &summary->largest_entry;
+        *largest = number_max(*largest, record->counters[i]);
+        add_count(summary, record->counters[i]);
+    }
+}
+
+void count_summary_add_function(struct count_summary *summary,
+                                const struct sample_function *function)
+{
+    const struct sample_tree *tree = &function->tree;
+    summary->functions++;
+    summary->largest_entry = number_max(summary->largest_entry, sample_function_head(function));
+    for (size_t at = 1; at < tree->count; at++) {
+        const struct sample_entry *entry = &tree->items[at];
+        if (sample_attributes(entry) & SAMPLE_ALSO_IN_CALLEE)
+            at = sample_tree_skip(tree, at) - 1;
+        else if (sample_type_of(entry) == SAMPLE_BODY)
+            add_count(summary, entry->count);
+    }
+}
+
+void count_summary_take(struct count_summary *summary, struct count_summary *part)
+{
+    summary->functions += part->functions;
+    summary->largest_entry = number_max(summary->largest_entry, part->largest_entry);
+    summary->largest_inner = number_max(summary->largest_inner, part->largest_inner);
+    for (size_t count = 0; count < SUMMARY_SMALL_COUNTS; count++)
+        summary->small[count] += part->small[count];
+    for (size_t i = 0; i < part->large.count; i++)
+        array_push(&summary->large, part->large.items[i]);
+    array_free(&part->large);
+}
+
+// Each count but 0 as a key, with how often it was seen as its id; the largest first.
+static struct sort_entry *sort_counts(const struct count_summary *summary, size_t *size)
+{
+    size_t large = summary->large.count;
+    struct sort_entry *counts = memory_alloc(large + SUMMARY_SMALL_COUNTS, sizeof *counts);
+    for (size_t i = 0; i < large; i++)
+        counts[i] = (struct sort_entry){~summary->large.items[i], 1};
+    sort_by_key(counts, large);
+    *size = 0;
+    for (size_t i = 0; i < large; i++) {
+        if (*size && counts[*size - 1].key == ~counts[i].key)
+            counts[*size - 1].id++;
+        else
+            counts[(*size)++] = (struct sort_entry){~counts[i].key, 1};
+    }
+    for (size_t count = SUMMARY_SMALL_COUNTS; count-- > 1;)
+        if (summary->small[count])
+            counts[(*size)++] = (struct sort_entry){count, (uint32_t)summary->small[count]};
+    return counts;
+}
+
+// floor(sum * share / SUMMARY_SCALE), without a wider type.
+static uint64_t share_of(uint64_t sum, uint64_t share)
+{
+    return sum / SUMMARY_SCALE * share + sum % SUMMARY_SCALE * share / SUMMARY_SCALE;
+}
+
+void count_summary_finish(struct count_summary *summary)
+{
+    size_t size;
+    struct sort_entry *counts = sort_counts(summary, &size);
+    summary->largest = size ? counts[0].key : 0;
+    summary->counts = summary->small[0];
+    for (size_t i = 0; i < size; i++) {
+        summary->counts += counts[i].id;
+        summary->sum = number_add(summary->sum, number_multiply(counts[i].key, counts[i].id));
+    }
+    struct count_cutoff cutoff = {0};
+    uint64_t covered = 0;
+    for (size_t i = 0, taken = 0; i < SUMMARY_CUTOFFS; i++) {
+        cutoff.share = shares[i];
+        for (; taken < size && covered < share_of(summary->sum, cutoff.share); taken++) {
+            cutoff.smallest = counts[taken].key;
+            cutoff.counts += counts[taken].id;
+            covered = number_add(covered, number_multiply(counts[taken].key, counts[taken].id));
+        }
+        summary->cutoffs[i] = cutoff;
+    }
+    free(counts);
+    array_free(&summary->large);
+}
+
+// Like LLVM, leaves out a context whose checksum is not that of its function's hottest.
+static void add_contexts(struct count_summary *summary, const struct sample_profile *profile)
+{
+    size_t count = profile->functions.count;
+    struct sort_entry *order = sort_entries_new(count);
+    for (size_t i = 0; i < count; i++)
+        order[i].key = sample_function_name(profile->functions.items[i]);
+    sort_by_key(order, count);
+    struct sample_function sum = {0};
+    struct sample_scratch scratch = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct sample_tree *tree = &profile->functions.items[order[i].id]->tree;
+        if (!sum.tree.count || sum.tree.items[0].checksum == tree->items[0].checksum)
+            sample_sum_add(&sum.sum, tree, &scratch);
+        if (i + 1 == count || order[i + 1].key != order[i].key) {
+            sample_sum_finish(&sum.sum, &scratch);
+            count_summary_add_function(summary, &sum);
+            sum.tree.count = 0;
+        }
+    }
+    array_free(&sum.tree);
+    sample_scratch_free(&scratch);
+    free(order);
+}
+
+void count_summary_of_samples(struct count_summary *summary, const struct sample_profile *profile)
+{
+    *summary = (struct count_summary){0};
+    if (profile->kind & SAMPLE_CONTEXTS)
+        add_contexts(summary, profile);
+    else
+        for (size_t i = 0; i < profile->functions.count; i++)
+            count_summary_add_function(summary, profile->functions.items[i]);
+    count_summary_finish(summary);
+}
+
+void count_summary_of_records(struct count_summary *summary, const struct instr_profile *profile,
+                              bool context_sensitive)
+{
+    *summary = (struct count_summary){0};
+    for (size_t i = 0; i < profile->records.count; i++)
+        if (instr_record_is_context_sensitive(&profile->records.items[i]) == context_sensitive)
+            count_summary_add_record(summary, &profile->records.items[i]);
+    count_summary_finish(summary);
+}
+
+const struct count_cutoff *count_summary_cutoff(const struct count_summary *summary, uint64_t share)
+{
+    size_t i = 0;
+    while (i + 1 < SUMMARY_CUTOFFS && summary->cutoffs[i].share < share)
+        i++;
+    return &summary->cutoffs[i];
+}

@@ -1,0 +1,43 @@
+// LLVM's summary of a profile: how few counts make up most of the whole. Compilers take their
+// thresholds for hot and cold code from it.
+#pragma once
+
+#include "proto/model/profile/instr_table.h"
+#include "proto/model/profile/sample_table.h"
+
+enum { SUMMARY_CUTOFFS = 16, SUMMARY_SCALE = 1000000, SUMMARY_HOT_CUTOFF = 990000 };
+enum { SUMMARY_SMALL_COUNTS = 1024 };
+
+// The `counts` counts of at least `smallest` make up `share` millionths of the sum.
+struct count_cutoff {
+    uint64_t share, smallest, counts;
+};
+
+// Zero-initialise it, add to it, and then finish it.
+struct count_summary {
+    uint64_t functions, counts, sum;
+    uint64_t largest, largest_entry, largest_inner;
+    struct count_cutoff cutoffs[SUMMARY_CUTOFFS];
+
+    uint64_t small[SUMMARY_SMALL_COUNTS]; // how often each was seen
+    ARRAY(uint64_t) large;
+};
+
+void count_summary_add_record(struct count_summary *summary, const struct instr_record *record);
+void count_summary_add_function(struct count_summary *summary,
+                                const struct sample_function *function);
+
+// Frees `part`.
+void count_summary_take(struct count_summary *summary, struct count_summary *part);
+
+// Fills in the cutoffs, and frees the memory.
+void count_summary_finish(struct count_summary *summary);
+
+// Finished summaries. Calling contexts are first summed by their last function.
+void count_summary_of_samples(struct count_summary *summary, const struct sample_profile *profile);
+void count_summary_of_records(struct count_summary *summary, const struct instr_profile *profile,
+                              bool context_sensitive);
+
+// The first cutoff of at least `share`.
+const struct count_cutoff *count_summary_cutoff(const struct count_summary *summary,
+                                                uint64_t share);

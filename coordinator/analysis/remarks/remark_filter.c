@@ -1,0 +1,246 @@
+#include "coordinator/analysis/remarks/remark_filter.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#define PATTERNS(field, name, what) \
+    {name, 0, OPTION_LIST, offsetof(struct filter_settings, include[field]), "PATTERN", what}, \
+        {"exclude-" name, 0, \
+         OPTION_LIST,     offsetof(struct filter_settings, exclude[field]), \
+         "PATTERN",       "all but those"}
+
+static const struct option options[] = {
+    PATTERNS(FIELD_PASS, "pass", "only remarks of this pass, such as inline or 'loop-.*'"),
+    PATTERNS(FIELD_NAME, "name", "only remarks with this name, such as NoDefinition"),
+    PATTERNS(FIELD_KIND, "kind", "only remarks of this kind: missed, passed, analysis or failure"),
+    PATTERNS(FIELD_FUNCTION, "function", "only remarks whose function contains this"),
+    PATTERNS(FIELD_PATH, "path", "only remarks whose source path contains this"),
+    PATTERNS(FIELD_TEXT, "text", "only remarks whose message contains this"),
+    {"min-hotness", 0, OPTION_NUMBER, offsetof(struct filter_settings, min_hotness), "N",
+     "only remarks at least this hot"},
+    {"max-hotness", 0, OPTION_NUMBER, offsetof(struct filter_settings, max_hotness), "N",
+     "only remarks at most this hot"},
+};
+
+const struct option_group filter_options = {"Filters (regular expressions; each may be repeated)",
+                                            options, COUNT_OF(options)};
+
+struct patterns {
+    ARRAY(pcre2_code *) compiled;
+};
+
+struct remark_filter {
+    struct patterns include[REMARK_FIELD_COUNT], exclude[REMARK_FIELD_COUNT];
+    uint64_t min_hotness, max_hotness;
+    bool search_passes;
+    pcre2_match_data *match;
+};
+
+static bool any_matches(const struct remark_filter *filter, const struct patterns *patterns,
+                        struct bytes text)
+{
+    for (size_t i = 0; i < patterns->compiled.count; i++)
+        if (pcre2_match(patterns->compiled.items[i], (PCRE2_SPTR)(text.size ? text.data : ""),
+                        text.size, 0, 0, filter->match, NULL) >= 0)
+            return true;
+    return false;
+}
+
+static bool matches_a_kind(const struct remark_filter *filter, pcre2_code *pattern)
+{
+    struct patterns one = {{&pattern, 1, 1}};
+    for (enum remark_kind kind = 0; kind < REMARK_KIND_COUNT; kind++)
+        if (any_matches(filter, &one, bytes_of(remark_kind_name(kind))))
+            return true;
+    return false;
+}
+
+// Passes, names and kinds must match whole, and a comma separates several.
+static bool compile(struct remark_filter *filter, enum remark_field field, const char *flag,
+                    struct text_list texts, struct patterns *patterns, struct error *err)
+{
+    bool whole = field == FIELD_PASS ? !filter->search_passes : field <= FIELD_KIND;
+    uint32_t flags = whole ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0;
+    for (size_t i = 0; i < texts.count && !error_is_set(err); i++) {
+        char *text = memory_printf("%s", texts.items[i]);
+        for (char *comma = text; flags && !strchr(text, '{') && (comma = strchr(comma, ','));)
+            *comma = '|';
+        int code;
+        PCRE2_SIZE offset;
+        pcre2_code *pattern =
+            pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
+                          flags | (field == FIELD_KIND ? PCRE2_CASELESS : 0), &code, &offset, NULL);
+        free(text);
+        if (!pattern) {
+            PCRE2_UCHAR cause[200];
+            pcre2_get_error_message(code, cause, sizeof cause);
+            return fail_with(err, "--%s \"%s\" is not a regular expression: %s at character %zu",
+                             flag, texts.items[i], (const char *)cause, offset);
+        }
+        array_push(&patterns->compiled, pattern);
+        if (field == FIELD_KIND && !matches_a_kind(filter, pattern))
+            fail_with(err,
+                      "--%s \"%s\" matches none of Passed, Missed, Analysis, AnalysisFPCommute, "
+                      "AnalysisAliasing and Failure",
+                      flag, texts.items[i]);
+    }
+    return !error_is_set(err);
+}
+
+struct remark_filter *remark_filter_new(const struct filter_settings *settings, struct error *err)
+{
+    struct remark_filter *filter = memory_zeroed(1, sizeof *filter);
+    filter->min_hotness = settings->min_hotness.value;
+    filter->max_hotness = settings->max_hotness.given ? settings->max_hotness.value : UINT64_MAX;
+    filter->search_passes = settings->search_passes;
+    filter->match = memory_checked(pcre2_match_data_create(1, NULL));
+    for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++) {
+        const struct option *pair = &options[(size_t)field * 2];
+        if (!compile(filter, field, pair[0].name, settings->include[field], &filter->include[field],
+                     err) ||
+            !compile(filter, field, pair[1].name, settings->exclude[field], &filter->exclude[field],
+                     err)) {
+            remark_filter_free(filter);
+            return NULL;
+        }
+    }
+    return filter;
+}
+
+static void patterns_free(struct patterns *patterns)
+{
+    for (size_t i = 0; i < patterns->compiled.count; i++)
+        pcre2_code_free(patterns->compiled.items[i]);
+    array_free(&patterns->compiled);
+}
+
+void remark_filter_free(struct remark_filter *filter)
+{
+    if (!filter)
+        return;
+    for (size_t field = 0; field < REMARK_FIELD_COUNT; field++) {
+        patterns_free(&filter->include[field]);
+        patterns_free(&filter->exclude[field]);
+    }
+    pcre2_match_data_free(filter->match);
+    free(filter);
+}
+
+bool remark_filter_uses(const struct remark_filter *filter, enum remark_field field)
+{
+    return filter->include[field].compiled.count || filter->exclude[field].compiled.count;
+}
+
+bool remark_filter_allows(const struct remark_filter *filter, enum remark_field field,
+                          struct bytes text, struct bytes other_spelling)
+{
+    const struct patterns *include = &filter->include[field], *exclude = &filter->exclude[field];
+    bool two = text.data != other_spelling.data;
+    return (!include->compiled.count || any_matches(filter, include, text) ||
+            (two && any_matches(filter, include, other_spelling))) &&
+           !any_matches(filter, exclude, text) &&
+           !(two && any_matches(filter, exclude, other_spelling));
+}
+
+// Rows share their topics, strings and messages, so each of those is matched once.
+enum verdict { UNJUDGED, ALLOWED, REFUSED };
+
+struct sieve {
+    const struct remark_filter *filter;
+    const struct remark_names *names;
+    uint8_t *verdicts[REMARK_FIELD_COUNT]; // NULL for a field with no pattern
+    struct buffer message;
+};
+
+static uint32_t key_of(const struct remark *row, enum remark_field field)
+{
+    switch (field) {
+    case FIELD_FUNCTION:
+        return row->function;
+    case FIELD_PATH:
+        return row->place.file + 1;
+    case FIELD_TEXT:
+        return row->message;
+    default:
+        return row->topic;
+    }
+}
+
+static struct bytes text_of(struct sieve *sieve, const struct remark *row, enum remark_field field)
+{
+    const struct remark_table *table = sieve->names->table;
+    const struct remark_topic *topic = remark_topic_of(table, row);
+    switch (field) {
+    case FIELD_PASS:
+        return remark_string(table, topic->pass);
+    case FIELD_NAME:
+        return remark_string(table, topic->name);
+    case FIELD_KIND:
+        return bytes_of(remark_kind_name((enum remark_kind)topic->kind));
+    case FIELD_FUNCTION:
+        return remark_string(table, row->function);
+    case FIELD_PATH:
+        return remark_is_located(row) ? remark_string(table, row->place.file) : BYTES("");
+    default:
+        sieve->message.size = 0;
+        remark_names_message(sieve->names, row->message, &sieve->message);
+        return buffer_bytes(&sieve->message);
+    }
+}
+
+static bool passes(struct sieve *sieve, const struct remark *row)
+{
+    if (row->hotness < sieve->filter->min_hotness || row->hotness > sieve->filter->max_hotness)
+        return false;
+    for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++) {
+        if (!sieve->verdicts[field])
+            continue;
+        uint8_t *verdict = &sieve->verdicts[field][key_of(row, field)];
+        if (*verdict == UNJUDGED) {
+            struct bytes text = text_of(sieve, row, field);
+            struct bytes other =
+                field == FIELD_FUNCTION ? sieve->names->readable[row->function] : text;
+            *verdict = remark_filter_allows(sieve->filter, field, text, other) ? ALLOWED : REFUSED;
+        }
+        if (*verdict == REFUSED)
+            return false;
+    }
+    return true;
+}
+
+bool remark_filter_is_active(const struct remark_filter *filter)
+{
+    bool active = filter->min_hotness || filter->max_hotness != UINT64_MAX;
+    for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++)
+        active |= remark_filter_uses(filter, field);
+    return active;
+}
+
+bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names)
+{
+    if (!remark_filter_is_active(filter))
+        return NULL;
+    const struct remark_table *table = names->table;
+    struct sieve sieve = {.filter = filter, .names = names};
+    size_t keys = table->topics.count + interner_count(&table->strings) + table->messages.count + 1;
+    for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++)
+        if (remark_filter_uses(filter, field))
+            sieve.verdicts[field] = memory_zeroed(keys, 1);
+    bool *wanted = memory_alloc(table->rows.count, sizeof *wanted);
+    for (size_t i = 0; i < table->rows.count; i++)
+        wanted[i] = passes(&sieve, &table->rows.items[i]);
+    for (size_t field = 0; field < REMARK_FIELD_COUNT; field++)
+        free(sieve.verdicts[field]);
+    buffer_free(&sieve.message);
+    return wanted;
+}
+
+uint64_t remark_filter_apply(const bool *wanted, struct remark_table *table)
+{
+    size_t before = table->rows.count;
+    table->rows.count = 0;
+    for (size_t i = 0; i < before; i++)
+        if (wanted[i])
+            table->rows.items[table->rows.count++] = table->rows.items[i];
+    return before - table->rows.count;
+}

@@ -1,0 +1,43 @@
+// Which remarks the user wants to see.
+#pragma once
+
+#include "coordinator/console/options.h"
+#include "coordinator/names/remark_names.h"
+
+enum remark_field {
+    FIELD_PASS,
+    FIELD_NAME,
+    FIELD_KIND,
+    FIELD_FUNCTION,
+    FIELD_PATH,
+    FIELD_TEXT,
+    REMARK_FIELD_COUNT
+};
+
+// Patterns are Perl's regular expressions.
+struct filter_settings {
+    struct text_list include[REMARK_FIELD_COUNT], exclude[REMARK_FIELD_COUNT];
+    struct optional_number min_hotness, max_hotness;
+    bool search_passes; // a pattern may match part of a pass, as opt-viewer's does
+};
+
+extern const struct option_group filter_options;
+
+// NULL, with `err` set, if a pattern is wrong.
+struct remark_filter *remark_filter_new(const struct filter_settings *settings, struct error *err);
+void remark_filter_free(struct remark_filter *filter); // takes NULL
+
+bool remark_filter_is_active(const struct remark_filter *filter);
+
+// Whether each row of the names' table is wanted, or NULL if there is no filter. The caller frees
+// it.
+// An active filter needs the names kept.
+bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names);
+
+// Removes the other rows from the finished table, and returns how many.
+uint64_t remark_filter_apply(const bool *wanted, struct remark_table *table);
+
+// For another table's text. `other_spelling` is a symbol's readable form, or the text again.
+bool remark_filter_allows(const struct remark_filter *filter, enum remark_field field,
+                          struct bytes text, struct bytes other_spelling);
+bool remark_filter_uses(const struct remark_filter *filter, enum remark_field field);

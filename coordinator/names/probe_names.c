@@ -1,0 +1,46 @@
+#include "coordinator/names/probe_names.h"
+
+#include "coordinator/names/short_name.h"
+#include "coordinator/names/symbol_stem.h"
+
+#include <inttypes.h>
+
+struct bytes probe_function_name(const struct probe_table *table, uint64_t guid,
+                                 struct arena *arena)
+{
+    const struct probe_descriptor *descriptor = probe_table_find(table, guid);
+    return descriptor ? descriptor->name : bytes_of(arena_printf(arena, "%" PRIu64, guid));
+}
+
+const char *probe_type_name(unsigned type)
+{
+    static const char *const names[] = {"Block", "IndirectCall", "DirectCall"};
+    return type < COUNT_OF(names) ? names[type] : "Unknown";
+}
+
+size_t probe_inline_chain(const struct probe_file *file, uint32_t frame,
+                          const struct probe_frame *chain[PROBE_MAX_DEPTH])
+{
+    const struct probe_frame *frames = file->frames.items;
+    for (const struct probe_frame *at = &frames[frame]; at->depth; at = &frames[at->parent])
+        chain[at->depth - 1] = at;
+    return frames[frame].depth;
+}
+
+void probe_add_inline_stack(const struct probe_table *table, const struct probe_file *file,
+                            uint32_t frame, bool readable, struct buffer *out)
+{
+    const struct probe_frame *chain[PROBE_MAX_DEPTH];
+    struct arena arena = {0};
+    for (size_t i = 0, count = probe_inline_chain(file, frame, chain); i < count; i++) {
+        buffer_add_text(out, i ? " @ " : "");
+        struct bytes name =
+            probe_function_name(table, file->frames.items[chain[i]->parent].guid, &arena);
+        if (readable)
+            short_name_add(out, symbol_stem(name, false));
+        else
+            buffer_add(out, name);
+        buffer_printf(out, ":%" PRIu32, chain[i]->call_index);
+    }
+    arena_free(&arena);
+}

@@ -1,0 +1,44 @@
+#include "coordinator/print/sheet.h"
+
+#include <assert.h>
+
+struct sheet *sheet_list_add(struct sheet_list *list, const struct sheet_layout *layout)
+{
+    struct sheet *sheet = memory_zeroed(1, sizeof *sheet);
+    sheet->layout = *layout;
+    array_push(&list->sheets, sheet);
+    return sheet;
+}
+
+const struct sheet *sheet_list_find(const struct sheet_list *list, const char *name)
+{
+    for (size_t i = 0; i < list->sheets.count; i++)
+        if (strcmp(list->sheets.items[i]->layout.name, name) == 0)
+            return list->sheets.items[i];
+    return NULL;
+}
+
+void sheet_list_free(struct sheet_list *list)
+{
+    for (size_t i = 0; i < list->sheets.count; i++) {
+        array_free(&list->sheets.items[i]->cells);
+        arena_free(&list->sheets.items[i]->arena);
+        free(list->sheets.items[i]);
+    }
+    array_free(&list->sheets);
+}
+
+void sheet_add_cells(struct sheet *sheet, const struct cell *cells, size_t count)
+{
+    assert(count == sheet->layout.column_count);
+    array_append(&sheet->cells, cells, count);
+}
+
+struct cell cell_share(uint64_t part, uint64_t whole)
+{
+    enum { HUNDREDTHS = 10000 };
+    // What this drops lies far below the last digit.
+    for (; part > UINT64_MAX / HUNDREDTHS; part /= 2)
+        whole /= 2;
+    return whole ? cell_number(part * HUNDREDTHS / whole) : cell_blank();
+}

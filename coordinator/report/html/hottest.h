@@ -1,8 +1,0 @@
-// The overview's list of remarks.
-#pragma once
-
-#include "coordinator/report/html/catalog.h"
-
-// Given a count, lists that many, hottest first. Otherwise lists a few from the default view, each
-// from another place and not all from one function; other remarks only if that view is empty.
-void hottest_add(struct buffer *out, const struct catalog *catalog, struct optional_number count);

@@ -1,0 +1,166 @@
+#include "coordinator/report/views/compile_sheets.h"
+#include "proto/base/path.h"
+#include "proto/base/sort.h"
+
+static const struct column header_columns[] = {
+    {"header", "Header", COLUMN_PATH, "include_chains"},
+    {"total_us", "Total", COLUMN_MICROSECONDS, NULL},
+    {"self_us", "Self", COLUMN_MICROSECONDS, NULL},
+    {"count", "Included", COLUMN_COUNT, NULL},
+    {"longest_us", "Longest", COLUMN_MICROSECONDS, NULL},
+};
+
+static void add_header(struct sheet *sheet, const struct trace_table *traces,
+                       const struct cost *cost)
+{
+    sheet_add_row(sheet, cell_text(trace_string(traces, cost->name)), cell_number(cost->total_us),
+                  cell_number(cost->self_us), cell_number(cost->count),
+                  cell_number(cost->longest_us));
+}
+
+static const struct column chain_columns[] = {
+    {"header", "Header", COLUMN_PATH, NULL},
+    {"total_us", "Total", COLUMN_MICROSECONDS, NULL},
+    {"count", "Included", COLUMN_COUNT, NULL},
+    {"chain", "Through", COLUMN_TEXT, NULL},
+    {"example_file", "For example in", COLUMN_PATH, NULL},
+};
+
+// The first header keeps its folder, being the one that a source file names. The folders of the
+// others would hide the chain.
+static struct bytes short_chain(struct sheet *sheet, struct bytes chain)
+{
+    const struct bytes joint = BYTES(" > ");
+    if (!chain.size)
+        return BYTES("(directly)");
+    struct buffer text = {0};
+    for (bool first = true; chain.size; first = false) {
+        const char *end = bytes_find(chain, joint);
+        struct bytes header = end ? bytes_between(chain.data, end) : chain;
+        buffer_add(&text, first ? header : path_name(header));
+        buffer_add(&text, end ? joint : BYTES(""));
+        chain = bytes_after(chain, header.size + joint.size);
+    }
+    struct bytes kept = arena_copy(&sheet->arena, buffer_bytes(&text));
+    buffer_free(&text);
+    return kept;
+}
+
+static void add_chain(struct sheet *sheet, const struct trace_table *traces,
+                      const struct cost *cost)
+{
+    sheet_add_row(sheet, cell_text(trace_string(traces, cost->name)), cell_number(cost->total_us),
+                  cell_number(cost->count),
+                  cell_text(short_chain(sheet, trace_string(traces, cost->context))),
+                  cell_text(traced_file(traces, cost->longest_path)));
+}
+
+static const struct column family_columns[] = {
+    {"family", "Template", COLUMN_TEXT, "templates"},
+    {"kind", "Kind", COLUMN_TEXT, NULL},
+    {"total_us", "Total", COLUMN_MICROSECONDS, NULL},
+    {"self_us", "Self", COLUMN_MICROSECONDS, NULL},
+    {"count", "Instantiated", COLUMN_COUNT, NULL},
+};
+
+static const struct column template_columns[] = {
+    {"template", "Instantiation", COLUMN_TEXT, NULL},
+    {"kind", "Kind", COLUMN_TEXT, NULL},
+    {"total_us", "Total", COLUMN_MICROSECONDS, NULL},
+    {"self_us", "Self", COLUMN_MICROSECONDS, NULL},
+    {"count", "Instantiated", COLUMN_COUNT, NULL},
+    {"family", "Template", COLUMN_TEXT, NULL},
+};
+
+static void add_template(struct sheet *sheet, const struct trace_table *traces,
+                         const struct cost *cost)
+{
+    const struct cell cells[] = {cell_text(trace_string(traces, cost->name)),
+                                 cell_text(trace_string(traces, cost->context)),
+                                 cell_number(cost->total_us),
+                                 cell_number(cost->self_us),
+                                 cell_number(cost->count),
+                                 cell_text(trace_string(traces, cost->family))};
+    sheet_add_cells(sheet, cells, sheet->layout.column_count);
+}
+
+static const struct column activity_columns[] = {
+    {"activity", "Activity", COLUMN_TEXT, NULL},
+    {"total_us", "Total", COLUMN_MICROSECONDS, NULL},
+    {"count", "Spans", COLUMN_COUNT, NULL},
+    {"costliest_file", "Costs most in", COLUMN_PATH, NULL},
+};
+
+static void add_activity(struct sheet *sheet, const struct trace_table *traces,
+                         const struct cost *cost)
+{
+    sheet_add_row(sheet, cell_text(trace_string(traces, cost->name)), cell_number(cost->total_us),
+                  cell_number(cost->count), cell_text(traced_file(traces, cost->longest_path)));
+}
+
+#define COLUMNS(list) .columns = list, .column_count = COUNT_OF(list), .section = COMPILE_SECTION
+
+static const struct cost_sheet {
+    enum cost_kind kind;
+    void (*add)(struct sheet *sheet, const struct trace_table *traces, const struct cost *cost);
+    struct sheet_layout layout;
+} cost_sheets[] = {
+    {COST_HEADER,
+     add_header,
+     {.name = "headers",
+      .title = "Headers by total cost",
+      .note = "Total includes the headers that one includes; self leaves them out.",
+      COLUMNS(header_columns),
+      .chart = CHART_BARS,
+      .chart_column = 1,
+      .brief_rows = 10}},
+    {COST_INCLUDE_CHAIN,
+     add_chain,
+     {.name = "include_chains",
+      .title = "Include chains",
+      .note = "How source files reach each header, the outermost include first.",
+      COLUMNS(chain_columns),
+      .brief_rows = 5}},
+    {COST_FAMILY,
+     add_template,
+     {.name = "template_families",
+      .title = "Templates by family",
+      .note = "All instantiations of one template. One inside another of the family counts once.",
+      COLUMNS(family_columns),
+      .chart = CHART_BARS,
+      .chart_column = 2,
+      .brief_rows = 10}},
+    {COST_TEMPLATE,
+     add_template,
+     {.name = "templates",
+      .title = "Template instantiations",
+      .note = "Total includes the instantiations that one sets off; self leaves them out.",
+      COLUMNS(template_columns),
+      .chart = CHART_BARS,
+      .chart_column = 2,
+      .brief_rows = 5}},
+    {COST_ACTIVITY,
+     add_activity,
+     {.name = "compile_activities",
+      .title = "The compiler's own totals",
+      .note =
+          "These include spans too short for a trace to list. They overlap, so do not add them.",
+      COLUMNS(activity_columns),
+      .chart = CHART_BARS,
+      .chart_column = 1}},
+};
+
+void front_end_sheets_add(struct sheet_list *sheets, const struct trace_table *traces)
+{
+    for (size_t s = 0; s < COUNT_OF(cost_sheets); s++) {
+        struct sheet *sheet = sheet_list_add(sheets, &cost_sheets[s].layout);
+        struct cost_range costs = trace_table_costs(traces, cost_sheets[s].kind);
+        struct sort_entry *order = sort_entries_new(costs.count);
+        for (size_t i = 0; i < costs.count; i++)
+            order[i].key = ~costs.items[i].total_us;
+        sort_by_key(order, costs.count);
+        for (size_t i = 0; i < costs.count; i++)
+            cost_sheets[s].add(sheet, traces, &costs.items[order[i].id]);
+        free(order);
+    }
+}

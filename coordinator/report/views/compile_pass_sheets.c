@@ -1,0 +1,248 @@
+#include "coordinator/report/views/compile_sheets.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+// A file or a function in which a pass ran.
+struct place {
+    struct bytes name;
+    uint64_t self_ns, runs;
+};
+
+struct places {
+    ARRAY(struct place) list;
+};
+
+struct pass {
+    struct place all;
+    struct places files, functions;
+};
+
+struct passes {
+    struct interner names;
+    ARRAY(struct pass) list; // by name, until sorted
+};
+
+static struct pass *pass_named(struct passes *passes, struct bytes name)
+{
+    uint32_t id = interner_add(&passes->names, name);
+    if (id == passes->list.count)
+        array_push(&passes->list, (struct pass){.all.name = name});
+    return &passes->list.items[id];
+}
+
+static void add_to(struct place *sum, struct place place)
+{
+    sum->self_ns = number_add(sum->self_ns, place.self_ns);
+    sum->runs = number_add(sum->runs, place.runs);
+}
+
+// One file's rows come together.
+static void add_file(struct pass *pass, struct place file)
+{
+    add_to(&pass->all, file);
+    if (pass->files.list.count && array_last(&pass->files.list)->name.data == file.name.data)
+        add_to(array_last(&pass->files.list), file);
+    else
+        array_push(&pass->files.list, file);
+}
+
+static struct place place_of(struct bytes name, const struct cost *cost)
+{
+    return (struct place){name, number_multiply(cost->self_us, 1000), cost->count};
+}
+
+static void gather_traces(struct passes *passes, const struct trace_table *traces)
+{
+    struct cost_range costs = trace_table_costs(traces, COST_PASS_IN_FILE);
+    for (const struct cost *cost = costs.items; costs.count--; cost++)
+        add_file(pass_named(passes, trace_string(traces, cost->name)),
+                 place_of(traced_file(traces, cost->context), cost));
+    costs = trace_table_costs(traces, COST_PASS_IN_FUNCTION);
+    for (const struct cost *cost = costs.items; costs.count--; cost++) {
+        struct pass *pass = pass_named(passes, trace_string(traces, cost->name));
+        array_push(&pass->functions.list, place_of(trace_string(traces, cost->context), cost));
+    }
+}
+
+// Every other group of timers overlaps the passes.
+static void gather_timers(struct passes *passes, const struct stat_table *table,
+                          const bool *untraced)
+{
+    for (size_t b = 0; b < table->blocks.count; b++) {
+        const struct stat_block *block = &table->blocks.items[b];
+        for (size_t i = block->first_row; untraced[b] && i < block->first_row + block->row_count;
+             i++) {
+            const struct stat_row *row = &table->rows.items[i];
+            struct bytes name = stat_string(table, row->name);
+            if (bytes_equal(stat_string(table, row->group), BYTES("pass")) &&
+                !timer_is_wrapper(name))
+                add_file(pass_named(passes, name),
+                         (struct place){stat_string(table, block->path),
+                                        stat_values(table, i)[MEASURE_WALL], row->count});
+        }
+    }
+}
+
+// Also orders passes, which start with a place.
+static int compare_places(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct place *a = left, *b = right;
+    int order = number_compare(b->self_ns, a->self_ns);
+    order = order ? order : bytes_compare(a->name, b->name);
+    return order ? order : number_compare(a->runs, b->runs);
+}
+
+// Returns the name of the costliest.
+static struct bytes add_places(struct sheet *sheet, const struct pass *pass, struct places *places)
+{
+    struct place *items = places->list.items;
+    sort_items(items, places->list.count, sizeof *items, compare_places, NULL);
+    for (size_t i = 0; i < places->list.count && i < COMPILE_DETAIL_ROWS; i++)
+        sheet_add_row(sheet, cell_text(pass->all.name), cell_text(items[i].name),
+                      cell_number(timer_microseconds(items[i].self_ns)),
+                      cell_share(items[i].self_ns, pass->all.self_ns), cell_number(items[i].runs));
+    struct bytes costliest = places->list.count ? items->name : BYTES("");
+    array_free(&places->list);
+    return costliest;
+}
+
+static const struct column pass_columns[] = {
+    {"pass", "Pass", COLUMN_TEXT, "pass_files"},
+    {"phase", "Phase", COLUMN_TEXT, NULL},
+    {"self_us", "Self time", COLUMN_MICROSECONDS, NULL},
+    {"share", "Share", COLUMN_PERCENT, NULL},
+    {"runs", "Runs", COLUMN_COUNT, NULL},
+    {"costliest_file", "Costs most in", COLUMN_PATH, NULL},
+    {"costliest_function", "Costs most on", COLUMN_SYMBOL, NULL},
+};
+
+static const struct sheet_layout pass_layout = {
+    .name = "passes",
+    .section = COMPILE_SECTION,
+    .title = "Passes by self time",
+    .note = "From each compile's trace, or else its timers. A trace lists only runs longer than "
+            "-ftime-trace-granularity, 500 microseconds unless set.",
+    .columns = pass_columns,
+    .column_count = COUNT_OF(pass_columns),
+    .chart = CHART_BARS,
+    .chart_column = 2,
+    .brief_rows = 10,
+};
+
+static const struct column pass_file_columns[] = {
+    {"pass", "Pass", COLUMN_TEXT, "pass_functions"},
+    {"file", "File", COLUMN_PATH, NULL},
+    {"self_us", "Self time", COLUMN_MICROSECONDS, NULL},
+    {"share", "Of the pass", COLUMN_PERCENT, NULL},
+    {"runs", "Runs", COLUMN_COUNT, NULL},
+};
+
+static const struct sheet_layout pass_file_layout = {
+    .name = "pass_files",
+    .section = COMPILE_SECTION,
+    .title = "Files in which a pass costs most",
+    .columns = pass_file_columns,
+    .column_count = COUNT_OF(pass_file_columns),
+};
+
+static const struct column pass_function_columns[] = {
+    {"pass", "Pass", COLUMN_TEXT, NULL},
+    {"function", "Function", COLUMN_FUNCTION, NULL},
+    {"self_us", "Self time", COLUMN_MICROSECONDS, NULL},
+    {"share", "Of the pass", COLUMN_PERCENT, NULL},
+    {"runs", "Runs", COLUMN_COUNT, NULL},
+};
+
+static const struct sheet_layout pass_function_layout = {
+    .name = "pass_functions",
+    .section = COMPILE_SECTION,
+    .title = "Functions on which a pass costs most",
+    .columns = pass_function_columns,
+    .column_count = COUNT_OF(pass_function_columns),
+};
+
+static void add_passes(struct sheet_list *sheets, struct passes *passes)
+{
+    struct sheet *sheet = sheet_list_add(sheets, &pass_layout);
+    struct sheet *files = sheet_list_add(sheets, &pass_file_layout);
+    struct sheet *functions = sheet_list_add(sheets, &pass_function_layout);
+    sort_items(passes->list.items, passes->list.count, sizeof *passes->list.items, compare_places,
+               NULL);
+    struct place all = {0};
+    for (size_t i = 0; i < passes->list.count; i++)
+        add_to(&all, passes->list.items[i].all);
+    for (size_t i = 0; i < passes->list.count; i++) {
+        struct pass *pass = &passes->list.items[i];
+        struct bytes file = add_places(files, pass, &pass->files);
+        struct bytes function = add_places(functions, pass, &pass->functions);
+        enum phase phase = timer_is_ir_pass(pass->all.name) ? PHASE_OPTIMIZER : PHASE_CODEGEN;
+        sheet_add_row(sheet, cell_text(pass->all.name), cell_text(bytes_of(phase_title(phase))),
+                      cell_number(timer_microseconds(pass->all.self_ns)),
+                      cell_share(pass->all.self_ns, all.self_ns), cell_number(pass->all.runs),
+                      cell_text(file), cell_text(function));
+    }
+}
+
+struct function_time {
+    uint32_t name;
+    uint64_t optimizer_us, codegen_us;
+};
+
+static void add_functions(struct sheet_list *sheets, const struct trace_table *traces)
+{
+    static const struct column columns[] = {
+        {"function", "Function", COLUMN_FUNCTION, NULL},
+        {"total_us", "Compile time", COLUMN_MICROSECONDS, NULL},
+        {"optimizer_us", "Optimizer", COLUMN_MICROSECONDS, NULL},
+        {"codegen_us", "Code generation", COLUMN_MICROSECONDS, NULL},
+    };
+    static const struct sheet_layout layout = {
+        .name = "compile_functions",
+        .section = COMPILE_SECTION,
+        .title = "Slowest functions",
+        .note = "Over all files that compile the function, without the front end.",
+        .columns = columns,
+        .column_count = COUNT_OF(columns),
+        .chart = CHART_BARS,
+        .chart_column = 1,
+        .brief_rows = 5,
+    };
+    struct cost_range a = trace_table_costs(traces, COST_FUNCTION_OPTIMIZER);
+    struct cost_range b = trace_table_costs(traces, COST_FUNCTION_CODEGEN);
+    struct function_time *times = memory_zeroed(a.count + b.count, sizeof *times);
+    struct sort_entry *order = sort_entries_new(a.count + b.count);
+    size_t count = 0;
+    for (size_t i = 0, j = 0; i < a.count || j < b.count; count++) {
+        struct function_time *time = &times[count];
+        time->name = (uint32_t)number_min(i < a.count ? a.items[i].name : UINT32_MAX,
+                                          j < b.count ? b.items[j].name : UINT32_MAX);
+        if (i < a.count && a.items[i].name == time->name)
+            time->optimizer_us = a.items[i++].total_us;
+        if (j < b.count && b.items[j].name == time->name)
+            time->codegen_us = b.items[j++].total_us;
+        order[count].key = ~number_add(time->optimizer_us, time->codegen_us);
+    }
+    sort_by_key(order, count);
+    struct sheet *sheet = sheet_list_add(sheets, &layout);
+    for (size_t i = 0; i < count; i++) {
+        const struct function_time *time = &times[order[i].id];
+        sheet_add_row(sheet, cell_text(trace_string(traces, time->name)),
+                      cell_number(~order[i].key), cell_number(time->optimizer_us),
+                      cell_number(time->codegen_us));
+    }
+    free(order);
+    free(times);
+}
+
+void pass_sheets_add(struct sheet_list *sheets, const struct trace_table *traces,
+                     const struct stat_totals *timers, const struct compile_times *times)
+{
+    struct passes passes = {0};
+    gather_traces(&passes, traces);
+    gather_timers(&passes, timers->table, times->untraced);
+    add_passes(sheets, &passes);
+    interner_free(&passes.names);
+    array_free(&passes.list);
+    add_functions(sheets, traces);
+}

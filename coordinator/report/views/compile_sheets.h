@@ -1,0 +1,24 @@
+// The sheets of the compile-time view.
+#pragma once
+
+#include "coordinator/analysis/compile/compile_times.h"
+#include "coordinator/print/sheet.h"
+
+#define COMPILE_SECTION "Compile time"
+#define STATISTICS_SECTION "Compiler statistics"
+
+// How many files or functions are listed behind one pass, timer or counter.
+enum { COMPILE_DETAIL_ROWS = 50 };
+
+// Passes, with the files and functions where each costs most; and functions.
+void pass_sheets_add(struct sheet_list *sheets, const struct trace_table *traces,
+                     const struct stat_totals *timers, const struct compile_times *times);
+
+// Headers, include chains, templates and the compiler's own totals.
+void front_end_sheets_add(struct sheet_list *sheets, const struct trace_table *traces);
+
+void timer_sheets_add(struct sheet_list *sheets, const struct stat_totals *timers);
+void counter_sheets_add(struct sheet_list *sheets, const struct stat_totals *counters);
+
+// The file that the trace at `path`, a string of the table, is about; or else that path.
+struct bytes traced_file(const struct trace_table *traces, uint32_t path);

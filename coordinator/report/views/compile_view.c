@@ -1,0 +1,200 @@
+// Where the compiler's time goes, and what it counted.
+#include "coordinator/report/views/compile_sheets.h"
+#include "coordinator/report/views/llvm_stats.h"
+#include "coordinator/report/views/view.h"
+#include "proto/base/number.h"
+
+struct compile_facts {
+    const struct trace_table *traces;
+    struct stat_totals counters, timers;
+    struct compile_times times;
+    struct compile_time sum;
+};
+
+static void facts_build(struct compile_facts *facts, const struct dataset *dataset)
+{
+    *facts = (struct compile_facts){.traces = dataset->tables[TABLE_TRACES]};
+    stat_totals_build(&facts->counters, dataset->tables[TABLE_COUNTERS]);
+    stat_totals_build(&facts->timers, dataset->tables[TABLE_TIMERS]);
+    compile_times_build(&facts->times, facts->traces, &facts->timers);
+    for (size_t i = 0; i < facts->times.files.count; i++) {
+        const struct compile_time *file = &facts->times.files.items[i];
+        facts->sum.total_us = number_add(facts->sum.total_us, file->total_us);
+        for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+            facts->sum.phase_us[phase] =
+                number_add(facts->sum.phase_us[phase], file->phase_us[phase]);
+    }
+}
+
+static void facts_free(struct compile_facts *facts)
+{
+    compile_times_free(&facts->times);
+    stat_totals_free(&facts->counters);
+    stat_totals_free(&facts->timers);
+}
+
+static uint64_t time_in_phases(const struct compile_time *time)
+{
+    uint64_t sum = 0;
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+        sum = number_add(sum, time->phase_us[phase]);
+    return sum;
+}
+
+static void add_phases(struct sheet_list *sheets, const struct compile_facts *facts)
+{
+    static const struct column columns[] = {
+        {"phase", "Phase", COLUMN_TEXT, NULL},
+        {"time_us", "Time", COLUMN_MICROSECONDS, NULL},
+        {"share", "Share", COLUMN_PERCENT, NULL},
+    };
+    static const struct sheet_layout layout = {
+        .name = "compile_phases",
+        .section = COMPILE_SECTION,
+        .title = "Time by phase",
+        .note = "Wall time added over all compiles, each counted once.",
+        .columns = columns,
+        .column_count = COUNT_OF(columns),
+        .chart = CHART_SHARES,
+        .chart_column = 1,
+        .brief_rows = PHASE_COUNT + 1,
+    };
+    struct sheet *sheet = sheet_list_add(sheets, &layout);
+    if (!facts->times.files.count)
+        return;
+    uint64_t other = 0;
+    for (size_t i = 0; i < facts->times.files.count; i++) {
+        const struct compile_time *file = &facts->times.files.items[i];
+        other =
+            number_add(other, file->total_us - number_min(file->total_us, time_in_phases(file)));
+    }
+    uint64_t whole = number_add(time_in_phases(&facts->sum), other);
+    for (enum phase phase = 0; phase <= PHASE_COUNT; phase++) {
+        uint64_t time = phase < PHASE_COUNT ? facts->sum.phase_us[phase] : other;
+        sheet_add_row(sheet,
+                      cell_text(bytes_of(phase < PHASE_COUNT ? phase_title(phase) : "Other")),
+                      cell_number(time), cell_share(time, whole));
+    }
+}
+
+static void add_files(struct sheet_list *sheets, const struct compile_facts *facts)
+{
+    static const struct column columns[] = {
+        {"file", "File", COLUMN_PATH, NULL},
+        {"total_us", "Total", COLUMN_MICROSECONDS, NULL},
+        {"frontend_us", "Front end", COLUMN_MICROSECONDS, NULL},
+        {"optimizer_us", "Optimizer", COLUMN_MICROSECONDS, NULL},
+        {"codegen_us", "Code generation", COLUMN_MICROSECONDS, NULL},
+        {"input", "Read from", COLUMN_PATH, NULL},
+    };
+    static const struct sheet_layout layout = {
+        .name = "compile_files",
+        .section = COMPILE_SECTION,
+        .title = "Slowest files",
+        .columns = columns,
+        .column_count = COUNT_OF(columns),
+        .chart = CHART_BARS,
+        .chart_column = 1,
+        .brief_rows = 10,
+    };
+    struct sheet *sheet = sheet_list_add(sheets, &layout);
+    for (size_t i = 0; i < facts->times.files.count; i++) {
+        const struct compile_time *file = &facts->times.files.items[i];
+        sheet_add_row(sheet, cell_text(file->source.size ? file->source : file->path),
+                      cell_number(file->total_us), cell_number(file->phase_us[PHASE_FRONTEND]),
+                      cell_number(file->phase_us[PHASE_OPTIMIZER]),
+                      cell_number(file->phase_us[PHASE_CODEGEN]), cell_text(file->path));
+    }
+}
+
+struct bytes traced_file(const struct trace_table *traces, uint32_t path)
+{
+    size_t low = 0, high = traces->traces.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const struct trace *trace = &traces->traces.items[middle];
+        if (trace->path == path && trace_string(traces, trace->source).size)
+            return trace_string(traces, trace->source);
+        if (trace->path < path)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return trace_string(traces, path);
+}
+
+static void build(const struct report *report, struct sheet_list *sheets)
+{
+    struct compile_facts facts;
+    facts_build(&facts, report->dataset);
+    add_phases(sheets, &facts);
+    add_files(sheets, &facts);
+    pass_sheets_add(sheets, facts.traces, &facts.timers, &facts.times);
+    front_end_sheets_add(sheets, facts.traces);
+    timer_sheets_add(sheets, &facts.timers);
+    counter_sheets_add(sheets, &facts.counters);
+    facts_free(&facts);
+}
+
+static void summarize_stats(struct json_writer *json, const char *key,
+                            const struct stat_totals *totals)
+{
+    const struct stat_table *table = totals->table;
+    uint64_t tables = 0, repeated = 0, rows = 0, torn = 0, stray = 0;
+    for (size_t i = 0; i < table->blocks.count; i++) {
+        const struct stat_block *block = &table->blocks.items[i];
+        tables += block->row_count > 0;
+        repeated += totals->twins[i] != STAT_NO_TWIN;
+        torn = number_add(torn, block->torn_rows);
+        stray = number_add(stray, block->stray_rows);
+        for (size_t row = 0; row < block->row_count; row++)
+            rows += table->rows.items[block->first_row + row].count;
+    }
+    json_begin_object(json, key);
+    json_uint(json, "distinct", totals->totals.count);
+    json_uint(json, "tables", tables);
+    json_uint(json, "repeated_tables", repeated);
+    json_uint(json, "rows", rows);
+    json_uint(json, "torn_rows", torn);
+    json_uint(json, "stray_rows", stray);
+    json_end_object(json);
+}
+
+static void summarize(const struct report *report, struct json_writer *json)
+{
+    struct compile_facts facts;
+    facts_build(&facts, report->dataset);
+    uint64_t events = 0, traced_us = 0;
+    for (size_t i = 0; i < facts.traces->traces.count; i++) {
+        events = number_add(events, facts.traces->traces.items[i].events);
+        traced_us = number_add(traced_us, facts.traces->traces.items[i].total_us);
+    }
+    json_begin_object(json, "compile");
+    json_uint(json, "compiles", facts.times.files.count);
+    json_uint(json, "total_us", facts.sum.total_us);
+    json_uint(json, "frontend_us", facts.sum.phase_us[PHASE_FRONTEND]);
+    json_uint(json, "optimizer_us", facts.sum.phase_us[PHASE_OPTIMIZER]);
+    json_uint(json, "codegen_us", facts.sum.phase_us[PHASE_CODEGEN]);
+    json_uint(json, "traces", facts.traces->traces.count);
+    json_uint(json, "traced_us", traced_us);
+    json_uint(json, "events", events);
+    summarize_stats(json, "timers", &facts.timers);
+    summarize_stats(json, "counters", &facts.counters);
+    json_end_object(json);
+    facts_free(&facts);
+}
+
+static void export(const struct report *report, struct output_folder *folder)
+{
+    struct compile_facts facts;
+    facts_build(&facts, report->dataset);
+    if (facts.counters.table->blocks.count || facts.timers.table->blocks.count) {
+        struct buffer text = {0};
+        llvm_stats_write(&facts.counters, &facts.timers, &text);
+        output_folder_write(folder, "llvm-stats.json", buffer_bytes(&text));
+        buffer_free(&text);
+    }
+    facts_free(&facts);
+}
+
+const struct view compile_view = {.build = build, .summarize = summarize, .export = export};

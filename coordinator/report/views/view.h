@@ -1,0 +1,39 @@
+// A view turns tables into one part of the reports. Each is a row in views.c.
+#pragma once
+
+#include "coordinator/analysis/findings/findings.h"
+#include "coordinator/console/output_folder.h"
+#include "coordinator/merge/dataset.h"
+#include "coordinator/names/remark_names.h"
+#include "coordinator/print/json_writer.h"
+#include "coordinator/print/sheet.h"
+
+struct report {
+    const struct dataset *dataset;
+    struct remark_names names;
+    struct ownership ownership;
+    struct findings findings;
+    const struct comparison *comparison; // with the baseline, or NULL
+    uint64_t remarks_filtered_out;       // rows that the user's filters took from the remark table
+    struct sheet_list sheets;            // of all views, in their order
+    unsigned threads;
+};
+
+// Every function is optional, and must cope with empty tables.
+struct view {
+    // Fills in what one table can say about another. It runs before any view builds, and alone may
+    // change the dataset; report_keeps_remarks must know if it changes the remarks.
+    void (*join)(struct dataset *dataset, unsigned threads);
+
+    // Adds the view's sheets to `sheets`. Views build at the same time, so report->sheets is empty.
+    void (*build)(const struct report *report, struct sheet_list *sheets);
+
+    // Adds the view's members to the top object of report.json; the same keys whatever the input.
+    void (*summarize)(const struct report *report, struct json_writer *json);
+
+    // Writes files of its own into the report folder.
+    void (*export)(const struct report *report, struct output_folder *folder);
+};
+
+// NULL past the last.
+const struct view *view_at(size_t index);

@@ -1,0 +1,103 @@
+// Numbers every string and source file that the site shows, and sums up each file and function.
+#pragma once
+
+#include "coordinator/report/views/view.h"
+#include "coordinator/sources/sources.h"
+
+// Why the default view hides a remark, besides its kind.
+enum standing {
+    STANDING_FOREIGN = 1,     // neither its function nor its file is the project's
+    STANDING_BOOKKEEPING = 2, // it reports no decision
+    STANDING_MADE_GOOD = 4,   // a later pass did what this one missed, or had the last word
+};
+
+enum string_role {
+    ROLE_SYMBOL = 1,   // a linkage name
+    ROLE_FUNCTION = 2, // of a function that has a page
+};
+
+// Of the remarks in one file or function.
+struct remark_totals {
+    uint64_t all, notable; // notable: in the default view
+    uint64_t hottest, hottest_notable;
+};
+
+// The spellings "./a.h" and "x/../a.h" are one file.
+struct site_file {
+    struct remark_totals totals;
+    ARRAY(struct bytes) spellings; // those for which some line is named
+    bool foreign;
+    // Set when the sources are written:
+    enum source_status status;
+    uint32_t line_count;
+};
+
+struct catalog {
+    const struct report *report;
+    const struct remark_table *remarks;
+    uint8_t *standings; // by row
+    struct remark_totals totals;
+    bool has_hotness, has_estimates;
+
+    // The site's strings are the remark table's, and then these from the sheets.
+    struct interner more_strings;
+    ARRAY(uint8_t) roles; // by string
+
+    struct interner paths;     // tidied; in order, and a file's id is its path's
+    struct site_file *files;   // by id
+    struct interner spelled;   // every spelling of a path
+    uint32_t *file_of_spelled; // by id in `spelled`
+    uint32_t *file_of_string;  // by string of the remark table, if a place names it
+
+    struct sheet_list own_sheets;
+    ARRAY(const struct sheet *) sheets; // the report's that have rows, and `functions`
+    const struct sheet *functions;      // see function_sheet.h
+};
+
+void catalog_build(struct catalog *catalog, const struct report *report);
+void catalog_free(struct catalog *catalog);
+
+static inline uint32_t catalog_string_count(const struct catalog *catalog)
+{
+    return (uint32_t)catalog->roles.count;
+}
+
+struct bytes catalog_string(const struct catalog *catalog, uint32_t id);
+
+// The string, demangled if it is a linkage name; perhaps in `scratch`.
+struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch);
+
+// For a text that the catalog has.
+uint32_t catalog_string_id(const struct catalog *catalog, struct bytes text);
+
+// The id of a text cell of one of the catalog's sheets: a file's for a COLUMN_SOURCE, else a
+// string's.
+uint32_t catalog_cell_id(const struct catalog *catalog, const struct column *column,
+                         struct cell cell);
+
+static inline bool kind_is_miss(uint32_t kind)
+{
+    return kind == REMARK_MISSED || kind == REMARK_FAILURE;
+}
+
+// The site tells three kinds of remark apart; this is also their class in the stylesheet.
+static inline const char *kind_family(uint32_t kind)
+{
+    return kind_is_miss(kind) ? "missed" : kind == REMARK_PASSED ? "passed" : "analysis";
+}
+
+// What precedes the pass of a remark from opt-diff.
+static inline const char *side_sign(uint32_t side)
+{
+    return side == REMARK_ADDED ? "+" : side == REMARK_REMOVED ? "-" : "";
+}
+
+// Whether the default view shows the row.
+static inline bool catalog_is_notable(const struct catalog *catalog, size_t row)
+{
+    const struct remark *remark = &catalog->remarks->rows.items[row];
+    return !catalog->standings[row] &&
+           kind_is_miss(remark_topic_of(catalog->remarks, remark)->kind);
+}
+
+void remark_totals_add(struct remark_totals *totals, const struct remark *remark, bool notable);

@@ -1,0 +1,101 @@
+#include "coordinator/site/function_sheet.h"
+
+#include "coordinator/analysis/remarks/frames.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+#include "proto/model/object/function_table.h"
+
+static const struct column columns[FUNCTION_COLUMN_COUNT] = {
+    [FUNCTION_NAME] = {"function", "Function", COLUMN_FUNCTION, NULL},
+    [FUNCTION_FILE] = {"file", "Source", COLUMN_SOURCE, NULL},
+    [FUNCTION_LINE] = {"line", "Line", COLUMN_LINE, NULL},
+    [FUNCTION_HOTNESS] = {"hotness", "Peak hotness", COLUMN_COUNT, NULL},
+    [FUNCTION_NOTABLE] = {"missed", "Misses to look at", COLUMN_COUNT, NULL},
+    [FUNCTION_REMARKS] = {"remarks", "Remarks", COLUMN_COUNT, NULL},
+    [FUNCTION_SIZE] = {"size", "Code size", COLUMN_BYTES, NULL},
+    [FUNCTION_INSTRUCTIONS] = {"instructions", "Instructions", COLUMN_COUNT, NULL},
+    [FUNCTION_STACK] = {"stack", "Stack frame", COLUMN_BYTES, NULL},
+};
+
+// Static functions of one name share a page, and the largest counts.
+static struct cell frame_cell(const struct frames *frames, uint32_t name,
+                              enum frame_measure measure)
+{
+    struct cell cell = cell_blank();
+    for (const struct frame *frame = frames_find(frames, name);
+         frame && frame <= array_last(&frames->rows) && frame->function == name; frame++)
+        if (frame->known[measure])
+            cell = cell_number(number_max(cell.number, frame->measures[measure]));
+    return cell;
+}
+
+static void add_row(struct sheet *sheet, const struct catalog *catalog, const struct frames *frames,
+                    uint32_t name, const struct remark_totals *totals)
+{
+    struct cell cells[FUNCTION_COLUMN_COUNT] = {
+        [FUNCTION_NAME] = cell_text(catalog_string(catalog, name)),
+        [FUNCTION_FILE] = cell_blank(),
+        [FUNCTION_LINE] = cell_blank(),
+        [FUNCTION_HOTNESS] = catalog->has_hotness ? cell_number(totals->hottest) : cell_blank(),
+        [FUNCTION_NOTABLE] = cell_number(totals->notable),
+        [FUNCTION_REMARKS] = cell_number(totals->all),
+        [FUNCTION_SIZE] = cell_blank(),
+        [FUNCTION_INSTRUCTIONS] = frame_cell(frames, name, FRAME_INSTRUCTIONS),
+        [FUNCTION_STACK] = frame_cell(frames, name, FRAME_STACK_BYTES),
+    };
+    const struct function *defined = function_table_find(
+        catalog->report->dataset->tables[TABLE_FUNCTIONS], catalog_string(catalog, name));
+    struct remark_place home = name < interner_count(&catalog->remarks->strings)
+                                   ? catalog->report->ownership.homes[name]
+                                   : REMARK_NOWHERE;
+    if (defined && defined->size)
+        cells[FUNCTION_SIZE] = cell_number(defined->size);
+    uint32_t known;
+    if (home.file != REMARK_NO_FILE) {
+        cells[FUNCTION_FILE] = cell_text(remark_string(catalog->remarks, home.file));
+        cells[FUNCTION_LINE] = cell_number(home.line);
+    } else if (defined && interner_find(&catalog->spelled, defined->file, &known)) {
+        cells[FUNCTION_FILE] = cell_text(defined->file);
+        cells[FUNCTION_LINE] = cell_number(defined->line);
+    }
+    sheet_add_cells(sheet, cells, FUNCTION_COLUMN_COUNT);
+}
+
+const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list)
+{
+    const struct remark_table *remarks = catalog->remarks;
+    struct remark_totals *totals = memory_zeroed(catalog_string_count(catalog), sizeof *totals);
+    for (size_t row = 0; row < remarks->rows.count; row++)
+        remark_totals_add(&totals[remarks->rows.items[row].function], &remarks->rows.items[row],
+                          catalog_is_notable(catalog, row));
+
+    ARRAY(struct sort_entry) order = {0};
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
+        if (catalog->roles.items[id] & ROLE_FUNCTION)
+            array_push(&order, (struct sort_entry){~totals[id].notable, id});
+    sort_by_key(order.items, order.count);
+    for (size_t i = 0; i < order.count; i++)
+        order.items[i].key = ~totals[order.items[i].id].hottest;
+    sort_by_key(order.items, order.count);
+
+    struct sheet_layout layout = {
+        .name = "all-functions",
+        .section = "Functions",
+        .title = "Functions",
+        .note = catalog->has_estimates ? "Some hotness is estimated from a profile." : NULL,
+        .columns = columns,
+        .column_count = FUNCTION_COLUMN_COUNT,
+        .chart = CHART_BARS,
+        .chart_column = catalog->has_hotness ? FUNCTION_HOTNESS : FUNCTION_NOTABLE,
+    };
+    struct sheet *sheet = sheet_list_add(list, &layout);
+    array_reserve(&sheet->cells, order.count * FUNCTION_COLUMN_COUNT);
+    struct frames frames;
+    frames_build(&frames, remarks);
+    for (size_t i = 0; i < order.count; i++)
+        add_row(sheet, catalog, &frames, order.items[i].id, &totals[order.items[i].id]);
+    frames_free(&frames);
+    array_free(&order);
+    free(totals);
+    return sheet;
+}

@@ -1,0 +1,20 @@
+// The site's list of functions: one row for each that a remark or a sheet is about, hottest first.
+#pragma once
+
+#include "coordinator/site/catalog.h"
+
+enum function_column {
+    FUNCTION_NAME,
+    FUNCTION_FILE,
+    FUNCTION_LINE,
+    FUNCTION_HOTNESS,
+    FUNCTION_NOTABLE,
+    FUNCTION_REMARKS,
+    FUNCTION_SIZE,
+    FUNCTION_INSTRUCTIONS,
+    FUNCTION_STACK,
+    FUNCTION_COLUMN_COUNT
+};
+
+// Names only strings and files that the catalog already has.
+const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list);

@@ -1,0 +1,194 @@
+#include "coordinator/site/hottest.h"
+
+#include "coordinator/print/sheet_text.h"
+#include "coordinator/site/chart.h"
+#include "coordinator/site/markup.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+enum {
+    USUAL_ROWS = 15,
+    ROWS_PER_FUNCTION = 3,
+    // Whole names take kilobytes, so a long list has them in its first rows only.
+    DETAILED_ROWS = 50,
+    LONGEST_VALUE = 300,
+    LONGEST_BRIEF_VALUE = 80,
+};
+
+struct ranked_rows {
+    ARRAY(struct sort_entry) rows;
+};
+
+// Without a profile, a remark that many compiles repeat comes first.
+static uint64_t weight_of(const struct catalog *catalog, const struct remark *remark)
+{
+    return catalog->has_hotness ? remark->hotness : remark->count;
+}
+
+static bool same_line(const struct remark *a, const struct remark *b)
+{
+    return remark_is_located(a) && a->place.line && a->place.file == b->place.file &&
+           a->place.line == b->place.line;
+}
+
+static void rank_all(const struct catalog *catalog, struct ranked_rows *ranking)
+{
+    for (uint32_t row = 0; row < catalog->remarks->rows.count; row++)
+        array_push(
+            &ranking->rows,
+            (struct sort_entry){~weight_of(catalog, &catalog->remarks->rows.items[row]), row});
+    sort_by_key(ranking->rows.items, ranking->rows.count);
+}
+
+// The best notable remark of each line, and only the first few of each function.
+static void rank_notable(const struct catalog *catalog, struct ranked_rows *ranking)
+{
+    const struct remark *rows = catalog->remarks->rows.items;
+    for (uint32_t row = 0; row < catalog->remarks->rows.count; row++) {
+        if (!catalog_is_notable(catalog, row))
+            continue;
+        struct sort_entry entry = {~weight_of(catalog, &rows[row]), row};
+        if (!ranking->rows.count || !same_line(&rows[array_last(&ranking->rows)->id], &rows[row]))
+            array_push(&ranking->rows, entry);
+        else if (entry.key < array_last(&ranking->rows)->key)
+            *array_last(&ranking->rows) = entry;
+    }
+    sort_by_key(ranking->rows.items, ranking->rows.count);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < ranking->rows.count && kept < USUAL_ROWS; i++) {
+        size_t siblings = 0;
+        for (size_t earlier = 0; earlier < kept; earlier++)
+            siblings += rows[ranking->rows.items[earlier].id].function ==
+                        rows[ranking->rows.items[i].id].function;
+        if (siblings < ROWS_PER_FUNCTION)
+            ranking->rows.items[kept++] = ranking->rows.items[i];
+    }
+    ranking->rows.count = kept;
+}
+
+// Whether a link to the place would arrive at a line.
+static bool has_line(const struct catalog *catalog, struct remark_place place)
+{
+    if (!place.line)
+        return false;
+    const struct site_file *file = &catalog->files[catalog->file_of_string[place.file]];
+    return file->status != SOURCE_FOUND || place.line <= file->line_count;
+}
+
+static void add_short_name(struct buffer *out, struct bytes readable)
+{
+    struct buffer brief = {0};
+    name_shorten(readable, &brief);
+    html_add_element(out, "span", "name", buffer_bytes(&brief));
+    buffer_free(&brief);
+}
+
+static void add_argument(struct buffer *out, const struct catalog *catalog,
+                         const struct remark_argument *argument, bool detailed)
+{
+    const struct remark_names *names = &catalog->report->names;
+    struct buffer scratch = {0};
+    struct bytes value = remark_names_value(names, argument, &scratch);
+    if (names->names_function[argument->key] && detailed && has_line(catalog, argument->place)) {
+        html_add_definition(out, "", value, remark_string(catalog->remarks, argument->place.file),
+                            argument->place.line);
+    } else if (names->names_function[argument->key] && detailed) {
+        bool has_page = catalog->roles.items[argument->value] & ROLE_FUNCTION;
+        html_add_function(out, has_page ? "" : NULL,
+                          remark_string(catalog->remarks, argument->value), value);
+    } else if (names->names_function[argument->key]) {
+        add_short_name(out, value);
+    } else if (detailed && has_line(catalog, argument->place)) {
+        html_begin_source_link(out, "", remark_string(catalog->remarks, argument->place.file),
+                               argument->place.line);
+        html_add_text(out, value);
+        buffer_add_text(out, "</a>");
+    } else {
+        html_add_excerpt(out, value, detailed ? LONGEST_VALUE : LONGEST_BRIEF_VALUE);
+    }
+    buffer_free(&scratch);
+}
+
+static void add_hotness(struct buffer *out, const struct catalog *catalog,
+                        const struct remark *remark, bool detailed)
+{
+    buffer_add_text(out, "<td class=\"number hot\">");
+    if (remark->hotness_source == HOTNESS_ESTIMATED)
+        buffer_add_text(out, "<abbr title=\"Estimated from a profile\">~</abbr>");
+    if (remark->hotness_source != HOTNESS_NONE) {
+        format_number(out, COLUMN_PERCENT,
+                      cell_share(remark->hotness, catalog->totals.hottest).number);
+        if (detailed)
+            chart_add_bar(out, remark->hotness, catalog->totals.hottest);
+    }
+    buffer_add_text(out, "</td>");
+}
+
+static void add_where(struct buffer *out, const struct catalog *catalog,
+                      const struct remark *remark, bool detailed)
+{
+    const struct remark_table *remarks = catalog->remarks;
+    struct buffer scratch = {0};
+    struct bytes readable = catalog_readable(catalog, remark->function, &scratch);
+    buffer_add_text(out, "<td class=\"where\">");
+    if (remark_is_located(remark))
+        html_add_place(out, "", remark_string(remarks, remark->place.file),
+                       has_line(catalog, remark->place) ? remark->place.line : 0);
+    if (detailed)
+        html_add_function(out, "", remark_string(remarks, remark->function), readable);
+    else
+        add_short_name(out, readable);
+    buffer_add_text(out, "</td>");
+    buffer_free(&scratch);
+}
+
+static void add_remark(struct buffer *out, const struct catalog *catalog,
+                       const struct remark *remark, bool detailed)
+{
+    const struct remark_table *remarks = catalog->remarks;
+    const struct remark_topic *topic = remark_topic_of(remarks, remark);
+    const struct remark_message *message = &remarks->messages.items[remark->message];
+    buffer_add_text(out, "<tr>");
+    if (catalog->has_hotness)
+        add_hotness(out, catalog, remark, detailed);
+    buffer_printf(out, "<td class=\"message\"><span class=\"kind %s\" title=\"%s\">%s",
+                  kind_family(topic->kind), remark_kind_name(topic->kind), side_sign(topic->side));
+    struct bytes pass = remark_string(remarks, topic->pass);
+    html_add_text(out, pass.size ? pass : remark_string(remarks, topic->name));
+    buffer_add_text(out, "</span> ");
+    for (size_t i = 0; i < message->count; i++)
+        add_argument(out, catalog, &remarks->arguments.items[message->arguments[i]], detailed);
+    buffer_add_text(out, "</td>");
+    add_where(out, catalog, remark, detailed);
+    buffer_add_text(out, "</tr>\n");
+}
+
+void hottest_add(struct buffer *out, const struct catalog *catalog, struct optional_number count)
+{
+    size_t rows = number_min(count.given ? count.value : USUAL_ROWS, catalog->totals.all);
+    if (!rows)
+        return;
+    struct ranked_rows ranking = {0};
+    bool notable = !count.given && catalog->totals.notable;
+    if (notable)
+        rank_notable(catalog, &ranking);
+    else
+        rank_all(catalog, &ranking);
+
+    buffer_printf(out,
+                  "<article class=\"panel\" id=\"hottest\"><header><h3>%s %s</h3><a class=\"all\" "
+                  "href=\"#/remarks%s\">All ",
+                  catalog->has_hotness ? "Hottest" : "Most repeated",
+                  notable ? "missed optimizations" : "remarks", notable ? "" : "?show=all");
+    format_number(out, COLUMN_COUNT, notable ? catalog->totals.notable : catalog->totals.all);
+    buffer_printf(out,
+                  "</a></header><table class=\"remarks\"><thead><tr>%s<th>Remark</th><th>Where</th>"
+                  "</tr></thead><tbody>\n",
+                  catalog->has_hotness ? "<th class=\"number\">Hotness</th>" : "");
+    for (size_t i = 0; i < number_min(rows, ranking.rows.count); i++)
+        add_remark(out, catalog, &catalog->remarks->rows.items[ranking.rows.items[i].id],
+                   i < DETAILED_ROWS);
+    buffer_add_text(out, "</tbody></table></article>\n");
+    array_free(&ranking.rows);
+}

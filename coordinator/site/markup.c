@@ -1,0 +1,156 @@
+#include "coordinator/site/markup.h"
+
+#include "proto/base/path.h"
+#include "proto/base/utf8.h"
+
+#include <ctype.h>
+
+enum {
+    LONGEST_WHOLE_NAME = 4000,
+    LONGEST_PATH = 40, // bytes, before only a file's name is shown
+};
+
+#define ELLIPSIS "\xE2\x80\xA6"
+#define REPLACEMENT "\xEF\xBF\xBD"
+
+static const char *entity_for(char byte)
+{
+    switch (byte) {
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '&':
+        return "&amp;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    default:
+        return (uint8_t)byte < ' ' && !isspace((uint8_t)byte) ? REPLACEMENT : NULL;
+    }
+}
+
+void html_add_text(struct buffer *out, struct bytes text)
+{
+    struct buffer scratch = {0};
+    text = utf8_repaired(text, &scratch);
+    for (size_t i = 0; i < text.size; i++) {
+        const char *entity = entity_for(text.data[i]);
+        if (entity)
+            buffer_add_text(out, entity);
+        else
+            buffer_add_byte(out, (uint8_t)text.data[i]);
+    }
+    buffer_free(&scratch);
+}
+
+void html_add_excerpt(struct buffer *out, struct bytes text, size_t length)
+{
+    struct bytes excerpt = utf8_prefix(text, length);
+    html_add_text(out, excerpt);
+    if (excerpt.size < text.size)
+        buffer_add_text(out, ELLIPSIS);
+}
+
+void html_add_element(struct buffer *out, const char *tag, const char *classes, struct bytes text)
+{
+    if (classes)
+        buffer_printf(out, "<%s class=\"%s\">", tag, classes);
+    else
+        buffer_printf(out, "<%s>", tag);
+    html_add_text(out, text);
+    buffer_printf(out, "</%s>", tag);
+}
+
+void html_add_url_value(struct buffer *out, struct bytes text)
+{
+    struct buffer scratch = {0};
+    text = utf8_repaired(text, &scratch);
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t byte = (uint8_t)text.data[i];
+        if (isalnum(byte) || (byte && strchr("_-./", byte)))
+            buffer_add_byte(out, byte);
+        else
+            buffer_printf(out, "%%%02X", byte);
+    }
+    buffer_free(&scratch);
+}
+
+static void begin_link(struct buffer *out, const char *site, const char *route)
+{
+    buffer_add_text(out, "<a href=\"");
+    html_add_text(out, bytes_of(site));
+    buffer_add_text(out, route);
+}
+
+// Ends a name that has been opened, together with its link if it has one.
+static void finish_name(struct buffer *out, struct bytes readable, bool linked)
+{
+    struct buffer brief = {0};
+    bool shortened = name_shorten(readable, &brief);
+    html_add_text(out, buffer_bytes(&brief));
+    if (linked)
+        buffer_add_text(out, "</a>");
+    if (shortened) {
+        buffer_add_text(out, "<details><summary title=\"Show the whole name\"></summary>");
+        buffer_add_text(out, "<code>");
+        html_add_excerpt(out, readable, LONGEST_WHOLE_NAME);
+        buffer_add_text(out, "</code></details>");
+    }
+    buffer_add_text(out, "</span>");
+    buffer_free(&brief);
+}
+
+void html_add_function(struct buffer *out, const char *site, struct bytes linkage_name,
+                       struct bytes readable)
+{
+    buffer_add_text(out, "<span class=\"name\">");
+    if (site) {
+        begin_link(out, site, "#/function?name=");
+        html_add_url_value(out, linkage_name);
+        buffer_add_text(out, "\">");
+    }
+    finish_name(out, readable, site != NULL);
+}
+
+void html_add_definition(struct buffer *out, const char *site, struct bytes readable,
+                         struct bytes file, uint64_t line)
+{
+    buffer_add_text(out, "<span class=\"name\">");
+    html_begin_source_link(out, site, file, line);
+    finish_name(out, readable, true);
+}
+
+void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line)
+{
+    struct buffer tidy = {0};
+    path_tidy(file, &tidy);
+    begin_link(out, site, "#/source?path=");
+    html_add_url_value(out, buffer_bytes(&tidy));
+    if (line) {
+        buffer_add_text(out, "&amp;line=");
+        buffer_add_decimal(out, line);
+    }
+    buffer_add_text(out, "\">");
+    buffer_free(&tidy);
+}
+
+void html_add_place(struct buffer *out, const char *site, struct bytes file, uint64_t line)
+{
+    struct buffer tidy = {0};
+    path_tidy(file, &tidy);
+    struct bytes path = buffer_bytes(&tidy);
+    buffer_add_text(out, "<span class=\"place\" title=\"");
+    html_add_text(out, path);
+    buffer_add_text(out, "\">");
+    if (site)
+        html_begin_source_link(out, site, path, line);
+    html_add_text(out, path.size > LONGEST_PATH ? path_name(path) : path);
+    if (line) {
+        buffer_add_byte(out, ':');
+        buffer_add_decimal(out, line);
+    }
+    buffer_add_text(out, site ? "</a></span>" : "</span>");
+    buffer_free(&tidy);
+}

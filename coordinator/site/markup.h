@@ -1,0 +1,34 @@
+// Users' text in a page. Any bytes may be given: they stay text, and the page stays valid UTF-8.
+#pragma once
+
+#include "coordinator/names/short_name.h"
+#include "proto/base/path.h"
+
+// For an element's content, or an attribute's value in double quotes.
+void html_add_text(struct buffer *out, struct bytes text);
+
+// The first `length` characters, and "…" if there are more.
+void html_add_excerpt(struct buffer *out, struct bytes text, size_t length);
+
+// <TAG class="CLASSES">text</TAG>; `classes` may be NULL.
+void html_add_element(struct buffer *out, const char *tag, const char *classes, struct bytes text);
+
+// In the functions below, `site` is the address of the index.html that links lead into: "" for this
+// page itself, or NULL for no links.
+
+// A function's short name, which leads to its page, and a control that shows the whole.
+void html_add_function(struct buffer *out, const char *site, struct bytes linkage_name,
+                       struct bytes readable);
+
+// The same, but it leads to the line that defines the function. `site` is not NULL.
+void html_add_definition(struct buffer *out, const char *site, struct bytes readable,
+                         struct bytes file, uint64_t line);
+
+// "file.c:12", with the whole path as its tooltip. Line 0 is no line.
+void html_add_place(struct buffer *out, const char *site, struct bytes file, uint64_t line);
+
+// Opens an <a> that leads to a source line, or for line 0 to the file.
+void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line);
+
+// Percent-encodes one value in an address.
+void html_add_url_value(struct buffer *out, struct bytes text);

@@ -1,0 +1,275 @@
+#include "proto/model/compile/trace_table.h"
+
+#include "proto/base/hash.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+enum { COSTS_PER_SEGMENT = 16384, COSTS_AT_ONCE = 16 };
+
+const char *phase_title(enum phase phase)
+{
+    static const char *const titles[PHASE_COUNT] = {"Front end", "Optimizer", "Code generation"};
+    return titles[phase];
+}
+
+static uint64_t key_hash(enum cost_kind kind, uint32_t name, uint32_t context)
+{
+    return hash_mix(kind, (uint64_t)name << 32 | context);
+}
+
+uint32_t trace_table_new_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                              uint32_t context)
+{
+    array_push(&table->costs, (struct cost){.kind = kind,
+                                            .name = name,
+                                            .context = context,
+                                            .family = name,
+                                            .longest_path = STRING_INPUT_PATH});
+    return (uint32_t)table->costs.count - 1;
+}
+
+uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                          uint32_t context)
+{
+    struct hash_probe probe = hash_index_probe(&table->index, key_hash(kind, name, context));
+    for (uint32_t id; hash_index_next(&table->index, &probe, &id);) {
+        const struct cost *cost = &table->costs.items[id];
+        if (cost->name == name && cost->context == context && cost->kind == kind)
+            return id;
+    }
+    hash_index_insert(&table->index, probe, (uint32_t)table->costs.count);
+    return trace_table_new_cost(table, kind, name, context);
+}
+
+static size_t first_of_kind(const struct trace_table *table, unsigned kind)
+{
+    return COUNT_BEFORE(table->costs.count, i, table->costs.items[i].kind < kind);
+}
+
+struct cost_range trace_table_costs(const struct trace_table *table, enum cost_kind kind)
+{
+    size_t first = first_of_kind(table, kind), count = first_of_kind(table, kind + 1) - first;
+    return (struct cost_range){count ? &table->costs.items[first] : NULL, count};
+}
+
+static void encode_trace(const struct trace *trace, struct string_writer *out)
+{
+    string_write(out, trace->path);
+    string_write(out, trace->source);
+    buffer_add_uleb(out->segment, trace->events);
+    buffer_add_uleb(out->segment, trace->total_us);
+    for (size_t i = 0; i < PHASE_COUNT; i++)
+        buffer_add_uleb(out->segment, trace->phase_us[i]);
+}
+
+static struct trace decode_trace(struct string_reader *in)
+{
+    struct trace trace = {.path = string_read(in)};
+    trace.source = string_read(in);
+    trace.events = cursor_uleb(in->segment);
+    trace.total_us = cursor_uleb(in->segment);
+    for (size_t i = 0; i < PHASE_COUNT; i++)
+        trace.phase_us[i] = cursor_uleb(in->segment);
+    return trace;
+}
+
+static void encode_cost(const struct cost *cost, struct string_writer *out)
+{
+    buffer_add_uleb(out->segment, cost->kind);
+    string_write(out, cost->name);
+    string_write(out, cost->context);
+    string_write(out, cost->family);
+    string_write(out, cost->longest_path);
+    buffer_add_uleb(out->segment, cost->count);
+    buffer_add_uleb(out->segment, cost->total_us);
+    buffer_add_uleb(out->segment, cost->self_us);
+    buffer_add_uleb(out->segment, cost->longest_us);
+}
+
+static struct cost decode_cost(struct string_reader *in)
+{
+    struct cost cost = {.kind = (enum cost_kind)cursor_below(in->segment, COST_KIND_COUNT)};
+    cost.name = string_read(in);
+    cost.context = string_read(in);
+    cost.family = string_read(in);
+    cost.longest_path = string_read(in);
+    cost.count = cursor_uleb(in->segment);
+    cost.total_us = cursor_uleb(in->segment);
+    cost.self_us = cursor_uleb(in->segment);
+    cost.longest_us = cursor_uleb(in->segment);
+    return cost;
+}
+
+// The traces go with the first costs.
+static void encode_range(const struct trace_table *table, size_t first, size_t end,
+                         struct buffer *segment)
+{
+    struct string_writer out =
+        string_writer_start(segment, &table->strings, end - first == table->costs.count);
+    size_t traces = first ? 0 : table->traces.count;
+    buffer_add_uleb(segment, traces);
+    for (size_t i = 0; i < traces; i++)
+        encode_trace(&table->traces.items[i], &out);
+    for (size_t i = first; i < end; i++)
+        encode_cost(&table->costs.items[i], &out);
+    string_writer_free(&out);
+}
+
+void trace_table_encode(const struct trace_table *table, struct buffer *segment)
+{
+    encode_range(table, 0, table->costs.count, segment);
+}
+
+static bool holds_longer(const struct trace_table *table, const struct cost *a,
+                         const struct cost *b)
+{
+    if (a->longest_us != b->longest_us)
+        return a->longest_us > b->longest_us;
+    return bytes_compare(trace_string(table, a->longest_path),
+                         trace_string(table, b->longest_path)) < 0;
+}
+
+static void add_cost(struct trace_table *table, const struct cost *cost)
+{
+    size_t known = table->costs.count;
+    uint32_t id = trace_table_cost(table, cost->kind, cost->name, cost->context);
+    struct cost *sum = &table->costs.items[id];
+    if (id == known) {
+        *sum = *cost;
+        return;
+    }
+    sum->count = number_add(sum->count, cost->count);
+    sum->total_us = number_add(sum->total_us, cost->total_us);
+    sum->self_us = number_add(sum->self_us, cost->self_us);
+    if (holds_longer(table, cost, sum)) {
+        sum->longest_us = cost->longest_us;
+        sum->longest_path = cost->longest_path;
+    }
+}
+
+static bool merge(void *opaque, struct bytes segment, const struct origin *origin,
+                  struct error *err)
+{
+    struct trace_table *table = opaque;
+    struct cursor c = cursor_over(segment, err);
+    struct string_reader in = string_reader_start(&c, &table->strings, origin->inputs->path);
+    for (size_t left = cursor_count(&c, 1); left && cursor_ok(&c); left--) {
+        struct trace trace = decode_trace(&in);
+        if (cursor_ok(&c))
+            array_push(&table->traces, trace);
+    }
+    while (cursor_left(&c)) {
+        struct cost costs[COSTS_AT_ONCE];
+        size_t count = 0;
+        while (count < COSTS_AT_ONCE && cursor_left(&c)) {
+            struct cost *cost = &costs[count];
+            *cost = decode_cost(&in);
+            hash_index_prefetch(&table->index, key_hash(cost->kind, cost->name, cost->context));
+            count += cursor_ok(&c);
+        }
+        for (size_t i = 0; i < count; i++)
+            add_cost(table, &costs[i]);
+    }
+    string_reader_free(&in);
+    return cursor_ok(&c);
+}
+
+// Two snapshots may hold the same path.
+static int compare_traces(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct trace *a = left, *b = right;
+    int order = number_compare(a->path, b->path);
+    order = order ? order : number_compare(a->source, b->source);
+    order = order ? order : number_compare(a->events, b->events);
+    for (size_t i = 0; i < PHASE_COUNT; i++)
+        order = order ? order : number_compare(a->phase_us[i], b->phase_us[i]);
+    return order ? order : number_compare(a->total_us, b->total_us);
+}
+
+static void sort_costs(struct trace_table *table)
+{
+    size_t count = table->costs.count;
+    struct cost *costs = table->costs.items;
+    struct sort_entry *order = sort_entries_new(count);
+    for (size_t i = 0; i < count; i++)
+        order[i].key = costs[i].context;
+    sort_by_key(order, count);
+    for (size_t i = 0; i < count; i++)
+        order[i].key = (uint64_t)costs[order[i].id].kind << 32 | costs[order[i].id].name;
+    sort_by_key(order, count);
+    table->costs.items = memory_alloc(count, sizeof *costs);
+    table->costs.capacity = count;
+    for (size_t i = 0; i < count; i++)
+        table->costs.items[i] = costs[order[i].id];
+    free(order);
+    free(costs);
+}
+
+static void finish(void *opaque, unsigned threads)
+{
+    (void)threads;
+    struct trace_table *table = opaque;
+    hash_index_free(&table->index);
+    uint32_t *ids = interner_sort(&table->strings);
+    for (size_t i = 0; i < table->traces.count; i++) {
+        struct trace *trace = &table->traces.items[i];
+        trace->path = ids[trace->path];
+        trace->source = ids[trace->source];
+    }
+    for (size_t i = 0; i < table->costs.count; i++) {
+        struct cost *cost = &table->costs.items[i];
+        cost->name = ids[cost->name];
+        cost->context = ids[cost->context];
+        cost->family = ids[cost->family];
+        cost->longest_path = ids[cost->longest_path];
+    }
+    free(ids);
+    sort_items(table->traces.items, table->traces.count, sizeof *table->traces.items,
+               compare_traces, NULL);
+    sort_costs(table);
+}
+
+static size_t segment_count(const void *opaque)
+{
+    const struct trace_table *table = opaque;
+    return number_max(table->traces.count > 0,
+                      number_divide_up(table->costs.count, COSTS_PER_SEGMENT));
+}
+
+static void encode(const void *opaque, size_t segment, struct buffer *out)
+{
+    const struct trace_table *table = opaque;
+    size_t first = segment * COSTS_PER_SEGMENT;
+    encode_range(table, first, number_min(first + COSTS_PER_SEGMENT, table->costs.count), out);
+}
+
+void trace_table_free(struct trace_table *table)
+{
+    interner_free(&table->strings);
+    array_free(&table->traces);
+    array_free(&table->costs);
+    hash_index_free(&table->index);
+}
+
+static void *create(void)
+{
+    return memory_zeroed(1, sizeof(struct trace_table));
+}
+
+static void destroy(void *table)
+{
+    trace_table_free(table);
+    free(table);
+}
+
+const struct table_type trace_table_type = {
+    .name = "traces",
+    .version = 1,
+    .create = create,
+    .destroy = destroy,
+    .merge = merge,
+    .finish = finish,
+    .segment_count = segment_count,
+    .encode = encode,
+};

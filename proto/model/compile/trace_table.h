@@ -1,0 +1,80 @@
+// What -ftime-trace files say: a row for each trace, and costs added up over all of them.
+// A reader collects its rows in a table of its own and encodes that. Zero-initialise it.
+//
+// For each file's compile time, whatever form it came in, see coordinator/analysis/compile/compile_times.h.
+#pragma once
+
+#include "proto/model/string_refs.h"
+#include "proto/model/table.h"
+
+enum phase { PHASE_FRONTEND, PHASE_OPTIMIZER, PHASE_CODEGEN, PHASE_COUNT };
+
+struct trace {
+    uint32_t path;   // a string: the trace file
+    uint32_t source; // a string: the file compiled, or empty if the trace does not say
+    uint64_t events;
+    uint64_t total_us;
+    uint64_t phase_us[PHASE_COUNT]; // over all threads, so a linker's may exceed total_us
+};
+
+// What a cost's `name` and `context` hold. Where no context is given it is the empty string.
+enum cost_kind {
+    COST_ACTIVITY,      // an event's name, from the compiler's own totals; self_us is 0
+    COST_HEADER,        // a path as the compiler spelled it; self_us is less its own includes
+    COST_INCLUDE_CHAIN, // a header; the headers that led to it, outermost first, with " > " between
+    COST_TEMPLATE,      // a readable instantiation; "class" or "function"
+    COST_FAMILY,        // the same with "<>" for its template arguments; "class" or "function"
+    COST_PASS_IN_FILE,  // a pass; the path of a trace
+    COST_PASS_IN_FUNCTION,   // a pass; a linkage name
+    COST_FUNCTION_OPTIMIZER, // a linkage name: all that the optimizer spent on it
+    COST_FUNCTION_CODEGEN,   // a linkage name: all that code generation spent on it
+    COST_KIND_COUNT
+};
+
+struct cost {
+    enum cost_kind kind;
+    uint32_t name, context; // strings; with the kind they are the key
+    uint32_t family;        // a string: a COST_TEMPLATE's family; otherwise the same as `name`
+    uint32_t longest_path;  // a string: the trace that holds the longest span
+    uint64_t count;         // of spans
+    uint64_t total_us;      // a span inside another of the same key does not count again
+    uint64_t self_us;       // less the nested headers, instantiations or passes
+    uint64_t longest_us;
+};
+
+struct trace_table {
+    struct interner strings;    // once finished: in bytewise order
+    ARRAY(struct trace) traces; // once finished: by path
+    ARRAY(struct cost) costs;   // once finished: by kind, name and context
+    struct hash_index index;
+};
+
+struct cost_range {
+    const struct cost *items;
+    size_t count;
+};
+
+static inline struct bytes trace_string(const struct trace_table *table, uint32_t id)
+{
+    return interner_get(&table->strings, id);
+}
+
+// The costs of one kind in a finished table.
+struct cost_range trace_table_costs(const struct trace_table *table, enum cost_kind kind);
+
+// The index of the cost with this key. A new one is zero, and belongs to the input being read.
+uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                          uint32_t context);
+
+// For a caller that keeps track of which keys it has used: trace_table_cost will not find this one.
+uint32_t trace_table_new_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                              uint32_t context);
+
+// "Front end", "Optimizer" or "Code generation".
+const char *phase_title(enum phase phase);
+
+// Appends a segment for TABLE_TRACES.
+void trace_table_encode(const struct trace_table *table, struct buffer *segment);
+
+// Leaves the table empty and usable.
+void trace_table_free(struct trace_table *table);

@@ -1,0 +1,182 @@
+#include "proto/model/object/function_table.h"
+
+#include "proto/base/hash.h"
+#include "proto/base/number.h"
+#include "proto/base/parallel.h"
+#include "proto/base/sort.h"
+#include "proto/model/object/object_source.h"
+
+enum { FACTS_PER_SEGMENT = 8192, ROWS_PER_THREAD_TURN = 1024 };
+
+void function_fact_encode(const struct function_fact *fact, struct buffer *segment)
+{
+    buffer_add_sized(segment, fact->name);
+    buffer_add_sized(segment, fact->file);
+    buffer_add_uleb(segment, fact->line);
+    buffer_add_uleb(segment, fact->alias);
+    buffer_add_uleb(segment, fact->symbol_size);
+    buffer_add_uleb(segment, fact->dwarf_size);
+}
+
+static struct function_fact decode_fact(struct cursor *c)
+{
+    struct function_fact fact = {.name = cursor_sized(c)};
+    fact.file = cursor_sized(c);
+    fact.line = cursor_uleb32(c);
+    fact.alias = cursor_below(c, 2);
+    fact.symbol_size = cursor_uleb(c);
+    fact.dwarf_size = cursor_uleb(c);
+    return fact;
+}
+
+// Taking the largest size makes a second sight of the same code change nothing.
+static void add_fact(struct function_table *table, struct function_fact fact)
+{
+    fact.name = object_text_keep(&table->strings, fact.name);
+    fact.file = object_text_keep(&table->strings, fact.file);
+    uint64_t hash = hash_mix(hash_mix(fact.line, (uintptr_t)fact.name.data), //
+                             (uintptr_t)fact.file.data);
+    struct hash_probe probe = hash_index_probe(&table->fact_index, hash);
+    for (uint32_t id; hash_index_next(&table->fact_index, &probe, &id);) {
+        struct function_fact *known = &table->facts.items[id];
+        if (known->name.data == fact.name.data && known->file.data == fact.file.data &&
+            known->line == fact.line) {
+            known->alias |= fact.alias;
+            known->symbol_size = number_max(known->symbol_size, fact.symbol_size);
+            known->dwarf_size = number_max(known->dwarf_size, fact.dwarf_size);
+            return;
+        }
+    }
+    hash_index_insert(&table->fact_index, probe, (uint32_t)table->facts.count);
+    array_push(&table->facts, fact);
+}
+
+static bool merge(void *table, struct bytes segment, const struct origin *origin, struct error *err)
+{
+    (void)origin;
+    struct cursor c = cursor_over(segment, err);
+    while (cursor_left(&c)) {
+        struct function_fact fact = decode_fact(&c);
+        if (cursor_ok(&c))
+            add_fact(table, fact);
+    }
+    return cursor_ok(&c);
+}
+
+static int compare_facts(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct function_fact *a = left, *b = right;
+    int order = bytes_compare(a->name, b->name);
+    if (!order)
+        order = bytes_compare(a->file, b->file);
+    return order ? order : number_compare(a->line, b->line);
+}
+
+// The symbol gives the size, since DWARF also describes code that the linker dropped. Only where
+// one name is several functions does DWARF have to tell them apart.
+static void add_rows_of_name(struct function_table *table, const struct function_fact *facts,
+                             size_t count)
+{
+    struct function_fact symbol = {0};
+    if (!facts->file.size && !facts->line) {
+        symbol = *facts;
+        if (count > 1)
+            facts++, count--;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct function_fact *fact = &facts[i];
+        uint64_t size = count > 1 ? fact->dwarf_size : symbol.symbol_size;
+        struct function row = {.name = fact->name,
+                               .file = fact->file,
+                               .line = fact->line,
+                               .alias = symbol.alias,
+                               .size = number_max(size, fact->symbol_size)};
+        array_push(&table->rows, row);
+        table->code_size = number_add(table->code_size, row.alias ? 0 : row.size);
+    }
+}
+
+static void hash_names(void *context, size_t turn)
+{
+    struct function_table *table = context;
+    size_t end = number_min((turn + 1) * ROWS_PER_THREAD_TURN, table->rows.count);
+    for (size_t i = turn * ROWS_PER_THREAD_TURN; i < end; i++)
+        table->rows.items[i].guid = hash_md5_low(table->rows.items[i].name);
+}
+
+static void finish(void *opaque, unsigned threads)
+{
+    struct function_table *table = opaque;
+    struct function_fact *facts = table->facts.items;
+    hash_index_free(&table->fact_index);
+    sort_items(facts, table->facts.count, sizeof *facts, compare_facts, NULL);
+    for (size_t first = 0, end = 0; first < table->facts.count; first = end) {
+        while (end < table->facts.count && facts[end].name.data == facts[first].name.data)
+            end++;
+        add_rows_of_name(table, facts + first, end - first);
+    }
+    parallel_for(number_divide_up(table->rows.count, ROWS_PER_THREAD_TURN), threads, hash_names,
+                 table);
+    for (uint32_t i = 0; i < table->rows.count; i++)
+        if (id_map_add(&table->guids, table->rows.items[i].guid) == table->first_rows.count)
+            array_push(&table->first_rows, i);
+}
+
+const struct function *function_table_find_guid(const struct function_table *table, uint64_t guid)
+{
+    uint32_t id;
+    if (!id_map_find(&table->guids, guid, &id))
+        return NULL;
+    return &table->rows.items[table->first_rows.items[id]];
+}
+
+const struct function *function_table_find(const struct function_table *table, struct bytes name)
+{
+    if (!table->rows.count)
+        return NULL;
+    const struct function *row = function_table_find_guid(table, hash_md5_low(name));
+    return row && bytes_equal(row->name, name) ? row : NULL;
+}
+
+static size_t segment_count(const void *opaque)
+{
+    const struct function_table *table = opaque;
+    return number_divide_up(table->facts.count, FACTS_PER_SEGMENT);
+}
+
+static void encode(const void *opaque, size_t segment, struct buffer *out)
+{
+    const struct function_table *table = opaque;
+    size_t end = number_min((segment + 1) * FACTS_PER_SEGMENT, table->facts.count);
+    for (size_t i = segment * FACTS_PER_SEGMENT; i < end; i++)
+        function_fact_encode(&table->facts.items[i], out);
+}
+
+static void *create(void)
+{
+    return memory_zeroed(1, sizeof(struct function_table));
+}
+
+static void destroy(void *opaque)
+{
+    struct function_table *table = opaque;
+    array_free(&table->rows);
+    id_map_free(&table->guids);
+    array_free(&table->first_rows);
+    array_free(&table->facts);
+    hash_index_free(&table->fact_index);
+    interner_free(&table->strings);
+    free(table);
+}
+
+const struct table_type function_table_type = {
+    .name = "functions",
+    .version = 1,
+    .create = create,
+    .destroy = destroy,
+    .merge = merge,
+    .finish = finish,
+    .segment_count = segment_count,
+    .encode = encode,
+};

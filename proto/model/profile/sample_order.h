@@ -1,0 +1,8 @@
+// Puts a sample table in an order that depends on its content alone.
+#pragma once
+
+#include "proto/model/profile/sample_table.h"
+
+// Renumbers the names, and sorts functions and trees by them. With `settle`, for the first time
+// only, it also decides between rival checksums.
+void sample_table_sort(struct sample_table *table, bool settle, unsigned threads);

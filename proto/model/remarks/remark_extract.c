@@ -1,0 +1,151 @@
+#include "proto/model/remarks/remark_extract.h"
+
+#include "proto/base/number.h"
+#include "proto/model/remarks/remark_segment.h"
+#include "proto/model/remarks/remark_table.h"
+
+// A snapshot's segments are written and read in parallel. Each repeats the strings that it uses.
+enum { SEGMENT_ROWS = 65536 };
+
+enum { PAGE_IDS = 32 };
+
+// Gives a table's id the segment's, plus one. Pages are made on first use: a plain array would cost
+// every segment the size of the whole table, and hashing takes twice as long.
+struct renumbering {
+    uint32_t *page_plus_one;
+    ARRAY(uint32_t) pages;
+};
+
+static struct renumbering renumbering_for(size_t count)
+{
+    return (struct renumbering){
+        .page_plus_one = memory_zeroed(number_divide_up(count, PAGE_IDS), sizeof(uint32_t))};
+}
+
+// Valid until the next call.
+static inline uint32_t *renumbering_at(struct renumbering *map, uint32_t id)
+{
+    static const uint32_t blank[PAGE_IDS];
+    uint32_t *page = &map->page_plus_one[id / PAGE_IDS];
+    if (!*page) {
+        array_append(&map->pages, blank, PAGE_IDS);
+        *page = (uint32_t)(map->pages.count / PAGE_IDS);
+    }
+    return &map->pages.items[(size_t)(*page - 1) * PAGE_IDS + id % PAGE_IDS];
+}
+
+static void renumbering_free(struct renumbering *map)
+{
+    free(map->page_plus_one);
+    array_free(&map->pages);
+}
+
+// Cuts some rows, and all that they refer to, out of a table.
+struct extract {
+    const struct remark_table *table;
+    struct remark_segment segment;
+    struct renumbering strings, topics, arguments, messages;
+};
+
+static uint32_t extract_string(struct extract *extract, uint32_t id)
+{
+    uint32_t *own = renumbering_at(&extract->strings, id);
+    if (!*own) {
+        array_push(&extract->segment.strings, remark_string(extract->table, id));
+        *own = (uint32_t)extract->segment.strings.count;
+    }
+    return *own - 1;
+}
+
+static struct remark_place extract_place(struct extract *extract, struct remark_place place)
+{
+    if (place.file != REMARK_NO_FILE)
+        place.file = extract_string(extract, place.file);
+    return place;
+}
+
+static uint32_t extract_topic(struct extract *extract, uint32_t id)
+{
+    uint32_t *own = renumbering_at(&extract->topics, id);
+    if (!*own) {
+        struct remark_topic topic = extract->table->topics.items[id];
+        topic.pass = extract_string(extract, topic.pass);
+        topic.name = extract_string(extract, topic.name);
+        array_push(&extract->segment.topics, topic);
+        *own = (uint32_t)extract->segment.topics.count;
+    }
+    return *own - 1;
+}
+
+static uint32_t extract_argument(struct extract *extract, uint32_t id)
+{
+    uint32_t *own = renumbering_at(&extract->arguments, id);
+    if (!*own) {
+        struct remark_argument argument = extract->table->arguments.items[id];
+        argument.key = extract_string(extract, argument.key);
+        argument.value = extract_string(extract, argument.value);
+        argument.place = extract_place(extract, argument.place);
+        array_push(&extract->segment.arguments, argument);
+        *own = (uint32_t)extract->segment.arguments.count;
+    }
+    return *own - 1;
+}
+
+static uint32_t extract_message(struct extract *extract, uint32_t id)
+{
+    uint32_t *own = renumbering_at(&extract->messages, id);
+    if (!*own) {
+        struct remark_message message = extract->table->messages.items[id];
+        for (size_t i = 0; i < message.count; i++)
+            array_push(&extract->segment.message_arguments,
+                       extract_argument(extract, message.arguments[i]));
+        array_push(&extract->segment.message_sizes, (uint32_t)message.count);
+        *own = (uint32_t)extract->segment.message_sizes.count;
+    }
+    return *own - 1;
+}
+
+static void extract_row(struct extract *extract, struct remark row)
+{
+    row.topic = extract_topic(extract, row.topic);
+    row.function = extract_string(extract, row.function);
+    row.message = extract_message(extract, row.message);
+    row.place = extract_place(extract, row.place);
+    array_push(&extract->segment.rows, row);
+}
+
+static void extract_source(struct extract *extract, struct remark_source source)
+{
+    source.file = extract_string(extract, source.file);
+    source.folder = extract_string(extract, source.folder);
+    array_push(&extract->segment.sources, source);
+}
+
+size_t remark_extract_count(const void *self)
+{
+    const struct remark_table *table = self;
+    return number_divide_up(table->rows.count, SEGMENT_ROWS);
+}
+
+void remark_extract_encode(const void *self, size_t segment, struct buffer *out)
+{
+    const struct remark_table *table = self;
+    struct extract extract = {
+        .table = table,
+        .strings = renumbering_for(interner_count(&table->strings)),
+        .topics = renumbering_for(table->topics.count),
+        .arguments = renumbering_for(table->arguments.count),
+        .messages = renumbering_for(table->messages.count),
+    };
+    size_t end = number_min((segment + 1) * SEGMENT_ROWS, table->rows.count);
+    for (size_t i = segment * SEGMENT_ROWS; i < end; i++)
+        extract_row(&extract, table->rows.items[i]);
+    for (size_t i = 0; segment == 0 && i < table->sources.count; i++)
+        extract_source(&extract, table->sources.items[i]);
+    remark_segment_encode(&extract.segment, out);
+    remark_segment_free(&extract.segment);
+    renumbering_free(&extract.strings);
+    renumbering_free(&extract.topics);
+    renumbering_free(&extract.arguments);
+    renumbering_free(&extract.messages);
+}

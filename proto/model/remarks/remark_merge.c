@@ -1,0 +1,315 @@
+#include "proto/model/remarks/remark_merge.h"
+
+#include "proto/base/path.h"
+#include "proto/base/sort.h"
+#include "proto/model/remarks/remark_segment.h"
+
+// A lookup goes from a slot to an entry to its content. Each is fetched this many items ahead.
+enum { SLOTS_AHEAD = 12, ENTRIES_AHEAD = 8, CONTENT_AHEAD = 4 };
+
+// One segment on its way in, with the table's id for each of its own.
+struct arrival {
+    struct remark_merge *merge;
+    struct remark_segment segment;
+    uint32_t *strings, *topics, *arguments, *messages;
+    struct arena arena;
+};
+
+// Items grouped by partition, so that each lock is taken once.
+struct spread {
+    uint32_t *items;
+    uint64_t *hashes; // in the same order
+    size_t starts[REMARK_PARTITIONS + 1];
+};
+
+struct remark_merge *remark_merge_new(void)
+{
+    struct remark_merge *merge = memory_zeroed(1, sizeof *merge);
+    pthread_mutex_init(&merge->lock, NULL);
+    for (size_t i = 0; i < REMARK_PARTITIONS; i++)
+        pthread_mutex_init(&merge->partitions[i].lock, NULL);
+    return merge;
+}
+
+void remark_merge_free(struct remark_merge *merge)
+{
+    if (!merge)
+        return;
+    for (size_t i = 0; i < REMARK_PARTITIONS; i++) {
+        struct remark_partition *partition = &merge->partitions[i];
+        interner_free(&partition->arguments);
+        interner_free(&partition->messages);
+        remark_set_free(&partition->remarks);
+        pthread_mutex_destroy(&partition->lock);
+    }
+    interner_free(&merge->topics);
+    array_free(&merge->first_located);
+    id_map_free(&merge->source_files);
+    array_free(&merge->source_folders);
+    interner_free(&merge->folders);
+    pthread_mutex_destroy(&merge->lock);
+    free(merge);
+}
+
+static size_t partition_of(uint64_t hash)
+{
+    return (hash >> 32) % REMARK_PARTITIONS;
+}
+
+static struct spread spread_by_hash(struct arena *arena, const uint64_t *hashes, size_t count)
+{
+    struct spread spread = {.items = arena_alloc(arena, count, sizeof *spread.items),
+                            .hashes = arena_alloc(arena, count, sizeof *spread.hashes)};
+    size_t next[REMARK_PARTITIONS];
+    for (size_t i = 0; i < count; i++)
+        spread.starts[partition_of(hashes[i]) + 1]++;
+    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
+        next[p] = spread.starts[p];
+        spread.starts[p + 1] += spread.starts[p];
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t at = next[partition_of(hashes[i])]++;
+        spread.items[at] = (uint32_t)i;
+        spread.hashes[at] = hashes[i];
+    }
+    return spread;
+}
+
+// `hashes` holds those of the `left` items that are still to come. GCC drops a call that only
+// prefetches, unless it is inlined first.
+static inline __attribute__((always_inline)) void
+prefetch_interned(const struct interner *interner, const uint64_t *hashes, size_t left)
+{
+    uint32_t id;
+    if (left > SLOTS_AHEAD)
+        hash_index_prefetch(&interner->index, hashes[SLOTS_AHEAD]);
+    if (left > ENTRIES_AHEAD && hash_index_peek(&interner->index, hashes[ENTRIES_AHEAD], &id))
+        __builtin_prefetch(&interner->strings.items[id]);
+    if (left > CONTENT_AHEAD && hash_index_peek(&interner->index, hashes[CONTENT_AHEAD], &id))
+        __builtin_prefetch(interner_get(interner, id).data);
+}
+
+static inline __attribute__((always_inline)) void prefetch_row(const struct remark_set *set,
+                                                               const uint64_t *hashes, size_t left)
+{
+    uint32_t id;
+    if (left > SLOTS_AHEAD)
+        hash_index_prefetch(&set->index, hashes[SLOTS_AHEAD]);
+    if (left > CONTENT_AHEAD && hash_index_peek(&set->index, hashes[CONTENT_AHEAD], &id))
+        __builtin_prefetch(&set->rows.items[id]);
+}
+
+static uint64_t *hash_each(struct arena *arena, const struct bytes *items, size_t count)
+{
+    uint64_t *hashes = arena_alloc(arena, count, sizeof *hashes);
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = hash_bytes(items[i]);
+    return hashes;
+}
+
+// Interns records in the partitions' interner at `field`, and returns their ids.
+static uint32_t *intern_partitioned(struct arrival *arrival, size_t field,
+                                    const struct bytes *records, size_t count)
+{
+    uint32_t *ids = arena_alloc(&arrival->arena, count, sizeof *ids);
+    struct spread spread =
+        spread_by_hash(&arrival->arena, hash_each(&arrival->arena, records, count), count);
+    for (uint32_t p = 0; p < REMARK_PARTITIONS; p++) {
+        struct remark_partition *partition = &arrival->merge->partitions[p];
+        struct interner *interner = (struct interner *)((char *)partition + field);
+        pthread_mutex_lock(&partition->lock);
+        for (size_t at = spread.starts[p]; at < spread.starts[p + 1]; at++) {
+            uint32_t i = spread.items[at];
+            prefetch_interned(interner, spread.hashes + at, spread.starts[p + 1] - at);
+            ids[i] =
+                interner_add_hashed(interner, records[i], spread.hashes[at]) * REMARK_PARTITIONS +
+                p;
+        }
+        pthread_mutex_unlock(&partition->lock);
+    }
+    return ids;
+}
+
+static void merge_strings(struct arrival *arrival, struct interner *strings)
+{
+    const struct bytes *items = arrival->segment.strings.items;
+    size_t count = arrival->segment.strings.count;
+    uint64_t *hashes = hash_each(&arrival->arena, items, count);
+    arrival->strings = arena_alloc(&arrival->arena, count, sizeof *arrival->strings);
+    pthread_mutex_lock(&arrival->merge->lock);
+    for (size_t i = 0; i < count; i++) {
+        prefetch_interned(strings, hashes + i, count - i);
+        arrival->strings[i] = interner_add_hashed(strings, items[i], hashes[i]);
+    }
+    pthread_mutex_unlock(&arrival->merge->lock);
+}
+
+static bool is_earlier(struct remark_sighting a, struct remark_sighting b)
+{
+    return a.input != b.input ? a.input < b.input : a.within < b.within;
+}
+
+static void merge_topics(struct arrival *arrival, const struct origin *origin)
+{
+    const struct remark_segment *segment = &arrival->segment;
+    struct remark_merge *merge = arrival->merge;
+    uint32_t *first_row_plus_one =
+        arena_alloc(&arrival->arena, segment->topics.count, sizeof *first_row_plus_one);
+    for (size_t i = segment->rows.count; i--;)
+        if (remark_is_located(&segment->rows.items[i]))
+            first_row_plus_one[segment->rows.items[i].topic] = (uint32_t)i + 1;
+
+    arrival->topics = arena_alloc(&arrival->arena, segment->topics.count, sizeof *arrival->topics);
+    pthread_mutex_lock(&merge->lock);
+    for (size_t i = 0; i < segment->topics.count; i++) {
+        struct remark_topic topic = segment->topics.items[i];
+        topic.pass = arrival->strings[topic.pass];
+        topic.name = arrival->strings[topic.name];
+        uint32_t id = arrival->topics[i] =
+            interner_add(&merge->topics, REMARK_RECORD_BYTES(&topic));
+        if (id == merge->first_located.count)
+            array_push(&merge->first_located, (struct remark_sighting){UINT64_MAX, UINT64_MAX});
+        struct remark_sighting here = {
+            sort_pair(origin->inputs->position, origin->inputs->part),
+            sort_pair(origin->ordinal, first_row_plus_one[i]),
+        };
+        if (first_row_plus_one[i] && is_earlier(here, merge->first_located.items[id]))
+            merge->first_located.items[id] = here;
+    }
+    pthread_mutex_unlock(&merge->lock);
+}
+
+// Of several folders the bytewise first is kept, which no order of arrival changes.
+static void merge_source(struct remark_merge *merge, uint32_t file, struct bytes folder)
+{
+    uint32_t id = id_map_add(&merge->source_files, file);
+    if (id == merge->source_folders.count)
+        array_push(&merge->source_folders, interner_add(&merge->folders, folder));
+    uint32_t *kept = &merge->source_folders.items[id];
+    if (bytes_compare(folder, interner_get(&merge->folders, *kept)) < 0)
+        *kept = interner_add(&merge->folders, folder);
+}
+
+static void merge_sources(struct arrival *arrival, const struct input *input)
+{
+    const struct remark_segment *segment = &arrival->segment;
+    // Indexed by file plus one, which gives REMARK_NO_FILE the spare first place.
+    bool *is_file = arena_alloc(&arrival->arena, segment->strings.count + 1, sizeof *is_file);
+    for (size_t i = 0; i < segment->rows.count; i++)
+        is_file[(uint32_t)(segment->rows.items[i].place.file + 1)] = true;
+    for (size_t i = 0; i < segment->arguments.count; i++)
+        is_file[(uint32_t)(segment->arguments.items[i].place.file + 1)] = true;
+
+    pthread_mutex_lock(&arrival->merge->lock);
+    for (size_t i = 0; input->kind != INPUT_SNAPSHOT && i < segment->strings.count; i++)
+        if (is_file[i + 1])
+            merge_source(arrival->merge, arrival->strings[i], path_folder(bytes_of(input->path)));
+    for (size_t i = 0; i < segment->sources.count; i++) {
+        struct remark_source source = segment->sources.items[i];
+        merge_source(arrival->merge, arrival->strings[source.file],
+                     segment->strings.items[source.folder]);
+    }
+    pthread_mutex_unlock(&arrival->merge->lock);
+}
+
+static void merge_arguments(struct arrival *arrival)
+{
+    size_t count = arrival->segment.arguments.count;
+    struct bytes *records = arena_alloc(&arrival->arena, count, sizeof *records);
+    for (size_t i = 0; i < count; i++) {
+        struct remark_argument *argument = &arrival->segment.arguments.items[i];
+        argument->key = arrival->strings[argument->key];
+        argument->value = arrival->strings[argument->value];
+        argument->place = remark_place_renumbered(argument->place, arrival->strings);
+        records[i] = REMARK_RECORD_BYTES(argument);
+    }
+    arrival->arguments =
+        intern_partitioned(arrival, offsetof(struct remark_partition, arguments), records, count);
+}
+
+static void merge_messages(struct arrival *arrival)
+{
+    const struct remark_segment *segment = &arrival->segment;
+    uint32_t *arguments = segment->message_arguments.items;
+    for (size_t i = 0; i < segment->message_arguments.count; i++)
+        arguments[i] = arrival->arguments[arguments[i]];
+    size_t count = segment->message_sizes.count;
+    struct bytes *records = arena_alloc(&arrival->arena, count, sizeof *records);
+    for (size_t i = 0; i < count; i++) {
+        struct remark_message message = {arguments, segment->message_sizes.items[i]};
+        records[i] = remark_message_bytes(message);
+        arguments += message.count;
+    }
+    arrival->messages =
+        intern_partitioned(arrival, offsetof(struct remark_partition, messages), records, count);
+}
+
+static void merge_rows(struct arrival *arrival)
+{
+    struct remark *rows = arrival->segment.rows.items;
+    size_t count = arrival->segment.rows.count;
+    uint64_t *hashes = arena_alloc(&arrival->arena, count, sizeof *hashes);
+    for (size_t i = 0; i < count; i++) {
+        rows[i].topic = arrival->topics[rows[i].topic];
+        rows[i].function = arrival->strings[rows[i].function];
+        rows[i].message = arrival->messages[rows[i].message];
+        rows[i].place = remark_place_renumbered(rows[i].place, arrival->strings);
+        hashes[i] = remark_hash(&rows[i]);
+    }
+    struct spread spread = spread_by_hash(&arrival->arena, hashes, count);
+    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
+        struct remark_partition *partition = &arrival->merge->partitions[p];
+        pthread_mutex_lock(&partition->lock);
+        for (size_t at = spread.starts[p]; at < spread.starts[p + 1]; at++) {
+            prefetch_row(&partition->remarks, spread.hashes + at, spread.starts[p + 1] - at);
+            remark_set_add(&partition->remarks, &rows[spread.items[at]], spread.hashes[at]);
+        }
+        pthread_mutex_unlock(&partition->lock);
+    }
+}
+
+bool remark_merge_segment(struct remark_table *table, struct bytes encoded,
+                          const struct origin *origin, struct error *err)
+{
+    struct arrival arrival = {.merge = table->merge};
+    bool ok = remark_segment_decode(encoded, &arrival.segment, err);
+    if (ok) {
+        merge_strings(&arrival, &table->strings);
+        merge_topics(&arrival, origin);
+        merge_sources(&arrival, origin->inputs);
+        merge_arguments(&arrival);
+        merge_messages(&arrival);
+        merge_rows(&arrival);
+    }
+    remark_segment_free(&arrival.segment);
+    arena_free(&arrival.arena);
+    return ok;
+}
+
+struct remark_tally *remark_merge_tally(const struct remark_table *table, size_t *count)
+{
+    const struct remark_merge *merge = table->merge;
+    size_t topic_count = interner_count(&merge->topics);
+    uint64_t *located = memory_zeroed(topic_count, sizeof *located);
+    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
+        const struct remark_set *set = &merge->partitions[p].remarks;
+        for (size_t i = 0; i < set->rows.count; i++)
+            located[set->rows.items[i].topic] += remark_is_located(&set->rows.items[i]);
+    }
+
+    struct sort_entry *order = sort_entries_new(topic_count);
+    SORT_BY(order, topic_count, id, merge->first_located.items[id].within);
+    SORT_BY(order, topic_count, id, merge->first_located.items[id].input);
+    struct remark_tally *tallies = memory_alloc(topic_count, sizeof *tallies);
+    *count = 0;
+    for (size_t i = 0; i < topic_count; i++) {
+        uint32_t id = order[i].id;
+        const struct remark_topic *topic = (const void *)interner_get(&merge->topics, id).data;
+        if (located[id])
+            tallies[(*count)++] = (struct remark_tally){
+                remark_string(table, topic->pass), remark_string(table, topic->name), located[id]};
+    }
+    free(order);
+    free(located);
+    return tallies;
+}

@@ -1,0 +1,52 @@
+// The remark table while segments still arrive. Several threads merge at once: the large sets are
+// partitioned by hash, not by file, because one header can hold a seventh of all remarks.
+#pragma once
+
+#include "proto/base/id_map.h"
+#include "proto/model/remarks/remark_set.h"
+#include "proto/model/remarks/remark_table.h"
+
+#include <pthread.h>
+
+// An id in a partitioned set is the index in the partition times this, plus the partition.
+enum { REMARK_PARTITIONS = 16 };
+
+struct remark_partition {
+    pthread_mutex_t lock;
+    struct interner arguments, messages;
+    struct remark_set remarks;
+};
+
+// Orders remarks as a reader of all inputs, one after another, would meet them.
+struct remark_sighting {
+    uint64_t input;  // its position, then its part
+    uint64_t within; // the segment's ordinal, then the row
+};
+
+struct remark_merge {
+    pthread_mutex_t lock; // guards the table's strings, and all here but the partitions
+    struct interner topics;
+    ARRAY(struct remark_sighting) first_located; // by topic
+    struct id_map source_files;
+    ARRAY(uint32_t) source_folders; // by id in source_files
+    struct interner folders;
+    struct remark_partition partitions[REMARK_PARTITIONS];
+};
+
+struct remark_merge *remark_merge_new(void);
+void remark_merge_free(struct remark_merge *merge);
+
+bool remark_merge_segment(struct remark_table *table, struct bytes encoded,
+                          const struct origin *origin, struct error *err);
+
+// Moves everything into the table's own fields, in order (remark_order.c).
+void remark_merge_finish(struct remark_table *table, unsigned threads);
+
+struct remark_tally {
+    struct bytes pass, name;
+    uint64_t located; // distinct remarks that have a place
+};
+
+// A tally for each topic that has located remarks, in order of first sighting. It works on the
+// unfinished table, so counting need not pay for sorting. The caller frees the result.
+struct remark_tally *remark_merge_tally(const struct remark_table *table, size_t *count);

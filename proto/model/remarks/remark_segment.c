@@ -1,0 +1,189 @@
+// Each array in turn, as a count and then its items. Every number is a ULEB128.
+#include "proto/model/remarks/remark_segment.h"
+
+#include "proto/base/cursor.h"
+
+// The file plus one, so that 0 alone says "nowhere".
+static void encode_place(struct remark_place place, struct buffer *out)
+{
+    buffer_add_uleb(out, (uint32_t)(place.file + 1));
+    if (place.file != REMARK_NO_FILE) {
+        buffer_add_uleb(out, place.line);
+        buffer_add_uleb(out, place.column);
+    }
+}
+
+static struct remark_place decode_place(struct cursor *c, size_t string_count)
+{
+    struct remark_place place = {.file = (uint32_t)cursor_below(c, string_count + 1) - 1};
+    if (place.file != REMARK_NO_FILE) {
+        place.line = cursor_uleb32(c);
+        place.column = cursor_uleb32(c);
+    }
+    return place;
+}
+
+static void encode_strings(const struct remark_segment *segment, struct buffer *out)
+{
+    buffer_add_uleb(out, segment->strings.count);
+    for (size_t i = 0; i < segment->strings.count; i++)
+        buffer_add_sized(out, segment->strings.items[i]);
+}
+
+static void decode_strings(struct cursor *c, struct remark_segment *segment)
+{
+    for (size_t left = cursor_count(c, 1); left && cursor_ok(c); left--)
+        array_push(&segment->strings, cursor_sized(c));
+}
+
+static void encode_topics(const struct remark_segment *segment, struct buffer *out)
+{
+    buffer_add_uleb(out, segment->topics.count);
+    for (size_t i = 0; i < segment->topics.count; i++) {
+        const struct remark_topic *topic = &segment->topics.items[i];
+        buffer_add_uleb(out, topic->kind);
+        buffer_add_uleb(out, topic->side);
+        buffer_add_uleb(out, topic->pass);
+        buffer_add_uleb(out, topic->name);
+    }
+}
+
+static void decode_topics(struct cursor *c, struct remark_segment *segment)
+{
+    for (size_t left = cursor_count(c, 4); left && cursor_ok(c); left--) {
+        struct remark_topic topic;
+        topic.kind = (uint32_t)cursor_below(c, REMARK_KIND_COUNT);
+        topic.side = (uint32_t)cursor_below(c, REMARK_SIDE_COUNT);
+        topic.pass = (uint32_t)cursor_below(c, segment->strings.count);
+        topic.name = (uint32_t)cursor_below(c, segment->strings.count);
+        array_push(&segment->topics, topic);
+    }
+}
+
+static void encode_arguments(const struct remark_segment *segment, struct buffer *out)
+{
+    buffer_add_uleb(out, segment->arguments.count);
+    for (size_t i = 0; i < segment->arguments.count; i++) {
+        const struct remark_argument *argument = &segment->arguments.items[i];
+        buffer_add_uleb(out, argument->key);
+        buffer_add_uleb(out, argument->value);
+        encode_place(argument->place, out);
+    }
+}
+
+static void decode_arguments(struct cursor *c, struct remark_segment *segment)
+{
+    for (size_t left = cursor_count(c, 3); left && cursor_ok(c); left--) {
+        struct remark_argument argument;
+        argument.key = (uint32_t)cursor_below(c, segment->strings.count);
+        argument.value = (uint32_t)cursor_below(c, segment->strings.count);
+        argument.place = decode_place(c, segment->strings.count);
+        array_push(&segment->arguments, argument);
+    }
+}
+
+static void encode_numbers(const uint32_t *numbers, size_t count, struct buffer *out)
+{
+    buffer_add_uleb(out, count);
+    for (size_t i = 0; i < count; i++)
+        buffer_add_uleb(out, numbers[i]);
+}
+
+static void decode_messages(struct cursor *c, struct remark_segment *segment)
+{
+    size_t total = cursor_count(c, 1);
+    uint32_t *arguments = array_reserve(&segment->message_arguments, total);
+    segment->message_arguments.count = total;
+    for (size_t i = 0; i < total; i++)
+        arguments[i] = (uint32_t)cursor_below(c, segment->arguments.count);
+    for (size_t left = cursor_count(c, 1); left && cursor_ok(c); left--) {
+        array_push(&segment->message_sizes, (uint32_t)cursor_below(c, total + 1));
+        total -= *array_last(&segment->message_sizes);
+    }
+}
+
+static void encode_sources(const struct remark_segment *segment, struct buffer *out)
+{
+    buffer_add_uleb(out, segment->sources.count);
+    for (size_t i = 0; i < segment->sources.count; i++) {
+        buffer_add_uleb(out, segment->sources.items[i].file);
+        buffer_add_uleb(out, segment->sources.items[i].folder);
+    }
+}
+
+static void decode_sources(struct cursor *c, struct remark_segment *segment)
+{
+    for (size_t left = cursor_count(c, 2); left && cursor_ok(c); left--) {
+        struct remark_source source;
+        source.file = (uint32_t)cursor_below(c, segment->strings.count);
+        source.folder = (uint32_t)cursor_below(c, segment->strings.count);
+        array_push(&segment->sources, source);
+    }
+}
+
+static void encode_rows(const struct remark_segment *segment, struct buffer *out)
+{
+    buffer_add_uleb(out, segment->rows.count);
+    for (size_t i = 0; i < segment->rows.count; i++) {
+        const struct remark *row = &segment->rows.items[i];
+        buffer_add_uleb(out, row->topic);
+        buffer_add_uleb(out, row->function);
+        buffer_add_uleb(out, row->message);
+        encode_place(row->place, out);
+        buffer_add_uleb(out, row->count);
+        buffer_add_uleb(out, row->hotness_source);
+        if (row->hotness_source != HOTNESS_NONE)
+            buffer_add_uleb(out, row->hotness);
+    }
+}
+
+static void decode_rows(struct cursor *c, struct remark_segment *segment)
+{
+    size_t left = cursor_count(c, 6);
+    array_reserve(&segment->rows, left);
+    for (; left && cursor_ok(c); left--) {
+        struct remark row;
+        row.topic = (uint32_t)cursor_below(c, segment->topics.count);
+        row.function = (uint32_t)cursor_below(c, segment->strings.count);
+        row.message = (uint32_t)cursor_below(c, segment->message_sizes.count);
+        row.place = decode_place(c, segment->strings.count);
+        row.count = cursor_uleb32(c);
+        row.hotness_source = (enum hotness_source)cursor_below(c, HOTNESS_ESTIMATED + 1);
+        row.hotness = row.hotness_source != HOTNESS_NONE ? cursor_uleb(c) : 0;
+        array_push(&segment->rows, row);
+    }
+}
+
+void remark_segment_encode(const struct remark_segment *segment, struct buffer *out)
+{
+    encode_strings(segment, out);
+    encode_topics(segment, out);
+    encode_arguments(segment, out);
+    encode_numbers(segment->message_arguments.items, segment->message_arguments.count, out);
+    encode_numbers(segment->message_sizes.items, segment->message_sizes.count, out);
+    encode_sources(segment, out);
+    encode_rows(segment, out);
+}
+
+bool remark_segment_decode(struct bytes encoded, struct remark_segment *segment, struct error *err)
+{
+    struct cursor c = cursor_over(encoded, err);
+    decode_strings(&c, segment);
+    decode_topics(&c, segment);
+    decode_arguments(&c, segment);
+    decode_messages(&c, segment);
+    decode_sources(&c, segment);
+    decode_rows(&c, segment);
+    return cursor_finish(&c);
+}
+
+void remark_segment_free(struct remark_segment *segment)
+{
+    array_free(&segment->strings);
+    array_free(&segment->topics);
+    array_free(&segment->arguments);
+    array_free(&segment->message_arguments);
+    array_free(&segment->message_sizes);
+    array_free(&segment->sources);
+    array_free(&segment->rows);
+}

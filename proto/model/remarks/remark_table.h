@@ -1,0 +1,35 @@
+// All remarks of a build, merged. The fields are filled in when the table is finished.
+#pragma once
+
+#include "proto/base/interner.h"
+#include "proto/model/remarks/remark.h"
+#include "proto/model/table.h"
+
+struct remark_table {
+    // In bytewise order, so comparing two ids compares the texts.
+    struct interner strings;
+    ARRAY(struct remark_topic) topics;       // by pass, name, kind, side
+    ARRAY(struct remark_argument) arguments; // by key, value, place
+    ARRAY(struct remark_message) messages;   // in order of first use by a row
+    // By file, line, column, function, topic and message; those without a place come last.
+    ARRAY(struct remark) rows;
+    ARRAY(struct remark_source) sources; // by file
+
+    ARRAY(uint32_t *) message_storage;
+    struct remark_merge *merge; // until finished
+};
+
+static inline struct bytes remark_string(const struct remark_table *table, uint32_t id)
+{
+    return interner_get(&table->strings, id);
+}
+
+static inline const struct remark_topic *remark_topic_of(const struct remark_table *table,
+                                                         const struct remark *remark)
+{
+    return &table->topics.items[remark->topic];
+}
+
+// The remark's first argument whose key is the string `key`, or NULL.
+const struct remark_argument *remark_find_argument(const struct remark_table *table,
+                                                   const struct remark *remark, uint32_t key);
