@@ -6,13 +6,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-# What a command's parts may know of the command line: how to declare options and to complain.
-CLI = r"coordinator/cli/(options|command|interrupt)\.h"
+# A folder may include itself and those before it.
+COORDINATOR = """console names sources print merge farm
+    analysis/enrich analysis/remarks analysis/profile analysis/compile analysis/findings
+    analysis/diff report/views report/findings report/diff report site llvm cli""".split()
 
 # The first pattern that a file's path starts with says what the file may include.
 LAYERS = [
     ("proto/base/", "proto/base/"),
-    ("proto/model/", r"proto/model/|proto/base/(?!(file|stream)\.h)"),
+    (r"proto/model/(?P<own>\w+)/",
+     r"proto/model/({own}/|\w+\.h)|proto/base/(?!(file|stream)\.h)"),
+    ("proto/model/", r"proto/model/\w+\.h|proto/base/(?!(file|stream)\.h)"),
     ("proto/wire/", "proto/(base|model|wire)/"),
     ("proto/cache/", "proto/(base|cache)/"),
     # Readers know no sockets, and no other family's formats. Remarks may be found through Mach-O.
@@ -20,19 +24,13 @@ LAYERS = [
      r"proto/(base|model)/|proto/wire/(claim|object_format)\.h|worker/job\.h|worker/{own}/"
      r"|worker/object/macho\.h"),
     ("worker/", r"proto/|worker/(?!(remarks|profile|object|compile)/)"),
-    (r"coordinator/main\.c", r"proto/|coordinator/(cli|farm)/|worker/\w+\.h"),
-    ("coordinator/cli/", "proto/|coordinator/"),
-    ("coordinator/merge/", "proto/|coordinator/merge/"),
+    (r"coordinator/main\.c", r"proto/|coordinator/|worker/\w+\.h"),
     (r"coordinator/farm/scheduler\.",
      r"proto/model/|proto/base/(?!(file|stream|clock)\.h)|proto/wire/(?!transport\.h)"
      r"|coordinator/farm/scheduler"),
-    ("coordinator/farm/", rf"proto/|{CLI}|coordinator/(farm|merge)/|coordinator/report/\w+\.h"),
-    ("coordinator/analysis/",
-     rf"proto/(base|model)/|{CLI}|coordinator/(analysis|merge)/|coordinator/report/\w+\.h"),
-    ("coordinator/export/",
-     rf"proto/(base|model)/|{CLI}|coordinator/(export|analysis)/|coordinator/report/\w+\.h"),
-    ("coordinator/report/",
-     rf"proto/(base|model)/|{CLI}|coordinator/(report|export|analysis|merge)/"),
+    ("coordinator/(merge|farm|cli)/", "proto/|coordinator/"),
+    # Nothing else knows how the tables arrived.
+    ("coordinator/", "proto/(base|model)/|coordinator/(?!farm/)"),
 ]
 
 HOMES = {
@@ -59,6 +57,18 @@ def allowed_for(path):
     return "(?!)"
 
 
+def rank(path):
+    """The place of a coordinator's file in COORDINATOR. main.c and unlisted folders come last."""
+    folder = str(Path(path).parent).removeprefix("coordinator/")
+    return COORDINATOR.index(folder) if folder in COORDINATOR else len(COORDINATOR)
+
+
+def may_include(path, header):
+    if ".." in header or not re.match(allowed_for(path), header):
+        return False
+    return not header.startswith("coordinator/") or rank(header) <= rank(path)
+
+
 def faults(root):
     includes = {}
     for file in sorted(file for top in ("proto", "worker", "coordinator")
@@ -67,7 +77,7 @@ def faults(root):
         for number, line in enumerate(file.read_text().splitlines(), 1):
             if ours := re.match(r'\s*#\s*include "(.*)"', line):
                 includes.setdefault(path, []).append(ours[1])
-                if ".." in ours[1] or not re.match(allowed_for(path), ours[1]):
+                if not may_include(path, ours[1]):
                     yield f"{path}:{number}: this layer may not include {ours[1]}"
             elif other := re.match(r"\s*#\s*include <(.*)>", line):
                 if not path.startswith(HOMES.get(other[1], "")):

@@ -2,6 +2,7 @@
 
 #include "coordinator/cli/baseline.h"
 #include "coordinator/cli/diff_files.h"
+#include "coordinator/console/manifest.h"
 #include "coordinator/merge/snapshot.h"
 #include "coordinator/print/format.h"
 #include "proto/base/parallel.h"

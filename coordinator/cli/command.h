@@ -1,8 +1,8 @@
 // A command is a row in commands.c and a file of its own.
 #pragma once
 
+#include "coordinator/console/messages.h"
 #include "coordinator/console/options.h"
-#include "proto/base/buffer.h"
 
 enum exit_status {
     EXIT_DONE = 0,
@@ -53,20 +53,6 @@ bool command_option_at(const struct command *command, size_t index, struct bound
 // NULL past the last.
 const struct command *command_at(size_t index);
 
-// Prints "optmill: MESSAGE" on standard error, safe for a terminal.
-void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-// Prints "optmill: PATH:LINE: CAUSE".
-void complain_about(const char *path, const struct error *err);
-
 // Complains, points to --help, and returns the command's status for bad usage.
 int usage_error(const struct command *command, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-
-// Writes to standard output. False, after a complaint, if that fails.
-bool print_result(struct bytes text);
-
-// Prints a summary, then which file in `folder` to open, and frees the summary. The files are
-// written by then, so a reader that has gone does not change the exit status.
-void print_outcome(struct buffer *summary, const char *folder, const char *file,
-                   struct arena *arena);

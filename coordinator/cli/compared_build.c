@@ -1,6 +1,6 @@
 #include "coordinator/cli/compared_build.h"
 
-#include "coordinator/merge/snapshot.h"
+#include "coordinator/console/manifest.h"
 #include "coordinator/report/diff/summary.h"
 #include "coordinator/report/report.h"
 

@@ -2,6 +2,7 @@
 
 #include "coordinator/print/format.h"
 #include "coordinator/report/diff/printers.h"
+#include "coordinator/site/diff_page.h"
 
 static void print_full_text(const struct comparison *comparison, struct buffer *out)
 {

@@ -4,6 +4,8 @@
 
 #include "coordinator/report/diff/history_report.h"
 #include "coordinator/report/diff/printers.h"
+#include "coordinator/site/diff_page.h"
+#include "coordinator/site/history_page.h"
 
 enum { KEPT_NIGHTS = 3, TERMINAL_ROWS = 20 };
 

@@ -2,6 +2,7 @@
 #include "coordinator/analysis/enrich/object_repeats.h"
 #include "coordinator/cli/pipeline.h"
 #include "coordinator/console/output_file.h"
+#include "coordinator/llvm/location_histogram.h"
 #include "coordinator/report/report.h"
 #include "coordinator/report/views/location_summary.h"
 

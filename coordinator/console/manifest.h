@@ -8,6 +8,7 @@
 #define MANIFEST_NAME ".optmill-files"
 #define STAGING_NAME ".optmill-staging"
 #define RUN_FOLDER "run/"
+#define SNAPSHOT_NAME "results.optmill"
 
 // Adds the names in the manifest of `folder`/`prefix`, with `prefix` in front; its own too.
 // Names that lead out of the folder are left out.

@@ -1,7 +1,7 @@
 #include "coordinator/console/output_file.h"
 
-#include "coordinator/cli/command.h"
 #include "coordinator/console/interrupt.h"
+#include "coordinator/console/messages.h"
 #include "proto/base/array.h"
 #include "proto/base/file.h"
 #include "proto/base/parallel.h"

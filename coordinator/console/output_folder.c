@@ -1,9 +1,8 @@
 #include "coordinator/console/output_folder.h"
 
-#include "coordinator/cli/command.h"
 #include "coordinator/console/interrupt.h"
 #include "coordinator/console/manifest.h"
-#include "coordinator/merge/snapshot.h"
+#include "coordinator/console/messages.h"
 #include "proto/base/file.h"
 #include "proto/base/path.h"
 

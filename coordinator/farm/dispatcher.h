@@ -2,7 +2,7 @@
 // exchange.c (their messages) share.
 #pragma once
 
-#include "coordinator/cli/command.h"
+#include "coordinator/console/messages.h"
 #include "coordinator/farm/dispatch.h"
 #include "coordinator/farm/file_service.h"
 #include "coordinator/farm/local_workers.h"

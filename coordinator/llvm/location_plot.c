@@ -1,5 +1,5 @@
 // The bar chart of `locstats --draw-plot` and `--compare`.
-#include "coordinator/report/views/location_summary.h"
+#include "coordinator/llvm/location_histogram.h"
 #include "coordinator/site/markup.h"
 #include "proto/base/utf8.h"
 

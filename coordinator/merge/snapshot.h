@@ -5,8 +5,6 @@
 #include "coordinator/merge/dataset.h"
 #include "proto/base/array.h"
 
-#define SNAPSHOT_NAME "results.optmill"
-
 struct packed_segment {
     enum table_id table;
     uint64_t plain_size;

@@ -1,6 +1,6 @@
 #include "coordinator/report/report.h"
 
-#include "coordinator/cli/command.h"
+#include "coordinator/console/messages.h"
 #include "proto/base/parallel.h"
 
 struct building {

@@ -4,6 +4,9 @@
 #include "coordinator/analysis/remarks/remark_filter.h"
 #include "coordinator/report/views/view.h"
 
+// The views, in the order of the reports (views.c). NULL past the last.
+const struct view *view_at(size_t index);
+
 struct report_request {
     struct dataset *dataset;             // is joined and filtered
     const struct comparison *comparison; // with a baseline, or NULL

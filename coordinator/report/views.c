@@ -1,4 +1,4 @@
-#include "coordinator/report/views/view.h"
+#include "coordinator/report/report.h"
 
 extern const struct view finding_view, remark_view, profile_view, compile_view, function_view,
     location_view, probe_view, baseline_view;

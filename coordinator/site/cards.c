@@ -1,7 +1,7 @@
 #include "coordinator/site/cards.h"
 
-#include "coordinator/report/diff/printers.h"
 #include "coordinator/site/chart.h"
+#include "coordinator/site/diff_page.h"
 #include "coordinator/site/markup.h"
 #include "coordinator/site/sheet_html.h"
 

@@ -1,5 +1,5 @@
 // A comparison as one page that needs no script.
-#include "coordinator/report/diff/printers.h"
+#include "coordinator/site/diff_page.h"
 
 #include "coordinator/names/short_name.h"
 #include "coordinator/print/sheet_text.h"

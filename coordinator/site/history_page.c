@@ -1,8 +1,9 @@
 // The history's page: a chart for each figure, the losses, and the nights. It needs no script.
-#include "coordinator/report/diff/history_report.h"
+#include "coordinator/site/history_page.h"
 
 #include "coordinator/analysis/diff/metric_words.h"
 #include "coordinator/print/sheet_text.h"
+#include "coordinator/report/diff/history_report.h"
 #include "coordinator/site/markup.h"
 #include "coordinator/site/page.h"
 #include "proto/base/number.h"

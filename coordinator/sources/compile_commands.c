@@ -1,6 +1,6 @@
 #include "coordinator/sources/compile_commands.h"
 
-#include "coordinator/cli/command.h"
+#include "coordinator/console/messages.h"
 #include "proto/base/file.h"
 #include "proto/base/json_reader.h"
 #include "proto/base/path.h"

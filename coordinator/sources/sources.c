@@ -1,6 +1,6 @@
 #include "coordinator/sources/sources.h"
 
-#include "coordinator/cli/command.h"
+#include "coordinator/console/messages.h"
 #include "coordinator/sources/compile_commands.h"
 #include "coordinator/sources/source_guard.h"
 #include "proto/base/path.h"

@@ -1,7 +1,7 @@
 // The profile readers, tables and writers in one process, without workers or libraries, so that it
 // can be built for another machine and run under qemu-user.
 // usage: profile_merge sample|instr text|binary OUTPUT INPUT...
-#include "coordinator/cli/command.h"
+#include "coordinator/console/messages.h"
 #include "coordinator/llvm/instr_writer.h"
 #include "coordinator/llvm/sample_writer.h"
 #include "proto/base/file.h"

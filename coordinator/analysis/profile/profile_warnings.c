@@ -1,6 +1,6 @@
 #include "coordinator/analysis/profile/profile_warnings.h"
 
-#include "coordinator/cli/command.h"
+#include "coordinator/console/messages.h"
 #include "proto/base/hash.h"
 #include "proto/model/profile/instr_table.h"
 #include "proto/model/profile/sample_table.h"

@@ -8,4 +8,3 @@ const char *history_step_page(struct arena *arena, size_t base, size_t night);
 
 void history_print_text(const struct history *history, size_t most_rows, struct buffer *out);
 void history_print_json(const struct history *history, struct buffer *out);
-void history_print_html(const struct history *history, struct buffer *out);

@@ -4,10 +4,6 @@
 #include "coordinator/analysis/diff/comparison.h"
 #include "coordinator/print/json_writer.h"
 #include "coordinator/print/sheet.h"
-#include "coordinator/site/page.h"
-
-// The page's name in a report that has a baseline.
-#define DIFF_PAGE "diff.html"
 
 enum diff_length {
     DIFF_VERDICT, // for the top of another report
@@ -30,10 +26,3 @@ void diff_add_json_figure(struct json_writer *json, const char *key, enum column
 
 // The members "verdict", "old", "new" and "counts" of the open object.
 void diff_add_json_summary(const struct comparison *comparison, struct json_writer *json);
-
-// Opens a <section> with the verdict, the rules and what was not compared.
-void diff_begin_html_verdict(const struct comparison *comparison, struct buffer *out);
-
-// A whole page, with `links` in its top bar. It needs page_write_stylesheet.
-void diff_print_html(const struct comparison *comparison, const struct page_link *links,
-                     size_t link_count, struct buffer *out);

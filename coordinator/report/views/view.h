@@ -34,6 +34,3 @@ struct view {
     // Writes files of its own into the report folder.
     void (*export)(const struct report *report, struct output_folder *folder);
 };
-
-// NULL past the last.
-const struct view *view_at(size_t index);
