@@ -17,7 +17,7 @@ VECTORIZED = "vectorized loop|loop vectorized"
 
 def read_advice():
     """The advice of each cause, from the table itself, so that a new row needs a new proof."""
-    table = (ROOT / "coordinator/analysis/findings/causes.c").read_text()
+    table = (ROOT / "coordinator/analysis/remarks/causes.c").read_text()
     table = re.sub(r'"\n\s*"', "", table)
     return dict(re.findall(r'= \{\n\s*"([a-z-]+)".*?"([^"]*)"\},\n', table, re.S))
 

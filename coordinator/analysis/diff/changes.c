@@ -1,8 +1,8 @@
 #include "coordinator/analysis/diff/changes.h"
 
 #include "coordinator/names/demangle.h"
+#include "coordinator/names/same_function.h"
 #include "coordinator/names/short_name.h"
-#include "coordinator/names/stable_name.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"

@@ -1,6 +1,6 @@
 #include "coordinator/analysis/diff/identities.h"
 
-#include "coordinator/names/stable_name.h"
+#include "coordinator/names/same_function.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
 #include "proto/base/sort.h"

@@ -4,7 +4,7 @@
 #include "coordinator/analysis/diff/readings.h"
 #include "coordinator/analysis/diff/time_noise.h"
 #include "coordinator/analysis/profile/profile_overlap.h"
-#include "coordinator/names/stable_name.h"
+#include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"

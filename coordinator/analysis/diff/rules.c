@@ -1,7 +1,7 @@
 #include "coordinator/analysis/diff/rules.h"
 
 #include "coordinator/names/demangle.h"
-#include "coordinator/names/stable_name.h"
+#include "coordinator/names/same_function.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
 

@@ -1,8 +1,8 @@
 // What to fix first: a build's problems, grouped by root cause and ranked.
 #pragma once
 
-#include "coordinator/analysis/findings/causes.h"
 #include "coordinator/analysis/findings/fate.h"
+#include "coordinator/analysis/remarks/causes.h"
 #include "coordinator/analysis/remarks/ownership.h"
 #include "coordinator/merge/dataset.h"
 

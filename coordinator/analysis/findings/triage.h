@@ -2,8 +2,8 @@
 #pragma once
 
 #include "coordinator/analysis/findings/fate.h"
-#include "coordinator/analysis/findings/remark_rules.h"
 #include "coordinator/analysis/remarks/ownership.h"
+#include "coordinator/analysis/remarks/remark_rules.h"
 #include "proto/base/id_map.h"
 #include "proto/model/object/function_table.h"
 

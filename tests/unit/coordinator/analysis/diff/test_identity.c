@@ -1,5 +1,5 @@
 #include "coordinator/analysis/diff/matching.h"
-#include "coordinator/names/stable_name.h"
+#include "coordinator/names/same_function.h"
 #include "tests/unit/unit.h"
 
 static bool same_function(const char *a, const char *b)

@@ -1,7 +1,7 @@
 // What each of LLVM's and GCC's remarks means to the findings.
 #pragma once
 
-#include "coordinator/analysis/findings/causes.h"
+#include "coordinator/analysis/remarks/causes.h"
 #include "proto/model/remarks/remark_table.h"
 
 enum role {

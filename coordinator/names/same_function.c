@@ -1,4 +1,4 @@
-#include "coordinator/names/stable_name.h"
+#include "coordinator/names/same_function.h"
 
 #include "coordinator/names/demangle.h"
 #include "proto/base/array.h"

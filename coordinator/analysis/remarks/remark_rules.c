@@ -1,4 +1,4 @@
-#include "coordinator/analysis/findings/remark_rules.h"
+#include "coordinator/analysis/remarks/remark_rules.h"
 
 #include <assert.h>
 

@@ -1,4 +1,4 @@
-#include "coordinator/analysis/findings/causes.h"
+#include "coordinator/analysis/remarks/causes.h"
 
 // clang-format off
 static const struct cause causes[CAUSE_COUNT] = {
