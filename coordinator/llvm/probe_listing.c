@@ -2,7 +2,7 @@
 
 #include "coordinator/names/demangle.h"
 #include "coordinator/names/probe_names.h"
-#include "coordinator/names/symbol_stem.h"
+#include "coordinator/names/same_function.h"
 #include "coordinator/print/json_writer.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
@@ -38,7 +38,7 @@ static bool is_called(struct bytes name, struct bytes wanted, struct buffer *scr
 {
     if (bytes_equal(name, wanted))
         return true;
-    name = symbol_stem(name, false);
+    name = function_stem(name);
     scratch->size = 0;
     demangle(name, scratch);
     struct bytes readable = buffer_bytes(scratch);

@@ -1,7 +1,7 @@
 #include "coordinator/names/probe_names.h"
 
+#include "coordinator/names/same_function.h"
 #include "coordinator/names/short_name.h"
-#include "coordinator/names/symbol_stem.h"
 
 #include <inttypes.h>
 
@@ -37,7 +37,7 @@ void probe_add_inline_stack(const struct probe_table *table, const struct probe_
         struct bytes name =
             probe_function_name(table, file->frames.items[chain[i]->parent].guid, &arena);
         if (readable)
-            short_name_add(out, symbol_stem(name, false));
+            short_name_add(out, function_stem(name));
         else
             buffer_add(out, name);
         buffer_printf(out, ":%" PRIu32, chain[i]->call_index);

@@ -15,7 +15,7 @@ static size_t count_digits(struct bytes text)
     return count;
 }
 
-static bool is_clone_suffix(struct bytes part)
+static bool is_suffix_word(struct bytes part)
 {
     static const char *const words[] = {
         "llvm",       "__uniq",      "cold",    "part",    "isra",    "constprop", "lto_priv",
@@ -23,17 +23,51 @@ static bool is_clone_suffix(struct bytes part)
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (bytes_equal(part, bytes_of(words[i])))
             return true;
+    return false;
+}
+
+static bool is_number(struct bytes part)
+{
     return count_digits(part) == part.size;
 }
 
-static struct bytes without_suffixes(struct bytes name)
+static bool cut_last_part(struct bytes *name, bool (*fits)(struct bytes part))
 {
-    for (const char *dot; name.size && (dot = memrchr(name.data, '.', name.size));) {
-        if (dot == name.data || !is_clone_suffix(bytes_between(dot + 1, name.data + name.size)))
-            break;
-        name = bytes_between(name.data, dot);
-    }
+    const char *dot = name->size ? memrchr(name->data, '.', name->size) : NULL;
+    if (!dot || dot == name->data || !fits(bytes_between(dot + 1, name->data + name->size)))
+        return false;
+    *name = bytes_between(name->data, dot);
+    return true;
+}
+
+bool function_cut_suffix(struct bytes *name)
+{
+    bool numbered = cut_last_part(name, is_number);
+    return cut_last_part(name, is_suffix_word) || numbered;
+}
+
+struct bytes function_stem(struct bytes name)
+{
+    while (function_cut_suffix(&name))
+        continue;
     return name;
+}
+
+bool function_has_unique_name(struct bytes name)
+{
+    return bytes_find(bytes_after(name, function_stem(name).size), BYTES(".__uniq."));
+}
+
+struct bytes function_c_name(struct bytes name)
+{
+    if (!bytes_starts_with(name, BYTES("_ZL")) || !function_has_unique_name(name))
+        return BYTES("");
+    struct bytes rest = bytes_after(function_stem(name), strlen("_ZL"));
+    size_t digits = count_digits(rest);
+    uint64_t size;
+    if (!bytes_to_uint((struct bytes){rest.data, digits}, &size) || size > rest.size - digits)
+        return BYTES("");
+    return (struct bytes){rest.data + digits, size};
 }
 
 // These return the size of what `rest` starts with, or 0 if it starts with something else.
@@ -116,7 +150,7 @@ static void drop_rust_numbers(struct buffer *out, size_t start)
 
 void stable_name_add(struct buffer *out, struct bytes name)
 {
-    name = without_suffixes(name);
+    name = function_stem(name);
     size_t start = out->size;
     if (bytes_starts_with(name, BYTES("_R"))) {
         // Its back references are byte offsets, which move with the length of a crate's hash.
@@ -131,10 +165,10 @@ void stable_name_add(struct buffer *out, struct bytes name)
     }
 }
 
-bool stable_name_add_stem(struct buffer *out, struct bytes name)
+bool stable_name_add_without_parameters(struct buffer *out, struct bytes name)
 {
     size_t start = out->size;
-    if (bytes_starts_with(name, BYTES("_Z")) && demangle(without_suffixes(name), out)) {
+    if (bytes_starts_with(name, BYTES("_Z")) && demangle(function_stem(name), out)) {
         for (size_t at = out->size, depth = 0; at-- > start;) {
             depth += out->data[at] == ')';
             if (out->data[at] != '(' || !depth)

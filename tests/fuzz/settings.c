@@ -4,7 +4,6 @@
 #include "coordinator/cli/weighted_inputs.h"
 #include "coordinator/names/same_function.h"
 #include "coordinator/names/short_name.h"
-#include "coordinator/names/symbol_stem.h"
 #include "proto/cache/address.h"
 #include "proto/wire/endpoint.h"
 #include "proto/wire/keys.h"
@@ -74,9 +73,9 @@ void fuzz_symbol(const struct fuzz_case *given)
     struct buffer out = {0};
     short_name_add(&out, given->data);
     stable_name_add(&out, given->data);
-    stable_name_add_stem(&out, given->data);
+    stable_name_add_without_parameters(&out, given->data);
     template_family_add(&out, given->data);
     buffer_add(&out, symbol_stem(given->data, false));
-    buffer_add(&out, symbol_c_name(given->data));
+    buffer_add(&out, function_c_name(given->data));
     buffer_free(&out);
 }

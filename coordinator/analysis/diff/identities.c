@@ -102,7 +102,8 @@ static void pair_functions(struct matching *matching, const struct numbering *nu
         const struct remark_table *table = numbering->identities->sides[side].table;
         for (uint32_t id = 0; id < matching->counts[side]; id++, stem.size = 0)
             if (matching_is_single(matching, side, id) &&
-                stable_name_add_stem(&stem, remark_string(table, names[side].spellings.items[id])))
+                stable_name_add_without_parameters(
+                    &stem, remark_string(table, names[side].spellings.items[id])))
                 matching_offer(matching, side, id, hash_bytes(buffer_bytes(&stem)));
     }
     matching_settle(matching);

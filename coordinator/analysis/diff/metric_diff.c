@@ -75,7 +75,7 @@ static void match_by_stem(struct matching *matching, const struct readings *read
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < readings[side].count; i++, stem.size = 0)
             if (matching_is_single(matching, side, i) &&
-                stable_name_add_stem(&stem, readings[side].items[i].name))
+                stable_name_add_without_parameters(&stem, readings[side].items[i].name))
                 matching_offer(matching, side, i, hash_bytes(buffer_bytes(&stem)));
     matching_settle(matching);
     buffer_free(&stem);

@@ -272,7 +272,7 @@ static bool matches_function(const char *pattern, struct bytes name, struct buff
         return true;
     stable_name_add(scratch, name);
     if (matches(pattern, scratch) ||
-        (stable_name_add_stem(scratch, name) && matches(pattern, scratch)))
+        (stable_name_add_without_parameters(scratch, name) && matches(pattern, scratch)))
         return true;
     demangle(name, scratch);
     return matches(pattern, scratch);

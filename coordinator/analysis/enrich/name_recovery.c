@@ -1,6 +1,6 @@
 #include "coordinator/analysis/enrich/name_recovery.h"
 
-#include "coordinator/names/symbol_stem.h"
+#include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"
 #include "proto/model/object/function_table.h"
 #include "proto/model/profile/instr_table.h"
@@ -25,10 +25,8 @@ static void offer_exact(struct recovery *recovery, struct bytes name, uint64_t g
 static void offer(struct recovery *recovery, struct bytes name, uint64_t guid)
 {
     offer_exact(recovery, name, guid);
-    const struct bytes stems[] = {symbol_stem(name, true), symbol_stem(name, false)};
-    for (size_t i = 0; i < COUNT_OF(stems); i++)
-        if (stems[i].size < name.size)
-            offer_exact(recovery, stems[i], hash_md5_low(stems[i]));
+    for (size_t i = 0; i < FUNCTION_MOST_SUFFIXES && function_cut_suffix(&name); i++)
+        offer_exact(recovery, name, hash_md5_low(name));
 }
 
 static void offer_all(struct recovery *recovery, const struct interner *names)

@@ -1,19 +1,19 @@
 #include "coordinator/analysis/enrich/symbol_index.h"
 
-#include "coordinator/names/symbol_stem.h"
+#include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"
 
-enum { MOST_STEMS = 3 };
+enum { MOST_STEMS = FUNCTION_MOST_SUFFIXES + 1 };
 
 // The GUIDs of the name's shorter spellings, the closest first.
 static size_t stems_of(struct bytes name, uint64_t guids[MOST_STEMS])
 {
-    const struct bytes stems[MOST_STEMS] = {symbol_stem(name, true), symbol_stem(name, false),
-                                            symbol_c_name(name)};
+    struct bytes c_name = function_c_name(name);
     size_t count = 0;
-    for (size_t i = 0; i < MOST_STEMS; i++)
-        if (stems[i].size && stems[i].size < (i ? stems[i - 1] : name).size)
-            guids[count++] = hash_md5_low(stems[i]);
+    while (count < FUNCTION_MOST_SUFFIXES && function_cut_suffix(&name))
+        guids[count++] = hash_md5_low(name);
+    if (c_name.size)
+        guids[count++] = hash_md5_low(c_name);
     return count;
 }
 

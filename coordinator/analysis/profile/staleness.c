@@ -1,6 +1,6 @@
 #include "coordinator/analysis/profile/staleness.h"
 
-#include "coordinator/names/symbol_stem.h"
+#include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -13,7 +13,8 @@ enum { SHARE_SCALE = 10000, REASON_COUNT = STALE_CHANGED + 1 };
 struct check {
     const struct sample_table *samples;
     const struct probe_table *probes;
-    struct id_map built; // the GUIDs by which the compiler would look functions up
+    struct id_map built; // the GUIDs of the objects' functions, with and without suffixes
+    bool unique_names;   // the profile has them
     // Without debug information or probes, objects say nothing of functions that were inlined.
     bool knows_inlined;
     uint64_t (*lost)[REASON_COUNT]; // by name
@@ -21,26 +22,43 @@ struct check {
 
 static bool has_unique_names(const struct profile_names *names)
 {
-    for (uint32_t name = 0; name < profile_names_count(names); name++) {
-        struct bytes text = profile_name_text(names, name);
-        if (symbol_stem(text, false).size < symbol_stem(text, true).size)
+    for (uint32_t name = 0; name < profile_names_count(names); name++)
+        if (function_has_unique_name(profile_name_text(names, name)))
             return true;
-    }
     return false;
+}
+
+// The compiler uses a profile with unique names only for functions that have the very same.
+static bool cut_suffix(const struct check *check, struct bytes *name)
+{
+    bool unique = check->unique_names && function_has_unique_name(*name);
+    return function_cut_suffix(name) && (!unique || function_has_unique_name(*name));
 }
 
 static void list_built(struct check *check, const struct function_table *functions)
 {
-    bool keep_unique = has_unique_names(&check->samples->names);
+    check->unique_names = has_unique_names(&check->samples->names);
     for (size_t i = 0; i < functions->rows.count; i++) {
         const struct function *function = &functions->rows.items[i];
-        struct bytes stem = symbol_stem(function->name, keep_unique);
+        struct bytes name = function->name;
         id_map_add(&check->built, function->guid);
-        if (stem.size < function->name.size)
-            id_map_add(&check->built, hash_md5_low(stem));
+        for (size_t cuts = 0; cuts < FUNCTION_MOST_SUFFIXES && cut_suffix(check, &name); cuts++)
+            id_map_add(&check->built, hash_md5_low(name));
         check->knows_inlined = check->knows_inlined || function->line;
     }
     check->knows_inlined = check->knows_inlined || check->probes->descriptors.count;
+}
+
+static bool is_built(const struct check *check, uint32_t profile_name)
+{
+    const struct profile_names *names = &check->samples->names;
+    uint32_t id;
+    bool found = id_map_find(&check->built, profile_name_guid(names, profile_name), &id);
+    struct bytes name = profile_name_text(names, profile_name);
+    for (size_t cuts = 0; !found && cuts < FUNCTION_MOST_SUFFIXES && cut_suffix(check, &name);
+         cuts++)
+        found = id_map_find(&check->built, hash_md5_low(name), &id);
+    return found;
 }
 
 static bool checksum_differs(const struct probe_table *probes, uint64_t guid, uint64_t checksum)
@@ -65,8 +83,7 @@ static void check_tree(const struct check *check, const struct sample_tree *tree
             continue;
         }
         uint64_t guid = profile_name_guid(&check->samples->names, node->name);
-        uint32_t id;
-        bool gone = !id_map_find(&check->built, guid, &id);
+        bool gone = !is_built(check, node->name);
         if (!gone && !checksum_differs(check->probes, guid, node->checksum)) {
             at++;
             continue;

@@ -6,8 +6,8 @@
 #include "coordinator/analysis/profile/count_summary.h"
 #include "coordinator/analysis/profile/profile_warnings.h"
 #include "coordinator/analysis/profile/staleness.h"
+#include "coordinator/names/same_function.h"
 #include "coordinator/names/short_name.h"
-#include "coordinator/names/symbol_stem.h"
 #include "coordinator/print/sheet_data.h"
 #include "coordinator/report/views/profile_sheets.h"
 #include "coordinator/report/views/view.h"
@@ -88,8 +88,8 @@ static void add_readable_context(const struct profile_names *names, const struct
         if (!name.size)
             profile_name_print(names, key->items[i].name, out);
         else
-            short_name_add(out, symbol_c_name(name).size ? symbol_c_name(name)
-                                                         : symbol_stem(name, false));
+            short_name_add(out, function_c_name(name).size ? function_c_name(name)
+                                                           : function_stem(name));
         if (i + 1 < key->count) {
             buffer_add_byte(out, ':');
             sample_location_print(key->items[i].offset, key->items[i].discriminator, out);
