@@ -21,7 +21,7 @@ bool answer_includes(const struct answer *answer, const struct event *event)
     for (size_t high = answer->count; low < high;) {
         size_t middle = (low + high) / 2;
         const struct event *held = &answer->events[middle];
-        int order = number_compare(held->role, event->role);
+        int order = number_compare(held->outcome, event->outcome);
         order = order ? order : number_compare(held->reason, event->reason);
         if (!order)
             return true;
@@ -33,13 +33,13 @@ bool answer_includes(const struct answer *answer, const struct event *event)
     return false;
 }
 
-// The first event in this role that the other answer lacks, or else the first, or NULL.
+// The first event in this outcome that the other answer lacks, or else the first, or NULL.
 static const struct event *telling_event(const struct answer *answer, const struct answer *other,
-                                         enum role role)
+                                         enum outcome outcome)
 {
     const struct event *first = NULL;
     for (size_t i = 0; i < answer->count; i++) {
-        if (answer->events[i].role != role)
+        if (answer->events[i].outcome != outcome)
             continue;
         if (!answer_includes(other, &answer->events[i]))
             return &answer->events[i];
@@ -74,7 +74,7 @@ static void add_reasons(struct buffer *out, const struct remark_table *table,
     struct buffer more = {0};
     for (size_t i = 0, quoted = 1; i < answer->count && quoted < MOST_REASONS_QUOTED; i++) {
         const struct event *event = &answer->events[i];
-        if (event->role != ROLE_REASON || event->reason == telling->reason ||
+        if (event->outcome != OUTCOME_REASON || event->reason == telling->reason ||
             (i && event[-1].reason == event->reason))
             continue;
         more.size = 0;
@@ -101,17 +101,17 @@ static struct bytes reason_of_inlining(struct arena *arena, struct bytes message
 // Fills in one side of the change, and returns the remark that stands for it.
 static const struct remark *describe_side(struct remark_diff *diff, struct change *change,
                                           const struct answer *answers, enum side side,
-                                          enum role role)
+                                          enum outcome outcome)
 {
     const struct remark_table *table = diff->identities.sides[side].table;
     const struct answer *answer = &answers[side], *other = &answers[side_other(side)];
-    const struct event *event = telling_event(answer, other, role);
+    const struct event *event = telling_event(answer, other, outcome);
     const struct remark *row = &table->rows.items[(event ? event : answer->spot->events)->row];
     struct change_side *own = &change->sides[side];
-    *own = (struct change_side){role == ROLE_DONE,   BYTES(""),
-                                row->place.line,     row->place.column,
-                                .name = BYTES(""),   .message = BYTES(""),
-                                .reason = BYTES(""), .callee_file = BYTES("")};
+    *own = (struct change_side){outcome == OUTCOME_DONE, BYTES(""),
+                                row->place.line,         row->place.column,
+                                .name = BYTES(""),       .message = BYTES(""),
+                                .reason = BYTES(""),     .callee_file = BYTES("")};
     if (remark_is_located(row))
         own->file = remark_string(table, row->place.file);
     for (size_t i = 0; i < answer->count; i++)
@@ -128,8 +128,8 @@ static const struct remark *describe_side(struct remark_diff *diff, struct chang
     }
 
     const struct event *reason =
-        role == ROLE_MISSED ? telling_event(answer, other, ROLE_REASON) : NULL;
-    if (!reason && role == ROLE_MISSED && answer->stray_reason &&
+        outcome == OUTCOME_MISSED ? telling_event(answer, other, OUTCOME_REASON) : NULL;
+    if (!reason && outcome == OUTCOME_MISSED && answer->stray_reason &&
         answer->stray_reason->question == event->question)
         reason = answer->stray_reason;
     struct buffer message = {0};
@@ -156,7 +156,7 @@ static uint64_t hash_name(struct bytes name)
 }
 
 // A loop is one cause however often it was inlined. Loads are too many to stand alone.
-static uint64_t cause_of(const struct change *change, enum subject subject)
+static uint64_t cause_key(const struct change *change, enum subject subject)
 {
     const struct change_side *now = &change->sides[NEW];
     uint64_t cause = hash_bytes(change->pass) + now->done;
@@ -179,7 +179,7 @@ void changes_add(struct remark_diff *diff, enum change_kind kind,
     const struct remark *rows[SIDE_COUNT];
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         rows[side] =
-            describe_side(diff, &change, answers, side, done[side] ? ROLE_DONE : ROLE_MISSED);
+            describe_side(diff, &change, answers, side, done[side] ? OUTCOME_DONE : OUTCOME_MISSED);
 
     const struct side_identities *sides = diff->identities.sides;
     enum side spoken = done[OLD] ? OLD : NEW;
@@ -189,7 +189,7 @@ void changes_add(struct remark_diff *diff, enum change_kind kind,
     change.function = remark_string(sides[NEW].table, rows[NEW]->function);
     change.reason = change.sides[NEW].reason.size ? change.sides[NEW].reason
                                                   : BYTES("no remark from this pass");
-    change.cause = cause_of(&change, subject);
+    change.cause = cause_key(&change, subject);
     change.identity = hash_mix(hash_name(change.callee.size ? change.callee : change.pass),
                                hash_name(change.function));
     array_push(&list->changes, change);
@@ -234,10 +234,11 @@ static void add_subject(struct buffer *out, const struct change_cause *cause)
         short_name_add(out, first->callee);
         return;
     }
-    bool loads = bytes_equal(first->pass, BYTES("gvn")), one_place = true;
+    enum job job = pass_named(first->pass)->job;
+    bool loads = job == JOB_REMOVE_LOADS, one_place = true;
     for (size_t i = 1; i < cause->count; i++)
         one_place &= first[i].sides[NEW].line == first->sides[NEW].line;
-    if (pass_decides_loops(first->pass))
+    if (question_of(job)->subject == SUBJECT_LOOP)
         buffer_add_text(out, "a loop in ");
     else
         buffer_add_text(out, !loads ? "code in " : one_place ? "a load in " : "loads in ");
@@ -248,7 +249,7 @@ static struct bytes title_of(struct arena *arena, const struct change_cause *cau
                              enum change_kind kind)
 {
     const struct change *first = cause->changes;
-    const char *participle = pass_participle(first->pass);
+    const char *participle = question_of(pass_named(first->pass)->job)->participle;
     const char *adverb = kind == CHANGE_LOST      ? "no longer"
                          : kind == CHANGE_GAINED  ? "now"
                          : first->sides[NEW].done ? "still"

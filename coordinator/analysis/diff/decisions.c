@@ -5,14 +5,46 @@
 
 enum key_use { KEY_OTHER, KEY_REASON, KEY_INSTRUCTION, KEY_CALLER, KEY_WORDS };
 
+// What a topic's remarks are as events.
+struct topic_facts {
+    enum outcome outcome;
+    const struct question *question;
+    uint64_t question_hash, name_hash;
+    // A miss that a later step, the link, may make good without another miss when it does not.
+    bool awaits_link;
+    bool unnamed; // GCC's remarks have no names, so their words are their reasons
+};
+
 struct arranging {
     struct decisions *decisions;
     const struct remark_table *table;
-    struct topic_role *roles;    // by topic
-    uint64_t *name_hashes;       // by topic
+    struct topic_facts *facts;   // by topic
     uint8_t *key_uses;           // by string
     struct remark_place *starts; // by function, with the file as identities number it
 };
+
+// Costs, counts and types are no part of a reason: they drift with every edit and compiler.
+static bool argument_is_reason(struct bytes key)
+{
+    return bytes_equal(key, BYTES("Reason")) || bytes_equal(key, BYTES("ClobberedBy")) ||
+           bytes_equal(key, BYTES("VectorizationFactor")) || bytes_equal(key, BYTES("UnrollCount"));
+}
+
+static struct topic_facts facts_of(const struct remark_table *table,
+                                   const struct remark_topic *topic)
+{
+    const struct remark_rule *rule = remark_rule_of(table, topic, BYTES(""));
+    const struct question *question = question_of(remark_pass(table, topic)->job);
+    return (struct topic_facts){
+        .outcome = remark_outcome(rule, topic),
+        .question = question,
+        .question_hash = hash_bytes(question->name ? bytes_of(question->name)
+                                                   : remark_string(table, topic->pass)),
+        .name_hash = hash_bytes(remark_string(table, topic->name)),
+        .awaits_link = rule->role == ROLE_CALL_UNSEEN,
+        .unnamed = remark_topic_is_gccs(table, topic),
+    };
+}
 
 static enum key_use use_of_key(struct bytes key)
 {
@@ -26,12 +58,9 @@ static enum key_use use_of_key(struct bytes key)
 static void study_vocabulary(struct arranging *work)
 {
     const struct remark_table *table = work->table;
-    work->roles = memory_alloc(table->topics.count, sizeof *work->roles);
-    work->name_hashes = memory_alloc(table->topics.count, sizeof *work->name_hashes);
-    for (size_t i = 0; i < table->topics.count; i++) {
-        work->roles[i] = topic_role_of(table, &table->topics.items[i]);
-        work->name_hashes[i] = hash_bytes(remark_string(table, table->topics.items[i].name));
-    }
+    work->facts = memory_alloc(table->topics.count, sizeof *work->facts);
+    for (size_t i = 0; i < table->topics.count; i++)
+        work->facts[i] = facts_of(table, &table->topics.items[i]);
     work->key_uses = memory_zeroed(interner_count(&table->strings), 1);
     for (size_t i = 0; i < table->arguments.count; i++) {
         uint32_t key = table->arguments.items[i].key;
@@ -80,8 +109,9 @@ static void read_words(const struct arranging *work, const struct remark *row, s
     for (size_t i = 0; i < message.count; i++) {
         const struct remark_argument *argument = &table->arguments.items[message.arguments[i]];
         struct bytes words = remark_string(table, argument->value);
-        if (!i)
-            event->role = role_by_words(work->roles[row->topic], words);
+        const struct remark_topic *topic = remark_topic_of(table, row);
+        if (!i && event->outcome == OUTCOME_REASON)
+            event->outcome = remark_outcome(remark_rule_of(table, topic, words), topic);
         if (bytes_equal(words, BYTES(" [in ")))
             return;
         for (size_t j = 0; work->key_uses[argument->key] == KEY_WORDS && j < words.size; j++) {
@@ -97,25 +127,25 @@ static struct event event_of(struct arranging *work, uint32_t index)
 {
     const struct side_identities *identities = work->decisions->identities;
     const struct remark *row = &work->table->rows.items[index];
-    struct topic_role role = work->roles[row->topic];
+    struct topic_facts facts = work->facts[row->topic];
     bool placed = remark_is_located(row) && !work->decisions->placeless;
     struct event event = {
-        .question = role.family,
-        .reason = work->name_hashes[row->topic],
+        .question = facts.question_hash,
+        .reason = facts.name_hash,
         .file = placed ? identities->files[row->place.file] : REMARK_NO_FILE,
         .line = placed ? row->place.line : 0,
         .column = placed ? row->place.column : 0,
         .row = index,
-        .role = role.role,
-        .subject = role.subject,
-        .fails_silently = role.fails_silently,
-        .awaits_link = role.awaits_link,
+        .outcome = facts.outcome,
+        .subject = facts.question->subject,
+        .fails_silently = facts.question->fails_silently,
+        .awaits_link = facts.awaits_link,
     };
     read_arguments(work, row, &event);
-    if (role.unnamed)
+    if (facts.unnamed)
         read_words(work, row, &event);
     const struct remark_argument *callee =
-        role.subject == SUBJECT_CALLEE ? identities_callee(identities, row) : NULL;
+        facts.question->subject == SUBJECT_CALLEE ? identities_callee(identities, row) : NULL;
     if (callee)
         event.question = hash_mix(event.question, identities->functions[callee->value]);
     return event;
@@ -134,7 +164,7 @@ static int compare_events(const void *left, const void *right)
     const struct event *a = left, *b = right;
     int order = compare_places(a, b);
     order = order ? order : number_compare(a->question, b->question);
-    order = order ? order : number_compare(a->role, b->role);
+    order = order ? order : number_compare(a->outcome, b->outcome);
     order = order ? order : number_compare(a->reason, b->reason);
     return order ? order : number_compare(a->row, b->row);
 }
@@ -145,23 +175,23 @@ static bool move_reasons_to_loops(struct event *events, size_t count)
 {
     const struct event *reason = NULL, *only = NULL, *last = NULL;
     for (size_t i = 0; i < count && !reason; i++)
-        if (events[i].role == ROLE_REASON)
+        if (events[i].outcome == OUTCOME_REASON)
             reason = &events[i];
     if (!reason)
         return false;
     size_t loops = 0;
     for (size_t i = 0; i < count; i++) {
-        if (events[i].role == ROLE_MISSED && events[i].question == reason->question) {
+        if (events[i].outcome == OUTCOME_MISSED && events[i].question == reason->question) {
             loops += !only || compare_places(only, &events[i]);
             only = &events[i];
         }
     }
     for (size_t i = 0; i < count; i++) {
         struct event *event = &events[i];
-        if (event->role == ROLE_MISSED && event->question == reason->question)
+        if (event->outcome == OUTCOME_MISSED && event->question == reason->question)
             last = event;
         const struct event *loop = loops == 1 ? only : last;
-        if (event->role == ROLE_REASON && loop && (loops == 1 || loop->file == event->file)) {
+        if (event->outcome == OUTCOME_REASON && loop && (loops == 1 || loop->file == event->file)) {
             event->file = loop->file;
             event->line = loop->line;
             event->column = loop->column;
@@ -180,9 +210,10 @@ static struct spot spot_at(const struct event *events, size_t left)
         bool new_question = !spot.event_count || event[-1].question != event->question;
         if (new_question)
             spot.shape = hash_mix(spot.shape, event->question);
-        if (new_question || event[-1].role != event->role || event[-1].reason != event->reason)
+        if (new_question || event[-1].outcome != event->outcome ||
+            event[-1].reason != event->reason)
             spot.signature =
-                hash_mix(hash_mix(spot.signature, event->question), event->reason + event->role);
+                hash_mix(hash_mix(spot.signature, event->question), event->reason + event->outcome);
     }
     return spot;
 }
@@ -215,13 +246,13 @@ static struct sort_entry *order_rows(struct arranging *work, size_t *count)
     for (uint32_t i = 0; i < work->table->rows.count; i++) {
         const struct remark *row = &work->table->rows.items[i];
         uint32_t function = decisions->identities->functions[row->function];
-        enum role role = work->roles[row->topic].role;
-        if (role == ROLE_CODEGEN) {
+        enum outcome outcome = work->facts[row->topic].outcome;
+        if (outcome == OUTCOME_EMITTED) {
             decisions->emitted[function] = decisions->any_emitted = true;
             if (remark_is_located(row))
                 note_start(work, row, row->place);
-        } else if (role != ROLE_IGNORED && (!work->roles[row->topic].unnamed ||
-                                            work->table->messages.items[row->message].count)) {
+        } else if (outcome != OUTCOME_NONE && (!work->facts[row->topic].unnamed ||
+                                               work->table->messages.items[row->message].count)) {
             order[(*count)++] = (struct sort_entry){function, i};
         }
     }
@@ -246,8 +277,7 @@ void decisions_build(struct decisions *decisions, size_t function_count)
         add_tracks(&work, (uint32_t)order[first].key, &decisions->events.items[first], end - first);
     }
     free(order);
-    free(work.roles);
-    free(work.name_hashes);
+    free(work.facts);
     free(work.key_uses);
     free(work.starts);
 }

@@ -4,19 +4,19 @@
 #pragma once
 
 #include "coordinator/analysis/diff/identities.h"
-#include "coordinator/analysis/diff/topic_roles.h"
+#include "coordinator/analysis/remarks/remark_rules.h"
 
 struct event {
     uint64_t question, reason; // hashes that mean the same in both builds
     uint32_t file, line, column;
     uint32_t row; // in the remark table
-    uint8_t role, subject;
+    uint8_t outcome, subject;
     bool fails_silently, awaits_link;
 };
 
 struct spot {
     uint32_t line, column;
-    const struct event *events; // by question, role and reason
+    const struct event *events; // by question, outcome and reason
     size_t event_count;
     uint64_t shape;     // a hash of its questions
     uint64_t signature; // and of their outcomes and reasons as well

@@ -28,8 +28,8 @@ static struct answer take_answer(const struct function_pair *pair, enum side sid
     for (; *taken < spot->event_count && spot->events[*taken].question == question; ++*taken) {
         const struct event *event = &spot->events[*taken];
         answer.count++;
-        answer.done += event->role == ROLE_DONE ? rows[event->row].count : 0;
-        answer.missed += event->role == ROLE_MISSED ? rows[event->row].count : 0;
+        answer.done += event->outcome == OUTCOME_DONE ? rows[event->row].count : 0;
+        answer.missed += event->outcome == OUTCOME_MISSED ? rows[event->row].count : 0;
     }
     return answer;
 }
@@ -37,7 +37,7 @@ static struct answer take_answer(const struct function_pair *pair, enum side sid
 static bool spot_has_done(const struct spot *spot, uint64_t question)
 {
     for (size_t i = 0; i < spot->event_count; i++)
-        if (spot->events[i].role == ROLE_DONE && spot->events[i].question == question)
+        if (spot->events[i].outcome == OUTCOME_DONE && spot->events[i].question == question)
             return true;
     return false;
 }
@@ -46,7 +46,7 @@ static bool spot_has_done(const struct spot *spot, uint64_t question)
 static bool is_optimized_otherwise(const struct spot *had, const struct spot *has)
 {
     for (size_t i = 0; i < has->event_count; i++)
-        if (has->events[i].role == ROLE_DONE && !spot_has_done(had, has->events[i].question))
+        if (has->events[i].outcome == OUTCOME_DONE && !spot_has_done(had, has->events[i].question))
             return true;
     return false;
 }
@@ -75,7 +75,7 @@ static bool lacks(const struct function_pair *pair, const struct answer *answers
 static bool has_other_reason(const struct answer *answer, const struct answer *other)
 {
     for (size_t i = 0; i < answer->count; i++)
-        if ((answer->events[i].role == ROLE_DONE) == (answer->done > 0) &&
+        if ((answer->events[i].outcome == OUTCOME_DONE) == (answer->done > 0) &&
             !answer_includes(other, &answer->events[i]))
             return true;
     return false;
@@ -105,8 +105,9 @@ static uint64_t study_side(struct function_pair *pair, enum side side)
              spot++)
             for (size_t i = 0; i < spot->event_count; i++) {
                 const struct event *event = &spot->events[i];
-                sum += hash_mix(event->question, event->reason + event->role);
-                if (event->role == ROLE_REASON && (!i || event[-1].question != event->question))
+                sum += hash_mix(event->question, event->reason + event->outcome);
+                if (event->outcome == OUTCOME_REASON &&
+                    (!i || event[-1].question != event->question))
                     pair->stray_reasons[side] = event;
             }
     }

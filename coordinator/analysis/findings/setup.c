@@ -32,13 +32,6 @@ static bool holds_lto_objects(const struct dataset *dataset)
     return count_skipped(dataset, "LLVM bitcode") || count_skipped(dataset, "GCC LTO object");
 }
 
-static bool is_among(struct bytes pass, const char *const *names)
-{
-    while (*names && !bytes_equal(pass, bytes_of(*names)))
-        names++;
-    return *names != NULL;
-}
-
 // Which kinds of pass have spoken.
 struct voices {
     bool optimizer, linker, gcc;
@@ -47,23 +40,18 @@ struct voices {
 
 static struct voices voices_of(const struct triage *triage)
 {
-    static const char *const without_optimizing[] = {
-        "asm-printer", "prologepilog", "stack-frame-layout",
-        "sdagisel",    "size-info",    "annotation-remarks",
-        NULL};
-    static const char *const late_in_gcc[] = {"inline", "vect", "slp", "cunroll", "ivopts", NULL};
     const struct remark_table *table = triage->table;
     struct voices voices = {.late = triage->generated_code};
     for (size_t i = 0; i < table->topics.count; i++) {
         const struct remark_topic *topic = &table->topics.items[i];
-        struct bytes pass = remark_string(table, topic->pass);
+        const struct pass *pass = remark_pass(table, topic);
         bool gcc = remark_topic_is_gccs(table, topic);
         // At -O0 the always-inliner still runs, under the name of the inliner.
-        voices.optimizer |= !is_among(pass, without_optimizing) &&
+        voices.optimizer |= !pass->runs_unoptimized &&
                             !bytes_equal(remark_string(table, topic->name), BYTES("AlwaysInline"));
-        voices.linker |= bytes_equal(pass, BYTES("lto"));
+        voices.linker |= pass->job == JOB_LINK;
         voices.gcc |= gcc;
-        voices.late |= gcc && is_among(pass, late_in_gcc);
+        voices.late |= gcc && pass->left_to_linker;
     }
     return voices;
 }

@@ -9,141 +9,228 @@ enum {
         1 << REMARK_ANALYSIS | 1 << REMARK_ANALYSIS_FP_COMMUTE | 1 << REMARK_ANALYSIS_ALIASING,
 };
 
-#define VECTORIZER "loop-vectorize"
-
 // The first rule that fits a remark is its rule.
 // clang-format off
 const struct remark_rule remark_rules[] = {
-    {0, NULL, NULL, NULL, ROLE_NONE, CAUSE_NONE},
+    {0, JOB_ANY, NULL, NULL, .role = ROLE_NONE},
 
     // Calls. GCC's remarks have no names of their own, so they go by their text.
-    {PASSED, "inline", NULL, NULL, ROLE_CALL_INLINED, CAUSE_NONE},
-    {PASSED, "always-inline", NULL, NULL, ROLE_CALL_INLINED, CAUSE_NONE},
-    {PASSED, "einline", NULL, NULL, ROLE_CALL_INLINED, CAUSE_NONE},
-    {PASSED, "sample-profile-inline", NULL, NULL, ROLE_CALL_INLINED, CAUSE_NONE},
-    {MISSED, "inline", "NoDefinition", NULL, ROLE_CALL_UNSEEN, CAUSE_CALL_ACROSS_FILES},
-    {MISSED, "inline", "TooCostly", NULL, ROLE_CALL_REFUSED, CAUSE_INLINE_TOO_COSTLY},
-    {MISSED, "inline", "IncreaseCostInOtherContexts", NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {MISSED, "inline", NULL, "noinline function attr", ROLE_CALL_REFUSED, CAUSE_INLINE_FORBIDDEN},
-    {MISSED, "inline", NULL, "noinline call site", ROLE_CALL_REFUSED, CAUSE_NONE},
-    {MISSED, "inline", NULL, "optnone attribute", ROLE_CALL_REFUSED, CAUSE_NONE},
-    {MISSED, "inline", NULL, "interposable", ROLE_CALL_REFUSED, CAUSE_CALL_INTERPOSABLE},
-    {MISSED, "inline", NULL, "conflicting", ROLE_CALL_REFUSED, CAUSE_INLINE_TARGET},
-    {MISSED, "inline", NULL, "varargs", ROLE_CALL_REFUSED, CAUSE_INLINE_VARARGS},
-    {MISSED, "inline", NULL, "recursive", ROLE_CALL_REFUSED, CAUSE_INLINE_RECURSIVE},
-    {MISSED, "inline", NULL, "body not available", ROLE_CALL_UNSEEN, CAUSE_CALL_ACROSS_FILES},
-    {MISSED, "inline", NULL, "--param max-inline", ROLE_CALL_REFUSED, CAUSE_INLINE_TOO_COSTLY},
-    {MISSED, "inline", NULL, "growth limit", ROLE_CALL_REFUSED, CAUSE_INLINE_TOO_COSTLY},
-    {MISSED, "inline", NULL, "can be overwritten", ROLE_CALL_REFUSED, CAUSE_CALL_INTERPOSABLE},
-    {MISSED, "inline", NULL, "target specific option", ROLE_CALL_REFUSED, CAUSE_INLINE_TARGET},
-    {MISSED, "inline", NULL, "code size would grow", ROLE_CALL_REFUSED, CAUSE_NONE},
-    {MISSED, "inline", NULL, "function not inlinable", ROLE_CALL_REFUSED, CAUSE_INLINE_IMPOSSIBLE},
-    {MISSED, "inline", "NeverInline", NULL, ROLE_CALL_REFUSED, CAUSE_INLINE_IMPOSSIBLE},
-    {MISSED, "inline", "failure", NULL, ROLE_CALL_REFUSED, CAUSE_NONE},
-    {MISSED, "inline", NULL, NULL, ROLE_CALL_REFUSED, CAUSE_OTHER},
-    {PASSED, "pgo-icall-prom", NULL, NULL, ROLE_CALL_PROMOTED, CAUSE_NONE},
-    {MISSED, "pgo-icall-prom", "UnableToFindTarget", NULL, ROLE_CALL_INDIRECT,
-     CAUSE_CALL_ACROSS_FILES},
+    {MISSED, JOB_ANY, "InliningAttempt", NULL, ROLE_BOOKKEEPING, .outcome = OUTCOME_NONE},
+    {PASSED, JOB_INLINE, NULL, NULL, .role = ROLE_CALL_INLINED},
+    {PASSED, JOB_INLINE_EARLY, NULL, NULL, .role = ROLE_CALL_INLINED},
+    {MISSED, JOB_INLINE, "NoDefinition", NULL, ROLE_CALL_UNSEEN, .cause = CAUSE_CALL_ACROSS_FILES},
+    {MISSED, JOB_INLINE, "TooCostly", NULL, ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_TOO_COSTLY},
+    {MISSED, JOB_INLINE, "IncreaseCostInOtherContexts", NULL, .role = ROLE_BOOKKEEPING},
+    {MISSED, JOB_INLINE, NULL, "noinline function attr",
+     ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_FORBIDDEN},
+    {MISSED, JOB_INLINE, NULL, "noinline call site", .role = ROLE_CALL_REFUSED},
+    {MISSED, JOB_INLINE, NULL, "optnone attribute", .role = ROLE_CALL_REFUSED},
+    {MISSED, JOB_INLINE, NULL, "interposable", ROLE_CALL_REFUSED, .cause = CAUSE_CALL_INTERPOSABLE},
+    {MISSED, JOB_INLINE, NULL, "conflicting", ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_TARGET},
+    {MISSED, JOB_INLINE, NULL, "varargs", ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_VARARGS},
+    {MISSED, JOB_INLINE, NULL, "recursive", ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_RECURSIVE},
+    {MISSED, JOB_INLINE, NULL, "body not available",
+     ROLE_CALL_UNSEEN, .cause = CAUSE_CALL_ACROSS_FILES},
+    {MISSED, JOB_INLINE, NULL, "--param max-inline",
+     ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_TOO_COSTLY},
+    {MISSED, JOB_INLINE, NULL, "growth limit", ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_TOO_COSTLY},
+    {MISSED, JOB_INLINE, NULL, "can be overwritten",
+     ROLE_CALL_REFUSED, .cause = CAUSE_CALL_INTERPOSABLE},
+    {MISSED, JOB_INLINE, NULL, "target specific option",
+     ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_TARGET},
+    {MISSED, JOB_INLINE, NULL, "code size would grow", .role = ROLE_CALL_REFUSED},
+    {MISSED, JOB_INLINE, NULL, "function not inlinable",
+     ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_IMPOSSIBLE},
+    {MISSED, JOB_INLINE, "NeverInline", NULL, ROLE_CALL_REFUSED, .cause = CAUSE_INLINE_IMPOSSIBLE},
+    {MISSED, JOB_INLINE, "failure", NULL, .role = ROLE_CALL_REFUSED},
+    {MISSED, JOB_INLINE, NULL, NULL, ROLE_CALL_REFUSED, .cause = CAUSE_OTHER},
+    {PASSED, JOB_PROMOTE_CALLS, NULL, NULL, .role = ROLE_CALL_PROMOTED},
+    {MISSED, JOB_PROMOTE_CALLS, "UnableToFindTarget", NULL,
+     ROLE_CALL_INDIRECT, .cause = CAUSE_CALL_ACROSS_FILES},
+    {PASSED, JOB_TAIL_CALLS, "tailcall", NULL, ROLE_NONE, .outcome = OUTCOME_NONE},
+    {PASSED, JOB_TAIL_CALLS, "tailcall-readnone", NULL, ROLE_NONE, .outcome = OUTCOME_NONE},
 
     // Loads.
-    {PASSED, "gvn", NULL, NULL, ROLE_LOAD_REMOVED, CAUSE_NONE},
-    {PASSED, "licm", "PromoteLoopAccessesToScalar", NULL, ROLE_LOAD_REMOVED, CAUSE_NONE},
-    {PASSED, "licm", NULL, "load", ROLE_LOAD_REMOVED, CAUSE_NONE},
-    {MISSED, "gvn", "LoadClobbered", NULL, ROLE_LOAD_CLOBBERED, CAUSE_LOAD_AFTER_STORE},
-    {MISSED, "licm", "LoadWithLoopInvariantAddressInvalidated", NULL, ROLE_LOAD_IN_LOOP,
-     CAUSE_LOAD_IN_LOOP},
-    {MISSED, "licm", "LoadWithLoopInvariantAddressCondExecuted", NULL, ROLE_LOAD_IN_LOOP,
-     CAUSE_LOAD_CONDITIONAL},
+    {PASSED, JOB_REMOVE_LOADS, NULL, NULL, .role = ROLE_LOAD_REMOVED},
+    {PASSED, JOB_HOIST, "PromoteLoopAccessesToScalar", NULL, .role = ROLE_LOAD_REMOVED},
+    {PASSED, JOB_HOIST, NULL, "load", .role = ROLE_LOAD_REMOVED},
+    {MISSED, JOB_REMOVE_LOADS, "LoadClobbered", NULL,
+     ROLE_LOAD_CLOBBERED, .cause = CAUSE_LOAD_AFTER_STORE},
+    {MISSED, JOB_HOIST, "LoadWithLoopInvariantAddressInvalidated", NULL,
+     ROLE_LOAD_IN_LOOP, .cause = CAUSE_LOAD_IN_LOOP},
+    {MISSED, JOB_HOIST, "LoadWithLoopInvariantAddressCondExecuted", NULL,
+     ROLE_LOAD_IN_LOOP, .cause = CAUSE_LOAD_CONDITIONAL},
 
-    // Code generation.
-    {ANALYSIS, "prologepilog", "StackSize", NULL, ROLE_FRAME, CAUSE_NONE},
-    {ANALYSIS, "asm-printer", "InstructionCount", NULL, ROLE_FRAME, CAUSE_NONE},
-    {MISSED, "regalloc", "SpillReloadCopies", NULL, ROLE_FUNCTION_SPILLS, CAUSE_SPILLS},
-    {MISSED, "regalloc", NULL, NULL, ROLE_LOOP_SPILLS, CAUSE_SPILLS},
+    // Code generation. Spills are compared by their number, not one by one.
+    {ANALYSIS, JOB_EMIT, "StackSize", NULL, ROLE_FRAME, .outcome = OUTCOME_EMITTED},
+    {ANALYSIS, JOB_EMIT, "InstructionCount", NULL, ROLE_FRAME, .outcome = OUTCOME_EMITTED},
+    {ANALYSIS, JOB_EMIT, NULL, NULL, ROLE_NONE, .outcome = OUTCOME_EMITTED},
+    {MISSED, JOB_ALLOCATE_REGISTERS, "SpillReloadCopies", NULL,
+     ROLE_FUNCTION_SPILLS, .cause = CAUSE_SPILLS, .outcome = OUTCOME_NONE},
+    {MISSED, JOB_ALLOCATE_REGISTERS, NULL, NULL,
+     ROLE_LOOP_SPILLS, .cause = CAUSE_SPILLS, .outcome = OUTCOME_NONE},
 
-    // LLVM's loops. Under a pragma the vectorizer's reasons name no pass, so they go by name alone.
-    {PASSED, VECTORIZER, "Vectorized", NULL, ROLE_LOOP_DONE, CAUSE_NONE},
-    {PASSED, "loop-unroll", "FullyUnrolled", NULL, ROLE_LOOP_DONE, CAUSE_NONE},
-    {PASSED, "loop-delete", NULL, NULL, ROLE_LOOP_DONE, CAUSE_NONE},
-    {MISSED, VECTORIZER, "MissedDetails", NULL, ROLE_LOOP_SCALAR, CAUSE_NONE},
-    {MISSED, VECTORIZER, "MissedExplicitlyDisabled", NULL, ROLE_LOOP_LEFT_SCALAR, CAUSE_NONE},
-    {MISSED, "transform-warning", "FailedRequestedVectorization", NULL, ROLE_LOOP_REQUESTED,
-     CAUSE_NONE},
-    {MISSED | ANALYSIS, NULL, "VectorizationNotBeneficial", NULL, ROLE_LOOP_SCALAR,
-     CAUSE_LOOP_NOT_PROFITABLE},
-    {MISSED, VECTORIZER, NULL, NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {ANALYSIS, NULL, "NoInductionVariable", NULL, ROLE_LOOP_LEFT_SCALAR, CAUSE_NONE},
-    {ANALYSIS, NULL, "AllDisabled", NULL, ROLE_LOOP_LEFT_SCALAR, CAUSE_NONE},
-    {ANALYSIS, NULL, "CantVectorizeLibcall", "math-errno", ROLE_LOOP_OBSTACLE,
-     CAUSE_LOOP_MATH_ERRNO},
-    {ANALYSIS, NULL, "CantVectorizeLibcall", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_CALL},
-    {ANALYSIS, NULL, "CantVectorizeCall", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_CALL},
-    {ANALYSIS, NULL, "CantVectorizeInstruction", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_CALL},
-    {ANALYSIS, NULL, "LoopContainsUnsupportedTerminator", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_CALL},
-    {ANALYSIS, NULL, "CantReorderFPOps", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_FLOAT_ORDER},
-    {ANALYSIS, NULL, "CantReorderMemOps", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_ALIASING},
-    {ANALYSIS, NULL, "TooManyMemoryRuntimeChecks", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_ALIASING},
-    {ANALYSIS, NULL, "CantIdentifyArrayBounds", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_ALIASING},
-    {ANALYSIS, NULL, "CantCheckMemDepsAtRunTime", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_ALIASING},
-    {ANALYSIS, NULL, "UnsafeDep", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_DEPENDENCE},
-    {ANALYSIS, NULL, "UnsafeMemDep", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_DEPENDENCE},
-    {ANALYSIS, NULL, "NonSimpleLoad", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_VOLATILE},
-    {ANALYSIS, NULL, "NonSimpleStore", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_VOLATILE},
-    {ANALYSIS, NULL, "CantVersionLoopWithOptForSize", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_SIZE},
-    {ANALYSIS, NULL, "NoTailLoopWithOptForSize", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_SIZE},
-    {ANALYSIS, NULL, "NoCFGForSelect", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_BRANCHES},
-    {ANALYSIS, NULL, "LoopContainsSwitch", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_BRANCHES},
-    {ANALYSIS, NULL, "LoopContainsUnsupportedSwitch", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_BRANCHES},
-    {ANALYSIS, NULL, "CFGNotUnderstood", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_BRANCHES},
-    {ANALYSIS, NULL, "NonReductionValueUsedOutsideLoop", NULL, ROLE_LOOP_OBSTACLE,
-     CAUSE_LOOP_CARRIED_VALUE},
-    {ANALYSIS, NULL, "ValueUsedOutsideLoop", NULL, ROLE_LOOP_OBSTACLE, CAUSE_LOOP_CARRIED_VALUE},
-    {ANALYSIS, NULL, "CantComputeNumberOfIterations", NULL, ROLE_LOOP_SCALAR, CAUSE_LOOP_EXIT},
-    {ANALYSIS, NULL, "UnsupportedUncountableLoop", NULL, ROLE_LOOP_SCALAR, CAUSE_LOOP_EXIT},
-    {ANALYSIS, NULL, "PotentiallyFaultingLoadsNotSupported", NULL, ROLE_LOOP_SCALAR,
-     CAUSE_LOOP_EXIT},
-    {ANALYSIS, VECTORIZER, NULL, "arly exit", ROLE_LOOP_SCALAR, CAUSE_LOOP_EXIT},
-    {ANALYSIS, "", NULL, "arly exit", ROLE_LOOP_SCALAR, CAUSE_LOOP_EXIT},
-    {ANALYSIS, VECTORIZER, NULL, "loop not vectorized", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_OTHER},
-    {ANALYSIS, "", NULL, "loop not vectorized", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_OTHER},
+    // GCC's loops. Its notes are a trace of its work, and its misses hold the reasons.
+    {PASSED, JOB_VECTORIZE, "success", "loop vectorized", .role = ROLE_LOOP_DONE},
+    {MISSED, JOB_VECTORIZE, "failure", "couldn't vectorize loop", .role = ROLE_LOOP_SCALAR},
+    {MISSED, JOB_VECTORIZE, "failure", "consecutive inner loops",
+     ROLE_LOOP_LEFT_SCALAR, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "multiple nested loops",
+     ROLE_LOOP_LEFT_SCALAR, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "clobbers memory",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CALL, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "control flow in loop",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_BRANCHES, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "number of iterations cannot",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_EXIT, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "possible alias",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_ALIASING, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "runtime alias check",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_ALIASING, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "possible dependence",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_DEPENDENCE, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "volatile type",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_VOLATILE, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "unsupported use in stmt",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CARRIED_VALUE, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "not profitable",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_NOT_PROFITABLE, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "not worthwhile",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_NOT_PROFITABLE, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "stmt not supported",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_NOT_PROFITABLE, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", "not vectorized",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_OTHER, .outcome = OUTCOME_REASON},
+    {MISSED, JOB_VECTORIZE, "failure", NULL, ROLE_BOOKKEEPING, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "note", NULL, .role = ROLE_NONE},
+    {ANALYSIS, JOB_VECTORIZE, "scope", NULL, .role = ROLE_NONE},
 
-    // GCC's loops.
-    {PASSED, "vect", NULL, "loop vectorized", ROLE_LOOP_DONE, CAUSE_NONE},
-    {MISSED, "vect", NULL, "couldn't vectorize loop", ROLE_LOOP_SCALAR, CAUSE_NONE},
-    {MISSED, "vect", NULL, "consecutive inner loops", ROLE_LOOP_LEFT_SCALAR, CAUSE_NONE},
-    {MISSED, "vect", NULL, "multiple nested loops", ROLE_LOOP_LEFT_SCALAR, CAUSE_NONE},
-    {MISSED, "vect", NULL, "clobbers memory", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_CALL},
-    {MISSED, "vect", NULL, "control flow in loop", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_BRANCHES},
-    {MISSED, "vect", NULL, "number of iterations cannot", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_EXIT},
-    {MISSED, "vect", NULL, "possible alias", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_ALIASING},
-    {MISSED, "vect", NULL, "runtime alias check", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_ALIASING},
-    {MISSED, "vect", NULL, "possible dependence", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_DEPENDENCE},
-    {MISSED, "vect", NULL, "volatile type", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_VOLATILE},
-    {MISSED, "vect", NULL, "unsupported use in stmt", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_CARRIED_VALUE},
-    {MISSED, "vect", NULL, "not profitable", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_NOT_PROFITABLE},
-    {MISSED, "vect", NULL, "not worthwhile", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_NOT_PROFITABLE},
-    {MISSED, "vect", NULL, "stmt not supported", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_NOT_PROFITABLE},
-    {MISSED, "vect", NULL, "not vectorized", ROLE_LOOP_OBSTACLE, CAUSE_LOOP_OTHER},
+    // LLVM's loops. One that was only interleaved is still scalar.
+    {PASSED, JOB_VECTORIZE, "Vectorized", NULL, .role = ROLE_LOOP_DONE},
+    {PASSED, JOB_VECTORIZE, "Interleaved", NULL, ROLE_NONE, .outcome = OUTCOME_MISSED},
+    {PASSED, JOB_UNROLL, "FullyUnrolled", NULL, .role = ROLE_LOOP_DONE},
+    {PASSED, JOB_DELETE_LOOPS, NULL, NULL, .role = ROLE_LOOP_DONE},
+    {MISSED, JOB_VECTORIZE, "MissedDetails", NULL, .role = ROLE_LOOP_SCALAR},
+    {MISSED, JOB_VECTORIZE, "MissedExplicitlyDisabled", NULL, .role = ROLE_LOOP_LEFT_SCALAR},
+    {MISSED, JOB_CHECK_PRAGMAS, "FailedRequestedVectorization", NULL,
+     ROLE_LOOP_REQUESTED, .outcome = OUTCOME_NONE},
+    {MISSED, JOB_VECTORIZE, "VectorizationNotBeneficial", NULL,
+     ROLE_LOOP_SCALAR, .cause = CAUSE_LOOP_NOT_PROFITABLE},
+    {ANALYSIS, JOB_VECTORIZE, "VectorizationNotBeneficial", NULL,
+     ROLE_LOOP_SCALAR, .cause = CAUSE_LOOP_NOT_PROFITABLE, .outcome = OUTCOME_REASON},
+    {MISSED | ANALYSIS, JOB_VECTORIZE, "InterleavingNotBeneficial", NULL,
+     ROLE_BOOKKEEPING, .outcome = OUTCOME_NONE},
+    {MISSED | ANALYSIS, JOB_VECTORIZE, "InterleavingAvoided", NULL,
+     ROLE_BOOKKEEPING, .outcome = OUTCOME_NONE},
+    {MISSED | ANALYSIS, JOB_VECTORIZE, "InterleavingNotBeneficialAndDisabled", NULL,
+     ROLE_BOOKKEEPING, .outcome = OUTCOME_NONE},
+    {MISSED | ANALYSIS, JOB_VECTORIZE, "InterleavingBeneficialButDisabled", NULL,
+     ROLE_BOOKKEEPING, .outcome = OUTCOME_NONE},
+    {MISSED, JOB_VECTORIZE, NULL, NULL, .role = ROLE_BOOKKEEPING},
+    {ANALYSIS, JOB_VECTORIZE, "NoInductionVariable", NULL,
+     ROLE_LOOP_LEFT_SCALAR, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "AllDisabled", NULL,
+     ROLE_LOOP_LEFT_SCALAR, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantVectorizeLibcall", "math-errno",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_MATH_ERRNO, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantVectorizeLibcall", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CALL, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantVectorizeCall", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CALL, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantVectorizeInstruction", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CALL, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "LoopContainsUnsupportedTerminator", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CALL, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantReorderFPOps", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_FLOAT_ORDER, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantReorderMemOps", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_ALIASING, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "TooManyMemoryRuntimeChecks", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_ALIASING, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantIdentifyArrayBounds", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_ALIASING, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantCheckMemDepsAtRunTime", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_ALIASING, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "UnsafeDep", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_DEPENDENCE, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "UnsafeMemDep", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_DEPENDENCE, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "NonSimpleLoad", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_VOLATILE, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "NonSimpleStore", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_VOLATILE, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantVersionLoopWithOptForSize", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_SIZE, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "NoTailLoopWithOptForSize", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_SIZE, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "NoCFGForSelect", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_BRANCHES, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "LoopContainsSwitch", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_BRANCHES, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "LoopContainsUnsupportedSwitch", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_BRANCHES, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CFGNotUnderstood", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_BRANCHES, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "NonReductionValueUsedOutsideLoop", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CARRIED_VALUE, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "ValueUsedOutsideLoop", NULL,
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CARRIED_VALUE, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "CantComputeNumberOfIterations", NULL,
+     ROLE_LOOP_SCALAR, .cause = CAUSE_LOOP_EXIT, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "UnsupportedUncountableLoop", NULL,
+     ROLE_LOOP_SCALAR, .cause = CAUSE_LOOP_EXIT, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, "PotentiallyFaultingLoadsNotSupported", NULL,
+     ROLE_LOOP_SCALAR, .cause = CAUSE_LOOP_EXIT, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, NULL, "arly exit",
+     ROLE_LOOP_SCALAR, .cause = CAUSE_LOOP_EXIT, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, NULL, "loop not vectorized",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_OTHER, .outcome = OUTCOME_REASON},
+    {ANALYSIS, JOB_VECTORIZE, NULL, NULL, ROLE_NONE, .outcome = OUTCOME_REASON},
 
     // Passes that report every candidate they weigh, or their own workings.
-    {MISSED, "slp-vectorizer", NULL, NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {MISSED, "sdagisel", NULL, NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {MISSED, "shrink-wrap", NULL, NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {MISSED, "machine-outliner", NULL, NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {MISSED, "annotation-remarks", NULL, NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {MISSED, "loop-idiom", "SizeStrideUnequal", NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {MISSED, NULL, "GISelFailure", NULL, ROLE_BOOKKEEPING, CAUSE_NONE},
-    {MISSED, NULL, "failure", NULL, ROLE_BOOKKEEPING, CAUSE_NONE}, // the rest of GCC's
+    {MISSED, JOB_VECTORIZE_STRAIGHT_CODE, NULL, NULL, .role = ROLE_BOOKKEEPING},
+    {MISSED, JOB_WEIGH_CANDIDATES, NULL, NULL, .role = ROLE_BOOKKEEPING},
+    {MISSED, JOB_ANNOTATE, NULL, NULL, ROLE_BOOKKEEPING, .outcome = OUTCOME_NONE},
+    {MISSED, JOB_LOOP_IDIOMS, "SizeStrideUnequal", NULL, .role = ROLE_BOOKKEEPING},
+    {MISSED, JOB_ANY, "GISelFailure", NULL, .role = ROLE_BOOKKEEPING},
+    {MISSED, JOB_ANY, "failure", NULL, .role = ROLE_BOOKKEEPING}, // the rest of GCC's
+    {PASSED, JOB_INFORM, NULL, NULL, ROLE_NONE, .outcome = OUTCOME_NONE},
+    {PASSED, JOB_LINK, NULL, NULL, ROLE_NONE, .outcome = OUTCOME_NONE},
 
-    {MISSED, NULL, NULL, NULL, ROLE_OTHER_MISS, CAUSE_OTHER},
+    {MISSED, JOB_CHECK_PRAGMAS, NULL, NULL,
+     ROLE_OTHER_MISS, .cause = CAUSE_OTHER, .outcome = OUTCOME_NONE}, // it repeats a pass's own miss
+    {MISSED, JOB_ANY, NULL, NULL, ROLE_OTHER_MISS, .cause = CAUSE_OTHER},
 };
 // clang-format on
 
 static_assert(COUNT_OF(remark_rules) <= UINT8_MAX, "a rule's index is a byte");
 
-static bool fits(const char *wanted, struct bytes actual)
+static bool fits(const struct remark_rule *rule, const struct remark_table *table,
+                 const struct remark_topic *topic, enum job job)
 {
-    return !wanted || bytes_equal(bytes_of(wanted), actual);
+    return rule->kinds >> topic->kind & 1 && (rule->job == JOB_ANY || rule->job == job) &&
+           (!rule->name || bytes_equal(bytes_of(rule->name), remark_string(table, topic->name)));
+}
+
+const struct remark_rule *remark_rule_of(const struct remark_table *table,
+                                         const struct remark_topic *topic, struct bytes words)
+{
+    enum job job = remark_pass(table, topic)->job;
+    for (const struct remark_rule *rule = remark_rules;
+         rule < remark_rules + COUNT_OF(remark_rules); rule++)
+        if (fits(rule, table, topic, job) &&
+            (!rule->text || bytes_starts_with(words, bytes_of(rule->text))))
+            return rule;
+    return remark_rules;
+}
+
+enum outcome remark_outcome(const struct remark_rule *rule, const struct remark_topic *topic)
+{
+    if (rule->outcome != OUTCOME_BY_KIND)
+        return rule->outcome;
+    return topic->kind == REMARK_PASSED       ? OUTCOME_DONE
+           : remark_kind_is_miss(topic->kind) ? OUTCOME_MISSED
+                                              : OUTCOME_NONE;
 }
 
 struct candidates {
@@ -154,10 +241,9 @@ struct candidates {
 static void add_candidates(struct candidates *out, const struct remark_table *table,
                            const struct remark_topic *topic)
 {
+    enum job job = remark_pass(table, topic)->job;
     for (size_t i = 0; i < COUNT_OF(remark_rules) && topic->side != REMARK_REMOVED; i++) {
-        if (!(remark_rules[i].kinds >> topic->kind & 1) ||
-            !fits(remark_rules[i].pass, remark_string(table, topic->pass)) ||
-            !fits(remark_rules[i].name, remark_string(table, topic->name)))
+        if (!fits(&remark_rules[i], table, topic, job))
             continue;
         array_push(&out->rules, (uint8_t)i);
         if (!remark_rules[i].text)

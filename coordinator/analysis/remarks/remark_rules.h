@@ -1,7 +1,9 @@
-// What each of LLVM's and GCC's remarks means to the findings.
+// The one table of what LLVM's and GCC's remarks mean. A rule gives the findings a role and a
+// cause, and a comparison an outcome.
 #pragma once
 
 #include "coordinator/analysis/remarks/causes.h"
+#include "coordinator/analysis/remarks/passes.h"
 #include "proto/model/remarks/remark_table.h"
 
 enum role {
@@ -31,18 +33,44 @@ enum role {
     ROLE_LOOP_LEFT_SCALAR, // the loop is serial by nature, or by the user's wish
 };
 
+// What a remark answers to its pass's question.
+enum outcome {
+    OUTCOME_BY_KIND, // in a rule: a passed remark is done, a missed one missed, any other nothing
+    OUTCOME_DONE,
+    OUTCOME_MISSED,
+    OUTCOME_REASON,  // why a loop nearby was not vectorized
+    OUTCOME_EMITTED, // no answer, but it shows that the function became machine code
+    OUTCOME_NONE,
+};
+
 struct remark_rule {
-    uint32_t kinds;          // a bit for each remark_kind
-    const char *pass, *name; // NULL for any
-    const char *text;        // in one of the arguments; NULL for any
+    uint32_t kinds; // a bit for each remark_kind
+    enum job job;
+    const char *name; // NULL for any
+    const char *text; // in one of the arguments; NULL for any
     enum role role;
     enum cause_id cause; // CAUSE_NONE if nothing can be done about it
+    enum outcome outcome;
 };
 
 extern const struct remark_rule remark_rules[];
 
 // The index of each row's rule. The caller frees it.
 uint8_t *remark_rules_match(const struct remark_table *table);
+
+// For all remarks of a topic, or for one whose message starts with `words`: GCC's remarks differ in
+// nothing else.
+const struct remark_rule *remark_rule_of(const struct remark_table *table,
+                                         const struct remark_topic *topic, struct bytes words);
+
+// Never OUTCOME_BY_KIND.
+enum outcome remark_outcome(const struct remark_rule *rule, const struct remark_topic *topic);
+
+static inline const struct pass *remark_pass(const struct remark_table *table,
+                                             const struct remark_topic *topic)
+{
+    return pass_named(remark_string(table, topic->pass));
+}
 
 bool remark_topic_is_gccs(const struct remark_table *table, const struct remark_topic *topic);
 
