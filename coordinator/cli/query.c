@@ -51,13 +51,6 @@ static const struct sheet *add_list_of_tables(struct report *report)
     return list;
 }
 
-// Tables that are made from the remarks are filtered through them.
-static bool is_made_of_remarks(const char *table)
-{
-    return bytes_starts_with(bytes_of(table), BYTES("remarks")) ||
-           bytes_starts_with(bytes_of(table), BYTES("finding"));
-}
-
 static bool print_rows(const struct query_settings *settings, struct report *report,
                        const struct remark_filter *filter, const struct row_request *rows,
                        struct error *err)
@@ -71,7 +64,7 @@ static bool print_rows(const struct query_settings *settings, struct report *rep
     if (!sheet)
         return fail_with(err, "there is no table \"%s\"; --list-tables names them",
                          settings->table);
-    return query_print_sheet(sheet, is_made_of_remarks(settings->table) ? NULL : filter, rows, err);
+    return query_print_sheet(sheet, sheet->layout.of_remarks ? NULL : filter, rows, err);
 }
 
 static int read_and_print(const struct invocation *call, const struct remark_filter *filter,

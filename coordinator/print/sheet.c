@@ -18,6 +18,14 @@ const struct sheet *sheet_list_find(const struct sheet_list *list, const char *n
     return NULL;
 }
 
+const struct sheet *sheet_list_in_role(const struct sheet_list *list, enum sheet_role role)
+{
+    for (size_t i = 0; i < list->sheets.count; i++)
+        if (list->sheets.items[i]->layout.role == role)
+            return list->sheets.items[i];
+    return NULL;
+}
+
 void sheet_list_free(struct sheet_list *list)
 {
     for (size_t i = 0; i < list->sheets.count; i++) {

@@ -44,6 +44,15 @@ enum chart {
     CHART_LINE_HEAT, // values beside source lines: needs a COLUMN_SOURCE and a COLUMN_LINE
 };
 
+// What a sheet is to the printers and commands, which never go by its name.
+enum sheet_role {
+    SHEET_TABLE,
+    SHEET_FINDINGS,      // a card for each row
+    SHEET_VERDICT,       // goes under the verdict, at the top
+    SHEET_HOT_FUNCTIONS, // where the time goes: the first column is a function
+    SHEET_ALL_FUNCTIONS, // a row for each function that has a page
+};
+
 struct sheet_layout {
     const char *name;    // for `query --table` and report.json: lower_case
     const char *section; // the heading that it shares with related sheets
@@ -56,6 +65,8 @@ struct sheet_layout {
     // How many rows the overview, report.txt and report.json show; 0 keeps it out of those.
     // The site and `query` have all rows.
     size_t brief_rows;
+    enum sheet_role role;
+    bool of_remarks; // made from the remarks that the filters chose, so not to be filtered again
 };
 
 // Rows are in the order to show them: worst or largest first, with every tie broken by content.
@@ -72,6 +83,7 @@ struct sheet_list {
 // Copies the layout, but not what it points to. Printers leave out a sheet that has no rows.
 struct sheet *sheet_list_add(struct sheet_list *list, const struct sheet_layout *layout);
 const struct sheet *sheet_list_find(const struct sheet_list *list, const char *name);
+const struct sheet *sheet_list_in_role(const struct sheet_list *list, enum sheet_role role);
 void sheet_list_free(struct sheet_list *list);
 
 // One cell for each column.

@@ -30,7 +30,7 @@ static void add_tables(struct json_writer *json, const struct sheet_list *list)
     for (size_t i = 0; i < list->sheets.count; i++) {
         const struct sheet *sheet = list->sheets.items[i];
         size_t shown = number_min(sheet->layout.brief_rows, sheet_row_count(sheet));
-        if (!shown || strcmp(sheet->layout.name, "findings") == 0)
+        if (!shown)
             continue;
         json_begin_object(json, sheet->layout.name);
         json_text(json, "title", sheet->layout.title);

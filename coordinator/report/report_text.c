@@ -5,8 +5,6 @@
 #include "coordinator/report/findings/formats.h"
 #include "coordinator/report/views/remark_view.h"
 
-#define VERDICT "Verdict"
-
 enum { MOST_SKIPPED_LISTED = 20 };
 
 static void add_count(struct buffer *out, uint64_t count, const char *after)
@@ -65,8 +63,7 @@ static void print_sheets(const struct sheet_list *list, bool of_verdict, struct 
         const struct sheet *sheet = list->sheets.items[i];
         const struct sheet_layout *layout = &sheet->layout;
         size_t rows = sheet_row_count(sheet);
-        if (!rows || !layout->brief_rows || strcmp(layout->name, "findings") == 0 ||
-            of_verdict != (strcmp(layout->section, VERDICT) == 0))
+        if (!rows || !layout->brief_rows || of_verdict != (layout->role == SHEET_VERDICT))
             continue;
         if (!of_verdict && strcmp(section, layout->section) != 0)
             print_heading(section = layout->section, out);

@@ -7,14 +7,9 @@
 
 enum { OPEN_FINDINGS = 2 };
 
-static bool is_verdict(const struct sheet *sheet)
-{
-    return strcmp(sheet->layout.section, "Verdict") == 0;
-}
-
 bool cards_show(const struct sheet *sheet)
 {
-    return is_verdict(sheet) || strcmp(sheet->layout.name, "findings") == 0;
+    return sheet->layout.role == SHEET_VERDICT || sheet->layout.role == SHEET_FINDINGS;
 }
 
 void cards_add_verdict(struct buffer *out, const struct report *report)
@@ -24,7 +19,7 @@ void cards_add_verdict(struct buffer *out, const struct report *report)
     diff_begin_html_verdict(report->comparison, out);
     for (size_t i = 0; i < report->sheets.sheets.count; i++) {
         const struct sheet *sheet = report->sheets.sheets.items[i];
-        if (is_verdict(sheet) && sheet_html_is_brief(sheet))
+        if (sheet->layout.role == SHEET_VERDICT && sheet_html_is_brief(sheet))
             sheet_html_add(out, "", sheet, sheet->layout.brief_rows);
     }
     buffer_add_text(out,
@@ -113,7 +108,7 @@ static void add_finding(struct buffer *out, struct finding_row finding)
 
 bool cards_add_findings(struct buffer *out, const struct sheet_list *list)
 {
-    const struct sheet *sheet = sheet_list_find(list, "findings");
+    const struct sheet *sheet = sheet_list_in_role(list, SHEET_FINDINGS);
     if (!sheet || !sheet_row_count(sheet))
         return false;
     buffer_add_text(out,

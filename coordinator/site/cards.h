@@ -1,4 +1,4 @@
-// The sheets that lead the overview: the section "Verdict", and "findings".
+// The sheets that lead the overview: the verdict's and the findings.
 #pragma once
 
 #include "coordinator/report/views/view.h"

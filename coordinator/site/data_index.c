@@ -108,6 +108,11 @@ static const char *const charts[] = {
     [CHART_LINE_HEAT] = "heat",
 };
 
+static const char *const roles[] = {
+    [SHEET_TABLE] = "table",       [SHEET_FINDINGS] = "findings",       [SHEET_VERDICT] = "verdict",
+    [SHEET_HOT_FUNCTIONS] = "hot", [SHEET_ALL_FUNCTIONS] = "functions",
+};
+
 // The browser draws flame graphs itself, so that they zoom.
 static void add_drawing(struct json_writer *json, const struct sheet *sheet)
 {
@@ -123,6 +128,7 @@ static void add_sheet(struct json_writer *json, const struct sheet *sheet, size_
     const struct sheet_layout *layout = &sheet->layout;
     json_begin_object(json, NULL);
     json_text(json, "name", layout->name);
+    json_text(json, "role", roles[layout->role]);
     json_text(json, "section", layout->section);
     json_text(json, "title", layout->title);
     json_text(json, "note", layout->note ? layout->note : "");

@@ -80,6 +80,7 @@ const struct sheet *function_sheet_build(const struct catalog *catalog, struct s
 
     struct sheet_layout layout = {
         .name = "all-functions",
+        .role = SHEET_ALL_FUNCTIONS,
         .section = "Functions",
         .title = "Functions",
         .note = catalog->has_estimates ? "Some hotness is estimated from a profile." : NULL,

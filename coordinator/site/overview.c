@@ -86,7 +86,7 @@ struct function_ranking {
 
 static struct function_ranking choose_ranking(const struct catalog *catalog)
 {
-    const struct sheet *profile = sheet_list_find(&catalog->report->sheets, "hot_functions");
+    const struct sheet *profile = sheet_list_in_role(&catalog->report->sheets, SHEET_HOT_FUNCTIONS);
     if (profile && sheet_row_count(profile))
         return (struct function_ranking){profile, "Where the time goes",
                                          "Each function's own share of the profile."};

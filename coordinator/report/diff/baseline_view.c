@@ -5,8 +5,11 @@
 
 static void build(const struct report *report, struct sheet_list *sheets)
 {
-    if (report->comparison)
-        summary_add_causes(sheets, report->comparison, CHANGE_LOST)->layout.section = "Verdict";
+    if (!report->comparison)
+        return;
+    struct sheet *losses = summary_add_causes(sheets, report->comparison, CHANGE_LOST);
+    losses->layout.section = "Verdict";
+    losses->layout.role = SHEET_VERDICT;
 }
 
 static void summarize(const struct report *report, struct json_writer *json)

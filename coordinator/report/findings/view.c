@@ -74,6 +74,8 @@ static void add_finding_sheet(const struct report *report, struct sheet_list *sh
     const struct findings *findings = &report->findings;
     struct sheet *sheet =
         sheet_list_add(sheets, &(struct sheet_layout){.name = "findings",
+                                                      .role = SHEET_FINDINGS,
+                                                      .of_remarks = true,
                                                       .section = SECTION,
                                                       .title = "Findings",
                                                       .columns = finding_columns,
@@ -107,6 +109,7 @@ static void add_place_sheet(const struct report *report, struct sheet_list *shee
 {
     struct sheet *sheet = sheet_list_add(
         sheets, &(struct sheet_layout){.name = "finding_places",
+                                       .of_remarks = true,
                                        .section = SECTION,
                                        .title = "Places of the findings",
                                        .note = "The 20 weightiest places of each finding.",
@@ -132,6 +135,7 @@ static void add_fate_sheet(const struct report *report, struct sheet_list *sheet
 {
     struct sheet *sheet =
         sheet_list_add(sheets, &(struct sheet_layout){.name = "triage",
+                                                      .of_remarks = true,
                                                       .section = SECTION,
                                                       .title = "What became of the missed remarks",
                                                       .columns = fate_columns,

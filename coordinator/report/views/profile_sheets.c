@@ -47,6 +47,7 @@ static const struct column function_columns[] = {
 
 static const struct sheet_layout functions = {
     .name = "hot_functions",
+    .role = SHEET_HOT_FUNCTIONS,
     .title = "Hottest functions",
     .note = "A function's own count includes its inlined copies, and leaves out its callees.",
     COLUMNS(function_columns),

@@ -25,11 +25,11 @@ static const struct column name_columns[] = {{"name", "Pass and name", COLUMN_TE
 static const struct sheet_layout layouts[BREAKDOWN_COUNT] = {
     [BY_KIND] = {"remarks_by_kind", "Remarks", "Remarks by kind",
                  "Remarks that have a place in the source, each counted once.", kind_columns,
-                 COUNT_OF(kind_columns), CHART_SHARES, 1, REMARK_KIND_COUNT},
+                 COUNT_OF(kind_columns), CHART_SHARES, 1, REMARK_KIND_COUNT, .of_remarks = true},
     [BY_PASS] = {"remarks_by_pass", "Remarks", "Remarks by pass", NULL, pass_columns,
-                 COUNT_OF(pass_columns), CHART_BARS, 1, 10},
+                 COUNT_OF(pass_columns), CHART_BARS, 1, 10, .of_remarks = true},
     [BY_NAME] = {"remarks_by_name", "Remarks", "Remarks by name", NULL, name_columns,
-                 COUNT_OF(name_columns), CHART_NONE, 0, 10},
+                 COUNT_OF(name_columns), CHART_NONE, 0, 10, .of_remarks = true},
 };
 
 struct remark_counts remark_counts_of(const struct remark_table *table)

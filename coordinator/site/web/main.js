@@ -6,7 +6,7 @@ const PAGES = new Map([
     ["remarks", { draw: remarksPage, tab: "#/remarks" }],
     ["files", { draw: filesPage, tab: "#/files" }],
     ["source", { draw: sourcePage, tab: "#/files" }],
-    ["functions", { draw: () => sheetPage(FUNCTIONS_SHEET), tab: "#/functions" }],
+    ["functions", { draw: () => sheetPage(functionsSheet().name), tab: "#/functions" }],
     ["function", { draw: functionPage, tab: "#/functions" }],
     ["tables", { draw: tablesPage, tab: "#/tables" }],
     ["table", { draw: () => sheetPage(setting("name") || ""), tab: "#/tables" }],

@@ -35,11 +35,11 @@ function isDetailsSheet({ name }) {
 /** @param {Mention} mention @param {string} name */
 async function mentionPanel(mention, name) {
     const { sheet, column, rows } = mention;
-    if (rows.length > 1 || sheet.name === "findings" || isDetailsSheet(sheet))
+    if (rows.length > 1 || sheet.role === "findings" || isDetailsSheet(sheet))
         return excerptPanel(
             sheet,
             rows,
-            sheet.name === "findings" ? FUNCTION_FINDINGS : FUNCTION_EXCERPT_ROWS,
+            sheet.role === "findings" ? FUNCTION_FINDINGS : FUNCTION_EXCERPT_ROWS,
             mentionAddress(mention, name),
             column,
         );
@@ -97,7 +97,7 @@ async function functionPage() {
         findMentions("function", subject),
     ]);
     const listed = /** @type {Mention} */ (
-        mentions.find(({ sheet }) => sheet.name === FUNCTIONS_SHEET)
+        mentions.find(({ sheet }) => sheet === functionsSheet())
     );
     const others = mentions.filter((mention) => mention !== listed);
     const [listing, ...panels] = await Promise.all([
@@ -105,7 +105,7 @@ async function functionPage() {
         ...others.map((mention) => mentionPanel(mention, name)),
     ]);
     /** @param {number} at */
-    const leads = (at) => others[at].sheet.name === "findings" || !panels[at].matches(".wide");
+    const leads = (at) => others[at].sheet.role === "findings" || !panels[at].matches(".wide");
     /** @param {HTMLElement[]} some */
     const grid = (some) =>
         some.length > 0 &&

@@ -49,7 +49,7 @@ async function searchPage() {
             title: "Search",
             node: emptyNote("Type to search functions, files, remarks and tables."),
         };
-    const functions = /** @type {Sheet} */ (findSheet(FUNCTIONS_SHEET));
+    const functions = functionsSheet();
     const results = await Promise.all([
         sheetResults(functions, terms),
         fileResults(terms),

@@ -124,7 +124,7 @@ function factList(sheet, row, without) {
 
 /** @param {Sheet} sheet @param {number[]} rows @param {TableOptions} options */
 function sheetBody(sheet, rows, options) {
-    return sheet.name === "findings"
+    return sheet.role === "findings"
         ? el(
               "ol",
               "findings",

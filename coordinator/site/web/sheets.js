@@ -13,6 +13,7 @@
  *
  * @typedef {object} Sheet
  * @property {string} name
+ * @property {string} role see `roles` in data_index.c
  * @property {string} section
  * @property {string} title
  * @property {string} note
@@ -31,8 +32,6 @@
  * @property {number[]} rows
  */
 
-const FUNCTIONS_SHEET = "all-functions";
-
 const cellShelf = new Shelf("cells", (part) => {
     const cells = [];
     while (part.hasMore()) cells.push(part.cell());
@@ -42,6 +41,10 @@ const cellShelf = new Shelf("cells", (part) => {
 /** @param {string} name */
 function findSheet(name) {
     return manifest.sheets.find((sheet) => sheet.name === name);
+}
+
+function functionsSheet() {
+    return /** @type {Sheet} */ (manifest.sheets.find((sheet) => sheet.role === "functions"));
 }
 
 /**
