@@ -46,10 +46,9 @@ struct analysis {
     struct pipeline pipeline;
     struct baseline baseline;
     struct snapshot_writer snapshot;
-    size_t late_segments; // of the remarks, which are packed beside the report
-    atomic_size_t late_done;
-    struct report_request request;
+    atomic_size_t segments_packed;
     struct report report;
+    bool reported;
 };
 
 static void write_snapshot(struct analysis *analysis)
@@ -58,19 +57,6 @@ static void write_snapshot(struct analysis *analysis)
     snapshot_assemble(&analysis->snapshot, &snapshot);
     output_folder_write(analysis->folder, SNAPSHOT_NAME, buffer_bytes(&snapshot));
     buffer_free(&snapshot);
-}
-
-// A snapshot holds the tables as they were read, so those that may change are packed now.
-static void begin_snapshot(struct analysis *analysis)
-{
-    const struct pipeline *pipeline = &analysis->pipeline;
-    struct snapshot_writer *writer = &analysis->snapshot;
-    snapshot_writer_init(writer, &pipeline->dataset);
-    if (report_keeps_remarks(&pipeline->dataset, analysis->filter))
-        analysis->late_segments = writer->starts[TABLE_REMARKS + 1] - writer->starts[TABLE_REMARKS];
-    snapshot_pack(writer, analysis->late_segments ? TABLE_REMARKS : TABLE_COUNT, pipeline->threads);
-    if (!analysis->late_segments)
-        write_snapshot(analysis);
 }
 
 static void write_reports(struct analysis *analysis)
@@ -98,15 +84,23 @@ static void report_or_pack(void *context, size_t job)
 {
     struct analysis *analysis = context;
     if (job) {
-        struct snapshot_writer *writer = &analysis->snapshot;
-        snapshot_pack_segment(writer, writer->starts[TABLE_REMARKS] + job - 1);
-        if (++analysis->late_done == analysis->late_segments)
+        snapshot_pack_segment(&analysis->snapshot, job - 1);
+        if (++analysis->segments_packed == analysis->snapshot.segments.count)
             write_snapshot(analysis);
         return;
     }
-    report_build_views(&analysis->report, &analysis->request);
-    run_log_end_stage(&analysis->pipeline.log, "analyse");
-    write_reports(analysis);
+    struct pipeline *pipeline = &analysis->pipeline;
+    const struct analyze_settings *settings = analysis->settings;
+    struct report_request request = {.dataset = pipeline_enrich(pipeline),
+                                     .filter = analysis->filter,
+                                     .findings = &settings->findings,
+                                     .demangler = settings->demangler,
+                                     .threads = pipeline->threads};
+    request.comparison = baseline_compare(&analysis->baseline, pipeline, &settings->site.sources);
+    analysis->reported = report_build(&analysis->report, &request);
+    run_log_end_stage(&pipeline->log, "analyse");
+    if (analysis->reported)
+        write_reports(analysis);
 }
 
 static void print_summary(const struct analysis *analysis)
@@ -132,21 +126,15 @@ static int read_and_report(struct analysis *analysis)
                        &settings->site.sources, analysis->call) ||
         !pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
-    begin_snapshot(analysis);
+    snapshot_writer_init(&analysis->snapshot, &pipeline->merged.dataset);
+    if (!analysis->snapshot.segments.count)
+        write_snapshot(analysis);
     run_log_end_stage(&pipeline->log, "snapshot");
-
-    report_join(&pipeline->dataset, pipeline->threads);
-    const struct comparison *comparison =
-        baseline_compare(&analysis->baseline, pipeline, &settings->site.sources);
-    analysis->request = (struct report_request){.dataset = &pipeline->dataset,
-                                                .comparison = comparison,
-                                                .filter = analysis->filter,
-                                                .findings = &settings->findings,
-                                                .demangler = settings->demangler,
-                                                .threads = pipeline->threads};
-    if (!report_prepare(&analysis->report, &analysis->request))
+    parallel_for(1 + analysis->snapshot.segments.count, pipeline->threads, report_or_pack,
+                 analysis);
+    if (!analysis->reported)
         return EXIT_NOTHING_PRODUCED;
-    parallel_for(1 + analysis->late_segments, pipeline->threads, report_or_pack, analysis);
+    const struct comparison *comparison = analysis->report.comparison;
     if (comparison)
         diff_files_write(comparison, analysis->formats, true, analysis->folder);
     run_log_end_stage(&pipeline->log, "render");

@@ -2,7 +2,6 @@
 
 #include "coordinator/console/manifest.h"
 #include "coordinator/report/diff/summary.h"
-#include "coordinator/report/report.h"
 
 #include <unistd.h>
 
@@ -35,9 +34,7 @@ bool compared_build_open(struct compared_build *side, const char *path,
     request.fallback = INPUT_REMARKS_YAML;
     if (!pipeline_run(&side->pipeline, &request, call))
         return false;
-    struct dataset *dataset = &side->pipeline.dataset;
-    report_join(dataset, side->pipeline.threads);
-    side->build.dataset = dataset;
+    const struct dataset *dataset = side->build.dataset = pipeline_enrich(&side->pipeline);
     side->build.sources =
         source_finder_new(&side->source_settings, request.paths, dataset->tables[TABLE_REMARKS]);
     return true;

@@ -77,8 +77,8 @@ static int measure(const struct invocation *call, struct text_list paths,
     struct pipeline pipeline;
     int status = LOCSTATS_FAILED;
     if (pipeline_run(&pipeline, &request, call)) {
-        const struct location_table *table = pipeline.dataset.tables[TABLE_LOCATIONS];
-        object_repeats_list_units(&pipeline.dataset);
+        const struct location_table *table = pipeline.merged.tables[TABLE_LOCATIONS];
+        object_repeats_list_units(table, pipeline.merged.tables[TABLE_PROBLEMS]);
         status = pipeline_complain(&pipeline, true);
         if (status == EXIT_INPUT_DAMAGED && !table->units.count)
             status = LOCSTATS_FAILED;
@@ -86,7 +86,7 @@ static int measure(const struct invocation *call, struct text_list paths,
                                            settings->ignore_entry_values);
         summary->label = paths.count == 1 ? paths.items[0] : "all inputs";
         if (settings->json)
-            add_json(&pipeline.dataset, json);
+            add_json(&pipeline.merged.dataset, json);
     }
     pipeline_close(&pipeline);
     return status;

@@ -164,7 +164,7 @@ static int run(const struct invocation *call)
             .fallback = INPUT_REMARKS_YAML};
         ok = (settings->quiet || print_result(BYTES("Reading YAML files...\n")));
         ok = pipeline_run(&pipelines[opened], &request, call) && ok;
-        difference.tables[opened] = pipelines[opened].dataset.tables[TABLE_REMARKS];
+        difference.tables[opened] = pipelines[opened].merged.tables[TABLE_REMARKS];
         if (ok && pipeline_complain(&pipelines[opened], false) != EXIT_DONE)
             status = EXIT_INPUT_DAMAGED;
     }

@@ -77,7 +77,7 @@ static int run(const struct invocation *call)
     struct pipeline pipeline;
     int status = EXIT_NOTHING_PRODUCED;
     if (pipeline_run(&pipeline, &request, call) &&
-        print_table(pipeline.dataset.tables[TABLE_REMARKS]))
+        print_table(pipeline.merged.tables[TABLE_REMARKS]))
         status = pipeline_complain(&pipeline, true);
     pipeline_close(&pipeline);
     return status;

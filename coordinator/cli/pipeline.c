@@ -1,5 +1,6 @@
 #include "coordinator/cli/pipeline.h"
 
+#include "coordinator/analysis/profile/profile_warnings.h"
 #include "coordinator/farm/dispatch.h"
 #include "coordinator/merge/snapshot.h"
 #include "proto/base/file.h"
@@ -133,7 +134,7 @@ static bool read_in_workers(struct pipeline *pipeline, struct dispatch_request r
         return true;
     request.start_idle_workers = settings->jobs.given;
     request.show_progress = !settings->no_progress;
-    request.dataset = &pipeline->dataset;
+    request.merged = &pipeline->merged;
     request.log = &pipeline->log;
     struct error err = {0};
     bool ok = dispatch_run(&request, used, &err);
@@ -149,24 +150,24 @@ static size_t load_snapshots(struct pipeline *pipeline, const struct discovery *
     for (size_t i = 0; i < found->snapshots.count; i++) {
         const struct input *input = &found->snapshots.items[i];
         struct error err = {0};
-        if (snapshot_load(&pipeline->dataset, input, pipeline->threads, &err))
+        if (snapshot_load(&pipeline->merged, input, pipeline->threads, &err))
             loaded++;
         else
-            dataset_add_problem(&pipeline->dataset, input->path, SEVERITY_DAMAGED, &err);
+            table_set_add_problem(&pipeline->merged, input->path, SEVERITY_DAMAGED, &err);
     }
     return loaded;
 }
 
 static void finish_problems(struct pipeline *pipeline)
 {
-    table_type_of(TABLE_PROBLEMS)->finish(pipeline->dataset.tables[TABLE_PROBLEMS], 1);
+    table_type_of(TABLE_PROBLEMS)->finish(pipeline->merged.tables[TABLE_PROBLEMS], 1);
 }
 
 static void complain_of_no_input(struct pipeline *pipeline)
 {
     finish_problems(pipeline);
     pipeline_complain(pipeline, true);
-    const struct problem_table *problems = pipeline->dataset.tables[TABLE_PROBLEMS];
+    const struct problem_table *problems = pipeline->merged.tables[TABLE_PROBLEMS];
     if (problems->rows.count)
         complain("no input could be read");
     else
@@ -183,7 +184,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     *pipeline = (struct pipeline){.settings = request->settings, .threads = parallel_cpu_count()};
     if (jobs.value)
         pipeline->threads = (unsigned)number_min(pipeline->threads, jobs.value);
-    dataset_init(&pipeline->dataset);
+    table_set_init(&pipeline->merged);
     run_log_start(&pipeline->log);
     struct farm farm;
     struct error err = {0};
@@ -197,7 +198,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
 
     struct discovery_request search = plan_search(pipeline, request, call->arena);
     struct discovery found;
-    discover(&found, &search, &pipeline->dataset);
+    discover(&found, &search, &pipeline->merged);
     run_log_end_stage(&pipeline->log, "discover");
     size_t used = load_snapshots(pipeline, &found);
     bool ok = read_in_workers(
@@ -210,7 +211,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     } else if (ok && request->leave_unfinished) {
         finish_problems(pipeline);
     } else if (ok) {
-        dataset_finish(&pipeline->dataset, pipeline->threads);
+        table_set_finish(&pipeline->merged, pipeline->threads);
         memory_return_spare();
         run_log_end_stage(&pipeline->log, "order");
     }
@@ -218,9 +219,16 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     return ok && used;
 }
 
+const struct dataset *pipeline_enrich(struct pipeline *pipeline)
+{
+    profile_warnings_complain(&pipeline->merged.dataset);
+    enrich(&pipeline->enriched, &pipeline->merged.dataset, pipeline->threads);
+    return &pipeline->enriched.dataset;
+}
+
 int pipeline_complain(const struct pipeline *pipeline, bool skipped)
 {
-    const struct problem_table *problems = pipeline->dataset.tables[TABLE_PROBLEMS];
+    const struct problem_table *problems = pipeline->merged.tables[TABLE_PROBLEMS];
     size_t damaged = problem_table_damaged(problems);
     size_t listed =
         skipped ? number_min(problems->rows.count, damaged + MAX_SKIPPED_LISTED) : damaged;
@@ -268,5 +276,6 @@ void pipeline_close(struct pipeline *pipeline)
     if (pipeline->log.stages.count)
         print_tables(pipeline);
     run_log_free(&pipeline->log);
-    dataset_free(&pipeline->dataset);
+    enriched_free(&pipeline->enriched);
+    table_set_free(&pipeline->merged);
 }

@@ -2,6 +2,7 @@
 // goes through here, and binds pipeline_options.
 #pragma once
 
+#include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/farm/discover.h"
 #include "coordinator/farm/farm.h"
@@ -36,8 +37,9 @@ struct pipeline_request {
 };
 
 struct pipeline {
-    struct dataset dataset;
-    unsigned threads; // for the coordinator's own parallel work
+    struct table_set merged;
+    struct enriched enriched; // after pipeline_enrich
+    unsigned threads;         // for the coordinator's own parallel work
     struct run_log log;
     struct text_list paths; // the request's, then those of --files-from
     const struct pipeline_settings *settings;
@@ -47,6 +49,9 @@ struct pipeline {
 // Call pipeline_close either way.
 bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *request,
                   const struct invocation *call);
+
+// The dataset for analysis and reports. It also warns of profiles that disagree.
+const struct dataset *pipeline_enrich(struct pipeline *pipeline);
 
 // Names the damaged inputs on standard error, and with `skipped` the skipped ones too.
 // Returns EXIT_INPUT_DAMAGED or EXIT_DONE.

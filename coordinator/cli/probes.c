@@ -59,7 +59,7 @@ static void mention_unplaced(const struct probe_table *table)
 
 static int list(const struct pipeline *pipeline, struct probe_listing *listing)
 {
-    listing->table = pipeline->dataset.tables[TABLE_PROBES];
+    listing->table = pipeline->merged.tables[TABLE_PROBES];
     int status = pipeline_complain(pipeline, true);
     if (status == EXIT_INPUT_DAMAGED && !listing->table->files.count)
         return EXIT_NOTHING_PRODUCED;

@@ -28,8 +28,8 @@ bool profdata_read(struct profdata *data, const struct profdata_settings *settin
     *data = (struct profdata){0};
     if (!pipeline_run(&data->pipeline, &request, call))
         return false;
-    data->samples = data->pipeline.dataset.tables[TABLE_SAMPLES];
-    data->records = data->pipeline.dataset.tables[TABLE_INSTRUMENTATION];
+    data->samples = data->pipeline.merged.tables[TABLE_SAMPLES];
+    data->records = data->pipeline.merged.tables[TABLE_INSTRUMENTATION];
     return true;
 }
 

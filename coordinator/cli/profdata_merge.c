@@ -70,7 +70,7 @@ static bool list_inputs(struct merge *merge, const struct merge_settings *settin
 // Lists the inputs again without the damaged ones. False if none of those added to the sum.
 static bool list_whole_inputs(const struct profdata *data, struct weighted_inputs *whole)
 {
-    const struct problem_table *problems = data->pipeline.dataset.tables[TABLE_PROBLEMS];
+    const struct problem_table *problems = data->pipeline.merged.tables[TABLE_PROBLEMS];
     struct interner damaged = {0};
     for (size_t i = 0; i < problem_table_damaged(problems); i++)
         interner_add(&damaged, bytes_of(problems->rows.items[i].path));
@@ -98,11 +98,11 @@ static bool write_sum(const struct merge *merge, struct profdata *data,
     if (!profdata_settle(data, merge->settings))
         return false;
     if (!merge->settings->sample) {
-        profile_warnings_complain(&data->pipeline.dataset);
+        profile_warnings_complain(&data->pipeline.merged.dataset);
         return profile_writer_records(&merge->writer, data);
     }
     recover_sample_names(data->samples, sources, false, data->pipeline.threads);
-    profile_warnings_complain(&data->pipeline.dataset);
+    profile_warnings_complain(&data->pipeline.merged.dataset);
     return profile_writer_samples(&merge->writer, data, merge->call->interrupt);
 }
 
@@ -120,15 +120,16 @@ static bool write_without_damaged(const struct merge *merge, struct profdata *da
     bool ok;
     if (!list_whole_inputs(data, &whole)) {
         bool empty = !whole.paths.count && !data->records->profiles.count;
-        ok = empty && merge->mode == FAIL_IF_ALL ? refuse_nothing()
-                                                 : write_sum(merge, data, &data->pipeline.dataset);
+        ok = empty && merge->mode == FAIL_IF_ALL
+                 ? refuse_nothing()
+                 : write_sum(merge, data, &data->pipeline.merged.dataset);
     } else if (whole.paths.count) {
         struct profdata_settings settings = *merge->settings;
         settings.pipeline.files_from.count = 0;
         struct profdata again;
         ok = profdata_read(&again, &settings, whole.paths, whole.weights.items, merge->call) &&
              pipeline_complain(&again.pipeline, false) == EXIT_DONE &&
-             write_sum(merge, &again, &data->pipeline.dataset);
+             write_sum(merge, &again, &data->pipeline.merged.dataset);
         profdata_close(&again);
     } else {
         ok = merge->mode == FAIL_NEVER ? output_file_save(merge->settings->output, BYTES(""))
@@ -146,7 +147,7 @@ static bool merge_inputs(const struct merge *merge)
     if (ok && pipeline_complain(&data.pipeline, true) == EXIT_DONE)
         ok = merge->settings->sample && !data.samples->inputs.files.count
                  ? refuse_nothing()
-                 : write_sum(merge, &data, &data.pipeline.dataset);
+                 : write_sum(merge, &data, &data.pipeline.merged.dataset);
     else if (ok)
         ok = merge->mode == FAIL_IF_ANY ? refuse_nothing() : write_without_damaged(merge, &data);
     profdata_close(&data);

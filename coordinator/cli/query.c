@@ -40,7 +40,7 @@ static const struct sheet *add_list_of_tables(struct report *report)
         sheet_list_add(&report->sheets, &(struct sheet_layout){.name = "tables",
                                                                .columns = columns,
                                                                .column_count = COUNT_OF(columns)});
-    sheet_add_row(list, cell_text(BYTES("remarks")), cell_number(report->names.table->rows.count),
+    sheet_add_row(list, cell_text(BYTES("remarks")), cell_number(report->remarks.count),
                   cell_text(BYTES("Remarks")));
     for (size_t i = 0; i < count; i++) {
         const struct sheet *sheet = report->sheets.sheets.items[i];
@@ -56,7 +56,7 @@ static bool print_rows(const struct query_settings *settings, struct report *rep
                        struct error *err)
 {
     if (wants_remarks(settings))
-        return query_print_remarks(&report->names, rows, err);
+        return query_print_remarks(report, rows, err);
     query_add_problem_sheets(report->dataset->tables[TABLE_PROBLEMS], &report->sheets);
     if (settings->list_tables)
         return query_print_sheet(add_list_of_tables(report), NULL, rows, err);
@@ -82,7 +82,7 @@ static int read_and_print(const struct invocation *call, const struct remark_fil
     struct error err = {0};
     int status = EXIT_NOTHING_PRODUCED;
     if (pipeline_run(&pipeline, &request, call) &&
-        report_build(&report, &(struct report_request){.dataset = &pipeline.dataset,
+        report_build(&report, &(struct report_request){.dataset = pipeline_enrich(&pipeline),
                                                        .filter = filter,
                                                        .findings = &settings->findings,
                                                        .remarks_only = wants_remarks(settings),

@@ -27,7 +27,7 @@ struct suspect {
 
 struct search {
     const struct discovery_request *request;
-    struct dataset *dataset;
+    struct table_set *merged;
     ARRAY(struct suspect) suspects;
 };
 
@@ -88,10 +88,10 @@ static void examine(const struct search *search, struct suspect *suspect, struct
                     : (struct claim){0};
 
     if (!opened && (suspect->named || claim.strength >= CLAIM_BY_NAME)) {
-        dataset_add_problem(search->dataset, suspect->path, SEVERITY_DAMAGED, &err);
+        table_set_add_problem(search->merged, suspect->path, SEVERITY_DAMAGED, &err);
     } else if (opened && claim.unreadable) {
         fail_with(&err, "%s", claim.unreadable);
-        dataset_add_problem(search->dataset, suspect->path, SEVERITY_SKIPPED, &err);
+        table_set_add_problem(search->merged, suspect->path, SEVERITY_SKIPPED, &err);
     } else if (opened) {
         suspect->claim = claim;
     }
@@ -110,7 +110,7 @@ static void examine_some(void *context, size_t turn)
 static void list_suspects(struct search *search, struct arena *arena)
 {
     const struct discovery_request *request = search->request;
-    struct walk walk = {.dataset = search->dataset,
+    struct walk walk = {.merged = search->merged,
                         .arena = arena,
                         .roots = request->roots,
                         .directory_order = request->directory_order};
@@ -193,10 +193,10 @@ static void add_inputs(struct discovery *found, const struct search *search, enu
 }
 
 void discover(struct discovery *found, const struct discovery_request *request,
-              struct dataset *dataset)
+              struct table_set *merged)
 {
     *found = (struct discovery){0};
-    struct search search = {.request = request, .dataset = dataset};
+    struct search search = {.request = request, .merged = merged};
     list_suspects(&search, &found->arena);
     parallel_for(number_divide_up(search.suspects.count, FILES_PER_TURN), request->threads,
                  examine_some, &search);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/console/options.h"
-#include "coordinator/merge/dataset.h"
+#include "coordinator/merge/table_set.h"
 #include "proto/base/roots.h"
 
 #define KIND_BIT(kind) (1U << (kind))
@@ -27,5 +27,5 @@ struct discovery {
 
 // What cannot be read becomes a problem in `dataset`.
 void discover(struct discovery *found, const struct discovery_request *request,
-              struct dataset *dataset);
+              struct table_set *merged);
 void discovery_free(struct discovery *found);

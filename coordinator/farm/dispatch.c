@@ -130,7 +130,7 @@ static bool are_offers_listed(struct dispatcher *dispatcher)
             fail_with(&why, "listing it ended a worker %u times", site->blame);
         if (error_is_set(&why) && !site->is_listed && !site->is_being_listed) {
             fail_with(&err, "left out: %s", why.what);
-            dataset_add_problem(dispatcher->request->dataset, site->offer, SEVERITY_DAMAGED, &err);
+            table_set_add_problem(dispatcher->request->merged, site->offer, SEVERITY_DAMAGED, &err);
             site->is_listed = true;
         }
         all &= site->is_listed;
@@ -170,7 +170,7 @@ static void add_offers(struct dispatcher *dispatcher)
         struct buffer *listing = &dispatcher->sites.items[order[i].id].listing;
         if (listing->size)
             offer_add(buffer_bytes(listing), order[i].id, request->search, request->found,
-                      request->dataset);
+                      request->merged);
         buffer_free(listing);
     }
     free(order);
@@ -194,7 +194,7 @@ static void plan(struct dispatcher *dispatcher)
     for (size_t i = 0; i < count; i++)
         total += input_part_size(&inputs[i]);
     progress_start(&dispatcher->progress, total, request->show_progress);
-    dispatcher->merger = merger_start(request->dataset, inputs, count, request->search->threads);
+    dispatcher->merger = merger_start(request->merged, inputs, count, request->search->threads);
     dispatcher->sites.items[0].last_served_us = dispatcher->now_us;
     dispatcher->last_tending_us = 0;
 }

@@ -13,7 +13,7 @@ struct dispatch_request {
     bool start_idle_workers; // even if there are fewer tasks
     bool show_progress;
 
-    struct dataset *dataset;
+    struct table_set *merged;
     struct run_log *log;
     struct interrupt *interrupt;
 };

@@ -44,7 +44,7 @@ static uint32_t site_of(struct dispatcher *dispatcher, const struct message *hel
     if (dispatcher->merger) {
         struct error late = {0};
         fail_with(&late, "left out: offered after the reading began; raise --min-workers");
-        dataset_add_problem(dispatcher->request->dataset, offer, SEVERITY_DAMAGED, &late);
+        table_set_add_problem(dispatcher->request->merged, offer, SEVERITY_DAMAGED, &late);
     }
     array_push(&dispatcher->sites, (struct site){.offer = offer});
     return (uint32_t)dispatcher->sites.count - 1;

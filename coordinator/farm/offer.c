@@ -55,16 +55,16 @@ void offer_list(const void *context, struct bytes request, struct buffer *listin
     struct cursor c = cursor_over(request, &ignored);
     decode_request(&c, &search);
 
-    struct dataset dataset;
+    struct table_set merged;
     struct discovery found;
-    dataset_init(&dataset);
-    discover(&found, &search, &dataset);
+    table_set_init(&merged);
+    discover(&found, &search, &merged);
     fail_with(&snapshot, "a snapshot cannot be offered; copy it to the coordinator");
     for (size_t i = 0; i < found.snapshots.count; i++)
-        dataset_add_problem(&dataset, found.snapshots.items[i].path, SEVERITY_DAMAGED, &snapshot);
-    encode_listing(&found, dataset.tables[TABLE_PROBLEMS], listing);
+        table_set_add_problem(&merged, found.snapshots.items[i].path, SEVERITY_DAMAGED, &snapshot);
+    encode_listing(&found, merged.tables[TABLE_PROBLEMS], listing);
     discovery_free(&found);
-    dataset_free(&dataset);
+    table_set_free(&merged);
 }
 
 static const char *decode_path(struct cursor *c, struct arena *arena, size_t limit)
@@ -76,7 +76,7 @@ static const char *decode_path(struct cursor *c, struct arena *arena, size_t lim
 }
 
 // `dataset` may be NULL.
-static void decode_problems(struct cursor *c, struct arena *arena, struct dataset *dataset)
+static void decode_problems(struct cursor *c, struct arena *arena, struct table_set *merged)
 {
     for (size_t count = cursor_count(c, 3); count && cursor_ok(c); count--) {
         const char *path = decode_path(c, arena, SIZE_MAX);
@@ -84,8 +84,8 @@ static void decode_problems(struct cursor *c, struct arena *arena, struct datase
         struct bytes message = cursor_sized(c);
         struct error err = {0};
         fail_with(&err, "%.*s", BYTES_FORMAT(message));
-        if (dataset)
-            dataset_add_problem(dataset, path, severity, &err);
+        if (merged)
+            table_set_add_problem(merged, path, severity, &err);
     }
 }
 
@@ -115,11 +115,11 @@ bool offer_is_well_formed(struct bytes listing, struct error *err)
 }
 
 void offer_add(struct bytes listing, uint32_t site, const struct discovery_request *request,
-               struct discovery *found, struct dataset *dataset)
+               struct discovery *found, struct table_set *merged)
 {
     struct error checked = {0};
     struct cursor c = cursor_over(listing, &checked);
-    decode_problems(&c, &found->arena, dataset);
+    decode_problems(&c, &found->arena, merged);
     for (uint32_t first_position = found->file_count; cursor_left(&c);) {
         struct input input = decode_file(&c, &found->arena);
         input.site = site;

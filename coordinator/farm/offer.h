@@ -14,4 +14,4 @@ bool offer_is_well_formed(struct bytes listing, struct error *err);
 
 // Appends the inputs of a well-formed listing, after all that `found` holds.
 void offer_add(struct bytes listing, uint32_t site, const struct discovery_request *request,
-               struct discovery *found, struct dataset *dataset);
+               struct discovery *found, struct table_set *merged);

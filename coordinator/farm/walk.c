@@ -40,7 +40,7 @@ static void list_folder(struct walk *walk, const char *path, struct listing *lis
     if (!folder) {
         struct error err = {0};
         fail_with(&err, "cannot list the folder: %m");
-        dataset_add_problem(walk->dataset, path, SEVERITY_DAMAGED, &err);
+        table_set_add_problem(walk->merged, path, SEVERITY_DAMAGED, &err);
         return;
     }
     for (const struct dirent *entry; (entry = readdir(folder));) {

@@ -1,7 +1,7 @@
 // Lists the files under a path, leaving out what earlier reports put there.
 #pragma once
 
-#include "coordinator/merge/dataset.h"
+#include "coordinator/merge/table_set.h"
 #include "proto/base/interner.h"
 #include "proto/base/roots.h"
 
@@ -11,7 +11,7 @@ struct walked_file {
 };
 
 struct walk {
-    struct dataset *dataset;   // takes the problems
+    struct table_set *merged;  // takes the problems
     struct arena *arena;       // takes the paths
     const struct roots *roots; // if not NULL, nothing outside them is opened
     bool directory_order;      // as folders list their files, not by name

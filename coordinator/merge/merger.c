@@ -20,7 +20,7 @@ struct held_problem {
 };
 
 struct merger {
-    struct dataset *dataset;
+    struct table_set *merged;
     struct input *inputs;
     size_t input_count;
     uint64_t *lines; // by input
@@ -40,7 +40,7 @@ static void report_unusable(struct merger *merger, size_t input, const struct er
 {
     struct error err = {0};
     fail_with(&err, "the worker's result cannot be used: %s", cause->what);
-    dataset_add_problem(merger->dataset, merger->inputs[input].path, SEVERITY_DAMAGED, &err);
+    table_set_add_problem(merger->merged, merger->inputs[input].path, SEVERITY_DAMAGED, &err);
 }
 
 static void merge_segment(struct merger *merger, size_t input, const struct record *record,
@@ -48,7 +48,7 @@ static void merge_segment(struct merger *merger, size_t input, const struct reco
 {
     struct origin origin = {&merger->inputs[input], record->input_count, ordinal};
     struct error err = {0};
-    if (!dataset_merge(merger->dataset, record->table, record->segment, &origin, &err))
+    if (!table_set_merge(merger->merged, record->table, record->segment, &origin, &err))
         report_unusable(merger, input, &err);
 }
 
@@ -65,7 +65,7 @@ static void pass_over(struct merger *merger, const struct input *input)
     struct error err = {0};
     fail_with(&err, "not a kind of file that optmill reads");
     if (input->named)
-        dataset_add_problem(merger->dataset, input->path, SEVERITY_DAMAGED, &err);
+        table_set_add_problem(merger->merged, input->path, SEVERITY_DAMAGED, &err);
 }
 
 static void merge_result(struct merger *merger, struct arrived_result *result)
@@ -110,11 +110,11 @@ static void *merge_until_closed(void *context)
     return NULL;
 }
 
-struct merger *merger_start(struct dataset *dataset, struct input *inputs, size_t count,
+struct merger *merger_start(struct table_set *merged, struct input *inputs, size_t count,
                             unsigned threads)
 {
     struct merger *merger = memory_zeroed(1, sizeof *merger);
-    merger->dataset = dataset;
+    merger->merged = merged;
     merger->inputs = inputs;
     merger->input_count = count;
     merger->lines = memory_zeroed(count, sizeof *merger->lines);
@@ -147,7 +147,7 @@ void merger_give_up(struct merger *merger, size_t input, const struct error *why
                 why->what);
     else
         fail_with(&err, "left out: %s", why->what);
-    dataset_add_problem(merger->dataset, lost->path, SEVERITY_DAMAGED, &err);
+    table_set_add_problem(merger->merged, lost->path, SEVERITY_DAMAGED, &err);
 }
 
 static void merge_held_problems(struct merger *merger)

@@ -1,10 +1,10 @@
 // Merges tasks' results into the dataset, on threads of its own, while workers read on.
 #pragma once
 
-#include "coordinator/merge/dataset.h"
+#include "coordinator/merge/table_set.h"
 
 // Borrows `inputs`, whose first_line it fills in.
-struct merger *merger_start(struct dataset *dataset, struct input *inputs, size_t count,
+struct merger *merger_start(struct table_set *merged, struct input *inputs, size_t count,
                             unsigned threads);
 
 // Takes over the whole result of the task that read `count` inputs from `first`. Waits if the

@@ -45,24 +45,6 @@ void snapshot_pack_segment(struct snapshot_writer *writer, size_t segment)
     buffer_free(&plain);
 }
 
-struct packing {
-    struct snapshot_writer *writer;
-    enum table_id except;
-};
-
-static void pack_unless_excepted(void *context, size_t segment)
-{
-    const struct packing *packing = context;
-    if (packing->writer->segments.items[segment].table != packing->except)
-        snapshot_pack_segment(packing->writer, segment);
-}
-
-void snapshot_pack(struct snapshot_writer *writer, enum table_id except, unsigned threads)
-{
-    parallel_for(writer->segments.count, threads, pack_unless_excepted,
-                 &(struct packing){writer, except});
-}
-
 void snapshot_assemble(struct snapshot_writer *writer, struct buffer *out)
 {
     enum { MORE_THAN_A_HEADER = 64 };
@@ -85,11 +67,16 @@ void snapshot_assemble(struct snapshot_writer *writer, struct buffer *out)
     buffer_add_little_endian(out, hash_bytes(bytes_after(buffer_bytes(out), start)), CHECKSUM_SIZE);
 }
 
+static void pack(void *writer, size_t segment)
+{
+    snapshot_pack_segment(writer, segment);
+}
+
 void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buffer *out)
 {
     struct snapshot_writer writer;
     snapshot_writer_init(&writer, dataset);
-    snapshot_pack(&writer, TABLE_COUNT, threads);
+    parallel_for(writer.segments.count, threads, pack, &writer);
     snapshot_assemble(&writer, out);
     snapshot_writer_free(&writer);
 }
@@ -104,7 +91,7 @@ struct piece {
 
 struct pieces {
     ARRAY(struct piece) all;
-    struct dataset *target;
+    struct table_set *target;
     const struct input *input;
 };
 
@@ -163,20 +150,20 @@ static void merge_piece(void *context, size_t i)
     struct error err = {0};
     struct origin origin = {pieces->input, 1, piece->ordinal};
     if (!decompress(COMPRESSION_ZSTD, piece->packed, piece->plain_size, &plain, &err) ||
-        !dataset_merge(pieces->target, piece->table, buffer_bytes(&plain), &origin, &err)) {
+        !table_set_merge(pieces->target, piece->table, buffer_bytes(&plain), &origin, &err)) {
         piece->fault = memory_alloc(1, sizeof err);
         *piece->fault = err;
     }
     buffer_free(&plain);
 }
 
-bool snapshot_merge(struct dataset *dataset, struct bytes snapshot, const struct input *input,
+bool snapshot_merge(struct table_set *merged, struct bytes snapshot, const struct input *input,
                     unsigned threads, struct error *err)
 {
     struct bytes body;
     if (!open_envelope(snapshot, &body, err))
         return false;
-    struct pieces pieces = {.target = dataset, .input = input};
+    struct pieces pieces = {.target = merged, .input = input};
     struct unpacker list;
     if (unpack_open(&list, body, err) && list_pieces(&list, &pieces, err))
         parallel_for(pieces.all.count, threads, merge_piece, &pieces);
@@ -192,7 +179,7 @@ bool snapshot_merge(struct dataset *dataset, struct bytes snapshot, const struct
     return !error_is_set(err);
 }
 
-bool snapshot_load(struct dataset *dataset, const struct input *input, unsigned threads,
+bool snapshot_load(struct table_set *merged, const struct input *input, unsigned threads,
                    struct error *err)
 {
     uint64_t size;
@@ -203,7 +190,7 @@ bool snapshot_load(struct dataset *dataset, const struct input *input, unsigned 
     struct buffer content = {0};
     bool ok = stream_open(&stream, fd, size, err) &&
               stream_read_all(&stream, SNAPSHOT_MAX_SIZE, &content, err) &&
-              snapshot_merge(dataset, buffer_bytes(&content), input, threads, err);
+              snapshot_merge(merged, buffer_bytes(&content), input, threads, err);
     buffer_free(&content);
     stream_close(&stream);
     close(fd);

@@ -2,7 +2,7 @@
 // layout.
 #pragma once
 
-#include "coordinator/merge/dataset.h"
+#include "coordinator/merge/table_set.h"
 #include "proto/base/array.h"
 
 struct packed_segment {
@@ -11,22 +11,18 @@ struct packed_segment {
     struct buffer packed;
 };
 
-// A snapshot on its way. Its segments can be packed in any order, each before its table changes.
+// A snapshot on its way. Its segments can be packed in any order.
 struct snapshot_writer {
     const struct dataset *dataset;
     ARRAY(struct packed_segment) segments; // table by table
     size_t starts[TABLE_COUNT + 1];        // of each table's segments
 };
 
-// The dataset is finished.
 void snapshot_writer_init(struct snapshot_writer *writer, const struct dataset *dataset);
 void snapshot_writer_free(struct snapshot_writer *writer);
 
 // Several may be packed at once.
 void snapshot_pack_segment(struct snapshot_writer *writer, size_t segment);
-
-// Packs all but the segments of `except`, which may be TABLE_COUNT.
-void snapshot_pack(struct snapshot_writer *writer, enum table_id except, unsigned threads);
 
 // Adds the snapshot to `out`, once every segment is packed.
 void snapshot_assemble(struct snapshot_writer *writer, struct buffer *out);
@@ -35,9 +31,9 @@ void snapshot_assemble(struct snapshot_writer *writer, struct buffer *out);
 void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buffer *out);
 
 // Merges nothing unless the whole is intact and of versions that we know.
-bool snapshot_merge(struct dataset *dataset, struct bytes snapshot, const struct input *input,
+bool snapshot_merge(struct table_set *merged, struct bytes snapshot, const struct input *input,
                     unsigned threads, struct error *err);
 
 // The same for the file at input->path.
-bool snapshot_load(struct dataset *dataset, const struct input *input, unsigned threads,
+bool snapshot_load(struct table_set *merged, const struct input *input, unsigned threads,
                    struct error *err);

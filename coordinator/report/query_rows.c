@@ -76,9 +76,10 @@ static void fill_remark_cells(struct rows *rows, const struct remark *remark)
     cells[NAME_COLUMN] = cell_text(remark_string(table, topic->name));
     cells[FUNCTION_COLUMN] = cell_text(remark_string(table, remark->function));
     cells[DEMANGLED_COLUMN] = cell_text(rows->names->readable[remark->function]);
+    enum hotness_source source = remark_hotness_source(table, remark);
     cells[HOTNESS_COLUMN] =
-        remark->hotness_source != HOTNESS_NONE ? cell_number(remark->hotness) : cell_blank();
-    cells[ESTIMATED_COLUMN] = cell_text(bytes_of(sources[remark->hotness_source]));
+        source != HOTNESS_NONE ? cell_number(remark_hotness(table, remark)) : cell_blank();
+    cells[ESTIMATED_COLUMN] = cell_text(bytes_of(sources[source]));
     cells[COUNT_COLUMN] = cell_number(remark->count);
     cells[MESSAGE_COLUMN] = cell_text(buffer_bytes(&rows->message));
 }
@@ -199,12 +200,16 @@ static bool print_and_free(struct rows *rows, const struct row_request *request,
     return ok;
 }
 
-bool query_print_remarks(const struct remark_names *names, const struct row_request *request,
+bool query_print_remarks(const struct report *report, const struct row_request *request,
                          struct error *err)
 {
-    size_t count = names->table->rows.count;
-    struct rows rows = {
-        .layout = &remark_layout, .names = names, .order = sort_entries_new(count), .count = count};
+    size_t count = report->remarks.count;
+    struct rows rows = {.layout = &remark_layout,
+                        .names = &report->names,
+                        .order = sort_entries_new(count),
+                        .count = count};
+    for (size_t i = 0; i < count; i++)
+        rows.order[i].id = selection_row(&report->remarks, i);
     return print_and_free(&rows, request, err);
 }
 

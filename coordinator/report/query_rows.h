@@ -15,7 +15,7 @@ struct row_request {
 };
 
 // Both are false if `write` was, or with `err` set if the request does not fit the table.
-bool query_print_remarks(const struct remark_names *names, const struct row_request *request,
+bool query_print_remarks(const struct report *report, const struct row_request *request,
                          struct error *err);
 
 // The filter's patterns apply to the columns that hold such things.

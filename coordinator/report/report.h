@@ -1,4 +1,4 @@
-// From a finished dataset to everything that the printers need.
+// From an enriched dataset to everything that the printers need.
 #pragma once
 
 #include "coordinator/analysis/remarks/remark_filter.h"
@@ -8,7 +8,7 @@
 const struct view *view_at(size_t index);
 
 struct report_request {
-    struct dataset *dataset;             // is joined and filtered
+    const struct dataset *dataset;       // enriched
     const struct comparison *comparison; // with a baseline, or NULL
     const struct remark_filter *filter;
     const struct findings_settings *findings;
@@ -19,14 +19,6 @@ struct report_request {
 
 // False, after a complaint, if the demangler fails. Call report_free either way.
 bool report_build(struct report *report, const struct report_request *request);
-
-// The same in three steps, of which only the first two change the dataset.
-void report_join(struct dataset *dataset, unsigned threads);
-bool report_prepare(struct report *report, const struct report_request *request);
-void report_build_views(struct report *report, const struct report_request *request);
-
-// Whether those steps will leave the remark table as it is.
-bool report_keeps_remarks(const struct dataset *dataset, const struct remark_filter *filter);
 
 void report_free(struct report *report);
 

@@ -15,14 +15,14 @@ static void add_count(struct buffer *out, uint64_t count, const char *after)
 
 static void print_counts(const struct report *report, struct buffer *out)
 {
-    struct remark_counts counts = remark_counts_of(report->dataset->tables[TABLE_REMARKS]);
-    if (counts.read || report->remarks_filtered_out) {
+    struct remark_counts counts = remark_counts_of(&report->remarks);
+    if (counts.read || report_filtered_out(report)) {
         add_count(out, counts.read, counts.read == 1 ? " remark read, " : " remarks read, ");
         add_count(out, counts.located, " with a place in the source, ");
         add_count(out, counts.unique, " of those unique.\n");
     }
-    if (report->remarks_filtered_out)
-        add_count(out, report->remarks_filtered_out, " more left out by the filters.\n");
+    if (report_filtered_out(report))
+        add_count(out, report_filtered_out(report), " more left out by the filters.\n");
     const struct problem_table *problems = report->dataset->tables[TABLE_PROBLEMS];
     size_t damaged = problem_table_damaged(problems), skipped = problems->rows.count - damaged;
     if (damaged)

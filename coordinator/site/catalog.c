@@ -14,13 +14,14 @@ struct spellings {
     ARRAY(bool) has_lines; // by id in catalog->spelled
 };
 
-void remark_totals_add(struct remark_totals *totals, const struct remark *remark, bool notable)
+void remark_totals_add(struct remark_totals *totals, const struct catalog *catalog, size_t row)
 {
+    uint64_t hotness = remark_hotness(catalog->remarks, selection_at(&catalog->shown, row));
     totals->all++;
-    totals->hottest = number_max(totals->hottest, remark->hotness);
-    if (notable) {
+    totals->hottest = number_max(totals->hottest, hotness);
+    if (catalog_is_notable(catalog, row)) {
         totals->notable++;
-        totals->hottest_notable = number_max(totals->hottest_notable, remark->hotness);
+        totals->hottest_notable = number_max(totals->hottest_notable, hotness);
     }
 }
 
@@ -99,11 +100,9 @@ static void gather_remarks(struct catalog *catalog, struct spellings *spellings)
     catalog->roles.count = catalog->roles.capacity = strings;
     for (uint32_t id = 0; id < strings; id++)
         catalog->file_of_string[id] = NO_FILE;
-    for (size_t row = 0; row < remarks->rows.count; row++) {
-        const struct remark *remark = &remarks->rows.items[row];
+    for (size_t row = 0; row < catalog->shown.count; row++) {
+        const struct remark *remark = selection_at(&catalog->shown, row);
         catalog->roles.items[remark->function] = ROLE_SYMBOL | ROLE_FUNCTION;
-        catalog->has_estimates |= remark->hotness_source == HOTNESS_ESTIMATED;
-        catalog->has_hotness |= remark->hotness > 0;
         add_place(spellings, remark->place);
     }
     for (size_t i = 0; i < remarks->arguments.count; i++) {
@@ -176,13 +175,12 @@ static void number_files(struct catalog *catalog, const struct spellings *spelli
 
 static void sum_up_remarks(struct catalog *catalog)
 {
-    for (size_t row = 0; row < catalog->remarks->rows.count; row++) {
-        const struct remark *remark = &catalog->remarks->rows.items[row];
-        bool notable = catalog_is_notable(catalog, row);
-        remark_totals_add(&catalog->totals, remark, notable);
+    for (size_t row = 0; row < catalog->shown.count; row++) {
+        const struct remark *remark = selection_at(&catalog->shown, row);
+        remark_totals_add(&catalog->totals, catalog, row);
         if (remark_is_located(remark))
             remark_totals_add(&catalog->files[catalog->file_of_string[remark->place.file]].totals,
-                              remark, notable);
+                              catalog, row);
     }
 }
 
@@ -194,18 +192,19 @@ static void judge_remarks(struct catalog *catalog)
         [FATE_SUPERSEDED] = STANDING_MADE_GOOD,
     };
     const struct report *report = catalog->report;
-    catalog->standings = memory_alloc(catalog->remarks->rows.count, sizeof *catalog->standings);
-    for (size_t row = 0; row < catalog->remarks->rows.count; row++) {
+    catalog->standings = memory_alloc(catalog->shown.count, sizeof *catalog->standings);
+    for (size_t row = 0; row < catalog->shown.count; row++) {
         catalog->standings[row] =
-            report->findings.fates ? standing_of_fate[report->findings.fates[row]] : 0;
-        if (!ownership_owns_remark(&report->ownership, &catalog->remarks->rows.items[row]))
+            standing_of_fate[report->findings.fates[selection_row(&catalog->shown, row)]];
+        if (!ownership_owns_remark(&report->ownership, selection_at(&catalog->shown, row)))
             catalog->standings[row] |= STANDING_FOREIGN;
     }
 }
 
 void catalog_build(struct catalog *catalog, const struct report *report)
 {
-    *catalog = (struct catalog){.report = report, .remarks = report->names.table};
+    *catalog = (struct catalog){
+        .report = report, .remarks = report->remarks.table, .shown = report->remarks};
     struct spellings spellings = {.catalog = catalog};
     array_reserve(&spellings.has_lines, 1);
     judge_remarks(catalog);
@@ -214,6 +213,8 @@ void catalog_build(struct catalog *catalog, const struct report *report)
     number_files(catalog, &spellings);
     array_free(&spellings.has_lines);
     sum_up_remarks(catalog);
+    catalog->has_hotness = catalog->totals.hottest > 0;
+    catalog->has_estimates = catalog->remarks->estimates && catalog->shown.count;
     catalog->functions = function_sheet_build(catalog, &catalog->own_sheets);
     array_push(&catalog->sheets, catalog->functions);
 }

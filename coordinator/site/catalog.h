@@ -35,7 +35,8 @@ struct site_file {
 struct catalog {
     const struct report *report;
     const struct remark_table *remarks;
-    uint8_t *standings; // by row
+    struct remark_selection shown; // the site numbers its rows as these are
+    uint8_t *standings;            // by row
     struct remark_totals totals;
     bool has_hotness, has_estimates;
 
@@ -95,9 +96,9 @@ static inline const char *side_sign(uint32_t side)
 // Whether the default view shows the row.
 static inline bool catalog_is_notable(const struct catalog *catalog, size_t row)
 {
-    const struct remark *remark = &catalog->remarks->rows.items[row];
+    const struct remark *remark = selection_at(&catalog->shown, row);
     return !catalog->standings[row] &&
            kind_is_miss(remark_topic_of(catalog->remarks, remark)->kind);
 }
 
-void remark_totals_add(struct remark_totals *totals, const struct remark *remark, bool notable);
+void remark_totals_add(struct remark_totals *totals, const struct catalog *catalog, size_t row);

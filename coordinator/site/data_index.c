@@ -173,7 +173,7 @@ static void add_topics(struct json_writer *json, const struct remark_table *rema
 
 static void add_sheets(struct json_writer *json, const struct catalog *catalog)
 {
-    size_t slice = number_divide_up(catalog->remarks->rows.count, REMARKS_PER_SLICE);
+    size_t slice = number_divide_up(catalog->shown.count, REMARKS_PER_SLICE);
     json_begin_array(json, "sheets");
     for (size_t i = 0; i < catalog->sheets.count; i++) {
         const struct sheet *sheet = catalog->sheets.items[i];
@@ -190,7 +190,7 @@ uint64_t data_write_manifest(struct site_data *data, bool highlight)
     struct json_writer json;
     json_open(&json, &text, JSON_LINES);
     json_begin_object(&json, NULL);
-    json_uint(&json, "remarkCount", catalog->remarks->rows.count);
+    json_uint(&json, "remarkCount", catalog->shown.count);
     json_uint(&json, "remarksPerSlice", REMARKS_PER_SLICE);
     json_uint(&json, "remarkStringCount", interner_count(&catalog->remarks->strings));
     json_uint(&json, "stringBlocksPerPart", STRING_BLOCKS_PER_PART);

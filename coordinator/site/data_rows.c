@@ -26,25 +26,26 @@ static bool same_place(struct remark_place a, struct remark_place b)
 static void add_remark(struct part *part, const struct catalog *catalog, size_t row,
                        struct id_map *messages)
 {
-    const struct remark *remark = &catalog->remarks->rows.items[row];
+    const struct remark *remark = selection_at(&catalog->shown, row);
     part_add_number(part, remark->topic);
     part_add_number(part, remark->function);
     // Counted back from the newest, since most messages are new or recent.
     size_t known = messages->keys.count;
     part_add_number(part, known - id_map_add(messages, remark->message));
-    part_add_number(part, catalog->standings[row] | remark->hotness_source << HOTNESS_SOURCE_SHIFT);
+    part_add_number(part, catalog->standings[row] | remark_hotness_source(catalog->remarks, remark)
+                                                        << HOTNESS_SOURCE_SHIFT);
     part_add_number(part, remark->count);
-    part_add_number(part, remark->hotness);
+    part_add_number(part, remark_hotness(catalog->remarks, remark));
 }
 
 // Runs of rows, each after its length and the place that they share.
 static void add_remarks(struct part *part, const struct catalog *catalog, struct slice *slice,
                         struct id_map *messages)
 {
-    const struct remark *rows = catalog->remarks->rows.items;
+    const struct remark_selection *shown = &catalog->shown;
     for (size_t row = slice->first, end = row; row < slice->end;) {
-        struct remark_place place = rows[row].place;
-        while (end < slice->end && same_place(rows[end].place, place))
+        struct remark_place place = selection_at(shown, row)->place;
+        while (end < slice->end && same_place(selection_at(shown, end)->place, place))
             end++;
         part_add_number(part, end - row);
         add_place(part, catalog, place);
@@ -52,8 +53,9 @@ static void add_remarks(struct part *part, const struct catalog *catalog, struct
             id_map_add(&slice->files, catalog->file_of_string[place.file]);
         for (; row < end; row++) {
             add_remark(part, catalog, row, messages);
-            if (row == slice->first || rows[row].function != rows[row - 1].function)
-                id_map_add(&slice->functions, rows[row].function);
+            if (row == slice->first ||
+                selection_at(shown, row)->function != selection_at(shown, row - 1)->function)
+                id_map_add(&slice->functions, selection_at(shown, row)->function);
         }
     }
 }

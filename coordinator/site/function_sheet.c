@@ -63,11 +63,9 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
 
 const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list)
 {
-    const struct remark_table *remarks = catalog->remarks;
     struct remark_totals *totals = memory_zeroed(catalog_string_count(catalog), sizeof *totals);
-    for (size_t row = 0; row < remarks->rows.count; row++)
-        remark_totals_add(&totals[remarks->rows.items[row].function], &remarks->rows.items[row],
-                          catalog_is_notable(catalog, row));
+    for (size_t row = 0; row < catalog->shown.count; row++)
+        remark_totals_add(&totals[selection_at(&catalog->shown, row)->function], catalog, row);
 
     ARRAY(struct sort_entry) order = {0};
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
@@ -92,7 +90,7 @@ const struct sheet *function_sheet_build(const struct catalog *catalog, struct s
     struct sheet *sheet = sheet_list_add(list, &layout);
     array_reserve(&sheet->cells, order.count * FUNCTION_COLUMN_COUNT);
     struct frames frames;
-    frames_build(&frames, remarks);
+    frames_build(&frames, &catalog->shown);
     for (size_t i = 0; i < order.count; i++)
         add_row(sheet, catalog, &frames, order.items[i].id, &totals[order.items[i].id]);
     frames_free(&frames);

@@ -22,7 +22,7 @@ struct ranked_rows {
 // Without a profile, a remark that many compiles repeat comes first.
 static uint64_t weight_of(const struct catalog *catalog, const struct remark *remark)
 {
-    return catalog->has_hotness ? remark->hotness : remark->count;
+    return catalog->has_hotness ? remark_hotness(catalog->remarks, remark) : remark->count;
 }
 
 static bool same_line(const struct remark *a, const struct remark *b)
@@ -33,22 +33,23 @@ static bool same_line(const struct remark *a, const struct remark *b)
 
 static void rank_all(const struct catalog *catalog, struct ranked_rows *ranking)
 {
-    for (uint32_t row = 0; row < catalog->remarks->rows.count; row++)
+    for (uint32_t row = 0; row < catalog->shown.count; row++)
         array_push(
             &ranking->rows,
-            (struct sort_entry){~weight_of(catalog, &catalog->remarks->rows.items[row]), row});
+            (struct sort_entry){~weight_of(catalog, selection_at(&catalog->shown, row)), row});
     sort_by_key(ranking->rows.items, ranking->rows.count);
 }
 
 // The best notable remark of each line, and only the first few of each function.
 static void rank_notable(const struct catalog *catalog, struct ranked_rows *ranking)
 {
-    const struct remark *rows = catalog->remarks->rows.items;
-    for (uint32_t row = 0; row < catalog->remarks->rows.count; row++) {
+    const struct remark_selection *shown = &catalog->shown;
+    for (uint32_t row = 0; row < catalog->shown.count; row++) {
         if (!catalog_is_notable(catalog, row))
             continue;
-        struct sort_entry entry = {~weight_of(catalog, &rows[row]), row};
-        if (!ranking->rows.count || !same_line(&rows[array_last(&ranking->rows)->id], &rows[row]))
+        struct sort_entry entry = {~weight_of(catalog, selection_at(shown, row)), row};
+        if (!ranking->rows.count || !same_line(selection_at(shown, array_last(&ranking->rows)->id),
+                                               selection_at(shown, row)))
             array_push(&ranking->rows, entry);
         else if (entry.key < array_last(&ranking->rows)->key)
             *array_last(&ranking->rows) = entry;
@@ -59,8 +60,8 @@ static void rank_notable(const struct catalog *catalog, struct ranked_rows *rank
     for (size_t i = 0; i < ranking->rows.count && kept < USUAL_ROWS; i++) {
         size_t siblings = 0;
         for (size_t earlier = 0; earlier < kept; earlier++)
-            siblings += rows[ranking->rows.items[earlier].id].function ==
-                        rows[ranking->rows.items[i].id].function;
+            siblings += selection_at(shown, ranking->rows.items[earlier].id)->function ==
+                        selection_at(shown, ranking->rows.items[i].id)->function;
         if (siblings < ROWS_PER_FUNCTION)
             ranking->rows.items[kept++] = ranking->rows.items[i];
     }
@@ -114,13 +115,14 @@ static void add_hotness(struct buffer *out, const struct catalog *catalog,
                         const struct remark *remark, bool detailed)
 {
     buffer_add_text(out, "<td class=\"number hot\">");
-    if (remark->hotness_source == HOTNESS_ESTIMATED)
+    if (remark_hotness_source(catalog->remarks, remark) == HOTNESS_ESTIMATED)
         buffer_add_text(out, "<abbr title=\"Estimated from a profile\">~</abbr>");
-    if (remark->hotness_source != HOTNESS_NONE) {
-        format_number(out, COLUMN_PERCENT,
-                      cell_share(remark->hotness, catalog->totals.hottest).number);
+    if (remark_hotness_source(catalog->remarks, remark) != HOTNESS_NONE) {
+        format_number(
+            out, COLUMN_PERCENT,
+            cell_share(remark_hotness(catalog->remarks, remark), catalog->totals.hottest).number);
         if (detailed)
-            chart_add_bar(out, remark->hotness, catalog->totals.hottest);
+            chart_add_bar(out, remark_hotness(catalog->remarks, remark), catalog->totals.hottest);
     }
     buffer_add_text(out, "</td>");
 }
@@ -187,7 +189,7 @@ void hottest_add(struct buffer *out, const struct catalog *catalog, struct optio
                   "</tr></thead><tbody>\n",
                   catalog->has_hotness ? "<th class=\"number\">Hotness</th>" : "");
     for (size_t i = 0; i < number_min(rows, ranking.rows.count); i++)
-        add_remark(out, catalog, &catalog->remarks->rows.items[ranking.rows.items[i].id],
+        add_remark(out, catalog, selection_at(&catalog->shown, ranking.rows.items[i].id),
                    i < DETAILED_ROWS);
     buffer_add_text(out, "</tbody></table></article>\n");
     array_free(&ranking.rows);

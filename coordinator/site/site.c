@@ -60,7 +60,7 @@ static void plan_strings(struct site *site)
 static void plan(struct site *site)
 {
     const struct catalog *catalog = site->data.catalog;
-    plan_slices(site, NULL, catalog->remarks->rows.count, REMARKS_PER_SLICE);
+    plan_slices(site, NULL, catalog->shown.count, REMARKS_PER_SLICE);
     for (size_t i = 0; i < catalog->sheets.count; i++) {
         const struct sheet *sheet = catalog->sheets.items[i];
         plan_slices(site, sheet, sheet_row_count(sheet), data_rows_per_slice(sheet));

@@ -16,16 +16,16 @@
 #include <unistd.h>
 
 // A copy of the dataset, by way of a snapshot.
-static void reload(const struct dataset *dataset, struct dataset *copy)
+static void reload(const struct dataset *dataset, struct table_set *copy)
 {
     struct buffer snapshot = {0};
     snapshot_encode(dataset, 1, &snapshot);
-    dataset_init(copy);
+    table_set_init(copy);
     struct input input = {.path = "a", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
     struct error err = {0};
     fuzz_require(snapshot_merge(copy, buffer_bytes(&snapshot), &input, 1, &err),
                  "our own snapshot is refused: %s\n", err.what);
-    dataset_finish(copy, 1);
+    table_set_finish(copy, 1);
     buffer_free(&snapshot);
 }
 
@@ -94,7 +94,7 @@ static void write_files(const struct report *report)
     free(path);
 }
 
-static void print_analysis(struct dataset *dataset, struct buffer *out)
+static void print_analysis(struct table_set *dataset, struct buffer *out)
 {
     struct remark_filter *filter =
         remark_filter_new(&(struct filter_settings){0}, &(struct error){0});
@@ -140,14 +140,14 @@ static void print_comparison(const struct dataset *old, const struct dataset *ne
     source_finder_free(after.sources);
 }
 
-void fuzz_reports(struct dataset *dataset)
+void fuzz_reports(struct table_set *dataset)
 {
-    struct dataset copy;
+    struct table_set copy;
     struct buffer out = {0};
     reload(dataset, &copy);
     print_listings(dataset, &out);
     print_analysis(dataset, &out);
     print_comparison(&copy, dataset, &out);
     buffer_free(&out);
-    dataset_free(&copy);
+    table_set_free(&copy);
 }

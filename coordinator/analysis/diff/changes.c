@@ -115,8 +115,8 @@ static const struct remark *describe_side(struct remark_diff *diff, struct chang
     if (remark_is_located(row))
         own->file = remark_string(table, row->place.file);
     for (size_t i = 0; i < answer->count; i++)
-        change->hotness =
-            number_max(change->hotness, table->rows.items[answer->events[i].row].hotness);
+        change->hotness = number_max(
+            change->hotness, remark_hotness(table, &table->rows.items[answer->events[i].row]));
     if (!event)
         return row;
     const struct remark_argument *callee = identities_callee(&diff->identities.sides[side], row);

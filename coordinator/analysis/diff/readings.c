@@ -40,7 +40,8 @@ static void take_frames(const struct taking *work)
 {
     const struct remark_table *table = work->dataset->tables[TABLE_REMARKS];
     struct frames frames = {0};
-    frames_build(&frames, table);
+    struct remark_selection all = selection_of_all(table);
+    frames_build(&frames, &all);
     for (size_t i = 0; i < frames.rows.count; i++) {
         const struct frame *frame = &frames.rows.items[i];
         if (!frame->known[FRAME_STACK_BYTES])

@@ -204,7 +204,7 @@ static void arrange_side(void *context, size_t side)
 static void find_hottest(struct remark_diff *diff, const struct remark_table *table)
 {
     for (size_t i = 0; i < table->rows.count; i++)
-        diff->hottest = number_max(diff->hottest, table->rows.items[i].hotness);
+        diff->hottest = number_max(diff->hottest, remark_hotness(table, &table->rows.items[i]));
     diff->has_hotness = diff->hottest > 0;
 }
 

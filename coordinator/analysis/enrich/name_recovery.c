@@ -35,11 +35,16 @@ static void offer_all(struct recovery *recovery, const struct interner *names)
         offer(recovery, interner_get(names, i), hash_md5_low(interner_get(names, i)));
 }
 
+bool sample_names_are_hashed(const struct sample_table *table)
+{
+    // Bare hashes sort first.
+    return profile_names_count(&table->names) && !profile_name_text(&table->names, 0).size;
+}
+
 void recover_sample_names(struct sample_table *table, const struct dataset *sources,
                           bool from_symbol_lists, unsigned threads)
 {
-    // Bare hashes sort first.
-    if (!profile_names_count(&table->names) || profile_name_text(&table->names, 0).size)
+    if (!sample_names_are_hashed(table))
         return;
     struct recovery recovery = {.names = &table->names};
     const struct function_table *functions = sources->tables[TABLE_FUNCTIONS];

@@ -1,7 +1,5 @@
 // How hot each function and source line is, by the best of a build's profiles: a line-based one
 // before a probe-based one before an instrumentation profile. Texts are borrowed from the dataset.
-//
-// Remarks need none of this: profile_view's join gives them HOTNESS_ESTIMATED before views build.
 #pragma once
 
 #include "coordinator/analysis/enrich/symbol_index.h"

@@ -76,26 +76,27 @@ static const struct function_heat **find_functions(const struct profile_heat *he
     return NULL;
 }
 
-void remark_heat_estimate(struct dataset *dataset)
+uint64_t *remark_heat_estimate(const struct dataset *dataset)
 {
-    struct remark_table *table = dataset->tables[TABLE_REMARKS];
+    const struct remark_table *table = dataset->tables[TABLE_REMARKS];
     bool wanted = table->rows.count;
     for (size_t i = 0; i < table->rows.count && wanted; i++)
         wanted = table->rows.items[i].hotness_source != HOTNESS_RECORDED;
     if (!wanted)
-        return;
+        return NULL;
     struct profile_heat heat;
     profile_heat_build(&heat, dataset);
     const struct function_heat **functions = heat.kind ? find_functions(&heat, table) : NULL;
+    uint64_t *estimates = functions ? memory_alloc(table->rows.count, sizeof *estimates) : NULL;
     struct line_rows rows = {0};
     for (size_t i = 0; functions && i < table->rows.count; i++) {
-        struct remark *remark = &table->rows.items[i];
+        const struct remark *remark = &table->rows.items[i];
         if (!i || remark->place.file != remark[-1].place.file ||
             remark->place.line != remark[-1].place.line)
             rows = rows_of(&heat, table, remark->place);
-        remark->hotness = estimate(&heat, functions[remark->function], rows);
-        remark->hotness_source = HOTNESS_ESTIMATED;
+        estimates[i] = estimate(&heat, functions[remark->function], rows);
     }
     free(functions);
     profile_heat_free(&heat);
+    return estimates;
 }

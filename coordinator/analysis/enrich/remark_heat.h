@@ -3,6 +3,6 @@
 
 #include "coordinator/merge/dataset.h"
 
-// Gives every remark HOTNESS_ESTIMATED. Does nothing if any remark has the compiler's own hotness,
-// whose scale is another, or if the profile knows none of the remarks' functions.
-void remark_heat_estimate(struct dataset *dataset);
+// An estimate for each row, which the caller frees. NULL if any remark has the compiler's own
+// hotness, whose scale is another, or if the profile knows none of the remarks' functions.
+uint64_t *remark_heat_estimate(const struct dataset *dataset);

@@ -39,26 +39,14 @@ struct bytes findings_printf(struct findings *findings, const char *format, ...)
     return bytes_of(text);
 }
 
-static enum ranking ranking_of(const struct remark_table *table)
-{
-    enum ranking ranking = RANKED_BY_ESTIMATE;
-    for (size_t i = 0; i < table->rows.count && ranking != RANKED_BY_REMARKS; i++)
-        if (table->rows.items[i].hotness)
-            ranking = table->rows.items[i].hotness_source == HOTNESS_ESTIMATED ? RANKED_BY_PROFILE
-                                                                               : RANKED_BY_REMARKS;
-    return ranking;
-}
-
-static void keep_wanted(struct triage *triage, const bool *wanted)
+static void keep_selected(struct triage *triage, const struct remark_selection *selection)
 {
     size_t kept = 0;
     for (size_t i = 0; i < triage->misses.count; i++)
-        if (wanted[triage->misses.items[i].row] || wanted[triage->misses.items[i].reason])
+        if (selection_holds(selection, triage->misses.items[i].row) ||
+            selection_holds(selection, triage->misses.items[i].reason))
             triage->misses.items[kept++] = triage->misses.items[i];
     triage->misses.count = kept;
-    for (size_t row = 0, at = 0; row < triage->table->rows.count; row++)
-        if (wanted[row])
-            triage->fates[at++] = triage->fates[row];
 }
 
 void findings_build(struct findings *findings, const struct findings_request *request)
@@ -67,10 +55,11 @@ void findings_build(struct findings *findings, const struct findings_request *re
     struct triage triage;
     triage_run(&triage, remarks, request->dataset->tables[TABLE_FUNCTIONS], request->ownership);
     *findings = (struct findings){0};
-    findings->ranking = triage.profiled ? ranking_of(remarks) : RANKED_BY_ESTIMATE;
+    findings->ranking = !triage.profiled     ? RANKED_BY_ESTIMATE
+                        : remarks->estimates ? RANKED_BY_PROFILE
+                                             : RANKED_BY_REMARKS;
     findings->fates = triage.fates;
-    if (request->wanted)
-        keep_wanted(&triage, request->wanted);
+    keep_selected(&triage, request->selection);
 
     enum lto_state lto = findings_lto_state(request, &triage);
     findings_add_setup(findings, request, &triage, lto);

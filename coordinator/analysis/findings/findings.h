@@ -4,6 +4,7 @@
 #include "coordinator/analysis/findings/fate.h"
 #include "coordinator/analysis/remarks/causes.h"
 #include "coordinator/analysis/remarks/ownership.h"
+#include "coordinator/analysis/remarks/selection.h"
 #include "coordinator/merge/dataset.h"
 
 enum { FINDING_MOST_PLACES = 20 };
@@ -45,16 +46,14 @@ struct findings {
     ARRAY(struct finding) rows;
     uint64_t left_out; // findings on speed that are past the limit
     enum ranking ranking;
-    uint8_t *fates; // an enum fate for each wanted row of the remark table
+    uint8_t *fates; // an enum fate for each row of the remark table
     struct arena arena;
 };
 
 struct findings_request {
     const struct dataset *dataset;
     const struct ownership *ownership;
-    // By row of the remark table: those that the user's filters are about to keep, or NULL for all.
-    // The others still count as evidence.
-    const bool *wanted;
+    const struct remark_selection *selection; // the other remarks still count as evidence
     struct optional_number limit;
 };
 

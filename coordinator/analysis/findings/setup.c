@@ -171,8 +171,7 @@ static void check_profile(struct findings *findings, const struct findings_reque
 static bool generated_code_has_hotness(const struct triage *triage)
 {
     for (uint32_t row = 0; row < triage->table->rows.count; row++)
-        if (triage_rule(triage, row)->role == ROLE_FRAME &&
-            triage->table->rows.items[row].hotness_source != HOTNESS_NONE)
+        if (triage_rule(triage, row)->role == ROLE_FRAME && triage_has_hotness(triage, row))
             return true;
     return false;
 }

@@ -126,14 +126,11 @@ static void describe(struct findings *findings, struct finding *finding,
         triage_rule(triage, miss->reason)->role == ROLE_LOOP_SPILLS ? " in one loop" : "");
 }
 
-static struct finding_place place_of(struct findings *findings, const struct triage *triage,
-                                     const struct site *site)
+static struct finding_place place_of(const struct triage *triage, const struct site *site)
 {
     const struct remark_table *table = triage->table;
     const struct remark *remark = &table->rows.items[site->miss->row];
-    // A copy, because filters move the table's rows.
-    struct remark *reason = arena_alloc(&findings->arena, 1, sizeof *reason);
-    *reason = table->rows.items[site->miss->reason];
+    const struct remark *reason = &table->rows.items[site->miss->reason];
     struct remark_place place = ownership_place_of(triage->ownership, remark);
     bool elsewhere = reason->place.line &&
                      (reason->place.file != place.file || reason->place.line != place.line);
@@ -158,7 +155,7 @@ static void add_places(struct findings *findings, const struct grouper *grouper)
         if (!finding->place_count)
             describe(findings, finding, grouper->triage, site->miss);
         if (finding->place_count < FINDING_MOST_PLACES)
-            findings_add_place(findings, finding, place_of(findings, grouper->triage, site));
+            findings_add_place(findings, finding, place_of(grouper->triage, site));
     }
     free(order);
 }

@@ -26,7 +26,7 @@ struct spot triage_spot_of(const struct triage *triage, uint32_t row)
          spot.end < triage->table->rows.count && share_spot(&rows[spot.end], &rows[row]);
          spot.end++) {
         spot.roles |= 1U << triage_rule(triage, spot.end)->role;
-        spot.hotness = number_max(spot.hotness, rows[spot.end].hotness);
+        spot.hotness = number_max(spot.hotness, triage_hotness(triage, spot.end));
     }
     return spot;
 }
@@ -68,7 +68,7 @@ struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause
         .subject = grouping == GROUP_BY_FUNCTION ? triage_source_key(triage, remark->function)
                    : grouping == GROUP_BY_TOPIC  ? remark->topic
                                                  : 0,
-        .hotness = remark->hotness,
+        .hotness = triage_hotness(triage, row),
         .estimate = popularity * (in_loop ? LOOP_TURNS : 1),
     };
 }
@@ -96,7 +96,7 @@ static void survey_functions(struct triage *triage)
         triage->functions[remark->function].traits |=
             role == ROLE_FRAME ? HAS_REMARKS | HAS_CODE : HAS_REMARKS;
         triage->generated_code |= role == ROLE_FRAME;
-        triage->profiled |= remark->hotness > 0;
+        triage->profiled |= triage_hotness(triage, row) > 0;
         if (role == ROLE_CALL_INLINED)
             note_callee(triage, remark, !by_gcc[remark->topic]);
         else if (role == ROLE_CALL_UNSEEN || role == ROLE_CALL_REFUSED)

@@ -109,6 +109,16 @@ static inline const struct remark_rule *triage_rule(const struct triage *triage,
     return &remark_rules[triage->rules[row]];
 }
 
+static inline uint64_t triage_hotness(const struct triage *triage, uint32_t row)
+{
+    return remark_hotness(triage->table, &triage->table->rows.items[row]);
+}
+
+static inline bool triage_has_hotness(const struct triage *triage, uint32_t row)
+{
+    return remark_hotness_source(triage->table, &triage->table->rows.items[row]) != HOTNESS_NONE;
+}
+
 static inline uint64_t place_hash(struct remark_place place)
 {
     return hash_mix(hash_mix(0, place.file), (uint64_t)place.line << 32 | place.column);

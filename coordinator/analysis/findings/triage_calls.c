@@ -159,7 +159,7 @@ static void triage_call(struct call_triage *calls, struct spot spot, uint32_t ro
     struct miss miss = triage_miss_at(triage, row, rule->cause, in_loop);
     miss.callee = callee;
     // A linker records no hotness unless it is asked to, but the compiler's remark here has it.
-    if (triage->table->rows.items[row].hotness_source == HOTNESS_NONE)
+    if (!triage_has_hotness(triage, row))
         miss.hotness = spot.hotness;
     // The line tells apart static functions of one name.
     if (argument && cause_of(rule->cause)->grouping == GROUP_BY_CALLEE)

@@ -70,13 +70,13 @@ static bool in_same_body(const struct loop_triage *work, struct remark_place sta
 
 static void add_loop(struct loop_triage *work, struct spot spot)
 {
-    const struct remark *rows = work->triage->table->rows.items;
     struct loop loop = {.spot = spot, .row = TRIAGE_NONE, .joined = TRIAGE_NONE};
     for (uint32_t row = spot.start; row < spot.end; row++) {
         const struct remark_rule *rule = triage_rule(work->triage, row);
         if (!role_is_about_loop(rule->role))
             continue;
-        if (loop.row == TRIAGE_NONE || rows[row].hotness > rows[loop.row].hotness)
+        if (loop.row == TRIAGE_NONE ||
+            triage_hotness(work->triage, row) > triage_hotness(work->triage, loop.row))
             loop.row = row;
         loop.causes |= rule->cause ? CAUSE_BIT(rule->cause) : 0;
     }

@@ -59,13 +59,13 @@ static uint64_t at_most(uint64_t number, double limit)
     return (double)number <= limit ? number : (uint64_t)limit;
 }
 
-static bool outweighs(const struct remark *rows, uint32_t row, double cost, uint32_t other,
+static bool outweighs(const struct triage *triage, uint32_t row, double cost, uint32_t other,
                       double other_cost)
 {
     if (other == TRIAGE_NONE)
         return true;
-    return rows[row].hotness != rows[other].hotness ? rows[row].hotness > rows[other].hotness
-                                                    : cost > other_cost;
+    uint64_t hotness = triage_hotness(triage, row), other_hotness = triage_hotness(triage, other);
+    return hotness != other_hotness ? hotness > other_hotness : cost > other_cost;
 }
 
 static enum fate note_spills(struct spill_triage *work, uint32_t row)
@@ -86,7 +86,7 @@ static enum fate note_spills(struct spill_triage *work, uint32_t row)
     struct spiller *spiller = &work->spillers.items[id];
     uint32_t *best = in_loop ? &spiller->loop : &spiller->whole;
     double *best_cost = in_loop ? &spiller->loop_cost : &spiller->whole_cost;
-    if (outweighs(rows, row, accesses.run, *best, *best_cost)) {
+    if (outweighs(work->triage, row, accesses.run, *best, *best_cost)) {
         *best = row;
         *best_cost = accesses.run;
     }
@@ -99,8 +99,7 @@ static void report_spiller(struct triage *triage, const struct spiller *spiller)
     struct miss miss =
         triage_miss_at(triage, in_loop ? spiller->loop : spiller->whole, CAUSE_SPILLS, in_loop);
     // A hot loop may spill only on its rare paths.
-    uint64_t calls =
-        spiller->whole == TRIAGE_NONE ? 0 : triage->table->rows.items[spiller->whole].hotness;
+    uint64_t calls = spiller->whole == TRIAGE_NONE ? 0 : triage_hotness(triage, spiller->whole);
     if (in_loop && calls)
         miss.hotness = at_most(miss.hotness, (double)calls * spiller->whole_cost);
     array_push(&triage->misses, miss);

@@ -64,8 +64,9 @@ static void sort_rows(struct frames *frames, const struct id_map *identities)
     free(order);
 }
 
-void frames_build(struct frames *frames, const struct remark_table *table)
+void frames_build(struct frames *frames, const struct remark_selection *remarks)
 {
+    const struct remark_table *table = remarks->table;
     *frames = (struct frames){0};
     uint32_t keys[COUNT_OF(measured_keys)];
     for (size_t i = 0; i < COUNT_OF(measured_keys); i++)
@@ -74,8 +75,8 @@ void frames_build(struct frames *frames, const struct remark_table *table)
 
     bool *wanted = find_frame_topics(table);
     struct id_map identities = {0};
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct remark *remark = &table->rows.items[i];
+    for (size_t i = 0; i < remarks->count; i++) {
+        const struct remark *remark = selection_at(remarks, i);
         if (!wanted[remark->topic])
             continue;
         uint32_t id =

@@ -1,7 +1,7 @@
 // What code generation's remarks say about each function: its stack frame, length and spills.
 #pragma once
 
-#include "proto/model/remarks/remark_table.h"
+#include "coordinator/analysis/remarks/selection.h"
 
 enum frame_measure {
     FRAME_STACK_BYTES,
@@ -26,7 +26,7 @@ struct frames {
     ARRAY(struct frame) rows;
 };
 
-void frames_build(struct frames *frames, const struct remark_table *table);
+void frames_build(struct frames *frames, const struct remark_selection *remarks);
 void frames_free(struct frames *frames);
 
 // The first row of this function, or NULL. Any others follow it.

@@ -190,7 +190,8 @@ static struct bytes text_of(struct sieve *sieve, const struct remark *row, enum 
 
 static bool passes(struct sieve *sieve, const struct remark *row)
 {
-    if (row->hotness < sieve->filter->min_hotness || row->hotness > sieve->filter->max_hotness)
+    uint64_t hotness = remark_hotness(sieve->names->table, row);
+    if (hotness < sieve->filter->min_hotness || hotness > sieve->filter->max_hotness)
         return false;
     for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++) {
         if (!sieve->verdicts[field])
@@ -216,31 +217,24 @@ bool remark_filter_is_active(const struct remark_filter *filter)
     return active;
 }
 
-bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names)
+struct remark_selection remark_filter_select(const struct remark_filter *filter,
+                                             const struct remark_names *names)
 {
     if (!remark_filter_is_active(filter))
-        return NULL;
+        return selection_of_all(names->table);
     const struct remark_table *table = names->table;
     struct sieve sieve = {.filter = filter, .names = names};
     size_t keys = table->topics.count + interner_count(&table->strings) + table->messages.count + 1;
     for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++)
         if (remark_filter_uses(filter, field))
             sieve.verdicts[field] = memory_zeroed(keys, 1);
-    bool *wanted = memory_alloc(table->rows.count, sizeof *wanted);
-    for (size_t i = 0; i < table->rows.count; i++)
-        wanted[i] = passes(&sieve, &table->rows.items[i]);
+    struct remark_selection selection = {table,
+                                         memory_alloc(table->rows.count + 1, sizeof(uint32_t)), 0};
+    for (uint32_t row = 0; row < table->rows.count; row++)
+        if (passes(&sieve, &table->rows.items[row]))
+            selection.rows[selection.count++] = row;
     for (size_t field = 0; field < REMARK_FIELD_COUNT; field++)
         free(sieve.verdicts[field]);
     buffer_free(&sieve.message);
-    return wanted;
-}
-
-uint64_t remark_filter_apply(const bool *wanted, struct remark_table *table)
-{
-    size_t before = table->rows.count;
-    table->rows.count = 0;
-    for (size_t i = 0; i < before; i++)
-        if (wanted[i])
-            table->rows.items[table->rows.count++] = table->rows.items[i];
-    return before - table->rows.count;
+    return selection;
 }

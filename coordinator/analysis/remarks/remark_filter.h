@@ -1,6 +1,7 @@
 // Which remarks the user wants to see.
 #pragma once
 
+#include "coordinator/analysis/remarks/selection.h"
 #include "coordinator/console/options.h"
 #include "coordinator/names/remark_names.h"
 
@@ -29,13 +30,10 @@ void remark_filter_free(struct remark_filter *filter); // takes NULL
 
 bool remark_filter_is_active(const struct remark_filter *filter);
 
-// Whether each row of the names' table is wanted, or NULL if there is no filter. The caller frees
-// it.
-// An active filter needs the names kept.
-bool *remark_filter_choose(const struct remark_filter *filter, const struct remark_names *names);
-
-// Removes the other rows from the finished table, and returns how many.
-uint64_t remark_filter_apply(const bool *wanted, struct remark_table *table);
+// The wanted rows of the names' table; the caller frees `rows`. An active filter needs the names
+// kept.
+struct remark_selection remark_filter_select(const struct remark_filter *filter,
+                                             const struct remark_names *names);
 
 // For another table's text. `other_spelling` is a symbol's readable form, or the text again.
 bool remark_filter_allows(const struct remark_filter *filter, enum remark_field field,

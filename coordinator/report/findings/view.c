@@ -47,8 +47,8 @@ static const struct {
 
 static void count_fates(const struct report *report, uint64_t counts[FATE_COUNT])
 {
-    for (size_t row = 0; row < report->names.table->rows.count; row++)
-        counts[report->findings.fates[row]]++;
+    for (size_t i = 0; i < report->remarks.count; i++)
+        counts[report->findings.fates[selection_row(&report->remarks, i)]]++;
 }
 
 // Empties `text`.

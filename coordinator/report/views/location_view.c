@@ -1,5 +1,4 @@
 // How much of each variable's life a debugger can see, and where that is lost.
-#include "coordinator/analysis/enrich/object_repeats.h"
 #include "coordinator/report/views/location_summary.h"
 #include "coordinator/report/views/view.h"
 #include "proto/base/path.h"
@@ -292,12 +291,6 @@ static void add_variables(struct sheet_list *sheets, const struct location_table
     add_worst_first(sheet_list_add(sheets, &layout), &places, add_variable_row);
 }
 
-static void join(struct dataset *dataset, unsigned threads)
-{
-    (void)threads;
-    object_repeats_list_units(dataset);
-}
-
 static void build(const struct report *report, struct sheet_list *sheets)
 {
     const struct location_table *table = report->dataset->tables[TABLE_LOCATIONS];
@@ -314,4 +307,4 @@ static void summarize(const struct report *report, struct json_writer *json)
     location_summary_json(&table->totals, json);
 }
 
-const struct view location_view = {.join = join, .build = build, .summarize = summarize};
+const struct view location_view = {.build = build, .summarize = summarize};

@@ -1,5 +1,4 @@
 // What became of each function's pseudo probes: where they were inlined, and which were copied.
-#include "coordinator/analysis/enrich/object_repeats.h"
 #include "coordinator/names/probe_names.h"
 #include "coordinator/report/views/view.h"
 #include "proto/base/hash.h"
@@ -231,12 +230,6 @@ static void add_duplicates(struct sheet_list *sheets, const struct probe_facts *
     free(order);
 }
 
-static void join(struct dataset *dataset, unsigned threads)
-{
-    (void)threads;
-    object_repeats_list_probes(dataset);
-}
-
 static void build(const struct report *report, struct sheet_list *sheets)
 {
     struct probe_facts facts = {.table = report->dataset->tables[TABLE_PROBES]};
@@ -263,4 +256,4 @@ static void summarize(const struct report *report, struct json_writer *json)
     json_end_object(json);
 }
 
-const struct view probe_view = {.join = join, .build = build, .summarize = summarize};
+const struct view probe_view = {.build = build, .summarize = summarize};

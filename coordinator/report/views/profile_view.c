@@ -1,7 +1,5 @@
 // Where the run time goes, by each kind of profile, and how well the profiles fit the build.
-#include "coordinator/analysis/enrich/name_recovery.h"
 #include "coordinator/analysis/enrich/profile_heat.h"
-#include "coordinator/analysis/enrich/remark_heat.h"
 #include "coordinator/analysis/profile/call_tree.h"
 #include "coordinator/analysis/profile/count_summary.h"
 #include "coordinator/analysis/profile/profile_warnings.h"
@@ -21,13 +19,6 @@ struct builder {
     struct profile_sheets sheets;
     struct cell kind; // of the profile in hand
 };
-
-static void join(struct dataset *dataset, unsigned threads)
-{
-    recover_sample_names(dataset->tables[TABLE_SAMPLES], dataset, true, threads);
-    remark_heat_estimate(dataset);
-    profile_warnings_complain(dataset);
-}
 
 // For text that would not outlive the sheets.
 static struct cell copied(const struct builder *builder, struct bytes text)
@@ -240,4 +231,4 @@ static void summarize(const struct report *report, struct json_writer *json)
     json_end_array(json);
 }
 
-const struct view profile_view = {.join = join, .build = build, .summarize = summarize};
+const struct view profile_view = {.build = build, .summarize = summarize};

@@ -32,11 +32,11 @@ static const struct sheet_layout layouts[BREAKDOWN_COUNT] = {
                  COUNT_OF(name_columns), CHART_NONE, 0, 10, .of_remarks = true},
 };
 
-struct remark_counts remark_counts_of(const struct remark_table *table)
+struct remark_counts remark_counts_of(const struct remark_selection *remarks)
 {
     struct remark_counts counts = {0};
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct remark *row = &table->rows.items[i];
+    for (size_t i = 0; i < remarks->count; i++) {
+        const struct remark *row = selection_at(remarks, i);
         counts.read += row->count;
         counts.located += remark_is_located(row) ? row->count : 0;
         counts.unique += remark_is_located(row);
@@ -94,10 +94,11 @@ static void fill(struct sheet *sheet, enum breakdown breakdown, const struct rem
 
 static void build(const struct report *report, struct sheet_list *sheets)
 {
-    const struct remark_table *table = report->dataset->tables[TABLE_REMARKS];
+    const struct remark_selection *remarks = &report->remarks;
+    const struct remark_table *table = remarks->table;
     uint64_t *by_topic = memory_zeroed(table->topics.count, sizeof *by_topic), total = 0;
-    for (size_t i = 0; i < table->rows.count && remark_is_located(&table->rows.items[i]); i++) {
-        by_topic[table->rows.items[i].topic]++;
+    for (size_t i = 0; i < remarks->count && remark_is_located(selection_at(remarks, i)); i++) {
+        by_topic[selection_at(remarks, i)->topic]++;
         total++;
     }
     for (enum breakdown breakdown = 0; breakdown < BREAKDOWN_COUNT; breakdown++)
@@ -108,12 +109,12 @@ static void build(const struct report *report, struct sheet_list *sheets)
 static void summarize(const struct report *report, struct json_writer *json)
 {
     static const char *const keys[BREAKDOWN_COUNT] = {"by_kind", "by_pass", "by_name"};
-    struct remark_counts counts = remark_counts_of(report->dataset->tables[TABLE_REMARKS]);
+    struct remark_counts counts = remark_counts_of(&report->remarks);
     json_begin_object(json, "remarks");
     json_uint(json, "read", counts.read);
     json_uint(json, "located", counts.located);
     json_uint(json, "unique", counts.unique);
-    json_uint(json, "filtered_out", report->remarks_filtered_out);
+    json_uint(json, "filtered_out", report_filtered_out(report));
     for (enum breakdown breakdown = 0; breakdown < BREAKDOWN_COUNT; breakdown++) {
         const struct sheet *sheet = sheet_list_find(&report->sheets, layouts[breakdown].name);
         json_begin_object(json, keys[breakdown]);

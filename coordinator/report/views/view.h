@@ -10,21 +10,22 @@
 
 struct report {
     const struct dataset *dataset;
+    struct remark_selection remarks; // those that the filters chose
     struct remark_names names;
     struct ownership ownership;
     struct findings findings;
     const struct comparison *comparison; // with the baseline, or NULL
-    uint64_t remarks_filtered_out;       // rows that the user's filters took from the remark table
     struct sheet_list sheets;            // of all views, in their order
     unsigned threads;
 };
 
+static inline uint64_t report_filtered_out(const struct report *report)
+{
+    return report->remarks.table->rows.count - report->remarks.count;
+}
+
 // Every function is optional, and must cope with empty tables.
 struct view {
-    // Fills in what one table can say about another. It runs before any view builds, and alone may
-    // change the dataset; report_keeps_remarks must know if it changes the remarks.
-    void (*join)(struct dataset *dataset, unsigned threads);
-
     // Adds the view's sheets to `sheets`. Views build at the same time, so report->sheets is empty.
     void (*build)(const struct report *report, struct sheet_list *sheets);
 

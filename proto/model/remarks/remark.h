@@ -52,7 +52,7 @@ struct remark {
     uint32_t function; // a string: the linkage name
     uint32_t message;
     struct remark_place place;
-    uint64_t hotness; // the largest among the occurrences
+    uint64_t hotness; // the largest that the compiler recorded; analysis asks remark_hotness
     uint32_t count;   // of occurrences
     enum hotness_source hotness_source;
 };

@@ -15,6 +15,9 @@ struct remark_table {
     ARRAY(struct remark) rows;
     ARRAY(struct remark_source) sources; // by file
 
+    // Side columns, by row. A table as it was read has none: see coordinator/analysis/enrich.
+    const uint64_t *estimates; // hotness from a profile, or NULL
+
     ARRAY(uint32_t *) message_storage;
     struct remark_merge *merge; // until finished
 };
@@ -28,6 +31,18 @@ static inline const struct remark_topic *remark_topic_of(const struct remark_tab
                                                          const struct remark *remark)
 {
     return &table->topics.items[remark->topic];
+}
+
+// These two take one of the table's own rows, not a copy.
+static inline uint64_t remark_hotness(const struct remark_table *table, const struct remark *remark)
+{
+    return table->estimates ? table->estimates[remark - table->rows.items] : remark->hotness;
+}
+
+static inline enum hotness_source remark_hotness_source(const struct remark_table *table,
+                                                        const struct remark *remark)
+{
+    return table->estimates ? HOTNESS_ESTIMATED : remark->hotness_source;
 }
 
 // The remark's first argument whose key is the string `key`, or NULL.

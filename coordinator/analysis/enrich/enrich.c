@@ -1,0 +1,51 @@
+#include "coordinator/analysis/enrich/enrich.h"
+
+#include "coordinator/analysis/enrich/name_recovery.h"
+#include "coordinator/analysis/enrich/object_repeats.h"
+#include "coordinator/analysis/enrich/remark_heat.h"
+
+// Puts a copy in the table's place, as a snapshot would give it back, and returns that.
+static void *take_copy(struct dataset *dataset, enum table_id id, unsigned threads)
+{
+    const struct table_type *type = table_type_of(id);
+    void *copy = type->create();
+    struct input input = {.path = "", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
+    struct buffer segment = {0};
+    size_t count = type->segment_count(dataset->tables[id]);
+    for (uint32_t i = 0; i < count; i++, segment.size = 0) {
+        type->encode(dataset->tables[id], i, &segment);
+        type->merge(copy, buffer_bytes(&segment), &(struct origin){&input, 1, i},
+                    &(struct error){0});
+    }
+    buffer_free(&segment);
+    type->finish(copy, threads);
+    dataset->tables[id] = copy;
+    return copy;
+}
+
+void enrich(struct enriched *enriched, const struct dataset *as_read, unsigned threads)
+{
+    *enriched = (struct enriched){.dataset = *as_read};
+    struct dataset *dataset = &enriched->dataset;
+    enriched->problems = take_copy(dataset, TABLE_PROBLEMS, threads);
+    object_repeats_list_units(dataset->tables[TABLE_LOCATIONS], enriched->problems);
+    object_repeats_list_probes(dataset->tables[TABLE_PROBES], enriched->problems);
+
+    enriched->remarks = *(const struct remark_table *)as_read->tables[TABLE_REMARKS];
+    dataset->tables[TABLE_REMARKS] = &enriched->remarks;
+
+    if (sample_names_are_hashed(dataset->tables[TABLE_SAMPLES])) {
+        enriched->samples = take_copy(dataset, TABLE_SAMPLES, threads);
+        recover_sample_names(enriched->samples, dataset, true, threads);
+    }
+    enriched->remarks.estimates = enriched->estimates = remark_heat_estimate(dataset);
+}
+
+void enriched_free(struct enriched *enriched)
+{
+    if (enriched->problems)
+        table_type_of(TABLE_PROBLEMS)->destroy(enriched->problems);
+    if (enriched->samples)
+        table_type_of(TABLE_SAMPLES)->destroy(enriched->samples);
+    free(enriched->estimates);
+}

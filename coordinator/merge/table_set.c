@@ -1,0 +1,55 @@
+#include "coordinator/merge/table_set.h"
+
+#include "proto/base/parallel.h"
+
+void table_set_init(struct table_set *merged)
+{
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        merged->dataset.tables[id] = merged->tables[id] = table_type_of(id)->create();
+        pthread_mutex_init(&merged->turns[id], NULL);
+    }
+}
+
+void table_set_free(struct table_set *merged)
+{
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        table_type_of(id)->destroy(merged->tables[id]);
+        pthread_mutex_destroy(&merged->turns[id]);
+    }
+}
+
+bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
+                     const struct origin *origin, struct error *err)
+{
+    const struct table_type *type = table_type_of(table);
+    if (!type->concurrent)
+        pthread_mutex_lock(&merged->turns[table]);
+    bool ok = type->merge(merged->tables[table], segment, origin, err);
+    if (!type->concurrent)
+        pthread_mutex_unlock(&merged->turns[table]);
+    return ok;
+}
+
+void table_set_add_problem(struct table_set *merged, const char *path, enum severity severity,
+                           const struct error *err)
+{
+    pthread_mutex_lock(&merged->turns[TABLE_PROBLEMS]);
+    problem_table_add(merged->tables[TABLE_PROBLEMS], path, severity, err);
+    pthread_mutex_unlock(&merged->turns[TABLE_PROBLEMS]);
+}
+
+struct finishing {
+    struct table_set *merged;
+    unsigned threads;
+};
+
+static void finish_table(void *context, size_t id)
+{
+    const struct finishing *finishing = context;
+    table_type_of((enum table_id)id)->finish(finishing->merged->tables[id], finishing->threads);
+}
+
+void table_set_finish(struct table_set *merged, unsigned threads)
+{
+    parallel_for(TABLE_COUNT, threads, finish_table, &(struct finishing){merged, threads});
+}

@@ -1,0 +1,32 @@
+// The tables of one build, while segments are merged into them.
+//
+// Segments arrive in whatever order workers finish, from the cache or from snapshots, yet reports
+// must not differ by a byte. Two steps see to that. Merging is associative and commutative: counts
+// are saturating sums, hotness is a maximum, and a row that depends on order carries its input's
+// position. Ids are still handed out on arrival, so finishing then sorts every table, and renumbers
+// it, by content alone. Nothing may read a table before that, and nothing changes one after it.
+#pragma once
+
+#include "coordinator/merge/dataset.h"
+
+#include <pthread.h>
+
+struct table_set {
+    void *tables[TABLE_COUNT];
+    pthread_mutex_t turns[TABLE_COUNT];
+    struct dataset dataset; // the same tables, for once they are finished
+};
+
+void table_set_init(struct table_set *merged);
+void table_set_free(struct table_set *merged);
+
+// Any number of threads may call this at once.
+bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
+                     const struct origin *origin, struct error *err);
+
+// For what the coordinator itself finds wrong with an input. Any thread may call it, at any time.
+void table_set_add_problem(struct table_set *merged, const char *path, enum severity severity,
+                           const struct error *err);
+
+// After the last merge. The tables are then in order and read-only.
+void table_set_finish(struct table_set *merged, unsigned threads);
