@@ -34,21 +34,13 @@ static void add_fact(struct function_table *table, struct function_fact fact)
 {
     fact.name = object_text_keep(&table->strings, fact.name);
     fact.file = object_text_keep(&table->strings, fact.file);
-    uint64_t hash = hash_mix(hash_mix(fact.line, (uintptr_t)fact.name.data), //
-                             (uintptr_t)fact.file.data);
-    struct hash_probe probe = hash_index_probe(&table->fact_index, hash);
-    for (uint32_t id; hash_index_next(&table->fact_index, &probe, &id);) {
-        struct function_fact *known = &table->facts.items[id];
-        if (known->name.data == fact.name.data && known->file.data == fact.file.data &&
-            known->line == fact.line) {
-            known->alias |= fact.alias;
-            known->symbol_size = number_max(known->symbol_size, fact.symbol_size);
-            known->dwarf_size = number_max(known->dwarf_size, fact.dwarf_size);
-            return;
-        }
-    }
-    hash_index_insert(&table->fact_index, probe, (uint32_t)table->facts.count);
-    array_push(&table->facts, fact);
+    uint32_t id = object_function_id(&table->fact_ids, fact.name, fact.file, fact.line);
+    if (id == table->facts.count)
+        array_push(&table->facts, fact);
+    struct function_fact *known = &table->facts.items[id];
+    known->alias |= fact.alias;
+    known->symbol_size = number_max(known->symbol_size, fact.symbol_size);
+    known->dwarf_size = number_max(known->dwarf_size, fact.dwarf_size);
 }
 
 static bool merge(void *table, struct bytes segment, const struct origin *origin, struct error *err)
@@ -67,10 +59,7 @@ static int compare_facts(const void *left, const void *right, void *context)
 {
     (void)context;
     const struct function_fact *a = left, *b = right;
-    int order = bytes_compare(a->name, b->name);
-    if (!order)
-        order = bytes_compare(a->file, b->file);
-    return order ? order : number_compare(a->line, b->line);
+    return COMPARE_NAME_FILE_LINE(a, b);
 }
 
 // The symbol gives the size, since DWARF also describes code that the linker dropped. Only where
@@ -109,7 +98,7 @@ static void finish(void *opaque, unsigned threads)
 {
     struct function_table *table = opaque;
     struct function_fact *facts = table->facts.items;
-    hash_index_free(&table->fact_index);
+    interner_free(&table->fact_ids);
     sort_items(facts, table->facts.count, sizeof *facts, compare_facts, NULL);
     for (size_t first = 0, end = 0; first < table->facts.count; first = end) {
         while (end < table->facts.count && facts[end].name.data == facts[first].name.data)
@@ -165,7 +154,7 @@ static void destroy(void *opaque)
     id_map_free(&table->guids);
     array_free(&table->first_rows);
     array_free(&table->facts);
-    hash_index_free(&table->fact_index);
+    interner_free(&table->fact_ids);
     interner_free(&table->strings);
     free(table);
 }

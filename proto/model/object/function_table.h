@@ -35,7 +35,7 @@ struct function_table {
     struct id_map guids;
     ARRAY(uint32_t) first_rows; // by id in `guids`
     ARRAY(struct function_fact) facts;
-    struct hash_index fact_index;
+    struct interner fact_ids;
     struct interner strings;
 };
 

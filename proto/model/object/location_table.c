@@ -55,16 +55,7 @@ static int compare_units(const void *left, const void *right, void *context)
     int order = object_source_compare(&a->source, &b->source);
     if (!order)
         order = number_compare(a->offset, b->offset);
-    if (order)
-        return order;
-    // Rare: an archive with two members of one name, or snapshots of one path.
-    struct buffer first = {0}, second = {0};
-    location_unit_encode(a, &first);
-    location_unit_encode(b, &second);
-    order = bytes_compare(buffer_bytes(&first), buffer_bytes(&second));
-    buffer_free(&first);
-    buffer_free(&second);
-    return order;
+    return order ? order : COMPARE_ENCODED(a, b, location_unit_encode);
 }
 
 // The variable sets of one file's units, merged by function.
@@ -130,10 +121,7 @@ static int compare_functions(const void *left, const void *right, void *context)
 {
     (void)context;
     const struct location_function *a = left, *b = right;
-    int order = bytes_compare(a->name, b->name);
-    if (!order)
-        order = bytes_compare(a->file, b->file);
-    return order ? order : number_compare(a->line, b->line);
+    return COMPARE_NAME_FILE_LINE(a, b);
 }
 
 static int compare_variables(const void *left, const void *right, void *context)
@@ -147,24 +135,15 @@ static int compare_variables(const void *left, const void *right, void *context)
 }
 
 // The build's row for a unit's function, new if need be.
-static struct location_function *merged_function(struct location_table *table,
-                                                 struct hash_index *index,
+static struct location_function *merged_function(struct location_table *table, struct interner *ids,
                                                  const struct location_function *function)
 {
-    uint64_t hash = hash_mix(hash_mix(function->line, (uintptr_t)function->name.data),
-                             (uintptr_t)function->file.data);
-    struct hash_probe probe = hash_index_probe(index, hash);
-    for (uint32_t id; hash_index_next(index, &probe, &id);) {
-        struct location_function *known = &table->functions.items[id];
-        if (known->name.data == function->name.data && known->file.data == function->file.data &&
-            known->line == function->line)
-            return known;
-    }
-    hash_index_insert(index, probe, (uint32_t)table->functions.count);
-    array_push(&table->functions, (struct location_function){.name = function->name,
-                                                             .file = function->file,
-                                                             .line = function->line});
-    return array_last(&table->functions);
+    struct location_function row = {
+        .name = function->name, .file = function->file, .line = function->line};
+    uint32_t id = object_function_id(ids, row.name, row.file, row.line);
+    if (id == table->functions.count)
+        array_push(&table->functions, row);
+    return &table->functions.items[id];
 }
 
 static void add_counts(struct location_table *table, struct location_function *sum,
@@ -191,7 +170,7 @@ static void add_variables(struct location_table *table, struct location_function
         sum->variables[sum->variable_count++] = more->variables[i];
 }
 
-static void add_counted_functions(struct location_table *table, struct hash_index *index,
+static void add_counted_functions(struct location_table *table, struct interner *ids,
                                   void (*add)(struct location_table *table,
                                               struct location_function *sum,
                                               const struct location_function *more))
@@ -199,7 +178,7 @@ static void add_counted_functions(struct location_table *table, struct hash_inde
     for (size_t i = 0; i < table->units.count; i++) {
         const struct location_unit *unit = &table->units.items[i];
         for (size_t f = 0; unit->counted && f < unit->function_count; f++)
-            add(table, merged_function(table, index, &unit->functions[f]), &unit->functions[f]);
+            add(table, merged_function(table, ids, &unit->functions[f]), &unit->functions[f]);
     }
 }
 
@@ -219,10 +198,10 @@ static void fold_variables(struct location_function *function)
 
 static void merge_functions(struct location_table *table)
 {
-    struct hash_index index = {0};
-    add_counted_functions(table, &index, add_counts);
-    add_counted_functions(table, &index, add_variables);
-    hash_index_free(&index);
+    struct interner ids = {0};
+    add_counted_functions(table, &ids, add_counts);
+    add_counted_functions(table, &ids, add_variables);
+    interner_free(&ids);
     for (size_t i = 0; i < table->functions.count; i++)
         fold_variables(&table->functions.items[i]);
     sort_items(table->functions.items, table->functions.count, sizeof *table->functions.items,

@@ -1,7 +1,5 @@
 #include "proto/model/object/object_source.h"
 
-#include "proto/base/number.h"
-
 void object_source_encode(const struct object_source *source, struct buffer *out)
 {
     buffer_add_uleb(out, source->whole_path);

@@ -5,6 +5,7 @@
 #include "proto/base/cursor.h"
 #include "proto/base/id_map.h"
 #include "proto/base/interner.h"
+#include "proto/base/number.h"
 #include "proto/model/table.h"
 
 // The bits of input.options for INPUT_OBJECT.
@@ -31,6 +32,23 @@ static inline struct bytes object_text_keep(struct interner *strings, struct byt
     return interner_get(strings, interner_add(strings, text));
 }
 
+// A function is known by its name, file and line. This numbers functions from 0, in order of
+// arrival. The texts must come from object_text_keep.
+static inline uint32_t object_function_id(struct interner *seen, struct bytes name,
+                                          struct bytes file, uint32_t line)
+{
+    const uintptr_t key[] = {(uintptr_t)name.data, (uintptr_t)file.data, line};
+    return interner_add(seen, (struct bytes){(const char *)key, sizeof key});
+}
+
+// Orders two rows of any type that has those three fields.
+#define COMPARE_NAME_FILE_LINE(a, b) \
+    __extension__({ \
+        int order_ = bytes_compare((a)->name, (b)->name); \
+        order_ = order_ ? order_ : bytes_compare((a)->file, (b)->file); \
+        order_ ? order_ : number_compare((a)->line, (b)->line); \
+    })
+
 void object_source_encode(const struct object_source *source, struct buffer *out);
 
 // The result has a whole path, which `strings` keeps.
@@ -39,6 +57,16 @@ struct object_source object_source_decode(struct cursor *c, const struct origin 
 
 // By role, then path.
 int object_source_compare(const struct object_source *a, const struct object_source *b);
+
+// Breaks a tie by content. Rare: an archive with two members of one name, or snapshots of one path.
+#define COMPARE_ENCODED(a, b, encode) \
+    __extension__({ \
+        struct buffer first_ = {0}, second_ = {0}; \
+        encode(a, &first_), encode(b, &second_); \
+        int order_ = bytes_compare(buffer_bytes(&first_), buffer_bytes(&second_)); \
+        buffer_free(&first_), buffer_free(&second_); \
+        order_; \
+    })
 
 // Remembers the first file that held each piece of code. Zero-initialise it.
 struct object_repeats {

@@ -128,16 +128,7 @@ static int compare_files(const void *left, const void *right, void *context)
     (void)context;
     const struct probe_file *a = left, *b = right;
     int order = object_source_compare(&a->source, &b->source);
-    if (order)
-        return order;
-    // Rare: an archive with two members of one name, or snapshots of one path.
-    struct buffer first = {0}, second = {0};
-    probe_file_encode(a, &first);
-    probe_file_encode(b, &second);
-    order = bytes_compare(buffer_bytes(&first), buffer_bytes(&second));
-    buffer_free(&first);
-    buffer_free(&second);
-    return order;
+    return order ? order : COMPARE_ENCODED(a, b, probe_file_encode);
 }
 
 static int compare_descriptors(const void *left, const void *right, void *context)
