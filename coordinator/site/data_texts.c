@@ -3,8 +3,9 @@
 
 #include "coordinator/site/packed_text.h"
 
-// The browser finds a function by the name in the address, so this must be easy to repeat there:
-// see nameHash in web/store.js. Only printable ASCII counts, since no repair changes that.
+// The browser finds a function by the name in the address, so this must be easy to repeat there.
+// Only printable ASCII counts, since no repair changes that.
+// tests/data/twins.json holds this and nameHash in web/store.js to the same cases.
 static uint32_t name_hash(struct bytes name)
 {
     enum { FACTOR = 31 };

@@ -6,6 +6,16 @@ const SHORT_NAME = 60,
     LONGEST_NAME = 120,
     LONGEST_PATH = 40,
     LONGEST_TEXT = 600;
+const UTF8 = new TextEncoder();
+
+/**
+ * Whether a text takes more than `limit` bytes of UTF-8, which is how the C code measures it.
+ * @param {string} text
+ * @param {number} limit
+ */
+function exceedsBytes(text, limit) {
+    return text.length > limit || (/[^ -~]/.test(text) && UTF8.encode(text).length > limit);
+}
 
 /** @param {string} name */
 function foldBrackets(name) {
@@ -13,13 +23,15 @@ function foldBrackets(name) {
         copied = 0,
         opened = 0,
         folded = "";
-    const marks = /operator(?:\(\)|[<>=-]{0,3})|->|[<>()]/g;
+    const marks = /operator(?:\(\)|[<>=-]{0,3})|[<>()]/g;
     // Rust's "<T as Trait>::f" opens with the very part that names it.
     marks.lastIndex = 1;
     for (let mark; (mark = marks.exec(name));) {
+        const closes = mark[0] === ")" || (mark[0] === ">" && name[mark.index - 1] !== "-");
         if (mark[0] === "<" || mark[0] === "(") {
             opened = depth++ ? opened : marks.lastIndex;
-        } else if (depth && mark[0].length === 1 && !--depth && mark.index - opened > SHORT_GROUP) {
+        } else if (depth && closes) {
+            if (--depth || !exceedsBytes(name.slice(opened, mark.index), SHORT_GROUP)) continue;
             folded += `${name.slice(copied, opened)}…`;
             copied = mark.index;
         }
@@ -28,11 +40,11 @@ function foldBrackets(name) {
 }
 
 /**
- * The same as name_shorten.
+ * tests/data/twins.json holds this and name_shorten to the same cases.
  * @param {string} name
  */
 function shortenName(name) {
-    if (name.length <= SHORT_NAME) return name;
+    if (!exceedsBytes(name, SHORT_NAME)) return name;
     const characters = [...foldBrackets(name.replace(/ \(\.[^ ]*$/, ""))];
     return (characters.length > LONGEST_NAME ? "…" : "") + characters.slice(-LONGEST_NAME).join("");
 }

@@ -82,7 +82,7 @@ function asStored(text) {
 }
 
 /**
- * The same as name_hash in data_index.c.
+ * tests/data/twins.json holds this and name_hash in data_texts.c to the same cases.
  * @param {string} name
  */
 function nameHash(name) {
