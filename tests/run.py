@@ -16,22 +16,24 @@ def run_file(source):
     if source.suffix == ".c":
         command, folder = [BUILD / "asan" / source.relative_to(ROOT).with_suffix("")], ROOT
     else:
-        command, folder = [sys.executable, "-m", "unittest", source.stem], source.parent
+        command, folder = [sys.executable, "run_file.py", source.stem], source.parent
     start = time.monotonic()
     done = subprocess.run(["timeout", str(TIME_LIMIT), *command], cwd=folder, text=True,
                           errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT)
     counts = count_cmocka(done.stdout) if source.suffix == ".c" else count_unittest(done.stdout)
+    skips = re.findall(r"(?m)^skip .*", done.stdout)
     # A crash, a leak or a file without tests fails although no single test did.
-    if done.returncode or not counts.total():
+    if done.returncode or not (counts.total() or skips):
         counts["failed"] = max(counts["failed"], 1)
     print(f"{'FAIL' if counts['failed'] else 'ok  '} {source.relative_to(ROOT)}: "
           f"{counts['passed']} passed in {time.monotonic() - start:.1f} s"
           + ("\n" + done.stdout if counts["failed"] else ""), flush=True)
-    return counts
+    return counts, skips
 
 
 def count_cmocka(output):
+    # cmocka's skip() can give no reason, so it counts as a failure.
     passed = output.count("[       OK ]")
     return Counter(passed=passed, failed=output.count("[ RUN      ]") - passed)
 
@@ -41,8 +43,7 @@ def count_unittest(output):
         return sum(int(found) for found in re.findall(pattern, "\n".join(output.split("\n")[-5:])))
 
     failed, skipped = number(r"(?:failures|errors)=(\d+)"), number(r"skipped=(\d+)")
-    return Counter(passed=max(number(r"Ran (\d+) test") - failed - skipped, 0), failed=failed,
-                   skipped=skipped)
+    return Counter(passed=max(number(r"Ran (\d+) test") - failed - skipped, 0), failed=failed)
 
 
 def main(words):
@@ -50,12 +51,13 @@ def main(words):
                *sorted(ROOT.glob("tests/unit/**/test_*.c"))]
     sources = [source for source in sources
                if not words or any(word in str(source.relative_to(ROOT)) for word in words)]
-    total = Counter()
+    total, skips = Counter(), []
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for counts in pool.map(run_file, sources):
+        for counts, lines in pool.map(run_file, sources):
             total.update(counts)
-    if total["skipped"]:
-        print(f"{total['skipped']} skipped")
+            skips += lines
+    if skips:
+        print(*skips, f"{len(skips)} skipped", sep="\n")
     print(f"{total['passed']} passed, {total['failed']} failed")
     return 1 if total["failed"] or not sources else 0
 
