@@ -3,6 +3,7 @@ import json
 import os
 import re
 import subprocess
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import OPTMILL, SCRATCH, corpus, on_two_cores, peaks, scratch, seconds
@@ -43,18 +44,34 @@ def reading_seconds(traces):
     return float(value) / (1000 if unit == "ms" else 1)
 
 
+def check_totals(results, traces):
+    """A fast answer must also be the one that clang wrote at the end of each trace."""
+    expected = Counter()
+    for path in traces:
+        expected.update({event["name"].removeprefix("Total "): event["dur"]
+                         for event in json.loads(path.read_bytes())["traceEvents"]
+                         if event["name"].startswith("Total ")})
+    output = subprocess.run([OPTMILL, "query", *traces, "--table", "compile_activities", "--format",
+                             "jsonl"], capture_output=True, check=True).stdout
+    totals = {row["activity"]: row["total_us"] for row in map(json.loads, output.splitlines())}
+    same = bool(totals) and totals == expected
+    results.check(f"the totals of gtest's {len(expected)} activities",
+                  "clang's own" if same else "others", "clang's own", same)
+
+
 def measure_traces(results, build):
     traces = sorted(build.glob("*.json"), key=lambda path: path.stat().st_size)
     size = sum(path.stat().st_size for path in traces)
+    check_totals(results, traces)
     # On one core, so that the coordinator's merging counts too.
     query = ["taskset", "-c", min(os.sched_getaffinity(0)), OPTMILL, "query", "--table",
              "compile_phases"]
     speed = size / seconds([*query, *traces]) / 1e6
-    results.note("gtest's traces, from start to merged tables on one core", f"{speed:.0f} MB/s")
-    out = scratch("traces")
-    speed = size / sorted(reading_seconds(traces) for _ in range(5))[2] / 1e6
-    results.check("gtest's traces, read and added up by a worker", f"{speed:.0f} MB/s a core",
+    results.check("gtest's traces, from start to merged tables on one core", f"{speed:.0f} MB/s",
                   "300 MB/s", speed >= 300)
+    speed = size / sorted(reading_seconds(traces) for _ in range(5))[2] / 1e6
+    results.note("the reader alone, by its own timer", f"{speed:.0f} MB/s a core")
+    out = scratch("traces")
     whole = seconds([OPTMILL, "analyze", *traces, "-o", out / "report"])
     results.note(f"analyze on those {size / 1e6:.0f} MB, with all reports", f"{whole:.3f} s")
 

@@ -18,14 +18,16 @@ def gate(new, out):
 def check_answers(results, out):
     status, report = gate("lua-moved", out)
     results.check("lua against lua-moved", f"{report['counts']}, status {status}",
-                  "nothing, status 0", status == 0 and not any(report["counts"].values()))
+                  "nothing, status 0", status == 0 and not any(report["counts"].values())
+                  and not any(report["remarks"].values()))
     status, report = gate("lua-next", out)
     first = report["causes"]["lost"][0]
     files = {row["file"] for rows in report["remarks"].values() for row in rows}
     results.check("lua against lua-next",
                   f"{first['callee']} at {first['count']} places, {files}, status {status}",
                   "index2value first, only lapi.c, status 1",
-                  (first["callee"], files, status) == ("index2value", {"src/lapi.c"}, 1))
+                  (first["callee"], files, status) == ("index2value", {"src/lapi.c"}, 1)
+                  and report["remarks"]["lost"][0]["callee"] == "index2value")
 
 
 def edited_copy(build, folder):

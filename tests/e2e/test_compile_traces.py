@@ -3,17 +3,13 @@ import csv
 import gzip
 import io
 import json
-import os
 import random
 import resource
-import unittest
 from collections import Counter
 from pathlib import Path
 
 from support import RELEASE, SHARED, Case, needs_shared, report_files, scratch_folder, tool
 from trace_sums import Sums
-
-GTEST = Path(os.environ.get("OPTMILL_CORPUS", "/nonexistent")) / "gtest/build"
 
 SOURCE = """#include "outer.h"
 template <int N> struct List { List<N - 1> rest; int sum() { return N + rest.sum(); } };
@@ -150,17 +146,6 @@ class RealTraces(TraceCase):
                          [totals["ExecuteLinker"], totals["opt"], totals["codegen"]])
         self.assertLessEqual({"main", "f"},
                              {row["function"] for row in self.table("out", "compile_functions")})
-
-    @unittest.skipUnless(GTEST.is_dir(), "OPTMILL_CORPUS holds no gtest")
-    def test_gtest_totals(self):
-        traces = sorted(GTEST.glob("*.json"))
-        expected = Counter()
-        for path in traces:
-            events = json.loads(path.read_bytes())["traceEvents"]
-            expected.update({event["name"][6:]: event["dur"] for event in events
-                             if event["name"].startswith("Total ")})
-        rows = self.query(*traces, "--table", "compile_activities")
-        self.assertEqual({row["activity"]: row["total_us"] for row in rows}, expected)
 
 
 class MadeUpTraces(TraceCase):

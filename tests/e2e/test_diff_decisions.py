@@ -1,16 +1,12 @@
 """Which differences between two real builds count as lost, gained and changed."""
-import os
 import random
 import re
 import shutil
-import unittest
-from pathlib import Path
 
 from diff_support import (KERNELS_C, PROJECT, SHAPES_CC, DiffCase, compile_tree, decisions, edit,
                           line_of)
 from support import SHARED, needs_shared, scratch_folder, tool
 
-CORPUS = Path(os.environ.get("OPTMILL_CORPUS", "/nonexistent"))
 NOINLINE = "__attribute__((noinline)) "
 FIRST_LOOP = "    for (int i = 0; i < n; i++)\n        a[i] += b[i]; /* first */\n"
 PLANTED = edit(KERNELS_C, "static int twice", NOINLINE + "static int twice",
@@ -248,15 +244,3 @@ class Decisions(DiffCase):
         shutil.rmtree(new)
         report = self.diff("old-report", "new-report/results.optmill")
         self.assertEqual({**report, "old": "", "new": ""}, {**expected, "old": "", "new": ""})
-
-
-@unittest.skipUnless((CORPUS / "lua-moved/.done").exists(), "OPTMILL_CORPUS names no built corpus")
-class Lua(DiffCase):
-    def test_moved_lines(self):
-        self.assert_same(CORPUS / "lua/build", CORPUS / "lua-moved/build")
-
-    def test_one_regression(self):
-        report = self.gate(CORPUS / "lua/build", CORPUS / "lua-next/build", status=1)
-        self.assertEqual(report["remarks"]["lost"][0]["callee"], "index2value")
-        self.assertEqual({row["file"] for rows in report["remarks"].values() for row in rows},
-                         {"src/lapi.c"})
