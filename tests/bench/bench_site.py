@@ -23,27 +23,31 @@ QUESTIONS = {
 }
 
 
-def opening_time(browser, index, fragment=""):
+def opening_time(browser, index, fragment="", runs=RUNS):
     """From the start of a fresh load until the page is drawn."""
     def once():
         browser.load(index, fragment)
         browser.settle()
         return browser.run(PAINTED) / 1000
 
-    return median(once() for _ in range(RUNS))
+    return median(once() for _ in range(runs))
 
 
-def answer_time(browser, index, first, fragment):
-    """From a freshly opened page, with nothing loaded ahead, until the answer is drawn."""
-    def once():
-        browser.load(index, first)
-        browser.settle()
-        browser.run(PAINTED)
-        began = browser.run("location.hash = arguments[0]; return performance.now()", fragment)
-        browser.settle()
-        return (browser.run(PAINTED) - began) / 1000
+def ask(browser, fragment):
+    """The seconds from a change of address until the answer is drawn."""
+    began = browser.run("location.hash = arguments[0]; return performance.now()", fragment)
+    browser.settle()
+    return (browser.run(PAINTED) - began) / 1000
 
-    return median(once() for _ in range(RUNS))
+
+def first_answer(index, fragment):
+    """The seconds that a reader's first question takes, and the rows that it shows.
+
+    It is asked from the overview of a new browser, so no data is loaded and no script is warm.
+    """
+    with closing(Browser(logs=False)) as browser:
+        opening_time(browser, index, runs=1)
+        return ask(browser, fragment), len(browser.texts("tbody tr"))
 
 
 def within(results, what, seconds, limit):
@@ -82,11 +86,12 @@ def measure(results):
         within(results, "first page", opening_time(browser, index), 1)
         within(results, "basic_string.h", opening_time(browser, index, header), 1)
         within(results, "the list of remarks", opening_time(browser, index, "#/remarks"), 1)
-        most_rows = 0
-        for what, fragment in QUESTIONS.items():
-            within(results, what, answer_time(browser, index, "#/remarks", fragment), 0.5)
-            most_rows = max(most_rows, len(browser.texts("tbody tr")))
-        results.check("most rows in a page", most_rows, f"at most {BOUNDED_ROWS}",
-                      most_rows <= BOUNDED_ROWS)
-        cold = answer_time(browser, index, "", QUESTIONS["a search across everything"])
-        results.note("that search from the overview, with no data loaded yet", f"{cold:.2f} s")
+        later = max(ask(browser, fragment) for fragment in QUESTIONS.values())
+    most_rows = 0
+    for what, fragment in QUESTIONS.items():
+        times, rows = zip(*(first_answer(index, fragment) for _ in range(RUNS)))
+        within(results, f"{what}, asked first", median(times), 0.5)
+        most_rows = max(most_rows, *rows)
+    results.note("the slowest of those, asked in turn from the list of remarks", f"{later:.2f} s")
+    results.check("most rows in a page", most_rows, f"at most {BOUNDED_ROWS}",
+                  most_rows <= BOUNDED_ROWS)
