@@ -28,7 +28,7 @@ def running(*command):
 
 
 def analyze(build, out, *flags):
-    return [OPTMILL, "analyze", build, "--format", "json", "-o", out, *flags]
+    return [OPTMILL, "analyze", build, "-o", out, *flags]
 
 
 def summary(out):
@@ -36,7 +36,9 @@ def summary(out):
 
 
 def reports(out):
-    return [(out / name).read_bytes() for name in ("report.json", "results.optmill")]
+    """Every file but those under run/, which say how the run went."""
+    return {path.relative_to(out): path.read_bytes() for path in out.rglob("*")
+            if path.is_file() and not path.is_relative_to(out / "run")}
 
 
 def measure_cache(results, what, build, folder, cache, empty):

@@ -36,7 +36,7 @@ def measure(results):
 
     joined = out / "joined.opt.yaml"
     seconds(f"cat {tenfold()}/0/* > {joined}", runs=1)
-    _, *on_joined = peaks(analyze(joined, out, "--format=json"))
+    _, *on_joined = peaks(analyze(joined, out))
     results.under("a worker on one 1 GB file, against 1.5 times its peak on many smaller ones",
                   max(on_joined), 1.5 * max(workers))
     scratch("scale-tenth")
