@@ -66,13 +66,13 @@ static void add_tiles(struct buffer *out, const struct catalog *catalog)
     size_t files = 0;
     for (uint32_t id = 0; id < interner_count(&catalog->paths); id++)
         files += catalog->files[id].totals.all > 0;
-    if (!catalog->totals.all && !catalog->report_filtered_out(report))
+    if (!catalog->totals.all && !report_filtered_out(catalog->report))
         return;
     buffer_add_text(out, "<div class=\"tiles\">");
     page_add_tile(out, "misses to look at", catalog->totals.notable);
     page_add_tile(out, "distinct remarks", catalog->totals.all);
-    if (catalog->report_filtered_out(report))
-        page_add_tile(out, "left out by filters", catalog->report_filtered_out(report));
+    if (report_filtered_out(catalog->report))
+        page_add_tile(out, "left out by filters", report_filtered_out(catalog->report));
     page_add_tile(out, "functions", sheet_row_count(catalog->functions));
     page_add_tile(out, "files with remarks", files);
     buffer_add_text(out, "</div>\n");

@@ -6,7 +6,7 @@
 
 enum { CHECKSUM_SIZE = 8 };
 
-bool fuzz_merge_result(struct table_set *dataset, struct bytes result, const struct input *inputs,
+bool fuzz_merge_result(struct table_set *merged, struct bytes result, const struct input *inputs,
                        size_t count, struct error *err)
 {
     uint32_t *ordinals = memory_zeroed(count, sizeof *ordinals);
@@ -19,7 +19,7 @@ bool fuzz_merge_result(struct table_set *dataset, struct bytes result, const str
         memcpy(copy, record.segment.data, record.segment.size);
         struct origin origin = {&inputs[record.input], record.input_count,
                                 ordinals[record.input]++};
-        table_set_merge(dataset, record.table, (struct bytes){copy, record.segment.size}, &origin,
+        table_set_merge(merged, record.table, (struct bytes){copy, record.segment.size}, &origin,
                         err);
         free(copy);
     }
@@ -35,13 +35,13 @@ void fuzz_result(const struct fuzz_case *given)
         {.path = "b", .parts = 1, .weight = 3, .position = 1},
         {.path = "c", .parts = 1, .weight = UINT64_MAX, .position = 2},
     };
-    struct table_set dataset;
-    table_set_init(&dataset);
-    fuzz_merge_result(&dataset, given->data, inputs, COUNT_OF(inputs), &(struct error){0});
-    table_set_finish(&dataset, 1);
+    struct table_set merged;
+    table_set_init(&merged);
+    fuzz_merge_result(&merged, given->data, inputs, COUNT_OF(inputs), &(struct error){0});
+    table_set_finish(&merged, 1);
     if (given->thorough)
-        fuzz_reports(&dataset);
-    table_set_free(&dataset);
+        fuzz_reports(&merged.dataset);
+    table_set_free(&merged);
 }
 
 // The last checksum is made right, so that what it guards is reached.
@@ -53,11 +53,11 @@ void fuzz_snapshot(const struct fuzz_case *given)
         snapshot.size -= CHECKSUM_SIZE;
         buffer_add_little_endian(&snapshot, hash_bytes(buffer_bytes(&snapshot)), CHECKSUM_SIZE);
     }
-    struct table_set dataset;
-    table_set_init(&dataset);
+    struct table_set merged;
+    table_set_init(&merged);
     struct input input = {.path = "a", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
-    snapshot_merge(&dataset, buffer_bytes(&snapshot), &input, 1, &(struct error){0});
-    table_set_finish(&dataset, 1);
-    table_set_free(&dataset);
+    snapshot_merge(&merged, buffer_bytes(&snapshot), &input, 1, &(struct error){0});
+    table_set_finish(&merged, 1);
+    table_set_free(&merged);
     buffer_free(&snapshot);
 }

@@ -13,11 +13,11 @@ static void add_listing(struct bytes listing)
         return;
     static const uint32_t options[INPUT_KIND_COUNT];
     struct discovery found = {0};
-    struct table_set dataset;
-    table_set_init(&dataset);
+    struct table_set merged;
+    table_set_init(&merged);
     offer_add(listing, 1, &(struct discovery_request){.options = options, .threads = 1}, &found,
-              &dataset);
-    table_set_free(&dataset);
+              &merged);
+    table_set_free(&merged);
     discovery_free(&found);
 }
 

@@ -81,17 +81,17 @@ static void read_file(const struct fuzz_case *given, const char *path, uint32_t 
              &(struct task_host){keep_result, ignore_progress, &result, .files = &files},
              &(struct telemetry){0});
 
-    struct table_set dataset;
-    table_set_init(&dataset);
+    struct table_set merged;
+    table_set_init(&merged);
     struct error err = {0};
-    fuzz_require(fuzz_merge_result(&dataset, buffer_bytes(&result), inputs, parts, &err),
+    fuzz_require(fuzz_merge_result(&merged, buffer_bytes(&result), inputs, parts, &err),
                  "a reader's own result is refused: %s\n", err.what);
-    table_set_finish(&dataset, 1);
+    table_set_finish(&merged, 1);
     if (given->seed_folder)
-        save_seeds(given, buffer_bytes(&result), &dataset);
+        save_seeds(given, buffer_bytes(&result), &merged.dataset);
     if (given->thorough)
-        fuzz_reports(&dataset);
-    table_set_free(&dataset);
+        fuzz_reports(&merged.dataset);
+    table_set_free(&merged);
     buffer_free(&result);
 }
 

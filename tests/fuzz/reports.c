@@ -1,4 +1,5 @@
 // All that the commands do with a dataset, so that a value that a parser let through meets it.
+#include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/console/interrupt.h"
 #include "coordinator/llvm/instr_listing.h"
 #include "coordinator/llvm/instr_writer.h"
@@ -8,6 +9,7 @@
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/report/findings/formats.h"
 #include "coordinator/report/report.h"
+#include "coordinator/site/diff_page.h"
 #include "coordinator/site/site.h"
 #include "proto/base/file.h"
 #include "proto/base/json_reader.h"
@@ -94,7 +96,7 @@ static void write_files(const struct report *report)
     free(path);
 }
 
-static void print_analysis(struct table_set *dataset, struct buffer *out)
+static void print_analysis(const struct dataset *dataset, struct buffer *out)
 {
     struct remark_filter *filter =
         remark_filter_new(&(struct filter_settings){0}, &(struct error){0});
@@ -140,14 +142,19 @@ static void print_comparison(const struct dataset *old, const struct dataset *ne
     source_finder_free(after.sources);
 }
 
-void fuzz_reports(struct table_set *dataset)
+void fuzz_reports(const struct dataset *dataset)
 {
     struct table_set copy;
     struct buffer out = {0};
     reload(dataset, &copy);
     print_listings(dataset, &out);
-    print_analysis(dataset, &out);
-    print_comparison(&copy, dataset, &out);
+    struct enriched before, now;
+    enrich(&before, &copy.dataset, 1);
+    enrich(&now, dataset, 1);
+    print_analysis(&now.dataset, &out);
+    print_comparison(&before.dataset, &now.dataset, &out);
+    enriched_free(&before);
+    enriched_free(&now);
     buffer_free(&out);
     table_set_free(&copy);
 }

@@ -42,11 +42,11 @@ void fuzz_config(const struct fuzz_case *given);
 void fuzz_symbol(const struct fuzz_case *given);
 
 // Merges a task's result. False, with `err` set, if any of it is refused.
-bool fuzz_merge_result(struct table_set *dataset, struct bytes result, const struct input *inputs,
+bool fuzz_merge_result(struct table_set *merged, struct bytes result, const struct input *inputs,
                        size_t count, struct error *err);
 
 // Checks that a finished dataset survives a snapshot, then prints every report of it (reports.c).
-void fuzz_reports(struct table_set *dataset);
+void fuzz_reports(const struct dataset *dataset);
 
 // A file in memory that holds `content`. Close `fd`.
 struct memory_file {
