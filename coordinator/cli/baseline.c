@@ -24,7 +24,8 @@ const struct comparison *baseline_compare(struct baseline *baseline,
     if (!baseline->old.build.dataset)
         return NULL;
     baseline->new_sources = source_finder_new(sources, pipeline->paths,
-                                              pipeline->enriched.dataset.tables[TABLE_REMARKS]);
+                                              pipeline->enriched.dataset.tables[TABLE_REMARKS],
+                                              &pipeline->enriched.files);
     struct build now = {pipeline->paths.count == 1 ? pipeline->paths.items[0] : "this build",
                         &pipeline->enriched.dataset, baseline->new_sources};
     comparison_build(&baseline->comparison, baseline->old.build, now, &baseline->book,

@@ -35,8 +35,8 @@ bool compared_build_open(struct compared_build *side, const char *path,
     if (!pipeline_run(&side->pipeline, &request, call))
         return false;
     const struct dataset *dataset = side->build.dataset = pipeline_enrich(&side->pipeline);
-    side->build.sources =
-        source_finder_new(&side->source_settings, request.paths, dataset->tables[TABLE_REMARKS]);
+    side->build.sources = source_finder_new(&side->source_settings, request.paths,
+                                            dataset->tables[TABLE_REMARKS], dataset->files);
     return true;
 }
 

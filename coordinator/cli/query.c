@@ -59,12 +59,12 @@ static bool print_rows(const struct query_settings *settings, struct report *rep
         return query_print_remarks(report, rows, err);
     query_add_problem_sheets(report->dataset->tables[TABLE_PROBLEMS], &report->sheets);
     if (settings->list_tables)
-        return query_print_sheet(add_list_of_tables(report), NULL, rows, err);
+        return query_print_sheet(report, add_list_of_tables(report), NULL, rows, err);
     const struct sheet *sheet = sheet_list_find(&report->sheets, settings->table);
     if (!sheet)
         return fail_with(err, "there is no table \"%s\"; --list-tables names them",
                          settings->table);
-    return query_print_sheet(sheet, sheet->layout.of_remarks ? NULL : filter, rows, err);
+    return query_print_sheet(report, sheet, sheet->layout.of_remarks ? NULL : filter, rows, err);
 }
 
 static int read_and_print(const struct invocation *call, const struct remark_filter *filter,

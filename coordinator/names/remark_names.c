@@ -2,6 +2,7 @@
 
 #include "coordinator/names/demangle.h"
 #include "coordinator/names/demangler_command.h"
+#include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
 
@@ -24,9 +25,11 @@ static void find_symbols(struct naming *naming)
         const struct remark_argument *argument = &table->arguments.items[i];
         is_symbol[argument->value] |= names->names_function[argument->key];
     }
+    for (size_t i = 0; i < table->namesakes.count; i++)
+        is_symbol[table->namesakes.items[i].name] = true;
     for (uint32_t id = 0; id < count; id++) {
         names->readable[id] = remark_string(table, id);
-        if (is_symbol[id])
+        if (is_symbol[id] || namesake_of(table, id))
             array_push(&naming->symbols, id);
     }
     free(is_symbol);

@@ -3,7 +3,6 @@
 #include "coordinator/names/short_name.h"
 #include "coordinator/print/sheet_text.h"
 #include "proto/base/number.h"
-#include "proto/base/path.h"
 #include "proto/base/utf8.h"
 
 #include <ctype.h>
@@ -106,7 +105,7 @@ void markdown_add_place(struct buffer *out, struct bytes file, uint64_t line, bo
     if (!file.size)
         return;
     struct buffer place = {0};
-    path_tidy(file, &place);
+    buffer_add(&place, file);
     if (line) {
         buffer_add_byte(&place, ':');
         buffer_add_decimal(&place, line);

@@ -2,7 +2,6 @@
 
 #include "coordinator/names/short_name.h"
 #include "proto/base/hash.h"
-#include "proto/base/path.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -37,11 +36,11 @@ static bool starts_with_drive(struct bytes path)
            (path.data[2] == '\\' || path.data[2] == '/');
 }
 
-static void add_artifact(struct sarif_writer *sarif, struct bytes file)
+static void add_artifact(struct sarif_writer *sarif, struct bytes path)
 {
-    struct buffer path = {0}, *uri = &sarif->text;
-    path_tidy(file, &path);
-    bool windows = starts_with_drive(file), absolute = windows || path.data[0] == '/';
+    struct buffer *uri = &sarif->text;
+    bool windows = starts_with_drive(path),
+         absolute = windows || bytes_starts_with(path, BYTES("/"));
     uri->size = 0;
     if (absolute)
         buffer_add_text(uri, windows ? "file:///" : "file://");
@@ -57,7 +56,6 @@ static void add_artifact(struct sarif_writer *sarif, struct bytes file)
     if (!absolute)
         json_text(&sarif->json, "uriBaseId", "%SRCROOT%");
     json_end_object(&sarif->json);
-    buffer_free(&path);
 }
 
 static void add_physical_location(struct sarif_writer *sarif, const struct sarif_place *place)

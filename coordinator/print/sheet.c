@@ -30,6 +30,7 @@ void sheet_list_free(struct sheet_list *list)
 {
     for (size_t i = 0; i < list->sheets.count; i++) {
         array_free(&list->sheets.items[i]->cells);
+        array_free(&list->sheets.items[i]->homes);
         arena_free(&list->sheets.items[i]->arena);
         free(list->sheets.items[i]);
     }
@@ -49,4 +50,17 @@ struct cell cell_share(uint64_t part, uint64_t whole)
     for (; part > UINT64_MAX / HUNDREDTHS; part /= 2)
         whole /= 2;
     return whole ? cell_number(part * HUNDREDTHS / whole) : cell_blank();
+}
+
+struct bytes sheet_home(const struct sheet *sheet, size_t row)
+{
+    return row < sheet->homes.count ? sheet->homes.items[row] : BYTES("");
+}
+
+void sheet_set_home(struct sheet *sheet, size_t row, struct bytes file)
+{
+    while (file.size && sheet->homes.count <= row)
+        array_push(&sheet->homes, BYTES(""));
+    if (row < sheet->homes.count)
+        sheet->homes.items[row] = file;
 }

@@ -9,7 +9,7 @@ enum column_type {
     COLUMN_SYMBOL,   // a linkage name, demangled when shown
     COLUMN_FUNCTION, // the same, and the row is about this function: it joins the function's page
     COLUMN_PATH,     // a file or folder
-    COLUMN_SOURCE,   // a source file as the compiler spelled it: a link, with the next COLUMN_LINE
+    COLUMN_SOURCE,   // a source file: a link, with the next COLUMN_LINE
     COLUMN_LINE,     // this and all below are numbers
     COLUMN_NUMBER,   // an index or an id: shown as it is
     COLUMN_HEX,      // an address or a hash: a "0x" string in JSON, which has no 64-bit integers
@@ -72,7 +72,8 @@ struct sheet_layout {
 // Rows are in the order to show them: worst or largest first, with every tie broken by content.
 struct sheet {
     struct sheet_layout layout;
-    ARRAY(struct cell) cells; // row by row
+    ARRAY(struct cell) cells;  // row by row
+    ARRAY(struct bytes) homes; // see sheet_home
     struct arena arena;
 };
 
@@ -91,6 +92,11 @@ void sheet_add_cells(struct sheet *sheet, const struct cell *cells, size_t count
 #define sheet_add_row(sheet, ...) \
     sheet_add_cells(sheet, (const struct cell[]){__VA_ARGS__}, \
                     sizeof((const struct cell[]){__VA_ARGS__}) / sizeof(struct cell))
+
+// The file that defines the function that a row is about, where several have its name; or else
+// empty. A view need only give it for a sheet that has no COLUMN_SOURCE: see report.c.
+struct bytes sheet_home(const struct sheet *sheet, size_t row);
+void sheet_set_home(struct sheet *sheet, size_t row, struct bytes file);
 
 static inline struct cell cell_text(struct bytes text)
 {
@@ -124,6 +130,12 @@ static inline bool column_is_number(const struct column *column)
 static inline bool column_is_symbol(const struct column *column)
 {
     return column->type == COLUMN_SYMBOL || column->type == COLUMN_FUNCTION;
+}
+
+// Whether its cells name the function that their row is about.
+static inline bool column_is_subject(const struct column *column)
+{
+    return column->type == COLUMN_FUNCTION || (column->type == COLUMN_SYMBOL && column->details);
 }
 
 static inline size_t sheet_row_count(const struct sheet *sheet)

@@ -226,22 +226,29 @@ static bool column_holds(const struct column *column, enum remark_field field)
 }
 
 static void keep_allowed(struct rows *rows, const struct remark_filter *filter,
-                         enum remark_field field, size_t column)
+                         const struct file_names *files, enum remark_field field, size_t column)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        struct bytes text = cell_bytes(cells_of(rows, rows->order[i].id)[column]);
+    ARRAY(struct bytes) forms = {0};
+    for (size_t i = 0; i < rows->count; i++, forms.count = 0) {
+        struct bytes text = cell_bytes(cells_of(rows, rows->order[i].id)[column]), spelled;
+        array_push(&forms, text);
         rows->message.size = 0;
-        bool mangled = field == FIELD_FUNCTION && demangle(text, &rows->message);
-        if (remark_filter_allows(filter, field, text,
-                                 mangled ? buffer_bytes(&rows->message) : text))
+        if (field == FIELD_FUNCTION && demangle(text, &rows->message))
+            array_push(&forms, buffer_bytes(&rows->message));
+        for (uint32_t at = 0;
+             field == FIELD_PATH && file_names_next_spelling(files, text, &at, &spelled);)
+            array_push(&forms, spelled);
+        if (remark_filter_allows(filter, field, forms.items, forms.count))
             rows->order[kept++] = rows->order[i];
     }
     rows->count = kept;
+    array_free(&forms);
 }
 
-bool query_print_sheet(const struct sheet *sheet, const struct remark_filter *filter,
-                       const struct row_request *request, struct error *err)
+bool query_print_sheet(const struct report *report, const struct sheet *sheet,
+                       const struct remark_filter *filter, const struct row_request *request,
+                       struct error *err)
 {
     const struct sheet_layout *layout = &sheet->layout;
     size_t count = sheet_row_count(sheet);
@@ -252,7 +259,7 @@ bool query_print_sheet(const struct sheet *sheet, const struct remark_filter *fi
         while (column < layout->column_count && !column_holds(&layout->columns[column], field))
             column++;
         if (remark_filter_uses(filter, field) && column < layout->column_count)
-            keep_allowed(&rows, filter, field, column);
+            keep_allowed(&rows, filter, report->dataset->files, field, column);
         else if (remark_filter_uses(filter, field))
             fail_with(err, "the table %s has no column for --%s", layout->name,
                       filter_options.options[(size_t)field * 2].name);

@@ -19,8 +19,9 @@ bool query_print_remarks(const struct report *report, const struct row_request *
                          struct error *err);
 
 // The filter's patterns apply to the columns that hold such things.
-bool query_print_sheet(const struct sheet *sheet, const struct remark_filter *filter,
-                       const struct row_request *request, struct error *err);
+bool query_print_sheet(const struct report *report, const struct sheet *sheet,
+                       const struct remark_filter *filter, const struct row_request *request,
+                       struct error *err);
 
 // Adds the sheets "problems" and "skipped".
 void query_add_problem_sheets(const struct problem_table *table, struct sheet_list *sheets);

@@ -1,6 +1,7 @@
 #include "coordinator/report/report.h"
 
 #include "coordinator/console/messages.h"
+#include "coordinator/names/namesakes.h"
 #include "proto/base/parallel.h"
 
 struct building {
@@ -8,6 +9,24 @@ struct building {
     const struct report_request *request;
     struct sheet_list *lists; // by view
 };
+
+static void tell_namesakes_apart(struct sheet *sheet, const struct remark_table *remarks)
+{
+    size_t none = sheet->layout.column_count, function = none, file = none;
+    for (size_t i = none; i--;) {
+        function = column_is_subject(&sheet->layout.columns[i]) ? i : function;
+        file = sheet->layout.columns[i].type == COLUMN_SOURCE ? i : file;
+    }
+    if (function == none || (!remarks->namesakes.count && !sheet->homes.count))
+        return;
+    for (size_t row = 0; row < sheet_row_count(sheet); row++) {
+        const struct cell *cells = sheet_row(sheet, row);
+        const struct remark_namesake *namesake =
+            namesake_find(remarks, cell_bytes(cells[function]),
+                          file == none ? sheet_home(sheet, row) : cell_bytes(cells[file]));
+        sheet_set_home(sheet, row, namesake ? remark_string(remarks, namesake->file) : BYTES(""));
+    }
+}
 
 // The first view shows the findings, which no other needs, so they are worked out meanwhile.
 static void build_view(void *context, size_t i)
@@ -20,6 +39,8 @@ static void build_view(void *context, size_t i)
                                               building->request->findings->limit});
     if (view_at(i)->build)
         view_at(i)->build(report, &building->lists[i]);
+    for (size_t s = 0; s < building->lists[i].sheets.count; s++)
+        tell_namesakes_apart(building->lists[i].sheets.items[s], report->remarks.table);
 }
 
 static void build_views(struct report *report, const struct report_request *request)

@@ -2,17 +2,10 @@
 
 #include "coordinator/names/demangle.h"
 #include "coordinator/site/function_sheet.h"
-#include "coordinator/site/markup.h"
 #include "coordinator/site/sheet_html.h"
 #include "proto/base/number.h"
 
 #define NO_FILE UINT32_MAX
-
-// While files are being gathered.
-struct spellings {
-    struct catalog *catalog;
-    ARRAY(bool) has_lines; // by id in catalog->spelled
-};
 
 void remark_totals_add(struct remark_totals *totals, const struct catalog *catalog, size_t row)
 {
@@ -43,7 +36,7 @@ struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct
     return buffer_bytes(scratch);
 }
 
-uint32_t catalog_string_id(const struct catalog *catalog, struct bytes text)
+static uint32_t string_id(const struct catalog *catalog, struct bytes text)
 {
     uint32_t id = 0;
     if (interner_find(&catalog->remarks->strings, text, &id))
@@ -52,14 +45,27 @@ uint32_t catalog_string_id(const struct catalog *catalog, struct bytes text)
     return interner_count(&catalog->remarks->strings) + id;
 }
 
-uint32_t catalog_cell_id(const struct catalog *catalog, const struct column *column,
-                         struct cell cell)
+uint32_t catalog_cell_id(const struct catalog *catalog, const struct sheet *sheet, size_t row,
+                         size_t column)
 {
-    if (column->type != COLUMN_SOURCE)
-        return catalog_string_id(catalog, cell_bytes(cell));
+    struct bytes text = cell_bytes(sheet_row(sheet, row)[column]);
     uint32_t id = 0;
-    interner_find(&catalog->spelled, cell_bytes(cell), &id);
-    return catalog->file_of_spelled[id];
+    if (sheet->layout.columns[column].type == COLUMN_SOURCE) {
+        interner_find(&catalog->paths, text, &id);
+        return id;
+    }
+    id = string_id(catalog, text);
+    return column_is_subject(&sheet->layout.columns[column])
+               ? namesake_in_file(catalog->remarks, id, sheet_home(sheet, row))
+               : id;
+}
+
+struct function_address catalog_address(const struct catalog *catalog, uint32_t function)
+{
+    const struct remark_namesake *namesake = namesake_of(catalog->remarks, function);
+    return (struct function_address){catalog_string(catalog, function),
+                                     namesake ? remark_string(catalog->remarks, namesake->file)
+                                              : BYTES("")};
 }
 
 static void add_string(struct catalog *catalog, struct bytes text, uint8_t roles)
@@ -73,25 +79,25 @@ static void add_string(struct catalog *catalog, struct bytes text, uint8_t roles
     catalog->roles.items[id] |= roles;
 }
 
-static uint32_t add_spelling(struct spellings *spellings, struct bytes path, bool has_lines)
+// Until number_files, files are numbered in order of arrival.
+static uint32_t add_file(struct catalog *catalog, struct bytes path, bool has_lines)
 {
-    uint32_t id = interner_add(&spellings->catalog->spelled, path);
-    if (id == spellings->has_lines.count)
-        array_push(&spellings->has_lines, false);
-    spellings->has_lines.items[id] |= has_lines;
+    uint32_t id = interner_add(&catalog->paths, path);
+    if (id == catalog->files.count)
+        array_push(&catalog->files, (struct site_file){.foreign = !ownership_owns_path(
+                                                           &catalog->report->ownership, path)});
+    catalog->files.items[id].sought |= has_lines;
     return id;
 }
 
-// Until number_files, file_of_string holds spellings.
-static void add_place(struct spellings *spellings, struct remark_place place)
+static void add_place(struct catalog *catalog, uint32_t file)
 {
-    struct catalog *catalog = spellings->catalog;
-    if (place.file != REMARK_NO_FILE && catalog->file_of_string[place.file] == NO_FILE)
-        catalog->file_of_string[place.file] =
-            add_spelling(spellings, remark_string(catalog->remarks, place.file), true);
+    if (file != REMARK_NO_FILE && catalog->file_of_string[file] == NO_FILE)
+        catalog->file_of_string[file] =
+            add_file(catalog, remark_string(catalog->remarks, file), true);
 }
 
-static void gather_remarks(struct catalog *catalog, struct spellings *spellings)
+static void gather_remarks(struct catalog *catalog)
 {
     const struct remark_table *remarks = catalog->remarks;
     uint32_t strings = interner_count(&remarks->strings);
@@ -103,18 +109,23 @@ static void gather_remarks(struct catalog *catalog, struct spellings *spellings)
     for (size_t row = 0; row < catalog->shown.count; row++) {
         const struct remark *remark = selection_at(&catalog->shown, row);
         catalog->roles.items[remark->function] = ROLE_SYMBOL | ROLE_FUNCTION;
-        add_place(spellings, remark->place);
+        add_place(catalog, remark->place.file);
     }
     for (size_t i = 0; i < remarks->arguments.count; i++) {
         const struct remark_argument *argument = &remarks->arguments.items[i];
         if (catalog->report->names.names_function[argument->key])
             catalog->roles.items[argument->value] |= ROLE_SYMBOL;
-        add_place(spellings, argument->place);
+        add_place(catalog, argument->place.file);
+    }
+    for (uint32_t i = 0; i < remarks->namesakes.count; i++) {
+        const struct remark_namesake *namesake = &remarks->namesakes.items[i];
+        catalog->roles.items[namesake->name] = ROLE_SYMBOL | ROLE_FUNCTION;
+        catalog->roles.items[remarks->first_namesake + i] = ROLE_SYMBOL | ROLE_FUNCTION;
+        add_place(catalog, namesake->file);
     }
 }
 
-static void gather_column(struct catalog *catalog, struct spellings *spellings,
-                          const struct sheet *sheet, size_t index)
+static void gather_column(struct catalog *catalog, const struct sheet *sheet, size_t index)
 {
     const struct column *column = &sheet->layout.columns[index];
     bool has_lines = sheet_line_column(sheet, index) < sheet->layout.column_count;
@@ -125,13 +136,13 @@ static void gather_column(struct catalog *catalog, struct spellings *spellings,
         if (!text.data || !text.size)
             continue;
         if (column->type == COLUMN_SOURCE)
-            add_spelling(spellings, text, has_lines);
+            add_file(catalog, text, has_lines);
         else
             add_string(catalog, text, roles);
     }
 }
 
-static void gather_sheets(struct catalog *catalog, struct spellings *spellings)
+static void gather_sheets(struct catalog *catalog)
 {
     const struct sheet_list *list = &catalog->report->sheets;
     for (size_t i = 0; i < list->sheets.count; i++) {
@@ -141,36 +152,22 @@ static void gather_sheets(struct catalog *catalog, struct spellings *spellings)
         array_push(&catalog->sheets, sheet);
         for (size_t column = 0; column < sheet->layout.column_count; column++)
             if (!column_is_number(&sheet->layout.columns[column]))
-                gather_column(catalog, spellings, sheet, column);
+                gather_column(catalog, sheet, column);
     }
 }
 
-static void number_files(struct catalog *catalog, const struct spellings *spellings)
+static void number_files(struct catalog *catalog)
 {
-    size_t count = spellings->has_lines.count;
-    catalog->file_of_spelled = memory_alloc(count, sizeof(uint32_t));
-    struct buffer tidy = {0};
-    for (uint32_t id = 0; id < count; id++) {
-        tidy.size = 0;
-        path_tidy(interner_get(&catalog->spelled, id), &tidy);
-        catalog->file_of_spelled[id] = interner_add(&catalog->paths, buffer_bytes(&tidy));
-    }
-    buffer_free(&tidy);
-
     uint32_t *sorted = interner_sort(&catalog->paths);
-    catalog->files = memory_zeroed(interner_count(&catalog->paths), sizeof *catalog->files);
-    for (uint32_t id = 0; id < count; id++) {
-        uint32_t file = catalog->file_of_spelled[id] = sorted[catalog->file_of_spelled[id]];
-        if (spellings->has_lines.items[id])
-            array_push(&catalog->files[file].spellings, interner_get(&catalog->spelled, id));
-    }
-    free(sorted);
-    for (uint32_t file = 0; file < interner_count(&catalog->paths); file++)
-        catalog->files[file].foreign =
-            !ownership_owns_path(&catalog->report->ownership, interner_get(&catalog->paths, file));
+    struct site_file *files =
+        memory_copy(catalog->files.items, catalog->files.count, sizeof *files);
+    for (size_t id = 0; id < catalog->files.count; id++)
+        catalog->files.items[sorted[id]] = files[id];
     for (uint32_t id = 0; id < interner_count(&catalog->remarks->strings); id++)
         if (catalog->file_of_string[id] != NO_FILE)
-            catalog->file_of_string[id] = catalog->file_of_spelled[catalog->file_of_string[id]];
+            catalog->file_of_string[id] = sorted[catalog->file_of_string[id]];
+    free(files);
+    free(sorted);
 }
 
 static void sum_up_remarks(struct catalog *catalog)
@@ -179,8 +176,9 @@ static void sum_up_remarks(struct catalog *catalog)
         const struct remark *remark = selection_at(&catalog->shown, row);
         remark_totals_add(&catalog->totals, catalog, row);
         if (remark_is_located(remark))
-            remark_totals_add(&catalog->files[catalog->file_of_string[remark->place.file]].totals,
-                              catalog, row);
+            remark_totals_add(
+                &catalog->files.items[catalog->file_of_string[remark->place.file]].totals, catalog,
+                row);
     }
 }
 
@@ -205,13 +203,10 @@ void catalog_build(struct catalog *catalog, const struct report *report)
 {
     *catalog = (struct catalog){
         .report = report, .remarks = report->remarks.table, .shown = report->remarks};
-    struct spellings spellings = {.catalog = catalog};
-    array_reserve(&spellings.has_lines, 1);
     judge_remarks(catalog);
-    gather_remarks(catalog, &spellings);
-    gather_sheets(catalog, &spellings);
-    number_files(catalog, &spellings);
-    array_free(&spellings.has_lines);
+    gather_remarks(catalog);
+    gather_sheets(catalog);
+    number_files(catalog);
     sum_up_remarks(catalog);
     catalog->has_hotness = catalog->totals.hottest > 0;
     catalog->has_estimates = catalog->remarks->estimates && catalog->shown.count;
@@ -221,15 +216,11 @@ void catalog_build(struct catalog *catalog, const struct report *report)
 
 void catalog_free(struct catalog *catalog)
 {
-    for (uint32_t file = 0; file < interner_count(&catalog->paths); file++)
-        array_free(&catalog->files[file].spellings);
-    free(catalog->files);
+    array_free(&catalog->files);
     free(catalog->standings);
-    free(catalog->file_of_spelled);
     free(catalog->file_of_string);
     interner_free(&catalog->more_strings);
     interner_free(&catalog->paths);
-    interner_free(&catalog->spelled);
     array_free(&catalog->roles);
     array_free(&catalog->sheets);
     sheet_list_free(&catalog->own_sheets);

@@ -1,7 +1,9 @@
 // Numbers every string and source file that the site shows, and sums up each file and function.
 #pragma once
 
+#include "coordinator/names/namesakes.h"
 #include "coordinator/report/views/view.h"
+#include "coordinator/site/markup.h"
 #include "coordinator/sources/sources.h"
 
 // Why the default view hides a remark, besides its kind.
@@ -22,10 +24,9 @@ struct remark_totals {
     uint64_t hottest, hottest_notable;
 };
 
-// The spellings "./a.h" and "x/../a.h" are one file.
 struct site_file {
     struct remark_totals totals;
-    ARRAY(struct bytes) spellings; // those for which some line is named
+    bool sought; // some line of it is named
     bool foreign;
     // Set when the sources are written:
     enum source_status status;
@@ -44,11 +45,9 @@ struct catalog {
     struct interner more_strings;
     ARRAY(uint8_t) roles; // by string
 
-    struct interner paths;     // tidied; in order, and a file's id is its path's
-    struct site_file *files;   // by id
-    struct interner spelled;   // every spelling of a path
-    uint32_t *file_of_spelled; // by id in `spelled`
-    uint32_t *file_of_string;  // by string of the remark table, if a place names it
+    struct interner paths;         // in order, and a file's id is its path's
+    ARRAY(struct site_file) files; // by id
+    uint32_t *file_of_string;      // by string of the remark table, if a place names it
 
     struct sheet_list own_sheets;
     ARRAY(const struct sheet *) sheets; // the report's that have rows, and `functions`
@@ -68,13 +67,12 @@ struct bytes catalog_string(const struct catalog *catalog, uint32_t id);
 // The string, demangled if it is a linkage name; perhaps in `scratch`.
 struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch);
 
-// For a text that the catalog has.
-uint32_t catalog_string_id(const struct catalog *catalog, struct bytes text);
-
 // The id of a text cell of one of the catalog's sheets: a file's for a COLUMN_SOURCE, else a
 // string's.
-uint32_t catalog_cell_id(const struct catalog *catalog, const struct column *column,
-                         struct cell cell);
+uint32_t catalog_cell_id(const struct catalog *catalog, const struct sheet *sheet, size_t row,
+                         size_t column);
+
+struct function_address catalog_address(const struct catalog *catalog, uint32_t function);
 
 static inline bool kind_is_miss(uint32_t kind)
 {

@@ -81,9 +81,9 @@ uint64_t data_write_files(struct site_data *data)
     struct part part = {0};
     struct mentions mentions = mentions_build(data, true, interner_count(&catalog->paths));
     for (uint32_t id = 0; id < interner_count(&catalog->paths); id++) {
-        const struct site_file *file = &catalog->files[id];
+        const struct site_file *file = &catalog->files.items[id];
         part_add_text(&part, interner_get(&catalog->paths, id));
-        part_add_number(&part, file->spellings.count ? file->status : NOT_SOUGHT);
+        part_add_number(&part, file->sought ? file->status : NOT_SOUGHT);
         part_add_number(&part, file->foreign);
         part_add_number(&part, file->line_count);
         part_add_number(&part, file->totals.all);
@@ -171,6 +171,21 @@ static void add_topics(struct json_writer *json, const struct remark_table *rema
     json_end_array(json);
 }
 
+// For each name that several functions share: its string, the first of theirs, and the end of
+// theirs.
+static void add_namesakes(struct json_writer *json, const struct remark_table *remarks)
+{
+    json_begin_array(json, "namesakes");
+    for (uint32_t i = 0, end; i < remarks->namesakes.count; i = end - remarks->first_namesake) {
+        json_begin_array(json, NULL);
+        json_uint(json, NULL, remarks->namesakes.items[i].name);
+        json_uint(json, NULL, namesakes_called(remarks, remarks->namesakes.items[i].name, &end));
+        json_uint(json, NULL, end);
+        json_end_array(json);
+    }
+    json_end_array(json);
+}
+
 static void add_sheets(struct json_writer *json, const struct catalog *catalog)
 {
     size_t slice = number_divide_up(catalog->shown.count, REMARKS_PER_SLICE);
@@ -202,6 +217,7 @@ uint64_t data_write_manifest(struct site_data *data, bool highlight)
     for (size_t i = 0; i < data->string_starts.count; i++)
         json_uint(&json, NULL, data->string_starts.items[i]);
     json_end_array(&json);
+    add_namesakes(&json, catalog->remarks);
     add_topics(&json, catalog->remarks);
     add_sheets(&json, catalog);
     json_end_object(&json);

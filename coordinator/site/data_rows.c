@@ -138,14 +138,16 @@ uint64_t data_write_remarks(struct site_data *data, size_t slice)
 }
 
 static void add_cell(struct part *part, const struct catalog *catalog, struct slice *slice,
-                     const struct column *column, struct cell cell)
+                     size_t row, size_t index)
 {
+    const struct column *column = &slice->sheet->layout.columns[index];
+    struct cell cell = sheet_row(slice->sheet, row)[index];
     if (column_is_number(column) && !cell.text) {
         part_add_number(part, cell.number);
     } else if (column_is_number(column) || !cell.text || !cell.number) {
         part_add_blank(part);
     } else {
-        uint32_t id = catalog_cell_id(catalog, column, cell);
+        uint32_t id = catalog_cell_id(catalog, slice->sheet, row, index);
         part_add_number(part, id);
         if (column->type == COLUMN_FUNCTION)
             id_map_add(&slice->functions, id);
@@ -161,7 +163,6 @@ uint64_t data_write_cells(struct site_data *data, size_t slice)
     struct part part = {0};
     for (size_t row = rows->first; row < rows->end; row++)
         for (size_t column = 0; column < layout->column_count; column++)
-            add_cell(&part, data->catalog, rows, &layout->columns[column],
-                     sheet_row(rows->sheet, row)[column]);
+            add_cell(&part, data->catalog, rows, row, column);
     return part_write(&part, data->folder, "cells", slice);
 }

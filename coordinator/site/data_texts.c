@@ -20,13 +20,19 @@ static uint32_t name_hash(struct bytes name)
 uint64_t data_write_strings(struct site_data *data, size_t index)
 {
     struct part part = {0};
-    struct buffer scratch = {0}, shown = {0}, differing = {0};
+    struct buffer scratch = {0}, key = {0}, shown = {0}, differing = {0};
     const uint32_t *starts = data->string_starts.items;
     size_t end = number_min((index + 1) * STRING_BLOCKS_PER_PART, data->string_starts.count - 1);
     for (size_t block = index * STRING_BLOCKS_PER_PART; block < end; block++) {
         shown.size = differing.size = 0;
         for (uint32_t id = starts[block]; id < starts[block + 1]; id++) {
-            struct bytes text = catalog_string(data->catalog, id);
+            struct function_address address = catalog_address(data->catalog, id);
+            struct bytes text = address.name;
+            if (address.home.size) {
+                key.size = 0;
+                namesake_add_key(&key, address.name, address.home);
+                text = buffer_bytes(&key);
+            }
             struct bytes readable = catalog_readable(data->catalog, id, &scratch);
             if (data->catalog->roles.items[id] & ROLE_FUNCTION)
                 data->name_hashes[id] = name_hash(text);
@@ -37,6 +43,7 @@ uint64_t data_write_strings(struct site_data *data, size_t index)
         packed_text_write(buffer_bytes(&differing), &part);
     }
     buffer_free(&scratch);
+    buffer_free(&key);
     buffer_free(&shown);
     buffer_free(&differing);
     return part_write(&part, data->folder, "strings", index);
@@ -52,17 +59,6 @@ static uint32_t count_lines(struct bytes text)
     return count;
 }
 
-static void read_source(struct source_finder *finder, struct site_file *file,
-                        struct buffer *content)
-{
-    content->size = 0;
-    for (size_t i = 0; i < file->spellings.count && file->status != SOURCE_FOUND; i++) {
-        enum source_status status = source_finder_read(finder, file->spellings.items[i], content);
-        if (status > file->status)
-            file->status = status;
-    }
-}
-
 uint64_t data_write_sources(struct site_data *data, size_t index)
 {
     struct part part = {0};
@@ -70,8 +66,11 @@ uint64_t data_write_sources(struct site_data *data, size_t index)
     bool any = false;
     size_t first = index * FILES_PER_SOURCE_PART, count = interner_count(&data->catalog->paths);
     for (size_t id = first; id < first + FILES_PER_SOURCE_PART && id < count; id++) {
-        struct site_file *file = &data->catalog->files[id];
-        read_source(data->finder, file, &content);
+        struct site_file *file = &data->catalog->files.items[id];
+        content.size = 0;
+        if (file->sought)
+            file->status = source_finder_read(
+                data->finder, interner_get(&data->catalog->paths, (uint32_t)id), &content);
         struct bytes text = bytes_skip_bom(buffer_bytes(&content));
         file->line_count = count_lines(text);
         part_add_text(&part, text);

@@ -17,7 +17,7 @@ static const struct column columns[FUNCTION_COLUMN_COUNT] = {
     [FUNCTION_STACK] = {"stack", "Stack frame", COLUMN_BYTES, NULL},
 };
 
-// Static functions of one name share a page, and the largest counts.
+// A function that several files compiled has the largest.
 static struct cell frame_cell(const struct frames *frames, uint32_t name,
                               enum frame_measure measure)
 {
@@ -27,6 +27,26 @@ static struct cell frame_cell(const struct frames *frames, uint32_t name,
         if (frame->known[measure])
             cell = cell_number(number_max(cell.number, frame->measures[measure]));
     return cell;
+}
+
+static bool is_shared_name(const struct catalog *catalog, uint32_t id)
+{
+    uint32_t end;
+    return namesakes_called(catalog->remarks, id, &end) < end;
+}
+
+static const struct function *find_in_objects(const struct catalog *catalog, uint32_t id)
+{
+    const struct function_table *table = catalog->report->dataset->tables[TABLE_FUNCTIONS];
+    const struct function *first = function_table_find(table, catalog_string(catalog, id));
+    const struct remark_namesake *namesake = namesake_of(catalog->remarks, id);
+    if (!first || !namesake)
+        return is_shared_name(catalog, id) ? NULL : first;
+    size_t left = (size_t)(array_last(&table->rows) - first) + 1;
+    size_t count = COUNT_BEFORE(left, i, first[i].guid == first->guid);
+    struct bytes home = remark_string(catalog->remarks, namesake->file);
+    size_t at = COUNT_BEFORE(count, i, bytes_compare(first[i].file, home) < 0);
+    return at < count && bytes_equal(first[at].file, home) ? &first[at] : NULL;
 }
 
 static void add_row(struct sheet *sheet, const struct catalog *catalog, const struct frames *frames,
@@ -43,8 +63,7 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
         [FUNCTION_INSTRUCTIONS] = frame_cell(frames, name, FRAME_INSTRUCTIONS),
         [FUNCTION_STACK] = frame_cell(frames, name, FRAME_STACK_BYTES),
     };
-    const struct function *defined = function_table_find(
-        catalog->report->dataset->tables[TABLE_FUNCTIONS], catalog_string(catalog, name));
+    const struct function *defined = find_in_objects(catalog, name);
     struct remark_place home = name < interner_count(&catalog->remarks->strings)
                                    ? catalog->report->ownership.homes[name]
                                    : REMARK_NOWHERE;
@@ -54,11 +73,12 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
     if (home.file != REMARK_NO_FILE) {
         cells[FUNCTION_FILE] = cell_text(remark_string(catalog->remarks, home.file));
         cells[FUNCTION_LINE] = cell_number(home.line);
-    } else if (defined && interner_find(&catalog->spelled, defined->file, &known)) {
+    } else if (defined && interner_find(&catalog->paths, defined->file, &known)) {
         cells[FUNCTION_FILE] = cell_text(defined->file);
         cells[FUNCTION_LINE] = cell_number(defined->line);
     }
     sheet_add_cells(sheet, cells, FUNCTION_COLUMN_COUNT);
+    sheet_set_home(sheet, sheet_row_count(sheet) - 1, catalog_address(catalog, name).home);
 }
 
 const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list)
@@ -69,7 +89,8 @@ const struct sheet *function_sheet_build(const struct catalog *catalog, struct s
 
     ARRAY(struct sort_entry) order = {0};
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
-        if (catalog->roles.items[id] & ROLE_FUNCTION)
+        if (catalog->roles.items[id] & ROLE_FUNCTION &&
+            (totals[id].all || !is_shared_name(catalog, id)))
             array_push(&order, (struct sort_entry){~totals[id].notable, id});
     sort_by_key(order.items, order.count);
     for (size_t i = 0; i < order.count; i++)

@@ -73,7 +73,7 @@ static bool has_line(const struct catalog *catalog, struct remark_place place)
 {
     if (!place.line)
         return false;
-    const struct site_file *file = &catalog->files[catalog->file_of_string[place.file]];
+    const struct site_file *file = &catalog->files.items[catalog->file_of_string[place.file]];
     return file->status != SOURCE_FOUND || place.line <= file->line_count;
 }
 
@@ -96,8 +96,8 @@ static void add_argument(struct buffer *out, const struct catalog *catalog,
                             argument->place.line);
     } else if (names->names_function[argument->key] && detailed) {
         bool has_page = catalog->roles.items[argument->value] & ROLE_FUNCTION;
-        html_add_function(out, has_page ? "" : NULL,
-                          remark_string(catalog->remarks, argument->value), value);
+        html_add_function(out, has_page ? "" : NULL, catalog_address(catalog, argument->value),
+                          value);
     } else if (names->names_function[argument->key]) {
         add_short_name(out, value);
     } else if (detailed && has_line(catalog, argument->place)) {
@@ -138,7 +138,7 @@ static void add_where(struct buffer *out, const struct catalog *catalog,
         html_add_place(out, "", remark_string(remarks, remark->place.file),
                        has_line(catalog, remark->place) ? remark->place.line : 0);
     if (detailed)
-        html_add_function(out, "", remark_string(remarks, remark->function), readable);
+        html_add_function(out, "", catalog_address(catalog, remark->function), readable);
     else
         add_short_name(out, readable);
     buffer_add_text(out, "</td>");

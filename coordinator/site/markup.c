@@ -1,5 +1,6 @@
 #include "coordinator/site/markup.h"
 
+#include "coordinator/names/namesakes.h"
 #include "proto/base/path.h"
 #include "proto/base/utf8.h"
 
@@ -77,6 +78,14 @@ void html_add_url_value(struct buffer *out, struct bytes text)
     buffer_free(&scratch);
 }
 
+void html_add_function_key(struct buffer *out, struct function_address function)
+{
+    struct buffer key = {0};
+    namesake_add_key(&key, function.name, function.home);
+    html_add_url_value(out, buffer_bytes(&key));
+    buffer_free(&key);
+}
+
 static void begin_link(struct buffer *out, const char *site, const char *route)
 {
     buffer_add_text(out, "<a href=\"");
@@ -102,13 +111,13 @@ static void finish_name(struct buffer *out, struct bytes readable, bool linked)
     buffer_free(&brief);
 }
 
-void html_add_function(struct buffer *out, const char *site, struct bytes linkage_name,
+void html_add_function(struct buffer *out, const char *site, struct function_address function,
                        struct bytes readable)
 {
     buffer_add_text(out, "<span class=\"name\">");
     if (site) {
         begin_link(out, site, "#/function?name=");
-        html_add_url_value(out, linkage_name);
+        html_add_function_key(out, function);
         buffer_add_text(out, "\">");
     }
     finish_name(out, readable, site != NULL);
@@ -124,23 +133,17 @@ void html_add_definition(struct buffer *out, const char *site, struct bytes read
 
 void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line)
 {
-    struct buffer tidy = {0};
-    path_tidy(file, &tidy);
     begin_link(out, site, "#/source?path=");
-    html_add_url_value(out, buffer_bytes(&tidy));
+    html_add_url_value(out, file);
     if (line) {
         buffer_add_text(out, "&amp;line=");
         buffer_add_decimal(out, line);
     }
     buffer_add_text(out, "\">");
-    buffer_free(&tidy);
 }
 
-void html_add_place(struct buffer *out, const char *site, struct bytes file, uint64_t line)
+void html_add_place(struct buffer *out, const char *site, struct bytes path, uint64_t line)
 {
-    struct buffer tidy = {0};
-    path_tidy(file, &tidy);
-    struct bytes path = buffer_bytes(&tidy);
     buffer_add_text(out, "<span class=\"place\" title=\"");
     html_add_text(out, path);
     buffer_add_text(out, "\">");
@@ -152,5 +155,4 @@ void html_add_place(struct buffer *out, const char *site, struct bytes file, uin
         buffer_add_decimal(out, line);
     }
     buffer_add_text(out, site ? "</a></span>" : "</span>");
-    buffer_free(&tidy);
 }

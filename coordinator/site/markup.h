@@ -13,11 +13,17 @@ void html_add_excerpt(struct buffer *out, struct bytes text, size_t length);
 // <TAG class="CLASSES">text</TAG>; `classes` may be NULL.
 void html_add_element(struct buffer *out, const char *tag, const char *classes, struct bytes text);
 
+// What leads to a function's page.
+struct function_address {
+    struct bytes name; // its linkage name
+    struct bytes home; // its file if it has namesakes, or else empty
+};
+
 // In the functions below, `site` is the address of the index.html that links lead into: "" for this
 // page itself, or NULL for no links.
 
 // A function's short name, which leads to its page, and a control that shows the whole.
-void html_add_function(struct buffer *out, const char *site, struct bytes linkage_name,
+void html_add_function(struct buffer *out, const char *site, struct function_address function,
                        struct bytes readable);
 
 // The same, but it leads to the line that defines the function. `site` is not NULL.
@@ -25,10 +31,11 @@ void html_add_definition(struct buffer *out, const char *site, struct bytes read
                          struct bytes file, uint64_t line);
 
 // "file.c:12", with the whole path as its tooltip. Line 0 is no line.
-void html_add_place(struct buffer *out, const char *site, struct bytes file, uint64_t line);
+void html_add_place(struct buffer *out, const char *site, struct bytes path, uint64_t line);
 
 // Opens an <a> that leads to a source line, or for line 0 to the file.
 void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line);
 
 // Percent-encodes one value in an address.
 void html_add_url_value(struct buffer *out, struct bytes text);
+void html_add_function_key(struct buffer *out, struct function_address function);

@@ -65,7 +65,7 @@ static void add_tiles(struct buffer *out, const struct catalog *catalog)
 {
     size_t files = 0;
     for (uint32_t id = 0; id < interner_count(&catalog->paths); id++)
-        files += catalog->files[id].totals.all > 0;
+        files += catalog->files.items[id].totals.all > 0;
     if (!catalog->totals.all && !report_filtered_out(catalog->report))
         return;
     buffer_add_text(out, "<div class=\"tiles\">");
@@ -97,12 +97,11 @@ static struct function_ranking choose_ranking(const struct catalog *catalog)
                                      "No profile was given, so these are counts, not time."};
 }
 
-static void add_ranked_function(struct buffer *out, const struct catalog *catalog,
-                                struct bytes name)
+static void add_ranked_function(struct buffer *out, const struct catalog *catalog, uint32_t id)
 {
     struct buffer scratch = {0};
-    uint32_t id = catalog_string_id(catalog, name);
-    html_add_function(out, "", name, catalog_readable(catalog, id, &scratch));
+    html_add_function(out, "", catalog_address(catalog, id),
+                      catalog_readable(catalog, id, &scratch));
     buffer_free(&scratch);
 }
 
@@ -120,7 +119,7 @@ static void add_top_functions(struct buffer *out, const struct catalog *catalog)
     buffer_printf(out, "</header><p class=\"note\">%s</p><table>", ranking.note);
     for (size_t row = 0; row < rows && sheet_row(sheet, row)[column].number; row++) {
         buffer_add_text(out, "<tr><td class=\"text\">");
-        add_ranked_function(out, catalog, cell_bytes(sheet_row(sheet, row)[0]));
+        add_ranked_function(out, catalog, catalog_cell_id(catalog, sheet, row, 0));
         buffer_add_text(out, "</td><td class=\"number\">");
         sheet_html_add_cell(out, "", sheet, row, column);
         chart_add_bar(out, sheet_row(sheet, row)[column].number, largest);

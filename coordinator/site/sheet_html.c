@@ -68,11 +68,9 @@ void sheet_html_begin_details_link(struct buffer *out, const char *site, const s
     buffer_add_text(out, "&amp;value=");
     if (column_is_number(column)) {
         buffer_add_decimal(out, cell.number);
-    } else if (column->type == COLUMN_SOURCE) {
-        struct buffer tidy = {0};
-        path_tidy(cell_bytes(cell), &tidy);
-        html_add_url_value(out, buffer_bytes(&tidy));
-        buffer_free(&tidy);
+    } else if (column_is_subject(column)) {
+        html_add_function_key(out,
+                              (struct function_address){cell_bytes(cell), sheet_home(sheet, row)});
     } else {
         html_add_url_value(out, cell_bytes(cell));
     }
@@ -92,7 +90,8 @@ void sheet_html_add_cell(struct buffer *out, const char *site, const struct shee
     } else if (column_is_symbol(format)) {
         struct buffer readable = {0};
         demangle(cell_bytes(cell), &readable);
-        html_add_function(out, format->type == COLUMN_FUNCTION ? site : NULL, cell_bytes(cell),
+        html_add_function(out, format->type == COLUMN_FUNCTION ? site : NULL,
+                          (struct function_address){cell_bytes(cell), sheet_home(sheet, row)},
                           buffer_bytes(&readable));
         buffer_free(&readable);
     } else if (format->type == COLUMN_SOURCE) {

@@ -99,9 +99,9 @@ static struct source_tally tally_sources(const struct catalog *catalog)
 {
     struct source_tally tally = {0};
     for (uint32_t id = 0; id < interner_count(&catalog->paths); id++) {
-        const struct site_file *file = &catalog->files[id];
-        if (file->spellings.count)
-            source_tally_add(&tally, file->spellings.items[0], file->status);
+        const struct site_file *file = &catalog->files.items[id];
+        if (file->sought)
+            source_tally_add(&tally, interner_get(&catalog->paths, id), file->status);
     }
     return tally;
 }
@@ -125,8 +125,8 @@ void site_write(const struct report *report, const struct site_settings *setting
     struct catalog catalog;
     catalog_build(&catalog, report);
     struct site site = {.data = {.catalog = &catalog, .folder = folder}};
-    site.data.finder =
-        source_finder_new(&settings->sources, settings->input_paths, catalog.remarks);
+    site.data.finder = source_finder_new(&settings->sources, settings->input_paths, catalog.remarks,
+                                         report->dataset->files);
     plan(&site);
     parallel_for(site.jobs.count, report->threads, run_job, &site);
     parallel_for(2, report->threads, write_index, &site);

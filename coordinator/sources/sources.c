@@ -26,6 +26,7 @@ struct source_finder {
     const struct source_settings *settings;
     struct text_list input_paths;
     const struct remark_table *remarks;
+    const struct file_names *files;
 
     // Read by the first search that needs it: it may be large, and most builds do without.
     pthread_mutex_t commands_turn;
@@ -57,11 +58,12 @@ bool source_settings_check(const struct source_settings *settings, struct error 
 
 struct source_finder *source_finder_new(const struct source_settings *settings,
                                         struct text_list input_paths,
-                                        const struct remark_table *remarks)
+                                        const struct remark_table *remarks,
+                                        const struct file_names *files)
 {
     struct source_finder *finder = memory_alloc(1, sizeof *finder);
     *finder = (struct source_finder){
-        .settings = settings, .input_paths = input_paths, .remarks = remarks};
+        .settings = settings, .input_paths = input_paths, .remarks = remarks, .files = files};
     pthread_mutex_init(&finder->commands_turn, NULL);
     return finder;
 }
@@ -217,9 +219,11 @@ static bool try_compile_commands(struct search *search, struct bytes spelled, st
 }
 
 // For a tree that has moved. A bare file name is too little to go by: the wrong source would be
-// worse than none.
+// worse than none. So is "src/lib.rs", which every crate has.
 static bool try_tails(struct search *search, struct bytes name)
 {
+    if (bytes_ends_with(name, BYTES(".rs")))
+        return false;
     for (const char *slash; (slash = memchr(name.data, '/', name.size));) {
         name = bytes_after(name, (size_t)(slash + 1 - name.data));
         if ((path_name(name).size < name.size || search->finder->settings->folders_first) &&
@@ -241,17 +245,26 @@ static bool try_everywhere(struct search *search, struct bytes spelled, struct b
            try_input_folders(search, name) || try_tails(search, name);
 }
 
-enum source_status source_finder_read(struct source_finder *finder, struct bytes name,
+static bool try_spelling(struct search *search, struct bytes name)
+{
+    if (!name.size || name.size >= PATH_MAX || memchr(name.data, '\0', name.size))
+        return false;
+    // A backslash is Windows' separator, or just a character in a name.
+    return try_everywhere(search, name, with_forward_slashes(&search->arena, name)) ||
+           (memchr(name.data, '\\', name.size) && try_everywhere(search, name, name));
+}
+
+enum source_status source_finder_read(struct source_finder *finder, struct bytes path,
                                       struct buffer *content)
 {
     content->size = 0;
-    if (!name.size || name.size >= PATH_MAX || memchr(name.data, '\0', name.size))
-        return SOURCE_MISSING;
     struct search search = {.finder = finder, .content = content};
-    // A backslash is Windows' separator, or just a character in a name.
-    if (!try_everywhere(&search, name, with_forward_slashes(&search.arena, name)) &&
-        memchr(name.data, '\\', name.size))
-        try_everywhere(&search, name, name);
+    struct bytes spelled;
+    bool found = false;
+    for (uint32_t at = 0; !found && file_names_next_spelling(finder->files, path, &at, &spelled);)
+        found = try_spelling(&search, spelled);
+    if (!found)
+        try_spelling(&search, path);
     interner_free(&search.tried);
     arena_free(&search.arena);
     return search.status;

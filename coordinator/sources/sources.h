@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/console/options.h"
+#include "coordinator/names/file_names.h"
 #include "proto/base/buffer.h"
 #include "proto/model/remarks/remark_table.h"
 
@@ -26,12 +27,13 @@ enum source_status {
 // Borrows its arguments. compile_commands.json is sought in and above `input_paths`.
 struct source_finder *source_finder_new(const struct source_settings *settings,
                                         struct text_list input_paths,
-                                        const struct remark_table *remarks);
+                                        const struct remark_table *remarks,
+                                        const struct file_names *files);
 void source_finder_free(struct source_finder *finder);
 
-// Replaces `content` with the file that the compiler called `name`, or empties it.
+// Replaces `content` with the file that reports call `path`, or empties it.
 // Any number of threads may call this at once.
-enum source_status source_finder_read(struct source_finder *finder, struct bytes name,
+enum source_status source_finder_read(struct source_finder *finder, struct bytes path,
                                       struct buffer *content);
 
 // How a report's searches went. Zero-initialise it.

@@ -41,6 +41,22 @@ uint32_t interner_add(struct interner *interner, struct bytes text)
     return interner_add_hashed(interner, text, hash_bytes(text));
 }
 
+uint32_t interner_add_again(struct interner *interner, uint32_t id)
+{
+    struct bytes text = interner_get(interner, id);
+    array_push(&interner->strings, text);
+    return interner_count(interner) - 1;
+}
+
+void interner_extend(struct interner *copy, const struct interner *original)
+{
+    *copy = (struct interner){.index = original->index};
+    array_append(&copy->strings, original->strings.items, original->strings.count);
+    if (original->index.slots)
+        copy->index.slots = memory_copy(original->index.slots, (size_t)original->index.mask + 1,
+                                        sizeof(struct hash_slot));
+}
+
 uint32_t *interner_sort(struct interner *interner)
 {
     size_t count = interner->strings.count;

@@ -29,6 +29,12 @@ static inline struct bytes interner_get(const struct interner *interner, uint32_
     return interner->strings.items[id];
 }
 
+// A new id for a text that it has. Looking the text up still gives the first.
+uint32_t interner_add_again(struct interner *interner, uint32_t id);
+
+// Starts `copy` with the strings of `original`, under the same ids. It borrows their text.
+void interner_extend(struct interner *copy, const struct interner *original);
+
 // Renumbers the strings in bytewise order, which does not depend on their arrival.
 // Returns each old id's new one; the caller frees it.
 uint32_t *interner_sort(struct interner *interner);

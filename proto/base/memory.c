@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -68,6 +69,12 @@ void *memory_resize(void *block, size_t count, size_t size)
 {
     block = memory_checked(reallocarray(block, count ? count : 1, size ? size : 1));
     return on_huge_pages(block, count * size);
+}
+
+void *memory_copy(const void *block, size_t count, size_t size)
+{
+    void *copy = memory_alloc(count, size);
+    return count ? memcpy(copy, block, count * size) : copy;
 }
 
 char *memory_printf(const char *format, ...)

@@ -15,6 +15,7 @@ void memory_return_spare(void);
 void *memory_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_copy(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_printf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 // For the result of a library's allocator: returns `block`, or ends the process if it is NULL.

@@ -31,6 +31,19 @@ const char *path_join(struct arena *arena, struct bytes folder, struct bytes nam
     return path;
 }
 
+static bool is_ending_of(struct bytes ending, struct bytes path)
+{
+    while (bytes_starts_with(ending, BYTES("../")))
+        ending = bytes_after(ending, strlen("../"));
+    return bytes_ends_with(path, ending) &&
+           (path.size == ending.size || path.data[path.size - ending.size - 1] == '/');
+}
+
+bool path_may_equal(struct bytes a, struct bytes b)
+{
+    return is_ending_of(a, b) || is_ending_of(b, a);
+}
+
 void path_tidy(struct bytes path, struct buffer *out)
 {
     struct buffer scratch = {0};

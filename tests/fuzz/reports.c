@@ -121,8 +121,9 @@ static struct build build_of(const struct dataset *dataset)
     static const struct source_settings settings;
     return (struct build){.label = "build",
                           .dataset = dataset,
-                          .sources = source_finder_new(&settings, (struct text_list){0},
-                                                       dataset->tables[TABLE_REMARKS])};
+                          .sources =
+                              source_finder_new(&settings, (struct text_list){0},
+                                                dataset->tables[TABLE_REMARKS], dataset->files)};
 }
 
 static void print_comparison(const struct dataset *old, const struct dataset *new,

@@ -1,4 +1,4 @@
-// The sizes past which a profile is refused. docs/profiles.md lists them.
+// The sizes past which a profile is refused. docs/limits.md lists them.
 #pragma once
 
 #include "proto/base/number.h"

@@ -7,7 +7,7 @@
 // Text is borrowed from the tables.
 struct compile_time {
     struct bytes path;   // of the trace or timer file, under the path that the user gave
-    struct bytes source; // as the compiler spelled it, or empty if it is not known
+    struct bytes source; // empty if it is not known
     bool traced;
     uint64_t total_us;
     uint64_t phase_us[PHASE_COUNT];

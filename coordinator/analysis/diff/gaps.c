@@ -78,7 +78,7 @@ static struct unit *unit_of(struct search *search, enum side side, struct bytes 
 {
     if (!is_compiled_alone(path))
         return NULL;
-    uint32_t id = paths_add(&search->paths[side], path);
+    uint32_t id = interner_add(&search->paths[side], path);
     if (id == search->units[side].count)
         array_push(&search->units[side], (struct unit){0});
     search->units[side].items[id].holdings |= holding;

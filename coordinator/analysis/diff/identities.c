@@ -75,8 +75,8 @@ static void number_side(void *context, size_t index)
             continue;
         uint32_t *file = &side->files[row->place.file];
         if (*file == NO_PARTNER)
-            *file = paths_add(&numbering->identities->paths[index],
-                              remark_string(table, row->place.file));
+            *file = interner_add(&numbering->identities->paths[index],
+                                 remark_string(table, row->place.file));
         id_map_add(&contents, (uint64_t)*file << 32 | side->functions[row->function]);
     }
     for (size_t i = 0; i < table->arguments.count; i++)

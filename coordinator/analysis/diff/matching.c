@@ -1,7 +1,6 @@
 #include "coordinator/analysis/diff/matching.h"
 
 #include "proto/base/hash.h"
-#include "proto/base/path.h"
 
 // Longer common endings than this tell no more.
 enum { MOST_COMPONENTS = 12 };
@@ -89,13 +88,4 @@ void matching_of_paths(struct matching *matching, const struct interner paths[SI
     pair_endings(matching, paths, 0);
     for (unsigned count = MOST_COMPONENTS; count; count--)
         pair_endings(matching, paths, count);
-}
-
-uint32_t paths_add(struct interner *paths, struct bytes path)
-{
-    struct buffer tidy = {0};
-    path_tidy(path, &tidy);
-    uint32_t id = interner_add(paths, buffer_bytes(&tidy));
-    buffer_free(&tidy);
-    return id;
 }

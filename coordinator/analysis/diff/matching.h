@@ -39,6 +39,3 @@ uint32_t matching_common_number(const struct matching *matching, enum side side,
 // Initialises the matching, and joins equal paths, then those with the longest common ending that
 // no other path shares. That finds a file again under another checkout root or folder.
 void matching_of_paths(struct matching *matching, const struct interner paths[SIDE_COUNT]);
-
-// Adds the tidied form of `path`, and returns its id.
-uint32_t paths_add(struct interner *paths, struct bytes path);

@@ -33,9 +33,10 @@ static struct label *label_functions(const struct readings *readings, struct int
         const struct reading *reading = &readings->items[i];
         stable_name_add(&stable, reading->name);
         bool same_file = i && bytes_equal(reading->file, reading[-1].file);
-        labels[i] = (struct label){hash_bytes(buffer_bytes(&stable)),
-                                   same_file ? labels[i - 1].file : paths_add(paths, reading->file),
-                                   bytes_equal(buffer_bytes(&stable), reading->name)};
+        labels[i] =
+            (struct label){hash_bytes(buffer_bytes(&stable)),
+                           same_file ? labels[i - 1].file : interner_add(paths, reading->file),
+                           bytes_equal(buffer_bytes(&stable), reading->name)};
     }
     buffer_free(&stable);
     return labels;
@@ -138,7 +139,8 @@ static void match_compiles(struct matching *matching, const struct readings *rea
             const struct reading *items = readings[side].items;
             ids[side] = memory_alloc(readings[side].count, sizeof *ids[side]);
             for (size_t i = 0; i < readings[side].count; i++)
-                ids[side][i] = paths_add(&paths[side], by_source ? items[i].file : items[i].name);
+                ids[side][i] =
+                    interner_add(&paths[side], by_source ? items[i].file : items[i].name);
         }
         struct matching files;
         matching_of_paths(&files, paths);

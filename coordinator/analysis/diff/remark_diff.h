@@ -17,7 +17,7 @@ const char *change_kind_name(enum change_kind kind);
 // A decision as one build took it.
 struct change_side {
     bool done;
-    struct bytes file; // as the compiler spelled it; empty without debug information
+    struct bytes file; // empty without debug information
     uint32_t line, column;
     struct bytes name;    // the remark's; empty if the pass said nothing
     struct bytes message; // what the compiler said, with readable names

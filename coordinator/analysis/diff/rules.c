@@ -3,7 +3,6 @@
 #include "coordinator/names/demangle.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/number.h"
-#include "proto/base/path.h"
 
 #include <fnmatch.h>
 
@@ -283,7 +282,7 @@ static bool matches_file(const char *pattern, struct bytes file, struct buffer *
 {
     if (!file.size)
         return false;
-    path_tidy(file, scratch);
+    buffer_add(scratch, file);
     const char *ending = buffer_text(scratch);
     scratch->size = 0;
     while (fnmatch(pattern, ending, 0) != 0) {

@@ -1,12 +1,12 @@
 #include "coordinator/analysis/enrich/declarations.h"
 
+#include "coordinator/analysis/enrich/call_site.h"
+#include "coordinator/names/namesakes.h"
+#include "proto/base/path.h"
 #include "proto/model/object/function_table.h"
 #include "proto/model/remarks/remark_table.h"
 
 enum { OFFSET_MODULUS = 1 << 16 };
-
-// In an inlining remark's arguments: " at callsite ", the function, ":", the offset.
-enum { CALLSITE_FUNCTION = 1, CALLSITE_OFFSET = 3 };
 
 static void add(struct declarations *declarations, uint64_t guid, struct declaration declaration)
 {
@@ -22,9 +22,9 @@ static void add_from_objects(struct declarations *declarations, const struct fun
             continue;
         if (declarations->rows.count &&
             bytes_equal(array_last(&declarations->rows)->name, function->name)) {
-            // One header can be spelled in several ways.
-            if (array_last(&declarations->rows)->line != function->line)
-                array_last(&declarations->rows)->line = 0;
+            struct declaration *first = array_last(&declarations->rows);
+            if (first->line != function->line || !path_may_equal(first->file, function->file))
+                first->line = 0;
         } else {
             add(declarations, function->guid,
                 (struct declaration){function->name, function->file, function->line});
@@ -32,44 +32,22 @@ static void add_from_objects(struct declarations *declarations, const struct fun
     }
 }
 
-static const struct remark_argument *argument_at(const struct remark_table *table,
-                                                 const struct remark_message *message, size_t i)
-{
-    return &table->arguments.items[message->arguments[i]];
-}
-
-static void add_from_remark(struct declarations *declarations, const struct remark_table *table,
-                            const struct remark *remark, uint32_t marker, bool *seen)
-{
-    const struct remark_message *message = &table->messages.items[remark->message];
-    size_t at = 0;
-    while (at < message->count && argument_at(table, message, at)->value != marker)
-        at++;
-    if (at + CALLSITE_OFFSET >= message->count)
-        return;
-    uint32_t function = argument_at(table, message, at + CALLSITE_FUNCTION)->value;
-    uint32_t digits = argument_at(table, message, at + CALLSITE_OFFSET)->value;
-    uint64_t offset;
-    if (seen[function] || !bytes_to_uint(remark_string(table, digits), &offset) ||
-        offset >= remark->place.line)
-        return;
-    seen[function] = true;
-    struct bytes name = remark_string(table, function);
-    add(declarations, hash_md5_low(name),
-        (struct declaration){name, remark_string(table, remark->place.file),
-                             remark->place.line - (uint32_t)offset});
-}
-
 static void add_from_remarks(struct declarations *declarations, const struct remark_table *table)
 {
     uint32_t marker;
-    if (!interner_find(&table->strings, BYTES(" at callsite "), &marker))
+    if (!call_site_marker(table, &marker))
         return;
     bool *seen = memory_zeroed(interner_count(&table->strings), sizeof *seen);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
-        if (remark_is_located(remark) && remark_topic_of(table, remark)->kind == REMARK_PASSED)
-            add_from_remark(declarations, table, remark, marker, seen);
+        struct call_site site;
+        if (!call_site_of(table, remark, marker, &site) || seen[site.function])
+            continue;
+        seen[site.function] = true;
+        struct bytes name = remark_string(table, site.function);
+        add(declarations, hash_md5_low(name),
+            (struct declaration){name, remark_string(table, remark->place.file),
+                                 name_is_shared(table, name) ? 0 : site.function_line});
     }
     free(seen);
 }

@@ -1,9 +1,11 @@
-// The one stage between merging and analysis. It settles what one table can say about another, and
-// changes none: what it gives is a second dataset, which borrows all that it can from the first.
+// The one stage between merging and analysis. It settles which file and function each row is about,
+// and what one table can say about another. It changes no table: what it gives is a second dataset,
+// which borrows all that it can from the first.
 // Snapshots and the stand-ins for LLVM's tools use the first; everything else uses the second.
 #pragma once
 
 #include "coordinator/merge/dataset.h"
+#include "proto/model/compile/trace_table.h"
 #include "proto/model/profile/sample_table.h"
 #include "proto/model/remarks/remark_table.h"
 
@@ -12,7 +14,9 @@ struct enriched {
     struct dataset dataset;
 
     // What the dataset has of its own.
+    struct file_names files;
     struct remark_table remarks;
+    struct trace_table traces;
     uint64_t *estimates;
     struct problem_table *problems;
     struct sample_table *samples; // NULL unless names had to be recovered

@@ -3,6 +3,7 @@
 #include "coordinator/analysis/enrich/declarations.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
+#include "proto/base/path.h"
 #include "proto/base/sort.h"
 #include "proto/model/profile/instr_table.h"
 #include "proto/model/profile/sample_table.h"
@@ -148,6 +149,11 @@ static void order_lines(struct profile_heat *heat, const uint32_t *new_functions
     free(unordered);
 }
 
+static uint64_t key_of(uint64_t guid, const struct remark_namesake *namesake)
+{
+    return namesake ? hash_mix(guid, namesake->file) : guid;
+}
+
 // Keeps the functions that are `wanted`, or all, and puts everything in order.
 static void finish(struct profile_heat *heat, const bool *wanted)
 {
@@ -165,8 +171,13 @@ static void finish(struct profile_heat *heat, const bool *wanted)
         heat->functions.items[i] = unordered[order[i].id];
         new_functions[order[i].id] = i;
         add_to(&heat->total, heat->functions.items[i].self);
-        symbol_index_add(&heat->index, heat->functions.items[i].guid, i);
+        symbol_index_add(&heat->index,
+                         key_of(heat->functions.items[i].guid, heat->functions.items[i].namesake),
+                         i);
     }
+    // A name by itself leads to its hottest function.
+    for (uint32_t i = 0; i < count; i++)
+        symbol_index_add(&heat->index, heat->functions.items[i].guid, i);
     for (uint32_t i = 0; i < count; i++)
         symbol_index_add_stems(&heat->index, heat->functions.items[i].name, i);
     order_lines(heat, new_functions);
@@ -219,6 +230,19 @@ static struct bytes without_file(struct bytes name)
     return end ? bytes_between(end + 1, name.data + name.size) : name;
 }
 
+static const struct remark_namesake *namesake_named(const struct dataset *dataset,
+                                                    struct bytes whole, struct bytes name)
+{
+    const struct remark_table *remarks = dataset->tables[TABLE_REMARKS];
+    if (name.size == whole.size || !name_is_shared(remarks, name))
+        return NULL;
+    struct buffer file = {0};
+    path_tidy(bytes_between(whole.data, name.data - 1), &file);
+    const struct remark_namesake *namesake = namesake_find(remarks, name, buffer_bytes(&file));
+    buffer_free(&file);
+    return namesake;
+}
+
 void profile_heat_from_records(struct profile_heat *heat, const struct dataset *dataset,
                                const struct instr_profile *profile)
 {
@@ -232,11 +256,14 @@ void profile_heat_from_records(struct profile_heat *heat, const struct dataset *
         const struct instr_record *record = &profile->records.items[i];
         if (record->shape.is_mark || instr_record_is_context_sensitive(record) != context_sensitive)
             continue;
-        struct bytes name = without_file(profile_name_text(&table->set.names, record->name));
+        struct bytes whole = profile_name_text(&table->set.names, record->name),
+                     name = without_file(whole);
+        const struct remark_namesake *namesake = namesake_named(dataset, whole, name);
         uint64_t guid = hash_md5_low(name);
-        uint32_t id = id_map_add(&guids, guid);
+        uint32_t id = id_map_add(&guids, key_of(guid, namesake));
         if (id >= heat->functions.count)
-            array_push(&heat->functions, (struct function_heat){.name = name, .guid = guid});
+            array_push(&heat->functions,
+                       (struct function_heat){.name = name, .guid = guid, .namesake = namesake});
         struct function_heat *function = &heat->functions.items[id];
         function->self = function->total = number_add(function->total, instr_record_total(record));
         add_to(&function->peak, instr_record_peak(record));
@@ -272,12 +299,21 @@ void profile_heat_free(struct profile_heat *heat)
 }
 
 const struct function_heat *profile_heat_function(const struct profile_heat *heat,
-                                                  struct bytes name)
+                                                  const struct remark_table *remarks,
+                                                  uint32_t function)
 {
+    if (!heat->functions.count)
+        return NULL;
+    struct bytes name = remark_string(remarks, function);
+    const struct remark_namesake *namesake = namesake_of(remarks, function);
+    uint64_t guid = hash_md5_low(name);
     uint32_t row;
-    return heat->functions.count && symbol_index_find(&heat->index, hash_md5_low(name), name, &row)
-               ? &heat->functions.items[row]
-               : NULL;
+    if (namesake && symbol_index_find(&heat->index, key_of(guid, namesake), BYTES(""), &row))
+        return &heat->functions.items[row];
+    if (!symbol_index_find(&heat->index, guid, name, &row) ||
+        (namesake && heat->functions.items[row].namesake))
+        return NULL;
+    return &heat->functions.items[row];
 }
 
 static size_t first_line_from(const struct profile_heat *heat, struct bytes file, uint64_t line)

@@ -4,6 +4,7 @@
 
 #include "coordinator/analysis/enrich/symbol_index.h"
 #include "coordinator/merge/dataset.h"
+#include "coordinator/names/namesakes.h"
 #include "proto/base/arena.h"
 
 struct instr_profile;
@@ -11,6 +12,8 @@ struct instr_profile;
 struct function_heat {
     struct bytes name; // or its GUID in decimal, if no input knows it
     uint64_t guid;
+    // Which function of that name, or NULL. Only instrumentation profiles tell.
+    const struct remark_namesake *namesake;
     uint64_t self;    // its own code's samples, wherever it was inlined; these add up to the whole
     uint64_t total;   // of its out-of-line copy, with all that was inlined there
     uint64_t entries; // how often it or an inlined copy was entered; 0 if that is not known
@@ -20,7 +23,7 @@ struct function_heat {
 
 // Only a line-based sample profile gives these, and only where declarations.h places the function.
 struct line_heat {
-    struct bytes file; // as the compiler spelled it
+    struct bytes file;
     uint32_t line;     // 0 for code that the compiler made up
     uint32_t function; // in `functions`: the one whose source holds the line
     uint64_t count;    // how often the line's hottest block ran, over all inlined copies
@@ -54,9 +57,11 @@ void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *
 void profile_heat_from_records(struct profile_heat *heat, const struct dataset *dataset,
                                const struct instr_profile *profile);
 
-// NULL if the profile has no such function. Suffixes such as ".llvm.123" need not agree.
+// For a string of the remark table. NULL if the profile has no such function. Suffixes such as
+// ".llvm.123" need not agree.
 const struct function_heat *profile_heat_function(const struct profile_heat *heat,
-                                                  struct bytes name);
+                                                  const struct remark_table *remarks,
+                                                  uint32_t function);
 
 // The rows of `lines` for one line: from the result up to `*end`.
 size_t profile_heat_find_line(const struct profile_heat *heat, struct bytes file, uint32_t line,

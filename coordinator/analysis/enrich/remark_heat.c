@@ -65,7 +65,7 @@ static const struct function_heat **find_functions(const struct profile_heat *he
     for (size_t i = 0; i < table->rows.count; i++) {
         uint32_t name = table->rows.items[i].function;
         if (!sought[name])
-            functions[name] = profile_heat_function(heat, remark_string(table, name));
+            functions[name] = profile_heat_function(heat, table, name);
         sought[name] = true;
         any = any || functions[name];
     }

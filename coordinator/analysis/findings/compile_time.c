@@ -2,6 +2,7 @@
 #include "coordinator/analysis/findings/finders.h"
 
 #include "coordinator/analysis/compile/compile_times.h"
+#include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
@@ -100,7 +101,7 @@ static struct finding_place place_of(const struct findings_request *request,
 {
     const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
     struct finding_place place = {.function = expense->function, .file = expense->file};
-    if (!expense->function.size)
+    if (!expense->function.size || name_is_shared(remarks, expense->function))
         return place;
     const struct function *function =
         function_table_find(request->dataset->tables[TABLE_FUNCTIONS], expense->function);

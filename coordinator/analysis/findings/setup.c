@@ -121,8 +121,7 @@ static bool remarks_miss_profile(const struct dataset *dataset, const struct tri
     for (uint32_t id = 0; id < interner_count(&remarks->strings) && heat.kind && !matched; id++) {
         if (!(triage->functions[id].traits & HAS_REMARKS))
             continue;
-        const struct function_heat *function =
-            profile_heat_function(&heat, remark_string(remarks, id));
+        const struct function_heat *function = profile_heat_function(&heat, remarks, id);
         matched = function && (function->self || function->entries);
     }
     profile_heat_free(&heat);
@@ -139,7 +138,9 @@ static void add_stale_profile(struct findings *findings, const struct dataset *d
     for (size_t i = 0; i < staleness->functions.count && i < FINDING_MOST_PLACES; i++) {
         const struct stale_function *stale = &staleness->functions.items[i];
         const struct function *function =
-            function_table_find(dataset->tables[TABLE_FUNCTIONS], stale->name);
+            name_is_shared(dataset->tables[TABLE_REMARKS], stale->name)
+                ? NULL
+                : function_table_find(dataset->tables[TABLE_FUNCTIONS], stale->name);
         findings_add_place(
             findings, finding,
             (struct finding_place){

@@ -103,6 +103,12 @@ static void survey_functions(struct triage *triage)
             note_callee(triage, remark, false);
     }
     free(by_gcc);
+    // Remarks that do not tell which namesake they mean are judged by what holds for any.
+    for (uint32_t i = 0; i < table->namesakes.count; i++) {
+        struct function_facts *any = &triage->functions[table->namesakes.items[i].name];
+        any->traits |= triage->functions[table->first_namesake + i].traits;
+        any->calls += triage->functions[table->first_namesake + i].calls;
+    }
 }
 
 static void triage_the_rest(struct triage *triage)

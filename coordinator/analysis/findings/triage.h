@@ -4,6 +4,7 @@
 #include "coordinator/analysis/findings/fate.h"
 #include "coordinator/analysis/remarks/ownership.h"
 #include "coordinator/analysis/remarks/remark_rules.h"
+#include "coordinator/names/namesakes.h"
 #include "proto/base/id_map.h"
 #include "proto/model/object/function_table.h"
 

@@ -74,10 +74,12 @@ static void mark_callees(const struct triage *triage, struct spot run, struct ca
         if (role != ROLE_CALL_INLINED && role != ROLE_CALL_REFUSED)
             continue;
         const struct remark_argument *callee = callee_of(triage, row);
-        if (callee)
-            marks[callee->value].seen = run.end;
-        if (callee && role == ROLE_CALL_INLINED)
-            marks[callee->value].inlined = run.end;
+        if (!callee)
+            continue;
+        // By name, since a remark on a callee that was not at hand cannot tell which it is.
+        struct callee_marks *own = &marks[namesake_name(triage->table, callee->value)];
+        own->seen = run.end;
+        own->inlined = role == ROLE_CALL_INLINED ? run.end : own->inlined;
     }
 }
 
@@ -142,7 +144,9 @@ static void triage_call(struct call_triage *calls, struct spot spot, uint32_t ro
     const struct remark_rule *rule = triage_rule(triage, row);
     const struct remark_argument *argument = callee_of(triage, row);
     uint32_t callee = argument ? argument->value : TRIAGE_NONE;
-    enum fate fate = argument ? fate_by_later_passes(calls, spot, row, callee) : FATE_REPORTED;
+    enum fate fate =
+        argument ? fate_by_later_passes(calls, spot, row, namesake_name(triage->table, callee))
+                 : FATE_REPORTED;
     if (rule->role == ROLE_CALL_INDIRECT && spot_has(spot, ROLE_CALL_PROMOTED))
         fate = FATE_MADE_GOOD;
     if (fate != FATE_MADE_GOOD)
@@ -161,7 +165,7 @@ static void triage_call(struct call_triage *calls, struct spot spot, uint32_t ro
     // A linker records no hotness unless it is asked to, but the compiler's remark here has it.
     if (!triage_has_hotness(triage, row))
         miss.hotness = spot.hotness;
-    // The line tells apart static functions of one name.
+    // Where nothing else tells static functions of one name apart, the line does.
     if (argument && cause_of(rule->cause)->grouping == GROUP_BY_CALLEE)
         miss.subject = (uint64_t)callee << 32 | argument->place.line;
     array_push(&triage->misses, miss);

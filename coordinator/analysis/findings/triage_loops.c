@@ -83,7 +83,8 @@ static void add_loop(struct loop_triage *work, struct spot spot)
     array_push(&work->loops, loop);
 }
 
-// In order of function, and within one function in order of place.
+// In order of function, and within one function in order of place. Namesakes go together, since a
+// reason in inlined code does not tell which of them it is in.
 static void collect_loops(struct loop_triage *work)
 {
     const struct triage *triage = work->triage;
@@ -92,7 +93,8 @@ static void collect_loops(struct loop_triage *work)
     for (uint32_t row = 0; row < triage->table->rows.count; row++) {
         if (!role_is_about_loop(triage_rule(triage, row)->role))
             continue;
-        array_push(&starts, (struct sort_entry){rows[row].function, row});
+        array_push(&starts,
+                   (struct sort_entry){namesake_name(triage->table, rows[row].function), row});
         row = triage_spot_of(triage, row).end - 1;
     }
     sort_by_key(starts.items, starts.count);
@@ -216,15 +218,19 @@ static void triage_function(struct loop_triage *work, uint32_t first, uint32_t e
             report_loop(work->triage, &loops[i]);
 }
 
+static uint32_t name_of(const struct loop_triage *work, uint32_t loop)
+{
+    return namesake_name(work->triage->table, remark_of(work, &work->loops.items[loop])->function);
+}
+
 void triage_loops(struct triage *triage)
 {
     struct loop_triage work = {.triage = triage};
     collect_loops(&work);
     sort_homes(&work);
     for (uint32_t first = 0, end = 0; first < work.loops.count; first = end) {
-        uint32_t function = remark_of(&work, &work.loops.items[first])->function;
-        while (end < work.loops.count &&
-               remark_of(&work, &work.loops.items[end])->function == function)
+        uint32_t function = name_of(&work, first);
+        while (end < work.loops.count && name_of(&work, end) == function)
             end++;
         triage_function(&work, first, end);
     }

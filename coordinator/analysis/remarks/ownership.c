@@ -12,7 +12,7 @@ static const char *const system_folders[] = {
     "/Xcode.app/",     "/Windows Kits/",      "/VC/Tools/MSVC/",   "/.cargo/registry/",
     "/.cargo/git/",    "/.rustup/",           "/rust/deps/",       "/library/core/",
     "/library/alloc/", "/library/std/",       "/library/stdarch/", "/.conan/",
-    "/.conan2/",       "/vcpkg_installed/",   "/site-packages/",
+    "/.conan2/",       "/vcpkg_installed/",   "/site-packages/",   "/[hashbrown]/",
 };
 
 // Folders in which projects keep copies of other projects.
@@ -129,8 +129,8 @@ static size_t shared_folders(struct bytes folder, const char *path)
 static void find_root(struct ownership_rules *rules, const struct remark_table *table)
 {
     struct buffer path = {0};
-    for (size_t i = 0; i < table->sources.count; i++) {
-        struct bytes file = remark_string(table, table->sources.items[i].file);
+    for (size_t i = 0; i < table->files.count; i++) {
+        struct bytes file = remark_string(table, table->files.items[i]);
         if (!is_compiled_file(file) || is_system_path(comparable_path(file, &path)))
             continue;
         if (!rules->root.size)
@@ -183,7 +183,7 @@ bool ownership_owns_function(const struct ownership *ownership, struct bytes lin
     return file.size ? ownership_owns_path(ownership, file) : !has_library_name(linkage_name);
 }
 
-// Static functions may share a name; one of the project's then stands for them.
+// A function may be declared in a library's header and defined in the project.
 static void offer_home(struct ownership *ownership, uint32_t function, struct remark_place place)
 {
     struct remark_place *home = &ownership->homes[function];
@@ -241,6 +241,21 @@ static void find_own_functions(struct ownership *ownership, const struct remark_
     free(evidence);
 }
 
+// A name that several functions share has no one home, and is the project's if any of them is.
+static void settle_namesakes(struct ownership *ownership, const struct remark_table *table)
+{
+    for (uint32_t i = 0; i < table->namesakes.count; i++) {
+        const struct remark_namesake *namesake = &table->namesakes.items[i];
+        uint32_t id = table->first_namesake + i;
+        ownership->own_files[namesake->file] =
+            ownership_owns_path(ownership, remark_string(table, namesake->file));
+        ownership->homes[id] = (struct remark_place){namesake->file, namesake->line, 0};
+        ownership->own_functions[id] = ownership->own_files[namesake->file];
+        ownership->homes[namesake->name] = REMARK_NOWHERE;
+        ownership->own_functions[namesake->name] |= ownership->own_functions[id];
+    }
+}
+
 void ownership_build(struct ownership *ownership, const struct remark_table *table,
                      const struct ownership_settings *settings)
 {
@@ -257,15 +272,15 @@ void ownership_build(struct ownership *ownership, const struct remark_table *tab
         ownership->rules->project_is_listed = settings->project.count > 0;
     }
     find_root(ownership->rules, table);
-    for (size_t i = 0; i < table->sources.count; i++) {
-        uint32_t file = table->sources.items[i].file;
-        if (!i || file != table->sources.items[i - 1].file)
-            ownership->own_files[file] = ownership_owns_path(ownership, remark_string(table, file));
+    for (size_t i = 0; i < table->files.count; i++) {
+        uint32_t file = table->files.items[i];
+        ownership->own_files[file] = ownership_owns_path(ownership, remark_string(table, file));
     }
     for (uint32_t id = 0; id < count; id++)
         ownership->homes[id] = REMARK_NOWHERE;
     find_homes(ownership, table);
     find_own_functions(ownership, table);
+    settle_namesakes(ownership, table);
 }
 
 void ownership_free(struct ownership *ownership)

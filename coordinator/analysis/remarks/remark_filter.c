@@ -1,5 +1,7 @@
 #include "coordinator/analysis/remarks/remark_filter.h"
 
+#include "proto/base/id_map.h"
+
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
@@ -132,14 +134,15 @@ bool remark_filter_uses(const struct remark_filter *filter, enum remark_field fi
 }
 
 bool remark_filter_allows(const struct remark_filter *filter, enum remark_field field,
-                          struct bytes text, struct bytes other_spelling)
+                          const struct bytes *forms, size_t count)
 {
-    const struct patterns *include = &filter->include[field], *exclude = &filter->exclude[field];
-    bool two = text.data != other_spelling.data;
-    return (!include->compiled.count || any_matches(filter, include, text) ||
-            (two && any_matches(filter, include, other_spelling))) &&
-           !any_matches(filter, exclude, text) &&
-           !(two && any_matches(filter, exclude, other_spelling));
+    bool included = !filter->include[field].compiled.count;
+    for (size_t i = 0; i < count; i++) {
+        if (any_matches(filter, &filter->exclude[field], forms[i]))
+            return false;
+        included = included || any_matches(filter, &filter->include[field], forms[i]);
+    }
+    return included;
 }
 
 // Rows share their topics, strings and messages, so each of those is matched once.
@@ -149,16 +152,23 @@ struct sieve {
     const struct remark_filter *filter;
     const struct remark_names *names;
     uint8_t *verdicts[REMARK_FIELD_COUNT]; // NULL for a field with no pattern
+    struct id_map paths;                   // each with a spelling of it
     struct buffer message;
 };
 
-static uint32_t key_of(const struct remark *row, enum remark_field field)
+static uint32_t spelled_file(const struct remark_table *table, const struct remark *row)
+{
+    return table->spelled_files ? table->spelled_files[row - table->rows.items] : row->place.file;
+}
+
+static uint32_t key_of(struct sieve *sieve, const struct remark *row, enum remark_field field)
 {
     switch (field) {
     case FIELD_FUNCTION:
         return row->function;
     case FIELD_PATH:
-        return row->place.file + 1;
+        return id_map_add(&sieve->paths,
+                          sort_pair(row->place.file, spelled_file(sieve->names->table, row)));
     case FIELD_TEXT:
         return row->message;
     default:
@@ -188,6 +198,18 @@ static struct bytes text_of(struct sieve *sieve, const struct remark *row, enum 
     }
 }
 
+// No data if there is none.
+static struct bytes other_form(const struct sieve *sieve, const struct remark *row,
+                               enum remark_field field)
+{
+    const struct remark_table *table = sieve->names->table;
+    if (field == FIELD_FUNCTION)
+        return sieve->names->readable[row->function];
+    if (field == FIELD_PATH && remark_is_located(row))
+        return remark_string(table, spelled_file(table, row));
+    return (struct bytes){0};
+}
+
 static bool passes(struct sieve *sieve, const struct remark *row)
 {
     uint64_t hotness = remark_hotness(sieve->names->table, row);
@@ -196,12 +218,12 @@ static bool passes(struct sieve *sieve, const struct remark *row)
     for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++) {
         if (!sieve->verdicts[field])
             continue;
-        uint8_t *verdict = &sieve->verdicts[field][key_of(row, field)];
+        uint8_t *verdict = &sieve->verdicts[field][key_of(sieve, row, field)];
         if (*verdict == UNJUDGED) {
-            struct bytes text = text_of(sieve, row, field);
-            struct bytes other =
-                field == FIELD_FUNCTION ? sieve->names->readable[row->function] : text;
-            *verdict = remark_filter_allows(sieve->filter, field, text, other) ? ALLOWED : REFUSED;
+            struct bytes forms[] = {text_of(sieve, row, field), other_form(sieve, row, field)};
+            *verdict = remark_filter_allows(sieve->filter, field, forms, forms[1].data ? 2 : 1)
+                           ? ALLOWED
+                           : REFUSED;
         }
         if (*verdict == REFUSED)
             return false;
@@ -224,7 +246,8 @@ struct remark_selection remark_filter_select(const struct remark_filter *filter,
         return selection_of_all(names->table);
     const struct remark_table *table = names->table;
     struct sieve sieve = {.filter = filter, .names = names};
-    size_t keys = table->topics.count + interner_count(&table->strings) + table->messages.count + 1;
+    size_t keys = table->topics.count + interner_count(&table->strings) + table->rows.count +
+                  table->messages.count;
     for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++)
         if (remark_filter_uses(filter, field))
             sieve.verdicts[field] = memory_zeroed(keys, 1);
@@ -236,5 +259,6 @@ struct remark_selection remark_filter_select(const struct remark_filter *filter,
     for (size_t field = 0; field < REMARK_FIELD_COUNT; field++)
         free(sieve.verdicts[field]);
     buffer_free(&sieve.message);
+    id_map_free(&sieve.paths);
     return selection;
 }

@@ -35,7 +35,8 @@ bool remark_filter_is_active(const struct remark_filter *filter);
 struct remark_selection remark_filter_select(const struct remark_filter *filter,
                                              const struct remark_names *names);
 
-// For another table's text. `other_spelling` is a symbol's readable form, or the text again.
+// For another table's text, given in each of its forms: a symbol mangled and readable, or a path
+// and its spellings. A pattern matches if it matches any.
 bool remark_filter_allows(const struct remark_filter *filter, enum remark_field field,
-                          struct bytes text, struct bytes other_spelling);
+                          const struct bytes *forms, size_t count);
 bool remark_filter_uses(const struct remark_filter *filter, enum remark_field field);

@@ -70,12 +70,9 @@ void finding_add_title(struct buffer *out, const struct finding *finding)
 
 void finding_add_location(struct buffer *out, struct bytes file, uint32_t line)
 {
-    struct buffer path = {0};
-    path_tidy(file, &path);
-    utf8_add_printable(out, buffer_bytes(&path));
+    utf8_add_printable(out, file);
     if (line)
         buffer_printf(out, ":%u", (unsigned)line);
-    buffer_free(&path);
 }
 
 static void add_brief_location(struct buffer *out, const struct remark_table *table,

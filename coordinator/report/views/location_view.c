@@ -27,7 +27,7 @@ struct place {
     const struct location_unit *unit;
     const struct location_function *function;
     const struct location_variable *variable;
-    struct bytes directory;
+    struct bytes unit_path, directory, home;
 };
 
 struct places {
@@ -117,12 +117,13 @@ static void add_directory_row(struct sheet *sheet, const struct place *place)
 
 static void add_unit_row(struct sheet *sheet, const struct place *place)
 {
-    sheet_add_row(sheet, cell_text(place->unit->name), COVERAGE_CELLS(place->coverage),
+    sheet_add_row(sheet, cell_text(place->unit_path), COVERAGE_CELLS(place->coverage),
                   cell_number(place->unit->totals.code_size), cell_text(place->directory),
                   cell_text(place->unit->source.path));
 }
 
-static void add_directories_and_units(struct sheet_list *sheets, const struct location_table *table)
+static void add_directories_and_units(struct sheet_list *sheets, const struct location_table *table,
+                                      const struct file_names *files)
 {
     static const struct column directory_columns[] = {
         {"directory", "Directory", COLUMN_PATH, "location_units"},
@@ -161,9 +162,11 @@ static void add_directories_and_units(struct sheet_list *sheets, const struct lo
     struct interner names = {0};
     for (size_t i = 0; i < table->units.count; i++) {
         const struct location_unit *unit = &table->units.items[i];
+        struct bytes path = file_names_path(files, unit->name);
         struct place place = {.coverage = location_totals_coverage(&unit->totals),
                               .unit = unit,
-                              .directory = path_folder(unit->name)};
+                              .unit_path = path,
+                              .directory = path_folder(path)};
         if (!unit->counted || !place.coverage.samples)
             continue;
         array_push(&units.rows, place);
@@ -220,10 +223,12 @@ static void add_functions(struct sheet_list *sheets, const struct location_table
 static void add_unit_function_row(struct sheet *sheet, const struct place *place)
 {
     sheet_add_row(sheet, cell_text(place->function->name), COVERAGE_CELLS(place->coverage),
-                  cell_text(place->unit->name));
+                  cell_text(place->unit_path));
+    sheet_set_home(sheet, sheet_row_count(sheet) - 1, place->home);
 }
 
-static void add_unit_functions(struct sheet_list *sheets, const struct location_table *table)
+static void add_unit_functions(struct sheet_list *sheets, const struct location_table *table,
+                               const struct file_names *files)
 {
     static const struct column columns[] = {
         {"function", "Function", COLUMN_SYMBOL, "location_variables"},
@@ -241,11 +246,14 @@ static void add_unit_functions(struct sheet_list *sheets, const struct location_
     struct places places = {0};
     for (size_t i = 0; i < table->units.count; i++) {
         const struct location_unit *unit = &table->units.items[i];
+        struct bytes path = file_names_path(files, unit->name);
         for (size_t f = 0; unit->counted && f < unit->function_count; f++)
             if (has_loss(&unit->functions[f].coverage))
-                array_push(&places.rows, (struct place){.coverage = unit->functions[f].coverage,
-                                                        .unit = unit,
-                                                        .function = &unit->functions[f]});
+                array_push(&places.rows,
+                           (struct place){.coverage = unit->functions[f].coverage,
+                                          .unit_path = path,
+                                          .home = file_names_path(files, unit->functions[f].file),
+                                          .function = &unit->functions[f]});
     }
     add_worst_first(sheet_list_add(sheets, &layout), &places, add_unit_function_row);
 }
@@ -295,10 +303,10 @@ static void build(const struct report *report, struct sheet_list *sheets)
 {
     const struct location_table *table = report->dataset->tables[TABLE_LOCATIONS];
     add_histogram(sheets, &table->totals);
-    add_directories_and_units(sheets, table);
+    add_directories_and_units(sheets, table, report->dataset->files);
     add_functions(sheets, table);
     add_variables(sheets, table);
-    add_unit_functions(sheets, table);
+    add_unit_functions(sheets, table, report->dataset->files);
 }
 
 static void summarize(const struct report *report, struct json_writer *json)

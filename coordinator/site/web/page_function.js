@@ -2,7 +2,8 @@
 // One function: its figures, its rows in every sheet, and its remarks.
 
 const FUNCTION_EXCERPT_ROWS = 8,
-    FUNCTION_FINDINGS = 3;
+    FUNCTION_FINDINGS = 3,
+    NAMESAKES_LISTED = 50;
 
 /**
  * The figures of its row in the list of functions.
@@ -61,12 +62,44 @@ async function mentionPanel(mention, name) {
     );
 }
 
-/** @param {number} id @param {Mention} listed */
-function functionHeader(id, { sheet, rows: [row] }) {
-    const name = rawString(id);
+/**
+ * Leads to the other functions of this name, if there are any.
+ * @param {number} id
+ */
+async function namesakeNote(id) {
+    const { name, ids } = namesakesOf(id),
+        others = ids.filter((other) => other !== id),
+        listed = others.slice(0, NAMESAKES_LISTED);
+    await loadStrings([name, ...listed]);
+    const links = listed.flatMap((other, at) => [
+        at ? ", " : "",
+        link(functionAddress(other), "", rawString(other).slice(0, -rawString(name).length - 1)),
+    ]);
+    const more =
+        others.length > listed.length &&
+        link(
+            address("table", { name: functionsSheet().name, q: readableString(name) }),
+            "",
+            ` and ${formatCount(others.length - listed.length)} more`,
+        );
+    const words =
+        id === name
+            ? [
+                  `${formatCount(ids.length)} functions have this name, in `,
+                  ". This page has only what the inputs do not give to one of them.",
+              ]
+            : [`${others.length > 1 ? "Others" : "Another"} of this name: `, ". "];
+    const unsure = id !== name && link(functionAddress(name), "", "What could belong to any");
+    return ids.length > 0 && el("p", "banner namesakes", words[0], links, more, words[1], unsure);
+}
+
+/** @param {number} id @param {Mention | undefined} listed */
+function functionHeader(id, listed) {
+    const name = rawString(id),
+        symbol = rawString(namesakesOf(id).name);
     const linkage =
-        name !== readableString(id) &&
-        el("details", "linkage", el("summary", "", "Linkage name"), el("code", "", name));
+        symbol !== readableString(id) &&
+        el("details", "linkage", el("summary", "", "Linkage name"), el("code", "", symbol));
     return el(
         "header",
         "",
@@ -74,7 +107,7 @@ function functionHeader(id, { sheet, rows: [row] }) {
         el(
             "div",
             "facts",
-            cellNodes(sheet, row, columnNamed(sheet, "file")),
+            listed ? cellNodes(listed.sheet, listed.rows[0], columnNamed(listed.sheet, "file")) : [],
             manifest.remarkCount > 0 &&
                 link(
                     address("remarks", { naming: name, show: "all" }),
@@ -92,13 +125,12 @@ async function functionPage() {
         subject = await findFunction(name);
     if (!subject) return missingView("function", name);
     const scope = { slices: remarkSlices(subject.slices), owner: subject.id };
-    const [picked, mentions] = await Promise.all([
+    const [picked, mentions, namesakes] = await Promise.all([
         pickRemarks(scope),
         findMentions("function", subject),
+        namesakeNote(subject.id),
     ]);
-    const listed = /** @type {Mention} */ (
-        mentions.find(({ sheet }) => sheet === functionsSheet())
-    );
+    const listed = mentions.find(({ sheet }) => sheet === functionsSheet());
     const others = mentions.filter((mention) => mention !== listed);
     const [listing, ...panels] = await Promise.all([
         remarkListing(picked, false),
@@ -118,7 +150,8 @@ async function functionPage() {
         "div",
         "stack",
         functionHeader(subject.id, listed),
-        functionTiles(listed),
+        namesakes,
+        listed ? functionTiles(listed) : null,
         grid(panels.filter((_, at) => leads(at))),
         scope.slices.length > 0 &&
             el(

@@ -19,6 +19,7 @@
  * @property {number} hottest 0 if no remark has any hotness
  * @property {boolean} highlight
  * @property {number[]} stringStarts
+ * @property {number[][]} namesakes a shared name's string, and the first and end of its functions'
  * @property {Topic[]} topics
  * @property {Sheet[]} sheets
  *
@@ -102,6 +103,17 @@ async function findFunction(name) {
     const candidates = bucket.filter((entry) => entry.hash === hash);
     await loadStrings(candidates.map((entry) => entry.id));
     return candidates.find((entry) => rawString(entry.id) === asStored(name));
+}
+
+/**
+ * The string of a function's name, and those of all functions that have it, if there are several.
+ * @param {number} id
+ */
+function namesakesOf(id) {
+    const [name, first, end] = manifest.namesakes.find(
+        ([shared, from, to]) => id === shared || (id >= from && id < to),
+    ) || [id, 0, 0];
+    return { name, ids: countUp(end - first).map((at) => first + at) };
 }
 
 /** @param {string} path */

@@ -129,7 +129,7 @@ static bool holds_longer(const struct trace_table *table, const struct cost *a,
                          trace_string(table, b->longest_path)) < 0;
 }
 
-static void add_cost(struct trace_table *table, const struct cost *cost)
+void trace_table_add_cost(struct trace_table *table, const struct cost *cost)
 {
     size_t known = table->costs.count;
     uint32_t id = trace_table_cost(table, cost->kind, cost->name, cost->context);
@@ -168,7 +168,7 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
             count += cursor_ok(&c);
         }
         for (size_t i = 0; i < count; i++)
-            add_cost(table, &costs[i]);
+            trace_table_add_cost(table, &costs[i]);
     }
     string_reader_free(&in);
     return cursor_ok(&c);

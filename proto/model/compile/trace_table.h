@@ -1,7 +1,7 @@
 // What -ftime-trace files say: a row for each trace, and costs added up over all of them.
 // A reader collects its rows in a table of its own and encodes that. Zero-initialise it.
 //
-// For each file's compile time, whatever form it came in, see coordinator/analysis/compile/compile_times.h.
+// For each file's compile time, whatever form it came in, see compile_times.h.
 #pragma once
 
 #include "proto/model/string_refs.h"
@@ -65,6 +65,9 @@ struct cost_range trace_table_costs(const struct trace_table *table, enum cost_k
 // The index of the cost with this key. A new one is zero, and belongs to the input being read.
 uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
                           uint32_t context);
+
+// Adds to the cost with the same key, or becomes it.
+void trace_table_add_cost(struct trace_table *table, const struct cost *cost);
 
 // For a caller that keeps track of which keys it has used: trace_table_cost will not find this one.
 uint32_t trace_table_new_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,

@@ -30,6 +30,13 @@ static struct function_fact decode_fact(struct cursor *c)
 }
 
 // Taking the largest size makes a second sight of the same code change nothing.
+static void join_facts(struct function_fact *known, const struct function_fact *fact)
+{
+    known->alias |= fact->alias;
+    known->symbol_size = number_max(known->symbol_size, fact->symbol_size);
+    known->dwarf_size = number_max(known->dwarf_size, fact->dwarf_size);
+}
+
 static void add_fact(struct function_table *table, struct function_fact fact)
 {
     fact.name = object_text_keep(&table->strings, fact.name);
@@ -37,10 +44,7 @@ static void add_fact(struct function_table *table, struct function_fact fact)
     uint32_t id = object_function_id(&table->fact_ids, fact.name, fact.file, fact.line);
     if (id == table->facts.count)
         array_push(&table->facts, fact);
-    struct function_fact *known = &table->facts.items[id];
-    known->alias |= fact.alias;
-    known->symbol_size = number_max(known->symbol_size, fact.symbol_size);
-    known->dwarf_size = number_max(known->dwarf_size, fact.dwarf_size);
+    join_facts(&table->facts.items[id], &fact);
 }
 
 static bool merge(void *table, struct bytes segment, const struct origin *origin, struct error *err)
@@ -86,6 +90,32 @@ static void add_rows_of_name(struct function_table *table, const struct function
     }
 }
 
+// The facts stay as they were spelled, for snapshots; the rows have tidy paths.
+static void add_rows(struct function_table *table)
+{
+    const struct function_fact *facts = table->facts.items;
+    struct object_paths paths = {0};
+    ARRAY(struct function_fact) tidy = {0};
+    for (size_t at = 0; at < table->facts.count; tidy.count = 0) {
+        for (const char *name = facts[at].name.data;
+             at < table->facts.count && facts[at].name.data == name; at++) {
+            array_push(&tidy, facts[at]);
+            array_last(&tidy)->file = object_path_of(&paths, &table->strings, facts[at].file);
+        }
+        sort_items(tidy.items, tidy.count, sizeof *tidy.items, compare_facts, NULL);
+        size_t kept = 1;
+        for (size_t i = 1; i < tidy.count; i++) {
+            if (compare_facts(&tidy.items[kept - 1], &tidy.items[i], NULL) == 0)
+                join_facts(&tidy.items[kept - 1], &tidy.items[i]);
+            else
+                tidy.items[kept++] = tidy.items[i];
+        }
+        add_rows_of_name(table, tidy.items, kept);
+    }
+    array_free(&tidy);
+    object_paths_free(&paths);
+}
+
 static void hash_names(void *context, size_t turn)
 {
     struct function_table *table = context;
@@ -100,11 +130,7 @@ static void finish(void *opaque, unsigned threads)
     struct function_fact *facts = table->facts.items;
     interner_free(&table->fact_ids);
     sort_items(facts, table->facts.count, sizeof *facts, compare_facts, NULL);
-    for (size_t first = 0, end = 0; first < table->facts.count; first = end) {
-        while (end < table->facts.count && facts[end].name.data == facts[first].name.data)
-            end++;
-        add_rows_of_name(table, facts + first, end - first);
-    }
+    add_rows(table);
     parallel_for(number_divide_up(table->rows.count, ROWS_PER_THREAD_TURN), threads, hash_names,
                  table);
     for (uint32_t i = 0; i < table->rows.count; i++)

@@ -8,8 +8,7 @@
 
 struct function {
     struct bytes name; // the linkage name; for C, the plain name
-    // The declaring file as the compiler was given it, which is how remarks spell it.
-    // Empty, and line 0, for a function without debug information.
+    // The declaring file, tidy. Empty, and line 0, for a function without debug information.
     struct bytes file;
     uint32_t line; // DW_AT_decl_line
     bool alias;    // a second symbol for another function's code
@@ -18,7 +17,8 @@ struct function {
     uint64_t size;
 };
 
-// What one symbol, descriptor or DWARF function says. Only symbols and descriptors lack a file.
+// What one symbol, descriptor or DWARF function says. Only symbols and descriptors lack a file,
+// which is spelled as the compiler was given it.
 struct function_fact {
     struct bytes name, file;
     uint32_t line;

@@ -135,12 +135,20 @@ static int compare_variables(const void *left, const void *right, void *context)
 }
 
 // The build's row for a unit's function, new if need be.
-static struct location_function *merged_function(struct location_table *table, struct interner *ids,
+struct function_ids {
+    struct interner seen;
+    struct object_paths paths;
+};
+
+static struct location_function *merged_function(struct location_table *table,
+                                                 struct function_ids *ids,
                                                  const struct location_function *function)
 {
     struct location_function row = {
-        .name = function->name, .file = function->file, .line = function->line};
-    uint32_t id = object_function_id(ids, row.name, row.file, row.line);
+        .name = function->name,
+        .file = object_path_of(&ids->paths, &table->strings, function->file),
+        .line = function->line};
+    uint32_t id = object_function_id(&ids->seen, row.name, row.file, row.line);
     if (id == table->functions.count)
         array_push(&table->functions, row);
     return &table->functions.items[id];
@@ -170,7 +178,7 @@ static void add_variables(struct location_table *table, struct location_function
         sum->variables[sum->variable_count++] = more->variables[i];
 }
 
-static void add_counted_functions(struct location_table *table, struct interner *ids,
+static void add_counted_functions(struct location_table *table, struct function_ids *ids,
                                   void (*add)(struct location_table *table,
                                               struct location_function *sum,
                                               const struct location_function *more))
@@ -198,10 +206,11 @@ static void fold_variables(struct location_function *function)
 
 static void merge_functions(struct location_table *table)
 {
-    struct interner ids = {0};
+    struct function_ids ids = {0};
     add_counted_functions(table, &ids, add_counts);
     add_counted_functions(table, &ids, add_variables);
-    interner_free(&ids);
+    interner_free(&ids.seen);
+    object_paths_free(&ids.paths);
     for (size_t i = 0; i < table->functions.count; i++)
         fold_variables(&table->functions.items[i]);
     sort_items(table->functions.items, table->functions.count, sizeof *table->functions.items,

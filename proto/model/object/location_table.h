@@ -46,7 +46,7 @@ struct location_variable {
 
 // A variable belongs to the function that declares it, wherever that was inlined.
 struct location_function {
-    struct bytes name, file; // as in the function table
+    struct bytes name, file; // the file is as spelled in a unit, and tidy once merged
     uint32_t line;
     uint64_t copies, code_size;            // out of line, and the bytes of all of those
     uint64_t inlined_copies, inlined_size; // likewise

@@ -1,5 +1,7 @@
 #include "proto/model/object/object_source.h"
 
+#include "proto/base/path.h"
+
 void object_source_encode(const struct object_source *source, struct buffer *out)
 {
     buffer_add_uleb(out, source->whole_path);
@@ -43,4 +45,25 @@ void object_repeats_free(struct object_repeats *repeats)
 {
     id_map_free(&repeats->identities);
     array_free(&repeats->first_paths);
+}
+
+struct bytes object_path_of(struct object_paths *paths, struct interner *strings,
+                            struct bytes spelled)
+{
+    if (!spelled.size)
+        return spelled;
+    uint32_t id = id_map_add(&paths->spellings, (uintptr_t)spelled.data);
+    if (id == paths->paths.count) {
+        struct buffer tidy = {0};
+        path_tidy(spelled, &tidy);
+        array_push(&paths->paths, object_text_keep(strings, buffer_bytes(&tidy)));
+        buffer_free(&tidy);
+    }
+    return paths->paths.items[id];
+}
+
+void object_paths_free(struct object_paths *paths)
+{
+    id_map_free(&paths->spellings);
+    array_free(&paths->paths);
 }

@@ -32,6 +32,18 @@ static inline struct bytes object_text_keep(struct interner *strings, struct byt
     return interner_get(strings, interner_add(strings, text));
 }
 
+// Gives the tidy path for each spelling of a source file, so that a finished table has one row for
+// a function however its header was reached. Zero-initialise it.
+struct object_paths {
+    struct id_map spellings; // by address
+    ARRAY(struct bytes) paths;
+};
+
+// Both texts are kept in `strings`. An empty one stays empty.
+struct bytes object_path_of(struct object_paths *paths, struct interner *strings,
+                            struct bytes spelled);
+void object_paths_free(struct object_paths *paths);
+
 // A function is known by its name, file and line. This numbers functions from 0, in order of
 // arrival. The texts must come from object_text_keep.
 static inline uint32_t object_function_id(struct interner *seen, struct bytes name,

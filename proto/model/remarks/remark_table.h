@@ -5,6 +5,12 @@
 #include "proto/model/remarks/remark.h"
 #include "proto/model/table.h"
 
+// One of several functions that have one linkage name, as static functions in different files may.
+struct remark_namesake {
+    uint32_t name; // a string, which by itself stands for "one of them, but the inputs do not tell"
+    uint32_t file, line;
+};
+
 struct remark_table {
     // In bytewise order, so comparing two ids compares the texts.
     struct interner strings;
@@ -15,8 +21,13 @@ struct remark_table {
     ARRAY(struct remark) rows;
     ARRAY(struct remark_source) sources; // by file
 
-    // Side columns, by row. A table as it was read has none: see coordinator/analysis/enrich.
-    const uint64_t *estimates; // hotness from a profile, or NULL
+    // A table as it was read has none of these. The one that coordinator/analysis/enrich makes of
+    // it has more strings, which are in no order: tidy paths, and then an id for each namesake.
+    const uint64_t *estimates; // by row: hotness from a profile; or NULL
+    uint32_t *spelled_files;   // by row: the string that the compiler had for its file; or NULL
+    ARRAY(uint32_t) files;     // the strings that places name
+    ARRAY(struct remark_namesake) namesakes; // by name, then the file's own name, then its path
+    uint32_t first_namesake;                 // the string of the first
 
     ARRAY(uint32_t *) message_storage;
     struct remark_merge *merge; // until finished

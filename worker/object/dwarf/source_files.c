@@ -16,6 +16,7 @@ struct header_reader {
     struct dwarf_unit *unit;
     struct cursor c;
     struct dwarf_format format;
+    struct bytes crate_folder; // see crate_folder_of
     ARRAY(struct bytes) folders;
     ARRAY(struct source_file) files;
 };
@@ -28,6 +29,9 @@ static void add_file(struct header_reader *reader, struct bytes name, uint64_t f
     if (folder && folder < reader->folders.count && reader->folders.items[folder].size &&
         dwarf_file_spend(file, 16 * reader->folders.items[folder].size, reader->c.err))
         source.path = bytes_of(path_join(&file->arena, reader->folders.items[folder], name));
+    if (name.size && reader->crate_folder.size &&
+        dwarf_file_spend(file, 16 * reader->crate_folder.size, reader->c.err))
+        source.path = bytes_of(path_join(&file->arena, reader->crate_folder, source.path));
     array_push(&reader->files, source);
 }
 
@@ -103,12 +107,25 @@ static void read_header(struct header_reader *reader, const struct section *sect
     }
 }
 
+// Every crate has a "src/lib.rs". Cargo gives rustc the project's by a relative path, which stays;
+// a dependency's is put under its own folder, as it is in the units of the crates that use it.
+static struct bytes crate_folder_of(const struct dwarf_unit *unit, struct error *err)
+{
+    struct bytes name = dwarf_root_string(unit, FIELD_NAME, err);
+    if (!bytes_find(name, BYTES(".rs/@/")))
+        return BYTES("");
+    struct bytes folder = dwarf_root_string(unit, FIELD_COMP_DIR, err);
+    return name.data[0] == '/' || bytes_starts_with(folder, BYTES("/rustc/")) ? folder : BYTES("");
+}
+
 static const struct source_files *read_files(struct dwarf_unit *unit, uint64_t offset,
                                              struct error *err)
 {
     const struct section *section = &unit->file->sections[DEBUG_LINE];
-    struct header_reader reader = {
-        .unit = unit, .c = section_at(section, offset, 32, err), .format = unit->format};
+    struct header_reader reader = {.unit = unit,
+                                   .c = section_at(section, offset, 32, err),
+                                   .format = unit->format,
+                                   .crate_folder = crate_folder_of(unit, err)};
     read_header(&reader, section);
     struct source_files *files = NULL;
     if (section_ok(section, err)) {

@@ -50,19 +50,16 @@ TEST(other_differences_do)
 TEST(paths_pair_by_their_longest_ending_of_their_own)
 {
     static const char *const rows[][SIDE_COUNT] = {
-        {"/usr/include/x.h", "/usr/lib/../include/x.h"},
-        {"/monday/x.h", "/ci/tuesday/x.h"},
-        {"/monday/lib/x.h", "/ci/tuesday/lib/x.h"},
-        {"/monday/a/main.c", "/ci/tuesday/a/main.c"},
-        {"/monday/b/main.c", "/ci/tuesday/b/main.c"},
-        {"C:\\monday\\w.c", "D:\\w.c"},
+        {"/usr/include/x.h", "/usr/include/x.h"},     {"/monday/x.h", "/ci/tuesday/x.h"},
+        {"/monday/lib/x.h", "/ci/tuesday/lib/x.h"},   {"/monday/a/main.c", "/ci/tuesday/a/main.c"},
+        {"/monday/b/main.c", "/ci/tuesday/b/main.c"}, {"C:\\monday\\w.c", "D:\\w.c"},
         {"/monday/gone.c", "/ci/tuesday/fresh.c"},
     };
     const uint32_t last = COUNT_OF(rows) - 1;
     struct interner paths[SIDE_COUNT] = {0};
     for (uint32_t i = 0; i <= last; i++) {
-        paths_add(&paths[OLD], bytes_of(rows[i][OLD]));
-        paths_add(&paths[NEW], bytes_of(rows[last - i][NEW]));
+        interner_add(&paths[OLD], bytes_of(rows[i][OLD]));
+        interner_add(&paths[NEW], bytes_of(rows[last - i][NEW]));
     }
     struct matching matching;
     matching_of_paths(&matching, paths);
