@@ -1,6 +1,12 @@
 // The site's data, cut into parts that the browser loads as it needs them. web/store.js,
 // web/remarks.js and web/sheets.js read what these functions write.
 //
+// A page for each source file would be gigabytes, and there is no server to ask. So the tables are
+// written as they are, ids for text, in slices of consecutive rows. Two indexes say which slices
+// mention each file and each function. A source page thus loads the few slices with its rows, and
+// then only the strings that it shows. Ids come from sorted tables, so the parts are the same from
+// run to run.
+//
 //     rows-N, messages-N   a slice of the remark table
 //     cells-N              a slice of a sheet; N counts on from the remark slices
 //     strings-N            a range of the catalog's strings, in blocks that unpack one by one

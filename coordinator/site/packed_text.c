@@ -1,3 +1,11 @@
+// LZ77 without its entropy stage. Names come sorted, so most of each repeats one shortly before it.
+// A table of slots remembers where each stretch of SHORTEST_COPY bytes was last seen; a hit is
+// extended both ways and becomes a copy, and a miss costs nothing but that byte:
+//
+//     "std::vector<int>::size" END "std::vector<int>::clear" END
+//     take 23, copy 18 from 23 back, and the rest is taken
+//
+// What is taken must be valid UTF-8, since it travels in a script's string.
 #include "coordinator/site/packed_text.h"
 
 #include "proto/base/memory.h"

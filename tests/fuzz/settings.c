@@ -75,7 +75,7 @@ void fuzz_symbol(const struct fuzz_case *given)
     stable_name_add(&out, given->data);
     stable_name_add_without_parameters(&out, given->data);
     template_family_add(&out, given->data);
-    buffer_add(&out, symbol_stem(given->data, false));
+    buffer_add(&out, function_stem(given->data));
     buffer_add(&out, function_c_name(given->data));
     buffer_free(&out);
 }

@@ -1,4 +1,18 @@
 // Decides what becomes of each missed remark, and gives those worth reporting a cause and a weight.
+//
+// Remarks are a log of what passes tried, not a description of the code that came out. Most misses
+// are of no use to anyone: the pass ran again and succeeded, or the function was inlined everywhere
+// and optimized anew in each caller, or the code is a library's. The log does not say in which
+// order things happened, so triage goes by what else was said about the same code:
+//
+// 1. Each row gets its rule (remark_rules.h), and each function its traits: whether code was
+//    generated for it, and whether it was inlined.
+// 2. The table is in order of place and function, so all that was said of one piece of code is a
+//    run of rows, a *spot*. A success in the spot makes a miss there good.
+// 3. Calls go first, because loads and loops ask whether the call in their way is still there.
+//
+// Each missed row ends with a fate (fate.h). A `struct miss` stands for one problem, which several
+// rows may describe; speed.c groups those into findings.
 #pragma once
 
 #include "coordinator/analysis/findings/fate.h"
