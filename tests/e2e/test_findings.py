@@ -300,9 +300,10 @@ class Ownership(FindingsCase):
         return {finding["file"] for finding in report["findings"]}
 
     def test_inferred(self):
-        own = {"src/a.c", "./include/a.h", "src/vendors/a.h", "/home/me/app/a.h", "C:\\w\\app\\a.h"}
+        own = {"src/a.c", "include/a.h", "src/vendors/a.h", "/home/me/app/a.h", "C:\\w\\app\\a.h"}
         self.assertEqual(self.owned([
-            *own, "/usr/include/stdio.h", "/usr/bin/../lib/gcc/x/12/../../../../include/c++/12/v",
+            *own, "./include/a.h", "/usr/include/stdio.h",
+            "/usr/bin/../lib/gcc/x/12/../../../../include/c++/12/v",
             "third_party/zlib/inflate.c", "build/_deps/fmt-src/format.h", "/opt/boost/any.hpp",
             "library/core/src/cmp.rs", "/home/me/.cargo/registry/src/x/lib.rs",
             "C:\\Program Files (x86)\\Windows Kits\\10\\stdio.h"]), own)

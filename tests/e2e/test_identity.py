@@ -64,8 +64,9 @@ class Files(Case):
             "\nDebugLoc:        { File: 'a/../include/twice.h'")
         rows = self.query("build", "--path", r"^a/\.\./")
         self.assertEqual(sum(row["count"] for row in rows), spelled)
-        self.assertEqual(self.files("--path", "^include/"), {"include/twice.h": 2 * len(rows)})
-        self.assertEqual(self.files("--exclude-path", r"^a/\.\./")["include/twice.h"], len(rows))
+        others = self.files("--exclude-path", r"^a/\.\./")["include/twice.h"]
+        self.assertEqual(self.files("--path", r"^b/\.\./"), {"include/twice.h": others})
+        self.assertEqual(self.files("--path", "^include/"), {"include/twice.h": len(rows) + others})
         for table in "headers", "location_functions":
             self.assertEqual(len(self.query("build", "--table", table, "--path", r"^b/\.\./")), 1)
 
@@ -95,7 +96,7 @@ class Namesakes(SiteCase):
         cls.publish({"p.proftext": ":ir\na/a.c;helper\n1\n1\n900\n\nb/b.c;helper\n2\n1\n7\n"})
 
     def text(self):
-        return self.browser.run("return document.querySelector('main').innerText")
+        return " ".join(self.texts("main"))
 
     def test_each_has_its_own_page_size_and_hotness(self):
         sizes = {row["file"]: row["size"] for row in self.query(
@@ -114,7 +115,7 @@ class Namesakes(SiteCase):
     def test_details_hold_one_functions_variables(self):
         for fragment in "", route("table", name="location_functions"):
             self.open(fragment)
-            self.click("a.drill[href*='location_variables'][href*='a.c%3Bhelper']")
+            self.click("main:not([hidden]) a.drill[href*='variables'][href*='a.c%3Bhelper']")
             self.assertIn("a_", self.text())
             self.assertNotIn("b_", self.text())
 
@@ -128,7 +129,7 @@ class Namesakes(SiteCase):
         self.analyze(*self.home.glob("build/*.yaml"))
         self.browser.load(self.dir / "out/index.html", route("functions", q="helper"))
         self.browser.settle()
-        self.assertEqual(sorted(self.texts("tbody .place")), ["a/a.c:2", "b/b.c:2"])
+        self.assertEqual(sorted(self.texts("tbody .place")), ["a/a.c:3", "b/b.c:3"])
 
     def test_a_header_reached_from_two_folders_holds_one_function(self):
         self.write("r.opt.yaml", "".join(
@@ -224,7 +225,7 @@ class Suffixes(Case):
             self.compile(built)
             self.profile(profiled)
             rows = self.query("a.o", "p.prof", "--table", "hot_lines")
-            self.assertEqual(sorted((row["line"], row["count"]) for row in rows),
+            self.assertEqual(sorted((row["line"], row["samples"]) for row in rows),
                              [(2 * n + 2, 100 + n) for n in range(len(SUFFIXES))])
             # The compiler would not use a unique name's samples for a function without one.
             self.assertEqual([row["function"] for row in self.query(

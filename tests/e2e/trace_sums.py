@@ -1,5 +1,6 @@
 """Adds up time traces the slow and plain way, as the right answer for optmill's tables."""
 import json
+import os
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -60,11 +61,12 @@ class Sums:
                             traces=1, events=len(events))
         spans = list(spans_of(events))
         headers = [span for span in spans if span[3] == "Source"]
-        self.headers.add(headers, lambda span: span[4])
+        self.headers.add(headers, lambda span: os.path.normpath(span[4]))
         for span, around in with_ancestors(headers):
-            names = [outer[4].rpartition("/")[2] if i else outer[4]
+            names = [outer[4].rpartition("/")[2] if i else os.path.normpath(outer[4])
                      for i, outer in enumerate(around)]
-            self.chains[span[4], " > ".join(names) or "(directly)"] += span[2] - span[1]
+            chain = " > ".join(names) or "(directly)"
+            self.chains[os.path.normpath(span[4]), chain] += span[2] - span[1]
         self.templates.add([span for span in spans if span[3] in TEMPLATES],
                            lambda span: (span[4], TEMPLATES[span[3]]))
         backends = [span for span in spans if span[3] == "Backend"]

@@ -12,7 +12,7 @@ static const struct pass passes[] = {
     {"einline", .job = JOB_INLINE_EARLY},
     {"pgo-icall-prom", .job = JOB_PROMOTE_CALLS},
     {"loop-vectorize", .job = JOB_VECTORIZE},
-    {"", .job = JOB_VECTORIZE}, // under a pragma, the vectorizer's reasons name no pass
+    {"", .job = JOB_VECTORIZE_ON_REQUEST},
     {"vect", .job = JOB_VECTORIZE, .left_to_linker = true},
     {"slp-vectorizer", .job = JOB_VECTORIZE_STRAIGHT_CODE},
     {"slp", .job = JOB_VECTORIZE_STRAIGHT_CODE, .left_to_linker = true},
@@ -45,6 +45,7 @@ static const struct question questions[JOB_COUNT] = {
     [JOB_INLINE_EARLY] = {"inline", "inlined", SUBJECT_CALLEE, false},
     [JOB_PROMOTE_CALLS] = {"promote", "promoted to a direct call", SUBJECT_NONE, false},
     [JOB_VECTORIZE] = {"vectorize", "vectorized", SUBJECT_LOOP, true},
+    [JOB_VECTORIZE_ON_REQUEST] = {"vectorize", "vectorized", SUBJECT_LOOP, true},
     [JOB_VECTORIZE_STRAIGHT_CODE] = {"slp", "vectorized", SUBJECT_NONE, true},
     [JOB_UNROLL] = {"unroll", "unrolled", SUBJECT_LOOP, true},
     [JOB_LOOP_IDIOMS] = {"idiom", "replaced by a library call", SUBJECT_LOOP, true},

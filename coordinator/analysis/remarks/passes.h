@@ -5,12 +5,12 @@
 #include "proto/base/bytes.h"
 
 enum job {
-    JOB_ANY, // in a rule; no pass has it
     JOB_UNKNOWN,
     JOB_INLINE,
     JOB_INLINE_EARLY, // a later inliner looks at its misses again
     JOB_PROMOTE_CALLS,
     JOB_VECTORIZE,
+    JOB_VECTORIZE_ON_REQUEST, // under a pragma, the vectorizer's reasons name no pass
     JOB_VECTORIZE_STRAIGHT_CODE,
     JOB_CHECK_PRAGMAS,
     JOB_UNROLL,

@@ -44,8 +44,8 @@ enum outcome {
 };
 
 struct remark_rule {
-    uint32_t kinds; // a bit for each remark_kind
-    enum job job;
+    uint32_t kinds;   // a bit for each remark_kind
+    uint32_t jobs;    // likewise
     const char *name; // NULL for any
     const char *text; // in one of the arguments; NULL for any
     enum role role;

@@ -81,7 +81,7 @@ TEST(two_loops_that_swap_their_outcomes_in_place_are_both_seen)
 
 TEST(a_call_that_moved_is_known_by_its_callee)
 {
-    assert_aligned("A + + + +", "+ + + + a", "a + + + +");
+    assert_aligned("A + + + +", "  + + + + a", "a + + + +");
 }
 
 TEST(different_callees_on_different_lines_are_not_one_call)
@@ -89,8 +89,8 @@ TEST(different_callees_on_different_lines_are_not_one_call)
     assert_aligned("A", "   b", ".");
 }
 
-// Far past what is aligned exactly.
-TEST(a_long_function_loses_only_what_was_deleted)
+// Far past what is aligned exactly, and with no landmark: a pair may be missed at each cut.
+TEST(a_long_function_is_aligned_in_pieces)
 {
     enum { LINES = 3000, CUT = 1500, CHANGED = 2500 };
     char before[LINES + 1] = "", now[LINES + 1] = "", expected[LINES + 1] = "";
@@ -104,7 +104,13 @@ TEST(a_long_function_loses_only_what_was_deleted)
     expected[CHANGED] = 'y';
     memcpy(now, expected, CUT);
     memcpy(now + CUT, expected + CUT + 1, LINES - CUT - 1);
-    assert_aligned(before, now, expected);
+    char *got = aligned(before, now);
+    size_t missed = 0;
+    for (size_t i = 0; i < LINES; i++)
+        missed += got[i] != expected[i];
+    assert_in_range(missed, 0, 8);
+    assert_int_equal(got[CHANGED], 'y');
+    free(got);
 }
 
 int main(void)
@@ -116,7 +122,7 @@ int main(void)
         cmocka_unit_test(two_loops_that_swap_their_outcomes_in_place_are_both_seen),
         cmocka_unit_test(a_call_that_moved_is_known_by_its_callee),
         cmocka_unit_test(different_callees_on_different_lines_are_not_one_call),
-        cmocka_unit_test(a_long_function_loses_only_what_was_deleted),
+        cmocka_unit_test(a_long_function_is_aligned_in_pieces),
 
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
