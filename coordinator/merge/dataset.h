@@ -7,5 +7,7 @@
 struct dataset {
     // Each of the type that its id names; never NULL, but may be empty.
     const void *tables[TABLE_COUNT];
-    const struct file_names *files; // NULL until it is enriched
+    // Both are NULL until it is enriched.
+    const struct file_names *files;
+    const struct dataset *as_read;
 };

@@ -75,7 +75,8 @@ class Files(Case):
         self.write("none/a.opt.yaml", remark("z.c", 1))
         self.optmill("opt-diff", "none", "out/results.optmill", "-o", "added.yaml")
         self.assertIn("b/../include/twice.h", (self.dir / "added.yaml").read_text())
-        total = re.search(r"Total number of remarks\s+(\d+)", self.optmill("opt-stats", "build").stdout)
+        printed = self.optmill("opt-stats", "build").stdout
+        total = re.search(r"Total number of remarks\s+(\d+)", printed)
         self.assertEqual(int(total[1]), report["remarks"]["unique"])
 
     def test_a_source_is_found_through_a_linked_folder(self):
@@ -155,8 +156,8 @@ class Crates(Case):
         dependency = "/home/.cargo/registry/dep/src/lib.rs"
         self.assertEqual(self.lines(self.BUILT),
                          {"src/lib.rs": {1, 2, 3}, dependency: {4, 12, 14, 15, 16}})
-        self.assertEqual({row["file"] for row in self.query(self.BUILT, "--table", "function_sizes")},
-                         {"src/lib.rs", dependency})
+        sizes = self.query(self.BUILT, "--table", "function_sizes")
+        self.assertEqual({row["file"] for row in sizes}, {"src/lib.rs", dependency})
         self.assertEqual(len(self.query(self.BUILT, "--path", "^src/lib.rs")), 8)
 
     def test_the_projects_source_is_not_shown_for_it(self):
@@ -256,7 +257,7 @@ class Suffixes(Case):
 class Passes(Case):
     def test_every_inliner_inlines_to_the_findings_and_to_comparisons(self):
         body = remark("a.c", 1, "g", kind="Analysis", topic="prologepilog/StackSize", column=0)
-        for name in "inline", "always-inline", "module-inline", "sample-profile-inline", "sil-inliner":
+        for name in "inline always-inline module-inline sample-profile-inline sil-inliner".split():
             for side, kind, what in ("old", "Passed", "Inlined"), ("new", "Missed", "TooCostly"):
                 self.write(f"{side}/r.opt.yaml", body + remark(
                     "a.c", 5, "f", ("Callee", "g", "a.c", 1), kind=kind, topic=f"{name}/{what}"))

@@ -52,8 +52,8 @@ static void mark_inlined(struct placing *placing, uint32_t host)
 static bool is_in_host(const struct placing *placing, const struct crate_claim *claim, size_t above,
                        uint32_t host)
 {
-    for (uint32_t start = 0; above-- && claim->definitions[above].line >= start;) {
-        const struct definition *definition = &claim->definitions[above];
+    for (uint32_t start = 0; above && claim->definitions[above - 1].line >= start; above--) {
+        const struct definition *definition = &claim->definitions[above - 1];
         if (definition->function != NOT_IN_REMARKS &&
             placing->hosts[definition->function] == host + 1)
             return true;

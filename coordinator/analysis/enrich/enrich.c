@@ -51,6 +51,7 @@ void enrich(struct enriched *enriched, const struct dataset *as_read, unsigned t
     object_repeats_list_probes(dataset->tables[TABLE_PROBES], enriched->problems);
 
     dataset->files = &enriched->files;
+    dataset->as_read = as_read;
     add_files_of_objects(&enriched->files, as_read);
     traces_identify(&enriched->traces, as_read->tables[TABLE_TRACES], &enriched->files);
     dataset->tables[TABLE_TRACES] = &enriched->traces;

@@ -161,14 +161,13 @@ static bool rows_change(const struct identifying *work)
 static void copy_rows(struct identifying *work)
 {
     struct remark_table *table = work->table;
-    uint32_t *order = table->spelled_files = order_rows(work);
+    uint32_t *order = table->rows_as_read = order_rows(work);
     table->rows.items = memory_alloc(table->rows.count, sizeof *table->rows.items);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *row = &work->as_read->rows.items[order[i]];
         table->rows.items[i] = *row;
         table->rows.items[i].place.file = work->row_files[order[i]];
         table->rows.items[i].function = work->row_functions[order[i]];
-        table->spelled_files[i] = row->place.file;
     }
 }
 
@@ -206,6 +205,7 @@ void remarks_identify(struct remark_table *table, const struct dataset *as_read,
 {
     const struct remark_table *remarks = as_read->tables[TABLE_REMARKS];
     *table = *remarks;
+    table->as_read = remarks;
     interner_extend(&table->strings, &remarks->strings);
     table->arguments.items = memory_copy(remarks->arguments.items, remarks->arguments.count,
                                          sizeof *remarks->arguments.items);
@@ -230,9 +230,9 @@ void remarks_identify(struct remark_table *table, const struct dataset *as_read,
 
 void identified_remarks_free(struct remark_table *table)
 {
-    if (table->spelled_files)
+    if (table->rows_as_read)
         array_free(&table->rows);
-    free(table->spelled_files);
+    free(table->rows_as_read);
     interner_free(&table->strings);
     array_free(&table->arguments);
     array_free(&table->files);

@@ -156,19 +156,15 @@ struct sieve {
     struct buffer message;
 };
 
-static uint32_t spelled_file(const struct remark_table *table, const struct remark *row)
-{
-    return table->spelled_files ? table->spelled_files[row - table->rows.items] : row->place.file;
-}
-
 static uint32_t key_of(struct sieve *sieve, const struct remark *row, enum remark_field field)
 {
     switch (field) {
     case FIELD_FUNCTION:
         return row->function;
     case FIELD_PATH:
-        return id_map_add(&sieve->paths,
-                          sort_pair(row->place.file, spelled_file(sieve->names->table, row)));
+        return id_map_add(
+            &sieve->paths,
+            sort_pair(row->place.file, remark_as_read(sieve->names->table, row)->place.file));
     case FIELD_TEXT:
         return row->message;
     default:
@@ -206,7 +202,7 @@ static struct bytes other_form(const struct sieve *sieve, const struct remark *r
     if (field == FIELD_FUNCTION)
         return sieve->names->readable[row->function];
     if (field == FIELD_PATH && remark_is_located(row))
-        return remark_string(table, spelled_file(table, row));
+        return remark_string(table, remark_as_read(table, row)->place.file);
     return (struct bytes){0};
 }
 

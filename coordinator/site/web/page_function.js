@@ -107,7 +107,9 @@ function functionHeader(id, listed) {
         el(
             "div",
             "facts",
-            listed ? cellNodes(listed.sheet, listed.rows[0], columnNamed(listed.sheet, "file")) : [],
+            listed
+                ? cellNodes(listed.sheet, listed.rows[0], columnNamed(listed.sheet, "file"))
+                : [],
             manifest.remarkCount > 0 &&
                 link(
                     address("remarks", { naming: name, show: "all" }),

@@ -24,8 +24,9 @@ struct remark_table {
     // A table as it was read has none of these. The one that coordinator/analysis/enrich makes of
     // it has more strings, which are in no order: tidy paths, and then an id for each namesake.
     const uint64_t *estimates; // by row: hotness from a profile; or NULL
-    uint32_t *spelled_files;   // by row: the string that the compiler had for its file; or NULL
-    ARRAY(uint32_t) files;     // the strings that places name
+    const struct remark_table *as_read;
+    uint32_t *rows_as_read; // by row: its index there; NULL if the rows are the same
+    ARRAY(uint32_t) files;  // the strings that places name
     ARRAY(struct remark_namesake) namesakes; // by name, then the file's own name, then its path
     uint32_t first_namesake;                 // the string of the first
 
@@ -44,7 +45,15 @@ static inline const struct remark_topic *remark_topic_of(const struct remark_tab
     return &table->topics.items[remark->topic];
 }
 
-// These two take one of the table's own rows, not a copy.
+// These three take one of the table's own rows, not a copy.
+static inline const struct remark *remark_as_read(const struct remark_table *table,
+                                                  const struct remark *remark)
+{
+    return table->rows_as_read
+               ? &table->as_read->rows.items[table->rows_as_read[remark - table->rows.items]]
+               : remark;
+}
+
 static inline uint64_t remark_hotness(const struct remark_table *table, const struct remark *remark)
 {
     return table->estimates ? table->estimates[remark - table->rows.items] : remark->hotness;
