@@ -37,6 +37,7 @@ struct search {
     struct source_finder *finder;
     struct buffer *content;
     enum source_status status; // the best so far
+    const char *place;         // where that was
     struct interner tried;
     struct arena arena;
 };
@@ -90,8 +91,10 @@ static bool try_path(struct search *search, struct bytes folder, struct bytes na
     if (interner_add(&search->tried, bytes_of(path)) < count)
         return false;
     enum source_status status = source_guard_read(path, search->content);
-    if (status > search->status)
+    if (status > search->status) {
         search->status = status;
+        search->place = path;
+    }
     return status == SOURCE_FOUND;
 }
 
@@ -254,20 +257,42 @@ static bool try_spelling(struct search *search, struct bytes name)
            (memchr(name.data, '\\', name.size) && try_everywhere(search, name, name));
 }
 
+static void search_run(struct search *search, struct bytes path)
+{
+    struct bytes spelled;
+    for (uint32_t at = 0; file_names_next_spelling(search->finder->files, path, &at, &spelled);)
+        if (try_spelling(search, spelled))
+            return;
+    try_spelling(search, path);
+}
+
+static void search_free(struct search *search)
+{
+    interner_free(&search->tried);
+    arena_free(&search->arena);
+}
+
 enum source_status source_finder_read(struct source_finder *finder, struct bytes path,
                                       struct buffer *content)
 {
     content->size = 0;
     struct search search = {.finder = finder, .content = content};
-    struct bytes spelled;
-    bool found = false;
-    for (uint32_t at = 0; !found && file_names_next_spelling(finder->files, path, &at, &spelled);)
-        found = try_spelling(&search, spelled);
-    if (!found)
-        try_spelling(&search, path);
-    interner_free(&search.tried);
-    arena_free(&search.arena);
+    search_run(&search, path);
+    search_free(&search);
     return search.status;
+}
+
+const char *source_finder_locate(struct source_finder *finder, struct bytes path,
+                                 struct arena *arena)
+{
+    struct buffer content = {0};
+    struct search search = {.finder = finder, .content = &content};
+    search_run(&search, path);
+    char resolved[PATH_MAX];
+    bool found = search.place && realpath(search.place, resolved);
+    search_free(&search);
+    buffer_free(&content);
+    return found ? arena_copy(arena, bytes_of(resolved)).data : NULL;
 }
 
 void source_tally_add(struct source_tally *tally, struct bytes name, enum source_status status)

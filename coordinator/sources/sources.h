@@ -36,6 +36,10 @@ void source_finder_free(struct source_finder *finder);
 enum source_status source_finder_read(struct source_finder *finder, struct bytes path,
                                       struct buffer *content);
 
+// Where that file is, even if it is refused: absolute, and without links. NULL if it is missing.
+const char *source_finder_locate(struct source_finder *finder, struct bytes path,
+                                 struct arena *arena);
+
 // How a report's searches went. Zero-initialise it.
 struct source_tally {
     size_t counts[SOURCE_FOUND + 1];         // by status
