@@ -13,8 +13,9 @@
 static const struct option options[] = {
     {"output", 'o', OPTION_TEXT, FIELD(output), "DIR", "where to write (default: optmill-report)"},
     {"format", 0, OPTION_TEXT, FIELD(formats), "LIST", FORMAT_HELP},
-    {"baseline", 0, OPTION_TEXT, FIELD(baseline), "OLD",
-     "compare with this build, report or snapshot, and put the verdict first"},
+    {"baseline", 0, OPTION_LIST, FIELD(baselines), "OLD",
+     "compare with this build, report or snapshot, and put the verdict first; given several "
+     "nights, oldest first, with the last that had each file whole"},
     {"llvm-compatible", 0, OPTION_FLAG, FIELD(llvm_compatible), NULL,
      "count location coverage as llvm-dwarfdump does, faults included"},
     {"demangler", 0, OPTION_TEXT, FIELD(demangler), "COMMAND",
@@ -96,7 +97,8 @@ static void report_or_pack(void *context, size_t job)
                                      .findings = &settings->findings,
                                      .demangler = settings->demangler,
                                      .threads = pipeline->threads};
-    request.comparison = baseline_compare(&analysis->baseline, pipeline, &settings->site.sources);
+    request.comparison = baseline_compare(&analysis->baseline, pipeline, &settings->site.sources,
+                                          analysis->call->arena);
     analysis->reported = report_build(&analysis->report, &request);
     run_log_end_stage(&pipeline->log, "analyse");
     if (analysis->reported)
@@ -122,10 +124,11 @@ static int read_and_report(struct analysis *analysis)
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
     };
-    if (!baseline_open(&analysis->baseline, settings->baseline, &settings->gate, &request,
+    if (!baseline_open(&analysis->baseline, settings->baselines, &settings->gate, &request,
                        &settings->site.sources, analysis->call) ||
         !pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
+    pipeline_record_checkout(pipeline, &settings->site.sources);
     snapshot_writer_init(&analysis->snapshot, &pipeline->merged.dataset);
     if (!analysis->snapshot.segments.count)
         write_snapshot(analysis);

@@ -6,7 +6,8 @@
 #include "coordinator/site/site.h"
 
 struct analyze_settings {
-    const char *output, *formats, *demangler, *baseline;
+    const char *output, *formats, *demangler;
+    struct text_list baselines;
     bool llvm_compatible;
     struct pipeline_settings pipeline;
     struct gate_settings gate;

@@ -3,9 +3,11 @@
 
 #include "coordinator/cli/command.h"
 
+enum { GIVEN_BY_FLAG = 1, GIVEN_BY_FILE = 2 };
+
 struct arguments {
     struct invocation *call;
-    bool *given; // by the index of command_option_at: set by a flag, so a file cannot change it
+    uint8_t *given; // by the index of command_option_at; once it is, a file cannot change it
     const char *config;
     bool help;
 };

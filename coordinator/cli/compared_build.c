@@ -11,7 +11,8 @@ enum { MOST_GAPS_NAMED = 20 };
 static const struct option options[] = {
     {"fail-on", 0, OPTION_LIST, FIELD(rules.fail_on), "RULE",
      "exit with 1 if RULE fires: lost-optimization[=HOTNESS], or size, total-size, stack, spills, "
-     "coverage, function-coverage, staleness, overlap or compile-time with =THRESHOLD"},
+     "coverage, function-coverage, staleness, overlap, profile-total or compile-time with "
+     "=THRESHOLD"},
     {"suppress", 0, OPTION_LIST, FIELD(rules.suppress), "WHAT",
      "accept a known change, as in callee=parse,reason=TEXT; the other keys are rule, function, "
      "pass and file"},
@@ -20,6 +21,19 @@ static const struct option options[] = {
 };
 
 const struct option_group gate_options = {"Comparing", options, COUNT_OF(options)};
+
+struct build build_of(const char *label, const struct dataset *dataset,
+                      const struct source_settings *sources, struct text_list input_paths,
+                      struct arena *arena)
+{
+    struct build build = {
+        label, dataset,
+        .checkout = {
+            source_finder_new(sources, input_paths, dataset->tables[TABLE_REMARKS], dataset->files),
+            .provenance = dataset->tables[TABLE_PROVENANCE]}};
+    build.checkout.repository = checkout_find_repository(&build.checkout, sources, arena);
+    return build;
+}
 
 bool compared_build_open(struct compared_build *side, const char *path,
                          const struct pipeline_request *like, const struct source_settings *sources,
@@ -34,16 +48,16 @@ bool compared_build_open(struct compared_build *side, const char *path,
     request.fallback = INPUT_REMARKS_YAML;
     if (!pipeline_run(&side->pipeline, &request, call))
         return false;
-    const struct dataset *dataset = side->build.dataset = pipeline_enrich(&side->pipeline);
-    side->build.sources = source_finder_new(&side->source_settings, request.paths,
-                                            dataset->tables[TABLE_REMARKS], dataset->files);
+    pipeline_record_checkout(&side->pipeline, sources);
+    side->build = build_of(path, pipeline_enrich(&side->pipeline), &side->source_settings,
+                           request.paths, call->arena);
     return true;
 }
 
 void compared_build_close(struct compared_build *side)
 {
-    if (side->build.sources)
-        source_finder_free(side->build.sources);
+    if (side->build.checkout.finder)
+        source_finder_free(side->build.checkout.finder);
     pipeline_close(&side->pipeline);
     *side = (struct compared_build){0};
 }
@@ -79,8 +93,9 @@ int comparison_conclude(const struct comparison *comparison)
     for (size_t i = 0; i < gate->results.count; i++) {
         struct buffer text = {0};
         summary_add_rule(&text, &gate->results.items[i]);
-        if (gate->results.items[i].status != RULE_HELD)
-            complain("the rule %s", buffer_text(&text));
+        const struct rule_result *result = &gate->results.items[i];
+        if (result->status == RULE_FIRED || result->status == RULE_UNCHECKED || result->idle_glob)
+            complain("%sthe rule %s", result->idle_glob ? "warning: " : "", buffer_text(&text));
         buffer_free(&text);
     }
     return gate->verdict == VERDICT_FAIL         ? EXIT_RULE_FIRED

@@ -11,6 +11,11 @@ struct gate_settings {
 
 extern const struct option_group gate_options;
 
+// It borrows the arguments. Free its checkout's finder.
+struct build build_of(const char *label, const struct dataset *dataset,
+                      const struct source_settings *sources, struct text_list input_paths,
+                      struct arena *arena);
+
 // It must not move while it is open.
 struct compared_build {
     struct build build;

@@ -8,6 +8,7 @@
 #include "proto/base/yaml_tree.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 #define CONFIG_MAX_SIZE (16 * MIB)
@@ -109,9 +110,16 @@ static bool apply(struct arguments *arguments, const struct tree *map, struct er
         struct bound_option bound;
         if (bytes_equal(key->text, BYTES("inputs")) && !call->operands.count) {
             set_value(&inputs, &call->operands, key->next, call->arena, err);
-        } else if (find_option(call->command, key->text, &index, &bound) &&
-                   !arguments->given[index]) {
-            arguments->given[index] = true;
+        } else if (!find_option(call->command, key->text, &index, &bound)) {
+            continue;
+        } else if (arguments->given[index] == GIVEN_BY_FLAG && bound.option->type == OPTION_LIST &&
+                   !tree_is_empty(key->next)) {
+            // A list looks as if the flag would add to it.
+            complain("warning: --%s on the command line replaces the list at %s:%" PRIu64,
+                     bound.option->name, arguments->config, (uint64_t)key->line);
+            arguments->given[index] = GIVEN_BY_FILE;
+        } else if (!arguments->given[index]) {
+            arguments->given[index] = GIVEN_BY_FILE;
             set_value(bound.option, (char *)call->settings + bound.group_field, key->next,
                       call->arena, err);
         }

@@ -33,6 +33,7 @@ static int compare(struct diff_run *work, const struct invocation *call)
     struct comparison comparison;
     comparison_build(&comparison, work->sides[OLD].build, work->sides[NEW].build, &work->book,
                      work->sides[NEW].pipeline.threads);
+    comparison_find_commits(&comparison);
     diff_files_write(&comparison, work->formats, false, work->folder);
     int status = EXIT_NOTHING_PRODUCED;
     if (output_folder_commit(work->folder)) {

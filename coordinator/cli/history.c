@@ -1,13 +1,12 @@
-// optmill history: trends over many nights. Each night is compared with the one before it, so only
-// two are in memory at a time, or three after a night that lacked inputs.
-#include "coordinator/cli/compared_build.h"
+// optmill history: trends over many nights. Only the first, the last and the next are in memory.
+#include "coordinator/cli/seen_build.h"
 
 #include "coordinator/report/diff/history_report.h"
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/site/diff_page.h"
 #include "coordinator/site/history_page.h"
 
-enum { KEPT_NIGHTS = 3, TERMINAL_ROWS = 20 };
+enum { TERMINAL_ROWS = 20 };
 
 struct history_settings {
     const char *output;
@@ -26,7 +25,7 @@ struct walk {
     const struct invocation *call;
     struct output_folder *folder;
     struct history history;
-    struct compared_build nights[KEPT_NIGHTS]; // by their number, round and round
+    struct seen_build *seen; // after the last night
 };
 
 static void write_step(const struct walk *walk, const struct comparison *comparison, size_t base,
@@ -48,37 +47,67 @@ static void write_step(const struct walk *walk, const struct comparison *compari
     arena_free(&arena);
 }
 
-static void compare_nights(struct walk *walk, size_t base, size_t night)
+static void show_hidden_losses(struct walk *walk, const struct seen_build *now, size_t night)
 {
-    const struct compared_build *now = &walk->nights[night % KEPT_NIGHTS];
-    const struct rule_book no_rules = {0};
-    struct comparison comparison;
-    comparison_build(&comparison, walk->nights[base % KEPT_NIGHTS].build, now->build, &no_rules,
-                     now->pipeline.threads);
-    bool is_step = night - base <= 1;
-    if (is_step)
-        history_add_night(&walk->history, &comparison);
-    if (is_step ? night > 0 : history_add_hidden_losses(&walk->history, &comparison, base))
-        write_step(walk, &comparison, base, night);
-    comparison_free(&comparison);
+    const struct history_settings *settings = walk->call->settings;
+    const struct text_list *paths = &walk->call->operands;
+    struct build first =
+        build_of(paths->items[0], &walk->history.first_seen->enriched.dataset, &settings->sources,
+                 (struct text_list){paths->items, 1}, walk->call->arena);
+    first.checkout.doubts_today = true;
+    struct comparison direct;
+    comparison_build(&direct, first, now->build, &(struct rule_book){0},
+                     now->night.pipeline.threads);
+    comparison_find_commits(&direct);
+    history_add_hidden_losses(&walk->history, &direct.remarks);
+    if (night > 1)
+        write_step(walk, &direct, 0, night);
+    comparison_free(&direct);
+    source_finder_free(first.checkout.finder);
+}
+
+static void settle(struct walk *walk, const struct comparison *step, const struct seen_build *now,
+                   size_t night)
+{
+    const struct dataset *sides[SIDE_COUNT] = {&walk->history.first_seen->enriched.dataset,
+                                               now->build.dataset};
+    struct remark_diff direct;
+    remark_diff_build(&direct, sides, now->night.pipeline.threads);
+    bool hidden = history_settle(&walk->history, step, &direct);
+    remark_diff_free(&direct);
+    if (hidden)
+        show_hidden_losses(walk, now, night);
 }
 
 static bool add_night(struct walk *walk, size_t night)
 {
     const struct history_settings *settings = walk->call->settings;
     const char *path = walk->call->operands.items[night];
-    if (!compared_build_open(&walk->nights[night % KEPT_NIGHTS], path,
-                             &(struct pipeline_request){.settings = &settings->pipeline},
-                             &settings->sources, walk->call))
+    struct seen_build *now =
+        seen_build_open(path, &(struct pipeline_request){.settings = &settings->pipeline},
+                        &settings->sources, walk->call);
+    if (!now)
         return false;
-    compare_nights(walk, night ? night - 1 : 0, night);
-    if (night > 1 && walk->history.nights.items[night - 1].incomplete)
-        compare_nights(walk, night - 2, night);
-    compared_build_close(&walk->nights[(night + 1) % KEPT_NIGHTS]);
+    // The checkout is today's, and a build tree's sources lie beside it.
+    now->build.checkout.doubts_today = now->night.pipeline.read_snapshot;
+    unsigned threads = now->night.pipeline.threads;
+    const struct rule_book no_rules = {0};
+    struct comparison step;
+    comparison_build(&step, (night ? walk->seen : now)->build, now->build, &no_rules, threads);
+    if (night) {
+        comparison_find_commits(&step);
+        write_step(walk, &step, night - 1, night);
+        seen_build_follow(now, &step, walk->call);
+    }
+    history_add_night(&walk->history, &step, now->patch, threads);
+    if (night)
+        settle(walk, &step, now, night);
     if (array_last(&walk->history.nights)->incomplete)
         complain("%s: inputs are missing or damaged", path);
-    else
-        compared_build_close(&walk->nights[(night + 2) % KEPT_NIGHTS]);
+    pipeline_complain(&now->night.pipeline, false);
+    comparison_free(&step);
+    seen_build_close(walk->seen);
+    walk->seen = now;
     return true;
 }
 
@@ -124,8 +153,7 @@ static int run(const struct invocation *call)
     for (size_t night = 0; ok && night < call->operands.count; night++)
         ok = add_night(&walk, night);
     int status = ok ? finish(&walk, output) : EXIT_NOTHING_PRODUCED;
-    for (size_t i = 0; i < KEPT_NIGHTS; i++)
-        compared_build_close(&walk.nights[i]);
+    seen_build_close(walk.seen);
     history_free(&walk.history);
     output_folder_close(walk.folder);
     return status;

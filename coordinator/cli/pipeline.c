@@ -3,11 +3,13 @@
 #include "coordinator/analysis/profile/profile_warnings.h"
 #include "coordinator/farm/dispatch.h"
 #include "coordinator/merge/snapshot.h"
+#include "coordinator/sources/checkout.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_SKIPPED_LISTED = 20 };
@@ -177,6 +179,20 @@ static void complain_of_no_input(struct pipeline *pipeline)
             pipeline->paths.count == 1 ? pipeline->paths.items[0] : "the given paths");
 }
 
+// Whether the one path is a snapshot, or what is left of one, such as an empty file.
+static bool accept_as_damaged(struct pipeline *pipeline)
+{
+    const char *path = pipeline->paths.items[0];
+    struct stat status;
+    if (!pipeline->read_snapshot && (stat(path, &status) != 0 || !S_ISREG(status.st_mode)))
+        return false;
+    struct error err = {0};
+    fail_with(&err, "it holds nothing to read");
+    if (!problem_table_damaged(pipeline->merged.tables[TABLE_PROBLEMS]))
+        table_set_add_problem(&pipeline->merged, path, SEVERITY_DAMAGED, &err);
+    return true;
+}
+
 bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *request,
                   const struct invocation *call)
 {
@@ -201,11 +217,14 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     discover(&found, &search, &pipeline->merged);
     run_log_end_stage(&pipeline->log, "discover");
     size_t used = load_snapshots(pipeline, &found);
+    pipeline->read_snapshot = found.snapshots.count;
     bool ok = read_in_workers(
         pipeline, (struct dispatch_request){&farm, &search, &found, .interrupt = call->interrupt},
         &used);
     farm_free(&farm);
     run_log_end_stage(&pipeline->log, "merge");
+    if (ok && !used && request->may_be_damaged)
+        used = accept_as_damaged(pipeline);
     if (ok && !used) {
         complain_of_no_input(pipeline);
     } else if (ok && request->leave_unfinished) {
@@ -217,6 +236,18 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     }
     discovery_free(&found);
     return ok && used;
+}
+
+void pipeline_record_checkout(struct pipeline *pipeline, const struct source_settings *sources)
+{
+    if (pipeline->read_snapshot)
+        return;
+    struct buffer segment = {0};
+    checkout_record(sources, pipeline->paths, pipeline->merged.tables[TABLE_REMARKS],
+                    pipeline->threads, &segment);
+    table_set_add_segment(&pipeline->merged, TABLE_PROVENANCE, buffer_bytes(&segment), 0);
+    table_type_of(TABLE_PROVENANCE)->finish(pipeline->merged.tables[TABLE_PROVENANCE], 1);
+    buffer_free(&segment);
 }
 
 const struct dataset *pipeline_enrich(struct pipeline *pipeline)

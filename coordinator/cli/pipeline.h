@@ -7,6 +7,7 @@
 #include "coordinator/farm/discover.h"
 #include "coordinator/farm/farm.h"
 #include "coordinator/farm/run_log.h"
+#include "coordinator/sources/sources.h"
 
 struct pipeline_settings {
     struct optional_number jobs;
@@ -33,6 +34,7 @@ struct pipeline_request {
     bool keep_repeats;     // a file that is reached twice counts twice
     bool every_file;       // a file in a folder counts as named
     bool directory_order;  // number files as folders list them, not by name
+    bool may_be_damaged;   // if nothing can be read, that is a problem in the tables and no failure
     bool leave_unfinished; // for a command that needs no order
 };
 
@@ -41,6 +43,7 @@ struct pipeline {
     struct enriched enriched; // after pipeline_enrich
     unsigned threads;         // for the coordinator's own parallel work
     struct run_log log;
+    bool read_snapshot;
     struct text_list paths; // the request's, then those of --files-from
     const struct pipeline_settings *settings;
 };
@@ -49,6 +52,9 @@ struct pipeline {
 // Call pipeline_close either way.
 bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *request,
                   const struct invocation *call);
+
+// Adds to the tables what the sources are like now, unless the tables are from an earlier time.
+void pipeline_record_checkout(struct pipeline *pipeline, const struct source_settings *sources);
 
 // The dataset for analysis and reports. It also warns of profiles that disagree.
 const struct dataset *pipeline_enrich(struct pipeline *pipeline);

@@ -30,6 +30,25 @@ bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes
     return ok;
 }
 
+void table_set_add_segment(struct table_set *merged, enum table_id id, struct bytes segment,
+                           uint32_t ordinal)
+{
+    struct input input = {.path = "", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
+    table_set_merge(merged, id, segment, &(struct origin){&input, 1, ordinal}, &(struct error){0});
+}
+
+void table_set_add_table(struct table_set *merged, enum table_id id, const void *table)
+{
+    const struct table_type *type = table_type_of(id);
+    struct buffer segment = {0};
+    size_t count = type->segment_count(table);
+    for (uint32_t i = 0; i < count; i++, segment.size = 0) {
+        type->encode(table, i, &segment);
+        table_set_add_segment(merged, id, buffer_bytes(&segment), i);
+    }
+    buffer_free(&segment);
+}
+
 void table_set_add_problem(struct table_set *merged, const char *path, enum severity severity,
                            const struct error *err)
 {

@@ -24,6 +24,11 @@ void table_set_free(struct table_set *merged);
 bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
                      const struct origin *origin, struct error *err);
 
+// Merges a finished table, or one of its segments.
+void table_set_add_table(struct table_set *merged, enum table_id id, const void *table);
+void table_set_add_segment(struct table_set *merged, enum table_id id, struct bytes segment,
+                           uint32_t ordinal);
+
 // For what the coordinator itself finds wrong with an input. Any thread may call it, at any time.
 void table_set_add_problem(struct table_set *merged, const char *path, enum severity severity,
                            const struct error *err);

@@ -2,6 +2,7 @@
 
 #include "coordinator/names/demangle.h"
 #include "proto/base/array.h"
+#include "proto/base/hash.h"
 
 #include <ctype.h>
 
@@ -163,6 +164,15 @@ void stable_name_add(struct buffer *out, struct bytes name)
     } else {
         add_itanium(out, name);
     }
+}
+
+uint64_t stable_name_hash(struct bytes name)
+{
+    struct buffer stable = {0};
+    stable_name_add(&stable, name);
+    uint64_t hash = hash_bytes(buffer_bytes(&stable));
+    buffer_free(&stable);
+    return hash;
 }
 
 bool stable_name_add_without_parameters(struct buffer *out, struct bytes name)

@@ -26,6 +26,7 @@ struct bytes function_c_name(struct bytes name);
 // lambdas, libc++'s version tags and Rust's hashes. The result is a key for comparing builds, not a
 // name to show, and the lambdas of one function share theirs.
 void stable_name_add(struct buffer *out, struct bytes name);
+uint64_t stable_name_hash(struct bytes name);
 
 // Appends a C++ function's readable name up to its parameters. False for any other name.
 bool stable_name_add_without_parameters(struct buffer *out, struct bytes name);

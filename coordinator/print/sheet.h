@@ -66,6 +66,7 @@ struct sheet_layout {
     // The site and `query` have all rows.
     size_t brief_rows;
     enum sheet_role role;
+    bool anchored;   // in a page, "#NAME-1" leads to its first row
     bool of_remarks; // made from the remarks that the filters chose, so not to be filtered again
 };
 

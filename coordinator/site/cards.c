@@ -16,7 +16,7 @@ void cards_add_verdict(struct buffer *out, const struct report *report)
 {
     if (!report->comparison)
         return;
-    diff_begin_html_verdict(report->comparison, out);
+    diff_begin_html_verdict(report->comparison, DIFF_PAGE, out);
     for (size_t i = 0; i < report->sheets.sheets.count; i++) {
         const struct sheet *sheet = report->sheets.sheets.items[i];
         if (sheet->layout.role == SHEET_VERDICT && sheet_html_is_brief(sheet))

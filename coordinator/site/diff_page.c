@@ -1,6 +1,7 @@
 // A comparison as one page that needs no script.
 #include "coordinator/site/diff_page.h"
 
+#include "coordinator/analysis/diff/metric_words.h"
 #include "coordinator/names/short_name.h"
 #include "coordinator/print/sheet_text.h"
 #include "coordinator/report/diff/summary.h"
@@ -17,6 +18,7 @@ enum {
     OPEN_CAUSES = 3,
     MOST_LISTED = 50,
     MOST_ROWS = 15,
+    MOST_MARKED_ROWS = 200, // of a table: those that a rule fired on, or would have
     LINES_AFTER_PLACE = 3,
     LINES_OF_CALLEE = 8,
 };
@@ -26,6 +28,7 @@ struct printer {
     struct excerpts excerpts;
     struct buffer *out;
     struct buffer text;
+    const char *page; // where the rows are: "" for this page
 };
 
 // Writes and empties the printer's text.
@@ -42,27 +45,68 @@ static void add_remainder(struct buffer *out, const char *tag, size_t count, siz
                       tag);
 }
 
+static size_t rows_shown(const struct metric_change *change)
+{
+    size_t marked = 0;
+    for (size_t i = 0; i < change->shifts.count; i++)
+        marked += change->shifts.items[i].fired || change->shifts.items[i].suppressed;
+    return number_max(MOST_ROWS, number_min(marked, MOST_MARKED_ROWS));
+}
+
+static size_t row_of_total(const struct metric_diff *metrics, enum metric metric)
+{
+    size_t row = 0;
+    for (enum metric earlier = 0; earlier < metric; earlier++)
+        row +=
+            metrics->metrics[earlier].has_total && metric_is_compared(&metrics->metrics[earlier]);
+    return row;
+}
+
+// Opens an <a>, unless the page does not have the breach's row.
+static bool begin_breach_link(struct printer *printer, const struct breach *breach)
+{
+    const struct comparison *comparison = printer->comparison;
+    const char *list = change_kind_name(CHANGE_LOST);
+    size_t row, rows = MOST_CAUSES;
+    if (breach->cause) {
+        row = (size_t)(breach->cause - comparison->remarks.lists[CHANGE_LOST].causes.items);
+    } else {
+        enum metric metric = breach->rule->type->metric;
+        const struct metric_change *change = &comparison->metrics.metrics[metric];
+        list = breach->shift ? metric_words_of(metric)->key : TOTALS_SHEET;
+        row = breach->shift ? summary_row_of_shift(change, breach->shift)
+                            : row_of_total(&comparison->metrics, metric);
+        rows = metric_is_compared(change) ? rows_shown(change) : 0;
+    }
+    if (row < rows)
+        buffer_printf(printer->out, "<a href=\"%s#%s-%zu\">", printer->page, list, row + 1);
+    return row < rows;
+}
+
 static void add_rules(struct printer *printer)
 {
     const struct gate *gate = &printer->comparison->gate;
     struct buffer *out = printer->out;
-    for (size_t i = 0, first = 0; i < gate->results.count;
-         first += gate->results.items[i++].breaches) {
+    for (size_t i = 0; i < gate->results.count; i++) {
         const struct rule_result *result = &gate->results.items[i];
+        size_t count = result->breaches + result->covered;
         buffer_add_text(out, "<li>");
         summary_add_rule(&printer->text, result);
-        add_element(printer, result->status == RULE_HELD ? "span" : "b", NULL);
+        add_element(printer, result->status == RULE_HELD && !result->idle_glob ? "span" : "b",
+                    NULL);
         buffer_add_text(out, "<ul>");
-        for (size_t j = 0; j < number_min(result->breaches, MOST_ROWS); j++) {
-            const struct breach *breach = &gate->breaches.items[first + j];
-            buffer_add_text(out, "<li>");
+        for (size_t j = 0; j < number_min(count, MOST_ROWS); j++) {
+            const struct breach *breach = summary_breach(gate, i, j);
+            buffer_add_text(out, breach->suppressed ? "<li class=\"quiet\">" : "<li>");
+            bool linked = begin_breach_link(printer, breach);
             if (breach->file.size)
                 html_add_place(out, NULL, breach->file, breach->line);
             buffer_add_byte(out, ' ');
-            html_add_text(out, bytes_of(breach->message));
-            buffer_add_text(out, "</li>");
+            summary_add_breach(&printer->text, breach);
+            add_element(printer, "span", NULL);
+            buffer_add_text(out, linked ? "</a></li>" : "</li>");
         }
-        add_remainder(out, "li", result->breaches, MOST_ROWS);
+        add_remainder(out, "li", count, MOST_ROWS);
         buffer_add_text(out, "</ul></li>\n");
     }
 }
@@ -83,9 +127,23 @@ static void add_gaps(struct printer *printer)
     buffer_add_text(printer->out, "</ul></details>\n");
 }
 
-void diff_begin_html_verdict(const struct comparison *comparison, struct buffer *out)
+static void add_notes(struct printer *printer)
 {
-    struct printer *printer = &(struct printer){comparison, .out = out};
+    const struct comparison *comparison = printer->comparison;
+    if (!comparison->notes.count)
+        return;
+    buffer_printf(printer->out, "<details class=\"gaps\"%s><summary>Notes: %zu</summary><ul>",
+                  comparison->notes.count <= OPEN_CAUSES ? " open" : "", comparison->notes.count);
+    for (size_t i = 0; i < number_min(comparison->notes.count, MOST_LISTED); i++)
+        html_add_element(printer->out, "li", NULL, bytes_of(comparison->notes.items[i]));
+    add_remainder(printer->out, "li", comparison->notes.count, MOST_LISTED);
+    buffer_add_text(printer->out, "</ul></details>\n");
+}
+
+void diff_begin_html_verdict(const struct comparison *comparison, const char *page,
+                             struct buffer *out)
+{
+    struct printer *printer = &(struct printer){comparison, .out = out, .page = page};
     buffer_printf(out, "<section class=\"banner verdict %s\">", summary_tone(comparison));
     summary_add_verdict(&printer->text, comparison);
     add_element(printer, "h2", NULL);
@@ -103,7 +161,21 @@ void diff_begin_html_verdict(const struct comparison *comparison, struct buffer 
     }
     buffer_add_text(out, "</ul>\n");
     add_gaps(printer);
+    add_notes(printer);
     buffer_free(&printer->text);
+}
+
+static void add_commits(struct printer *printer, const struct commit_list *commits)
+{
+    if (!commits->count)
+        return;
+    buffer_add_text(printer->out, "<h4>Commits that touched this code</h4><ul class=\"commits\">");
+    for (size_t i = 0; i < number_min(commits->count, MOST_ROWS); i++) {
+        summary_add_commit(&printer->text, &commits->items[i]);
+        add_element(printer, "li", NULL);
+    }
+    add_remainder(printer->out, "li", commits->count, MOST_ROWS);
+    buffer_add_text(printer->out, "</ul>");
 }
 
 // An edit to the callee is the usual reason for a change in inlining.
@@ -131,6 +203,8 @@ static void add_place(struct printer *printer, const struct change *change, bool
     add_element(printer, "span", "name");
     if (change->sides[NEW].file.size)
         html_add_place(out, NULL, change->sides[NEW].file, change->sides[NEW].line);
+    if (change->fired)
+        html_add_element(out, "span", "kind missed", BYTES("fired"));
     if (change->suppressed) {
         buffer_printf(&printer->text, "suppressed: %s", change->suppressed);
         add_element(printer, "span", "quiet");
@@ -157,16 +231,20 @@ static void add_changes(struct printer *printer, enum change_kind kind)
     const struct change_list *list = &printer->comparison->remarks.lists[kind];
     struct buffer *out = printer->out;
     page_begin_section(out, change_kind_title(kind));
-    for (size_t i = 0, spent = 0; i < number_min(list->causes.count, MOST_CAUSES); i++) {
+    for (size_t i = 0, spent = 0, fired = 0; i < number_min(list->causes.count, MOST_CAUSES); i++) {
         const struct change_cause *cause = &list->causes.items[i];
         buffer_printf(out, "<details class=\"panel cause\" id=\"%s-%zu\"%s><summary>",
                       change_kind_name(kind), i + 1,
-                      kind == CHANGE_LOST && i < OPEN_CAUSES ? " open" : "");
+                      kind == CHANGE_LOST &&
+                              (i < OPEN_CAUSES || (cause->breaches && fired++ < MOST_ROWS))
+                          ? " open"
+                          : "");
         html_add_element(out, "h3", NULL, cause->title);
         summary_add_extent(&printer->text, cause);
         add_element(printer, "span", "number");
         html_add_element(out, "span", "reason", cause->changes->reason);
         buffer_add_text(out, "</summary>");
+        add_commits(printer, &cause->commits);
         add_callee(printer, cause->changes);
         size_t shown = number_min(cause->count, spent < PLACE_BUDGET ? MOST_PLACES : 1);
         for (size_t j = 0; j < shown; j++) {
@@ -187,9 +265,12 @@ static void add_figures(struct printer *printer, const struct sheet_list *list)
 {
     page_begin_section(printer->out, "Figures");
     buffer_add_text(printer->out, "<div class=\"panels figures\">\n");
+    // The totals come first, and then each metric's shifts.
     for (size_t i = 0; i < list->sheets.count; i++)
         if (sheet_row_count(list->sheets.items[i]))
-            sheet_html_add(printer->out, NULL, list->sheets.items[i], MOST_ROWS);
+            sheet_html_add(printer->out, NULL, list->sheets.items[i],
+                           i ? rows_shown(&printer->comparison->metrics.metrics[i - 1])
+                             : MOST_ROWS);
     buffer_add_text(printer->out, "</div>\n");
     page_end_section(printer->out);
 }
@@ -205,7 +286,7 @@ void diff_print_html(const struct comparison *comparison, const struct page_link
                        comparison->metrics.metrics[METRIC_COUNTERS].shifts.count;
 
     page_begin(out, &(struct page){"optmill diff", links, link_count, NULL});
-    diff_begin_html_verdict(comparison, out);
+    diff_begin_html_verdict(comparison, "", out);
     buffer_add_text(out, "</section>\n");
     buffer_add_text(out, "<nav class=\"jump\">");
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)

@@ -17,7 +17,7 @@ static const struct source_text *text_of(struct excerpts *excerpts, enum side si
     uint32_t id = interner_add(&excerpts->names[side], file);
     if (id == excerpts->texts[side].count) {
         struct source_text text = {0};
-        source_finder_read(excerpts->builds[side].sources, file, &text.content);
+        checkout_read(&excerpts->builds[side].checkout, file, &text.content);
         struct bytes rest = bytes_skip_bom(buffer_bytes(&text.content));
         for (struct bytes line; bytes_next_line(&rest, &line);)
             array_push(&text.lines, line);
@@ -87,14 +87,18 @@ void excerpts_add(struct excerpts *excerpts, const struct excerpt_side sides[SID
         buffer_printf(out, "<div class=\"%s\"><header>%s ", side_name(side), side_name(side));
         if (sides[side].file.size)
             html_add_place(out, NULL, sides[side].file, sides[side].line);
-        if (side == OLD && same_text && own.end)
+        if (side == OLD && same_text && own.end &&
+            !provenance_sole(excerpts->builds[OLD].checkout.provenance, FACT_SOURCE,
+                             sides[OLD].file))
             buffer_add_text(out, " (the text found is the same as the new)");
         buffer_add_text(out, "</header>");
         size_t reach = 2 * (size_t)following + LINES_BEFORE;
         add_lines(out, &sides[side], own, window_at(texts[other], sides[other].line, reach, reach));
         if (!own.end)
             add_message(out, &sides[side]);
-        if (!own.end && sides[side].line)
+        if (!own.end && sides[side].line && excerpts->builds[side].checkout.doubts_today)
+            buffer_add_text(out, "<p class=\"note\">This night's source is not at hand.</p>");
+        else if (!own.end && sides[side].line)
             buffer_printf(out, "<p class=\"note\">This source is not at hand: pass %s.</p>",
                           side == OLD ? "--old-source-dir" : "--source-dir");
         buffer_add_text(out, "</div>");

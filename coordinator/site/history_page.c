@@ -188,9 +188,10 @@ static void end_table(struct buffer *out)
 
 static void add_losses(struct buffer *out, const struct history *history)
 {
-    begin_table(out, "Losses",
-                "<th>What</th><th>Where</th><th class=\"number\">Places</th>"
-                "<th class=\"number\">Hotness</th><th>First night</th><th>Regained</th>");
+    begin_table(
+        out, "Losses",
+        "<th>What</th><th>Where</th><th class=\"number\">Places</th>"
+        "<th class=\"number\">Hotness</th><th>First night</th><th>Closed</th><th>Because</th>");
     for (size_t i = 0; i < number_min(history->losses.count, MOST_LOSSES); i++) {
         const struct past_loss *loss = &history->losses.items[i];
         buffer_add_text(out, "<tr>");
@@ -202,16 +203,18 @@ static void add_losses(struct buffer *out, const struct history *history)
         add_number_cell(out, true, loss->count);
         add_number_cell(out, loss->hotness, loss->hotness);
         add_night_cell(out, history, loss->base, loss->night, loss->rank);
-        if (loss->regained == NEVER)
+        if (loss->closed == NEVER)
             buffer_printf(out, "<td><span class=\"kind missed\">%s</span></td>",
                           loss->outstanding < loss->count ? "in part" : "not yet");
         else
-            add_night_cell(out, history, loss->regained - 1, loss->regained, 0);
+            add_night_cell(out, history, loss->closed - 1, loss->closed, 0);
+        html_add_element(out, "td", "text",
+                         bytes_of(loss->closed_because ? loss->closed_because : ""));
         buffer_add_text(out, "</tr>\n");
     }
     if (history->losses.count > MOST_LOSSES)
         buffer_printf(
-            out, "<tr><td class=\"quiet\" colspan=\"6\">and %zu more, in history.json</td></tr>",
+            out, "<tr><td class=\"quiet\" colspan=\"7\">and %zu more, in history.json</td></tr>",
             history->losses.count - MOST_LOSSES);
     end_table(out);
 }

@@ -119,7 +119,10 @@ static void add_row(struct buffer *out, const char *site, const struct sheet *sh
     const struct cell *cells = sheet_row(sheet, row);
     size_t depth = depth_column(sheet);
     uint64_t indent = depth < layout->column_count ? cells[depth].number : 0;
-    buffer_add_text(out, "<tr>");
+    if (layout->anchored)
+        buffer_printf(out, "<tr id=\"%s-%zu\">", layout->name, row + 1);
+    else
+        buffer_add_text(out, "<tr>");
     for (size_t column = 0; column < layout->column_count; column++) {
         if (!is_shown(sheet, column))
             continue;

@@ -282,17 +282,25 @@ enum source_status source_finder_read(struct source_finder *finder, struct bytes
     return search.status;
 }
 
-const char *source_finder_locate(struct source_finder *finder, struct bytes path,
-                                 struct arena *arena)
+const char *source_finder_fetch(struct source_finder *finder, struct bytes path,
+                                struct buffer *content, struct arena *arena)
 {
-    struct buffer content = {0};
-    struct search search = {.finder = finder, .content = &content};
+    content->size = 0;
+    struct search search = {.finder = finder, .content = content};
     search_run(&search, path);
     char resolved[PATH_MAX];
     bool found = search.place && realpath(search.place, resolved);
     search_free(&search);
-    buffer_free(&content);
     return found ? arena_copy(arena, bytes_of(resolved)).data : NULL;
+}
+
+const char *source_finder_locate(struct source_finder *finder, struct bytes path,
+                                 struct arena *arena)
+{
+    struct buffer content = {0};
+    const char *place = source_finder_fetch(finder, path, &content, arena);
+    buffer_free(&content);
+    return place;
 }
 
 void source_tally_add(struct source_tally *tally, struct bytes name, enum source_status status)

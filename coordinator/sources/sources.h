@@ -36,7 +36,11 @@ void source_finder_free(struct source_finder *finder);
 enum source_status source_finder_read(struct source_finder *finder, struct bytes path,
                                       struct buffer *content);
 
-// Where that file is, even if it is refused: absolute, and without links. NULL if it is missing.
+// The same, and says where the file is: absolute, and without links. NULL if it is missing.
+const char *source_finder_fetch(struct source_finder *finder, struct bytes path,
+                                struct buffer *content, struct arena *arena);
+
+// Just where it is, even if it is refused.
 const char *source_finder_locate(struct source_finder *finder, struct bytes path,
                                  struct arena *arena);
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Reports on tonight's build, holds it against the previous night, and redraws the history.
+# Reports on tonight's build, holds it against the nights before, and redraws the history.
 #
 # usage: nightly.sh BUILD STORE [OPTMILL-OPTION...]
 #
@@ -16,35 +16,26 @@ night=${NIGHT:-$(date +%F)}
 export LC_ALL=C
 mkdir -p "$store/nights"
 
-# A second run on one night is held against the same baseline as the first.
-baseline=
+# Each file is held against the last night that had it whole, so every night is given. A second run
+# on one night is held against the same nights as the first, and the first night against itself.
+baselines=0
 for snapshot in "$store"/nights/*.optmill; do
     if [ -f "$snapshot" ] && [ "$snapshot" != "$store/nights/$night.optmill" ]; then
-        baseline=$snapshot
+        set -- "$@" --baseline "$snapshot"
+        baselines=$((baselines + 1))
     fi
 done
+[ $baselines -gt 0 ] || set -- "$@" --baseline "$build"
 
-# With the baseline's commit at hand, the page can show the old source beside the new.
-old_source=$(mktemp -d)
-trap 'rm -rf "$old_source"' EXIT
-commit=$(cat "${baseline%.optmill}.commit" 2> /dev/null) || commit=
-if [ -n "$commit" ] && git cat-file -e "$commit" 2> /dev/null; then
-    git archive "$commit" | tar -x -C "$old_source"
-    set -- --old-source-dir "$old_source" "$@"
-fi
-
-# On the first night there is nothing to lose, so the build is its own baseline.
 status=0
-optmill analyze "$build" -o "$store/report" --format html,json,text,markdown,sarif \
-    --baseline "${baseline:-$build}" "$@" || status=$?
+optmill analyze "$build" -o "$store/report" --format html,json,text,markdown,sarif "$@" || status=$?
 case $status in 0 | 1 | 3) ;; *) exit "$status" ;; esac
 
 cp "$store/report/results.optmill" "$store/nights/$night.partial"
 mv "$store/nights/$night.partial" "$store/nights/$night.optmill"
-git rev-parse HEAD > "$store/nights/$night.commit" 2> /dev/null || rm "$store/nights/$night.commit"
 set -- "$store"/nights/*.optmill
 while [ $# -gt "${KEEP:-90}" ]; do
-    rm -f -- "$1" "${1%.optmill}.commit"
+    rm -f -- "$1"
     shift
 done
 

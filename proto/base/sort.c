@@ -129,3 +129,15 @@ void sort_items(void *items, size_t count, size_t size,
     if (count > 1)
         qsort_r(items, count, size, compare, (void *)context);
 }
+
+size_t sort_unique(void *items, size_t count, size_t size,
+                   int (*compare)(const void *a, const void *b, void *context))
+{
+    sort_items(items, count, size, compare, NULL);
+    char *all = items;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!kept || compare(all + (kept - 1) * size, all + i * size, NULL) != 0)
+            memmove(all + kept++ * size, all + i * size, size);
+    return kept;
+}

@@ -22,6 +22,10 @@ struct sort_entry *sort_strings(const struct bytes *strings, size_t count);
 void sort_items(void *items, size_t count, size_t size,
                 int (*compare)(const void *a, const void *b, void *context), const void *context);
 
+// The same, and drops repeats. Returns how many are left.
+size_t sort_unique(void *items, size_t count, size_t size,
+                   int (*compare)(const void *a, const void *b, void *context));
+
 // Sorts entries by `key_expression`, in which `id_name` stands for an entry's id.
 #define SORT_BY(entries, count, id_name, key_expression) \
     do { \

@@ -76,13 +76,8 @@ static void finish(void *self, unsigned threads)
 {
     (void)threads;
     struct problem_table *table = self;
-    struct problem *rows = table->rows.items;
-    sort_items(rows, table->rows.count, sizeof *rows, compare_problems, NULL);
-    size_t kept = 0;
-    for (size_t i = 0; i < table->rows.count; i++)
-        if (!kept || compare_problems(&rows[kept - 1], &rows[i], NULL) != 0)
-            rows[kept++] = rows[i];
-    table->rows.count = kept;
+    table->rows.count =
+        sort_unique(table->rows.items, table->rows.count, sizeof(struct problem), compare_problems);
     table->finished = true;
 }
 

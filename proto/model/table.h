@@ -18,6 +18,7 @@ enum table_id {
     TABLE_TRACES,
     TABLE_COUNTERS,
     TABLE_TIMERS,
+    TABLE_PROVENANCE,
     TABLE_COUNT
 };
 

@@ -1,5 +1,7 @@
 // All that the commands do with a dataset, so that a value that a parser let through meets it.
+#include "coordinator/analysis/diff/last_seen.h"
 #include "coordinator/analysis/enrich/enrich.h"
+#include "coordinator/cli/compared_build.h"
 #include "coordinator/console/interrupt.h"
 #include "coordinator/llvm/instr_listing.h"
 #include "coordinator/llvm/instr_writer.h"
@@ -116,20 +118,13 @@ static void print_analysis(const struct dataset *dataset, struct buffer *out)
     remark_filter_free(filter);
 }
 
-static struct build build_of(const struct dataset *dataset)
-{
-    static const struct source_settings settings;
-    return (struct build){.label = "build",
-                          .dataset = dataset,
-                          .sources =
-                              source_finder_new(&settings, (struct text_list){0},
-                                                dataset->tables[TABLE_REMARKS], dataset->files)};
-}
-
 static void print_comparison(const struct dataset *old, const struct dataset *new,
                              struct buffer *out)
 {
-    struct build before = build_of(old), after = build_of(new);
+    static const struct source_settings settings;
+    struct arena arena = {0};
+    struct build before = build_of("old", old, &settings, (struct text_list){0}, &arena),
+                 after = build_of("new", new, &settings, (struct text_list){0}, &arena);
     struct rule_book book = {0};
     struct comparison comparison;
     comparison_build(&comparison, before, after, &book, 1);
@@ -138,9 +133,11 @@ static void print_comparison(const struct dataset *old, const struct dataset *ne
     require_json(out);
     diff_print_text(&comparison, DIFF_FULL, out);
     diff_print_html(&comparison, NULL, 0, out);
+    last_seen_free(last_seen_after(&comparison, 1));
     comparison_free(&comparison);
-    source_finder_free(before.sources);
-    source_finder_free(after.sources);
+    arena_free(&arena);
+    source_finder_free(before.checkout.finder);
+    source_finder_free(after.checkout.finder);
 }
 
 void fuzz_reports(const struct dataset *dataset)

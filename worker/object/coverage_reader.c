@@ -9,6 +9,7 @@
 #include "worker/object/dwarf/package.h"
 #include "worker/object/dwarf/value.h"
 #include "worker/object/reading.h"
+#include "worker/object/unit_traits.h"
 
 // Each worker would have to unpack all of a compressed file, so few share one.
 enum { MOST_PARTS_IF_COMPRESSED = 2 };
@@ -71,6 +72,17 @@ static void emit_functions(struct coverage_reader *reader, const struct tally *t
         job_emit(reader->job, TABLE_FUNCTIONS, buffer_bytes(&reader->segment));
 }
 
+static void emit_traits(struct coverage_reader *reader, const struct dwarf_unit *unit,
+                        const struct location_unit *row)
+{
+    struct fact fact = {FACT_UNIT, row->name, BYTES(""),
+                        unit_traits_of(unit, row->totals.code_size > 0, &(struct error){0})};
+    reader->segment.size = 0;
+    fact_encode(&fact, &reader->segment);
+    if (fact.number)
+        job_emit(reader->job, TABLE_PROVENANCE, buffer_bytes(&reader->segment));
+}
+
 // One source file may be compiled in several ways, so the content is part of a unit's identity.
 // Not so for Mach-O, where dsymutil leaves out whatever the linker dropped.
 static void identify(const struct coverage_reader *reader, const struct dwarf_unit *unit,
@@ -110,6 +122,7 @@ static void measure_unit(struct coverage_reader *reader, struct dwarf_unit *unit
     if (!(reader->options & OBJECT_TOTALS_ONLY)) {
         tally_functions(tally, &row, &arena);
         emit_functions(reader, tally);
+        emit_traits(reader, unit, &row);
     }
     if (reader->dwarf.units.count > 1 || reader->dwarf.supplement)
         tally_sets(tally, &row, &arena);

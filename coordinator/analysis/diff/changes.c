@@ -108,12 +108,24 @@ static const struct remark *describe_side(struct remark_diff *diff, struct chang
     const struct event *event = telling_event(answer, other, outcome);
     const struct remark *row = &table->rows.items[(event ? event : answer->spot->events)->row];
     struct change_side *own = &change->sides[side];
-    *own = (struct change_side){outcome == OUTCOME_DONE, BYTES(""),
-                                row->place.line,         row->place.column,
-                                .name = BYTES(""),       .message = BYTES(""),
-                                .reason = BYTES(""),     .callee_file = BYTES("")};
-    if (remark_is_located(row))
+    *own = (struct change_side){outcome == OUTCOME_DONE,
+                                remark_string(table, row->function),
+                                BYTES(""),
+                                row->place.line,
+                                row->place.column,
+                                .name = BYTES(""),
+                                .message = BYTES(""),
+                                .reason = BYTES(""),
+                                .callee_file = BYTES("")};
+    const struct decisions *decisions = &diff->decisions[side];
+    struct remark_place home = decisions->homes[decisions->identities->functions[row->function]];
+    if (remark_is_located(row)) {
         own->file = remark_string(table, row->place.file);
+        own->holder_line = decisions_last_start(
+            decisions, decisions->identities->files[row->place.file], row->place.line);
+    }
+    own->function_line = home.line;
+    own->function_file = home.line ? remark_string(table, home.file) : BYTES("");
     for (size_t i = 0; i < answer->count; i++)
         change->hotness = number_max(
             change->hotness, remark_hotness(table, &table->rows.items[answer->events[i].row]));
@@ -122,9 +134,12 @@ static const struct remark *describe_side(struct remark_diff *diff, struct chang
     const struct remark_argument *callee = identities_callee(&diff->identities.sides[side], row);
     if (callee && event->subject == SUBJECT_CALLEE) {
         change->callee = remark_string(table, callee->value);
-        own->callee_line = callee->place.line;
+        home = callee->place.line
+                   ? callee->place
+                   : decisions->homes[decisions->identities->functions[callee->value]];
+        own->callee_line = home.line;
         if (own->callee_line)
-            own->callee_file = remark_string(table, callee->place.file);
+            own->callee_file = remark_string(table, home.file);
     }
 
     const struct event *reason =
@@ -146,26 +161,17 @@ static const struct remark *describe_side(struct remark_diff *diff, struct chang
     return row;
 }
 
-static uint64_t hash_name(struct bytes name)
-{
-    struct buffer stable = {0};
-    stable_name_add(&stable, name);
-    uint64_t hash = hash_bytes(buffer_bytes(&stable));
-    buffer_free(&stable);
-    return hash;
-}
-
 // A loop is one cause however often it was inlined. Loads are too many to stand alone.
 static uint64_t cause_key(const struct change *change, enum subject subject)
 {
     const struct change_side *now = &change->sides[NEW];
     uint64_t cause = hash_bytes(change->pass) + now->done;
     if (change->callee.size)
-        return hash_mix(hash_mix(cause, hash_bytes(now->name)), hash_name(change->callee));
+        return hash_mix(hash_mix(cause, hash_bytes(now->name)), stable_name_hash(change->callee));
     if (subject == SUBJECT_LOOP && now->line)
         return hash_mix(hash_mix(cause, hash_bytes(now->file)),
                         (uint64_t)now->line << 32 | now->column);
-    return hash_mix(cause, hash_name(change->function));
+    return hash_mix(cause, stable_name_hash(change->function));
 }
 
 void changes_add(struct remark_diff *diff, enum change_kind kind,
@@ -190,8 +196,9 @@ void changes_add(struct remark_diff *diff, enum change_kind kind,
     change.reason = change.sides[NEW].reason.size ? change.sides[NEW].reason
                                                   : BYTES("no remark from this pass");
     change.cause = cause_key(&change, subject);
-    change.identity = hash_mix(hash_name(change.callee.size ? change.callee : change.pass),
-                               hash_name(change.function));
+    change.key =
+        (struct decision_key){stable_name_hash(change.function),
+                              stable_name_hash(change.callee.size ? change.callee : change.pass)};
     array_push(&list->changes, change);
 }
 

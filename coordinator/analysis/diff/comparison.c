@@ -1,7 +1,9 @@
 #include "coordinator/analysis/diff/comparison.h"
 
 #include "coordinator/analysis/diff/gate.h"
-#include "proto/model/problem_table.h"
+#include "coordinator/analysis/diff/last_seen.h"
+#include "coordinator/analysis/diff/past_steps.h"
+#include "coordinator/names/short_name.h"
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -9,24 +11,48 @@ const char *verdict_name(enum verdict verdict)
     return names[verdict];
 }
 
+static void add_notes(struct comparison *comparison)
+{
+    const struct last_seen *seen = comparison->builds[OLD].last_seen;
+    for (size_t i = 0; seen && i < seen->earlier.count; i++) {
+        const struct earlier_part *part = &seen->earlier.items[i];
+        array_push(&comparison->notes,
+                   arena_printf(&comparison->arena,
+                                "the old side has %.*s from %s, the last night that had %s whole",
+                                BYTES_FORMAT(part->file.size ? part->file : BYTES("whole tables")),
+                                part->night, part->file.size ? "it" : "them"));
+    }
+    struct buffer text = {0};
+    for (size_t i = 0; i < comparison->remarks.renames.rows.count; i++, text.size = 0) {
+        const struct rename *rename = &comparison->remarks.renames.rows.items[i];
+        short_name_add(&text, rename->names[OLD]);
+        buffer_add_text(&text, " was renamed to ");
+        short_name_add(&text, rename->names[NEW]);
+        array_push(&comparison->notes, arena_copy(&comparison->arena, buffer_bytes(&text)).data);
+    }
+    buffer_free(&text);
+}
+
 void comparison_build(struct comparison *comparison, struct build old_build, struct build new_build,
                       const struct rule_book *book, unsigned threads)
 {
     *comparison = (struct comparison){{old_build, new_build}, .book = book};
     const struct dataset *const datasets[SIDE_COUNT] = {old_build.dataset, new_build.dataset};
-    bool damaged[SIDE_COUNT];
-    for (enum side side = OLD; side < SIDE_COUNT; side++)
-        damaged[side] = problem_table_damaged(datasets[side]->tables[TABLE_PROBLEMS]) > 0;
-    remark_diff_build(&comparison->remarks, datasets[OLD]->tables[TABLE_REMARKS],
-                      datasets[NEW]->tables[TABLE_REMARKS], damaged, threads);
-    metric_diff_build(&comparison->metrics, datasets, threads);
-    gaps_find(&comparison->gaps, datasets, &comparison->remarks, &comparison->metrics,
-              new_build.sources);
+    remark_diff_build(&comparison->remarks, datasets, threads);
+    metric_diff_build(&comparison->metrics, datasets, &comparison->remarks.renames, threads);
+    if (old_build.last_seen)
+        last_seen_restore_totals(old_build.last_seen, &comparison->metrics);
+    gaps_find(&comparison->gaps, comparison->builds, &comparison->remarks, &comparison->metrics);
+    if (old_build.past_steps)
+        past_steps_excuse_reverts(old_build.past_steps, &comparison->remarks);
+    add_notes(comparison);
     gate_judge(comparison);
 }
 
 void comparison_free(struct comparison *comparison)
 {
+    array_free(&comparison->notes);
+    arena_free(&comparison->arena);
     gate_free(&comparison->gate);
     gaps_free(&comparison->gaps);
     metric_diff_free(&comparison->metrics);

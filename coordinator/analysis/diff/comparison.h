@@ -4,13 +4,14 @@
 #include "coordinator/analysis/diff/gaps.h"
 #include "coordinator/analysis/diff/rules.h"
 
-enum rule_status { RULE_HELD, RULE_FIRED, RULE_UNCHECKED };
+enum rule_status { RULE_HELD, RULE_FIRED, RULE_UNCHECKED, RULE_SUPPRESSED };
 
 struct rule_result {
     const struct rule *rule;
     enum rule_status status;
-    size_t breaches;
-    const char *obstacle; // why it is unchecked
+    size_t breaches, covered; // in the gate's two lists
+    const char *obstacle;     // why it is unchecked
+    const char *idle_glob;    // "file=scr/*" if that matches nothing in either build, or NULL
 };
 
 // One place where a rule fired. For lost optimizations, one cause.
@@ -18,7 +19,11 @@ struct breach {
     const struct rule *rule;
     struct bytes function, file; // either may be empty
     uint32_t line;
-    const char *message; // what happened, and by how much
+    const char *message;    // what happened, and by how much
+    const char *suppressed; // the reason, if it is covered
+    // Its row: one of these, or neither for a total.
+    const struct change_cause *cause;
+    const struct shift *shift;
 };
 
 enum verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_INCOMPLETE };
@@ -30,14 +35,9 @@ struct gate {
     enum verdict verdict;
     ARRAY(struct rule_result) results; // by rule
     ARRAY(struct breach) breaches;     // by rule, the worst first
+    ARRAY(struct breach) covered;      // likewise, those that would have been but for a suppression
     size_t *suppression_uses;
     struct arena arena;
-};
-
-struct build {
-    const char *label; // the path that the user gave
-    const struct dataset *dataset;
-    struct source_finder *sources;
 };
 
 // It borrows from the builds and the rules.
@@ -48,10 +48,15 @@ struct comparison {
     struct metric_diff metrics;
     struct gaps gaps;
     struct gate gate;
+    ARRAY(const char *) notes; // what a reader should know of how the two were matched
+    struct arena arena;
 };
 
 void comparison_build(struct comparison *comparison, struct build old_build, struct build new_build,
                       const struct rule_book *book, unsigned threads);
+// Gives each cause its commits (commits.c). That runs git, so it is left until they are wanted.
+void comparison_find_commits(struct comparison *comparison);
+
 void comparison_free(struct comparison *comparison);
 
 // How many gaps keep the comparison from being a pass.

@@ -1,7 +1,6 @@
 #include "coordinator/analysis/diff/decisions.h"
 
 #include "proto/base/number.h"
-#include "proto/base/sort.h"
 
 enum key_use { KEY_OTHER, KEY_REASON, KEY_INSTRUCTION, KEY_CALLER, KEY_WORDS };
 
@@ -18,9 +17,8 @@ struct topic_facts {
 struct arranging {
     struct decisions *decisions;
     const struct remark_table *table;
-    struct topic_facts *facts;   // by topic
-    uint8_t *key_uses;           // by string
-    struct remark_place *starts; // by function, with the file as identities number it
+    struct topic_facts *facts; // by topic
+    uint8_t *key_uses;         // by string
 };
 
 // Costs, counts and types are no part of a reason: they drift with every edit and compiler.
@@ -70,12 +68,12 @@ static void study_vocabulary(struct arranging *work)
 }
 
 // Lambdas that share a number have several starts. The first stands for all.
-static void note_start(struct arranging *work, const struct remark *row, struct remark_place place)
+static void note_start(struct arranging *work, uint32_t name, struct remark_place place)
 {
-    const struct side_identities *identities = work->decisions->identities;
-    struct remark_place *start = &work->starts[identities->functions[row->function]];
+    struct remark_place *start =
+        &work->decisions->homes[work->decisions->identities->functions[name]];
     if (place.line && !place.column && (!start->line || place.line < start->line))
-        *start = (struct remark_place){identities->files[place.file], place.line, 0};
+        *start = place;
 }
 
 static void read_arguments(struct arranging *work, const struct remark *row, struct event *event)
@@ -92,7 +90,7 @@ static void read_arguments(struct arranging *work, const struct remark *row, str
         else if (use == KEY_INSTRUCTION)
             instruction = remark_string(table, argument->value);
         else if (use == KEY_CALLER && remark_is_located(&(struct remark){.place = argument->place}))
-            note_start(work, row, argument->place);
+            note_start(work, row->function, argument->place);
     }
     if (event->subject == SUBJECT_INSTRUCTION) {
         event->question = hash_mix(event->question, hash_bytes(instruction));
@@ -225,7 +223,8 @@ static void add_tracks(struct arranging *work, uint32_t function, struct event *
     qsort(events, count, sizeof *events, compare_events);
     if (move_reasons_to_loops(events, count))
         qsort(events, count, sizeof *events, compare_events);
-    struct remark_place start = work->starts[function];
+    struct remark_place start = decisions->homes[function];
+    start.file = start.line ? decisions->identities->files[start.file] : REMARK_NO_FILE;
     for (size_t i = 0; i < count; i += array_last(&decisions->spots)->event_count) {
         array_push(&decisions->spots, spot_at(&events[i], count - i));
         if (!i || events[i].file != events[i - 1].file)
@@ -250,7 +249,7 @@ static struct sort_entry *order_rows(struct arranging *work, size_t *count)
         if (outcome == OUTCOME_EMITTED) {
             decisions->emitted[function] = decisions->any_emitted = true;
             if (remark_is_located(row))
-                note_start(work, row, row->place);
+                note_start(work, row->function, row->place);
         } else if (outcome != OUTCOME_NONE && (!work->facts[row->topic].unnamed ||
                                                work->table->messages.items[row->message].count)) {
             order[(*count)++] = (struct sort_entry){function, i};
@@ -260,10 +259,30 @@ static struct sort_entry *order_rows(struct arranging *work, size_t *count)
     return order;
 }
 
+// A function that has no remarks of its own is known by the calls to it.
+static void list_starts(struct decisions *decisions, size_t function_count)
+{
+    const struct side_identities *identities = decisions->identities;
+    for (size_t i = 0; i < identities->table->arguments.count; i++) {
+        const struct remark_argument *argument = &identities->table->arguments.items[i];
+        if (argument->key == identities->callee_keys[0] && argument->place.line &&
+            !decisions->homes[identities->functions[argument->value]].line)
+            decisions->homes[identities->functions[argument->value]] = argument->place;
+    }
+    for (uint32_t function = 0; function < function_count; function++) {
+        struct remark_place home = decisions->homes[function];
+        if (home.line)
+            array_push(
+                &decisions->starts,
+                (struct sort_entry){sort_pair(identities->files[home.file], home.line), function});
+    }
+    sort_by_key(decisions->starts.items, decisions->starts.count);
+}
+
 void decisions_build(struct decisions *decisions, size_t function_count)
 {
-    struct arranging work = {decisions, decisions->identities->table,
-                             .starts = memory_zeroed(function_count, sizeof *work.starts)};
+    struct arranging work = {decisions, .table = decisions->identities->table};
+    decisions->homes = memory_zeroed(function_count, sizeof *decisions->homes);
     decisions->emitted = memory_zeroed(function_count, sizeof *decisions->emitted);
     study_vocabulary(&work);
     size_t count;
@@ -279,7 +298,7 @@ void decisions_build(struct decisions *decisions, size_t function_count)
     free(order);
     free(work.facts);
     free(work.key_uses);
-    free(work.starts);
+    list_starts(decisions, function_count);
 }
 
 void decisions_free(struct decisions *decisions)
@@ -288,4 +307,28 @@ void decisions_free(struct decisions *decisions)
     array_free(&decisions->spots);
     array_free(&decisions->tracks);
     free(decisions->emitted);
+    free(decisions->homes);
+    array_free(&decisions->starts);
+}
+
+static size_t starts_up_to(const struct decisions *decisions, uint32_t file, uint32_t line)
+{
+    return COUNT_BEFORE(decisions->starts.count, i,
+                        decisions->starts.items[i].key <= sort_pair(file, line));
+}
+
+uint32_t decisions_last_start(const struct decisions *decisions, uint32_t file, uint32_t line)
+{
+    size_t count = starts_up_to(decisions, file, line);
+    return count && decisions->starts.items[count - 1].key >> 32 == file
+               ? (uint32_t)decisions->starts.items[count - 1].key
+               : 0;
+}
+
+uint32_t decisions_next_start(const struct decisions *decisions, uint32_t file, uint32_t line)
+{
+    size_t at = starts_up_to(decisions, file, line);
+    return at < decisions->starts.count && decisions->starts.items[at].key >> 32 == file
+               ? (uint32_t)decisions->starts.items[at].key
+               : UINT32_MAX;
 }

@@ -5,6 +5,7 @@
 
 #include "coordinator/analysis/diff/identities.h"
 #include "coordinator/analysis/remarks/remark_rules.h"
+#include "proto/base/sort.h"
 
 struct event {
     uint64_t question, reason; // hashes that mean the same in both builds
@@ -37,8 +38,15 @@ struct decisions {
     ARRAY(struct track) tracks; // by function and file
     bool *emitted;              // by function: code generation spoke of it
     bool any_emitted;
+    struct remark_place *homes; // by function: where it starts, with line 0 if that is not known
+    ARRAY(struct sort_entry) starts; // the keys are those places' files, as numbered, and lines
 };
 
 // Set `identities` and `placeless` first, and zero the rest.
 void decisions_build(struct decisions *decisions, size_t function_count);
 void decisions_free(struct decisions *decisions);
+
+// The line on which a function starts in a file: the last up to `line`, or 0; and the first after
+// it, or UINT32_MAX.
+uint32_t decisions_last_start(const struct decisions *decisions, uint32_t file, uint32_t line);
+uint32_t decisions_next_start(const struct decisions *decisions, uint32_t file, uint32_t line);

@@ -1,5 +1,6 @@
 #include "coordinator/analysis/diff/gate.h"
 
+#include "coordinator/analysis/diff/idle_globs.h"
 #include "coordinator/analysis/diff/metric_words.h"
 #include "coordinator/names/short_name.h"
 #include "coordinator/print/sheet_text.h"
@@ -33,7 +34,9 @@ static void mark_suppressed(struct comparison *comparison)
     struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
     for (size_t i = 0; i < lost->changes.count; i++) {
         struct target target = target_of(&lost->changes.items[i]);
-        lost->changes.items[i].suppressed = suppression_of(comparison, TEST_LOSSES, NULL, &target);
+        if (!lost->changes.items[i].reverts)
+            lost->changes.items[i].suppressed =
+                suppression_of(comparison, TEST_LOSSES, NULL, &target);
     }
     for (size_t i = 0; i < comparison->gaps.rows.count; i++) {
         struct gap *gap = &comparison->gaps.rows.items[i];
@@ -49,8 +52,11 @@ static void add_breach(struct gate *gate, struct breach breach, struct buffer *m
     struct rule_result *result = array_last(&gate->results);
     breach.rule = result->rule;
     breach.message = arena_copy(&gate->arena, buffer_bytes(message)).data;
-    array_push(&gate->breaches, breach);
-    result->breaches++;
+    if (breach.suppressed)
+        array_push(&gate->covered, breach);
+    else
+        array_push(&gate->breaches, breach);
+    ++*(breach.suppressed ? &result->covered : &result->breaches);
     buffer_free(message);
 }
 
@@ -61,19 +67,21 @@ static uint64_t share_of(uint64_t whole, uint64_t hundredths_of_a_percent)
 }
 
 static void judge_cause(struct gate *gate, const struct rule *rule, struct change_cause *cause,
-                        uint64_t floor)
+                        uint64_t floor, bool suppressed)
 {
     const struct change *hottest = NULL;
     size_t count = 0;
-    for (const struct change *loss = cause->changes; loss < cause->changes + cause->count; loss++) {
+    for (struct change *loss = cause->changes; loss < cause->changes + cause->count; loss++) {
         struct target target = target_of(loss);
-        if (!loss->suppressed && loss->hotness >= floor && scope_covers(&rule->scope, &target) &&
-            !count++)
-            hottest = loss;
+        if ((loss->suppressed != NULL) != suppressed || loss->hotness < floor ||
+            !scope_covers(&rule->scope, &target))
+            continue;
+        loss->fired |= !suppressed;
+        hottest = count++ ? hottest : loss;
     }
     if (!hottest)
         return;
-    cause->breaches = true;
+    cause->breaches |= !suppressed;
     struct buffer message = {0};
     buffer_printf(&message, "%.*s, at %zu place%s", BYTES_FORMAT(cause->title), count,
                   count == 1 ? "" : "s");
@@ -88,7 +96,9 @@ static void judge_cause(struct gate *gate, const struct rule *rule, struct chang
     add_breach(gate,
                (struct breach){.function = hottest->function,
                                .file = hottest->sides[NEW].file,
-                               .line = hottest->sides[NEW].line},
+                               .line = hottest->sides[NEW].line,
+                               .suppressed = hottest->suppressed,
+                               .cause = cause},
                &message);
 }
 
@@ -108,8 +118,9 @@ static const char *judge_losses(struct comparison *comparison, const struct rule
         return NULL;
     }
     for (size_t i = 0; i < lost->causes.count; i++)
-        judge_cause(&comparison->gate, rule, &lost->causes.items[i],
-                    number_max(floor, rule->threshold > 0));
+        for (int suppressed = 0; suppressed <= 1; suppressed++)
+            judge_cause(&comparison->gate, rule, &lost->causes.items[i],
+                        number_max(floor, rule->threshold > 0), suppressed);
     return NULL;
 }
 
@@ -135,15 +146,16 @@ static void judge_each(struct comparison *comparison, const struct rule *rule)
     const struct metric_change *change = &comparison->metrics.metrics[rule->type->metric];
     const struct metric_words *words = metric_words_of(rule->type->metric);
     for (size_t i = 0; i < change->shifts.count; i++) {
-        const struct shift *shift = &change->shifts.items[i];
+        struct shift *shift = &change->shifts.items[i];
         bool of_function = words->item_type == COLUMN_SYMBOL;
         struct target target = {.function = of_function ? shift->name : BYTES(""),
                                 .file =
                                     of_function || shift->file.size ? shift->file : shift->name};
         if (!shift->present[OLD] || !shift->present[NEW] ||
-            !is_past_threshold(rule, shift->values) || !scope_covers(&rule->scope, &target) ||
-            suppression_of(comparison, rule->type->test, rule->type, &target))
+            !is_past_threshold(rule, shift->values) || !scope_covers(&rule->scope, &target))
             continue;
+        shift->suppressed = suppression_of(comparison, rule->type->test, rule->type, &target);
+        shift->fired = !shift->suppressed;
         struct buffer message = {0};
         buffer_printf(&message, "%s of ", words->title);
         if (of_function)
@@ -152,7 +164,11 @@ static void judge_each(struct comparison *comparison, const struct rule *rule)
             buffer_add(&message, target.file);
         add_movement(&message, words->value_type, shift->values);
         add_breach(&comparison->gate,
-                   (struct breach){.function = target.function, target.file, shift->line},
+                   (struct breach){.function = target.function,
+                                   target.file,
+                                   shift->line,
+                                   .suppressed = shift->suppressed,
+                                   .shift = shift},
                    &message);
     }
 }
@@ -160,10 +176,9 @@ static void judge_each(struct comparison *comparison, const struct rule *rule)
 static void add_build_breach(struct comparison *comparison, const struct rule *rule,
                              struct buffer *message)
 {
-    if (suppression_of(comparison, rule->type->test, rule->type, &(struct target){0}))
-        buffer_free(message);
-    else
-        add_breach(&comparison->gate, (struct breach){0}, message);
+    const char *reason =
+        suppression_of(comparison, rule->type->test, rule->type, &(struct target){0});
+    add_breach(&comparison->gate, (struct breach){.suppressed = reason}, message);
 }
 
 static void judge_total(struct comparison *comparison, const struct rule *rule)
@@ -205,13 +220,30 @@ static const char *judge_metric(struct comparison *comparison, const struct rule
     if (test == TEST_EACH || test == TEST_BOTH)
         judge_each(comparison, rule);
     // Compile time's totals cover only the files that both builds have.
-    if ((test == TEST_TOTAL || test == TEST_LEVEL) && comparison_open_gaps(comparison))
+    if ((test == TEST_TOTAL || test == TEST_LEVEL) && metric != METRIC_PROFILE_TOTAL &&
+        (gaps_spoil_totals(&comparison->gaps, OLD) || gaps_spoil_totals(&comparison->gaps, NEW)))
         return "a total means nothing while inputs are missing or damaged";
     if (test == TEST_LEVEL)
         judge_level(comparison, rule);
     else if (test != TEST_EACH)
         judge_total(comparison, rule);
     return NULL;
+}
+
+// A cause is shown at its first place, which should be the one to act on.
+static void put_fired_first(struct change_list *lost)
+{
+    for (size_t i = 0; i < lost->causes.count; i++) {
+        struct change_cause *cause = &lost->causes.items[i];
+        struct change *changes = memory_copy(cause->changes, cause->count, sizeof *changes);
+        struct sort_entry *order = sort_entries_new(cause->count);
+        SORT_BY(order, cause->count, id,
+                sort_pair(!changes[id].fired, changes[id].suppressed != NULL));
+        for (size_t j = 0; j < cause->count; j++)
+            cause->changes[j] = changes[order[j].id];
+        free(order);
+        free(changes);
+    }
 }
 
 void gate_judge(struct comparison *comparison)
@@ -230,9 +262,13 @@ void gate_judge(struct comparison *comparison)
                                                            : judge_metric(comparison, rule);
         result->status = result->breaches   ? RULE_FIRED
                          : result->obstacle ? RULE_UNCHECKED
+                         : result->covered  ? RULE_SUPPRESSED
                                             : RULE_HELD;
+        if (result->status == RULE_HELD)
+            result->idle_glob = scope_idle_glob(&rule->scope, comparison->builds, &gate->arena);
         incomplete |= result->status == RULE_UNCHECKED;
     }
+    put_fired_first(&comparison->remarks.lists[CHANGE_LOST]);
     gate->verdict = gate->breaches.count ? VERDICT_FAIL
                     : incomplete         ? VERDICT_INCOMPLETE
                                          : VERDICT_PASS;
@@ -242,5 +278,6 @@ void gate_free(struct gate *gate)
 {
     array_free(&gate->results);
     array_free(&gate->breaches);
+    array_free(&gate->covered);
     arena_free(&gate->arena);
 }

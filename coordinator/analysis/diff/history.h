@@ -1,19 +1,25 @@
-// What many nights' comparisons add up to. It keeps its own copy of every text, so that each
-// night's tables can be freed once the next has been compared with them. Zero-initialise it.
+// What many nights' comparisons add up to.
+//
+// Two comparisons a night decide. The *step*, from the state before to this night, says when a loss
+// appeared. The *direct* one, from the first night to the state after, says whether it is still
+// there. Adding up steps alone would not do: code that vanishes and returns is in no step's lists.
+//
+// It keeps its own copy of every text, so that a night's tables can be freed. Zero-initialise it.
 #pragma once
 
-#include "coordinator/analysis/diff/comparison.h"
+#include "coordinator/analysis/diff/last_seen.h"
 
 #define NEVER SIZE_MAX
 
 struct night {
     const char *label;
-    // Against the night before; zero for the first.
+    struct bytes commit; // may be empty
+    // Against the last time each file was seen whole; zero for the first.
     size_t changes[CHANGE_KIND_COUNT];
     bool incomplete;
     const char *worst_loss; // a title, or NULL
 
-    size_t outstanding; // places lost since the first night and not regained
+    size_t outstanding; // places lost since the first night, and still so
     bool known[METRIC_COUNT];
     uint64_t totals[METRIC_COUNT];
 };
@@ -23,30 +29,35 @@ struct past_loss {
     struct bytes title, reason, pass, callee, function, file;
     uint32_t line;
     uint64_t hotness;
-    size_t count, outstanding; // places
-    size_t night, base;        // the two nights whose comparison showed it
-    size_t rank;               // among that comparison's causes, from 1
-    size_t regained;           // the night on which its last place was, or NEVER
+    size_t count, outstanding;  // places
+    size_t night, base;         // the two nights whose comparison showed it
+    size_t rank;                // among that comparison's causes, from 1
+    size_t closed;              // the night on which its last place was, or NEVER
+    const char *closed_because; // or NULL
+    struct commit_list commits; // in the arena
 };
 
 struct history {
     ARRAY(struct night) nights;
     ARRAY(struct past_loss) losses; // by night and rank, until history_rank
 
-    struct id_map identities;
-    ARRAY(uint32_t) newest_places; // by id in `identities`
-    ARRAY(struct lost_place) places;
-    size_t outstanding;
+    ARRAY(struct open_place) places;
+    // The first night, and each later function as it was before its first loss.
+    struct blend *first_seen;
+    struct id_map known; // hashes of the stable names in there, and of their later names
     struct arena arena;
 };
 
-// Adds the comparison's new build as the next night. For the first, compare it with itself.
-void history_add_night(struct history *history, const struct comparison *comparison);
+// Adds the step's new build as the next night. For the first, compare it with itself. `after` is
+// what last_seen_after gives.
+void history_add_night(struct history *history, const struct comparison *step,
+                       const struct last_seen *after, unsigned threads);
 
-// Adds to the last night the losses that only a comparison with the earlier night `base` shows,
-// because the one between was incomplete. Returns whether there were any.
-bool history_add_hidden_losses(struct history *history, const struct comparison *comparison,
-                               size_t base);
+// Closes what the direct comparison lacks. Returns whether that has losses which no step showed:
+// then call history_add_hidden_losses.
+bool history_settle(struct history *history, const struct comparison *step,
+                    const struct remark_diff *direct);
+void history_add_hidden_losses(struct history *history, const struct remark_diff *direct);
 
 // After the last night: the losses that are still there go first, then the hottest.
 void history_rank(struct history *history);

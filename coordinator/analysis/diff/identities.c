@@ -14,6 +14,7 @@ struct function_names {
 
 struct numbering {
     struct identities *identities;
+    const struct renames *renames;
     struct function_names names[SIDE_COUNT];
 };
 
@@ -88,13 +89,16 @@ static void number_side(void *context, size_t index)
     buffer_free(&scratch);
 }
 
-// By stable name; then, for a C++ function whose parameters changed, by the rest of its name.
+// By stable name, as it is or renamed; then, for a C++ function whose parameters changed, by the
+// rest of its name.
 static void pair_functions(struct matching *matching, const struct numbering *numbering)
 {
     const struct function_names *names = numbering->names;
     matching_init(matching, names[OLD].spellings.count, names[NEW].spellings.count);
     for (uint32_t id = 0, partner; id < matching->counts[OLD]; id++)
-        if (id_map_find(&names[NEW].keys, names[OLD].keys.keys.items[id], &partner))
+        if (id_map_find(&names[NEW].keys,
+                        renames_apply(numbering->renames, names[OLD].keys.keys.items[id]),
+                        &partner))
             matching_join(matching, id, partner);
 
     struct buffer stem = {0};
@@ -182,10 +186,11 @@ static void pair_renamed_files(struct identities *identities)
 }
 
 void identities_build(struct identities *identities, const struct remark_table *old_table,
-                      const struct remark_table *new_table, unsigned threads)
+                      const struct remark_table *new_table, const struct renames *renames,
+                      unsigned threads)
 {
     *identities = (struct identities){.sides = {{.table = old_table}, {.table = new_table}}};
-    struct numbering numbering = {.identities = identities};
+    struct numbering numbering = {.identities = identities, .renames = renames};
     parallel_for(SIDE_COUNT, threads, number_side, &numbering);
 
     struct matching functions;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/matching.h"
+#include "coordinator/analysis/diff/renames.h"
 #include "proto/model/remarks/remark_table.h"
 
 enum function_use {
@@ -29,7 +30,8 @@ struct identities {
 };
 
 void identities_build(struct identities *identities, const struct remark_table *old_table,
-                      const struct remark_table *new_table, unsigned threads);
+                      const struct remark_table *new_table, const struct renames *renames,
+                      unsigned threads);
 void identities_free(struct identities *identities);
 
 // The argument that names the function called, or NULL.

@@ -16,6 +16,7 @@
 struct comparing {
     struct metric_diff *diff;
     const struct dataset *const *datasets;
+    const struct renames *renames;
 };
 
 // What a function's reading is known by.
@@ -25,7 +26,8 @@ struct label {
     bool is_original; // the stable name is the name itself
 };
 
-static struct label *label_functions(const struct readings *readings, struct interner *paths)
+static struct label *label_functions(const struct readings *readings, struct interner *paths,
+                                     const struct renames *renames)
 {
     struct label *labels = memory_alloc(readings->count, sizeof *labels);
     struct buffer stable = {0};
@@ -34,7 +36,7 @@ static struct label *label_functions(const struct readings *readings, struct int
         stable_name_add(&stable, reading->name);
         bool same_file = i && bytes_equal(reading->file, reading[-1].file);
         labels[i] =
-            (struct label){hash_bytes(buffer_bytes(&stable)),
+            (struct label){renames_apply(renames, hash_bytes(buffer_bytes(&stable))),
                            same_file ? labels[i - 1].file : interner_add(paths, reading->file),
                            bytes_equal(buffer_bytes(&stable), reading->name)};
     }
@@ -82,11 +84,12 @@ static void match_by_stem(struct matching *matching, const struct readings *read
     buffer_free(&stem);
 }
 
-static void match_functions(struct matching *matching, const struct readings *readings)
+static void match_functions(struct matching *matching, const struct readings *readings,
+                            const struct renames *renames)
 {
     struct interner paths[SIDE_COUNT] = {0};
-    struct label *labels[SIDE_COUNT] = {label_functions(&readings[OLD], &paths[OLD]),
-                                        label_functions(&readings[NEW], &paths[NEW])};
+    struct label *labels[SIDE_COUNT] = {label_functions(&readings[OLD], &paths[OLD], renames),
+                                        label_functions(&readings[NEW], &paths[NEW], renames)};
     struct matching files;
     matching_of_paths(&files, paths);
     for (enum side side = OLD; side < SIDE_COUNT; side++)
@@ -175,17 +178,18 @@ static void add_shift(struct metric_change *change, enum metric metric,
         array_push(&change->shifts, shift);
 }
 
-static void add_shifts(struct metric_change *change, enum metric metric)
+static void add_shifts(struct metric_change *change, enum metric metric,
+                       const struct renames *renames)
 {
     const struct readings *readings = change->readings;
     struct matching matching;
     matching_init(&matching, readings[OLD].count, readings[NEW].count);
     if (metric == METRIC_COMPILE_TIME)
         match_compiles(&matching, readings);
-    else if (metric == METRIC_COUNTERS)
+    else if (metric == METRIC_COUNTERS || metric == METRIC_PROFILE_TOTAL)
         match_names(&matching, readings);
     else
-        match_functions(&matching, readings);
+        match_functions(&matching, readings, renames);
 
     const struct reading *before = readings[OLD].items, *now = readings[NEW].items;
     bool singles_count =
@@ -244,7 +248,7 @@ static void compare_metric(void *context, size_t metric)
     if (metric_is_compared(change) && metric == METRIC_OVERLAP)
         add_overlaps(work->diff, work->datasets);
     else if (metric_is_compared(change))
-        add_shifts(change, metric);
+        add_shifts(change, metric, work->renames);
     memcpy(change->judged, change->totals, sizeof change->judged);
     if (metric == METRIC_COMPILE_TIME)
         work->diff->time_noise = time_noise_remove(change);
@@ -253,10 +257,10 @@ static void compare_metric(void *context, size_t metric)
 }
 
 void metric_diff_build(struct metric_diff *diff, const struct dataset *const datasets[SIDE_COUNT],
-                       unsigned threads)
+                       const struct renames *renames, unsigned threads)
 {
     *diff = (struct metric_diff){0};
-    struct comparing work = {diff, datasets};
+    struct comparing work = {diff, datasets, renames};
     parallel_for(SIDE_COUNT, threads, take_side, &work);
     parallel_for(METRIC_COUNT, threads, compare_metric, &work);
 }

@@ -2,6 +2,7 @@
 // Texts are borrowed from the datasets or kept in the arenas.
 #pragma once
 
+#include "coordinator/analysis/diff/renames.h"
 #include "coordinator/analysis/diff/side.h"
 #include "coordinator/merge/dataset.h"
 #include "proto/base/arena.h"
@@ -15,8 +16,9 @@ enum metric {
     METRIC_STALENESS, // samples of each stale function; the total is their share, as for coverage
     METRIC_OVERLAP,   // of each kind of profile: the old value is always 100%
     METRIC_COUNTERS,
-    METRIC_COMPILE_TIME, // microseconds of each file; only what stands clear of the noise is a
-                         // shift
+    METRIC_COMPILE_TIME,  // microseconds of each file; only what stands clear of the noise is a
+                          // shift
+    METRIC_PROFILE_TOTAL, // the counts or samples of each kind of profile
     METRIC_COUNT
 };
 
@@ -40,7 +42,10 @@ struct shift {
     uint32_t line;
     bool present[SIDE_COUNT];
     uint64_t values[SIDE_COUNT]; // 0 where it is not present
-    double badness;              // negative for an improvement
+    // For the gate: whether a rule fired on it, or the reason why a suppression kept one from that.
+    bool fired;
+    const char *suppressed;
+    double badness; // negative for an improvement
 };
 
 struct metric_change {
@@ -62,7 +67,7 @@ struct metric_diff {
 };
 
 void metric_diff_build(struct metric_diff *diff, const struct dataset *const datasets[SIDE_COUNT],
-                       unsigned threads);
+                       const struct renames *renames, unsigned threads);
 void metric_diff_free(struct metric_diff *diff);
 
 static inline bool metric_is_compared(const struct metric_change *change)
@@ -73,5 +78,5 @@ static inline bool metric_is_compared(const struct metric_change *change)
 // Whether less is worse.
 static inline bool metric_wants_more(enum metric metric)
 {
-    return metric == METRIC_COVERAGE || metric == METRIC_OVERLAP;
+    return metric == METRIC_COVERAGE || metric == METRIC_OVERLAP || metric == METRIC_PROFILE_TOTAL;
 }

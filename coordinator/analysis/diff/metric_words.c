@@ -25,6 +25,8 @@ static const struct metric_words words[METRIC_COUNT] = {
     [METRIC_COMPILE_TIME] = {"compile_time", "Compile time", "Compile time", "path", "Timings",
                              COLUMN_PATH, COLUMN_MICROSECONDS, COLUMN_MICROSECONDS,
                              "time traces or timers"},
+    [METRIC_PROFILE_TOTAL] = {"profile_total", "Profile total", "Profile total", "kind", "Profile",
+                              COLUMN_TEXT, COLUMN_COUNT, COLUMN_COUNT, "profiles"},
 };
 
 const struct metric_words *metric_words_of(enum metric metric)

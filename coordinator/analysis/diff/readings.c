@@ -1,6 +1,7 @@
 #include "coordinator/analysis/diff/readings.h"
 
 #include "coordinator/analysis/compile/compile_times.h"
+#include "coordinator/analysis/profile/count_summary.h"
 #include "coordinator/analysis/profile/staleness.h"
 #include "coordinator/analysis/remarks/frames.h"
 #include "proto/model/object/function_table.h"
@@ -82,10 +83,21 @@ static void take_profiles(const struct taking *work)
 {
     const struct sample_table *samples = work->dataset->tables[TABLE_SAMPLES];
     const struct instr_table *instrumented = work->dataset->tables[TABLE_INSTRUMENTATION];
-    bool *has_profile = &work->metrics[METRIC_OVERLAP].present[work->side];
-    *has_profile = instrumented->profiles.count > 0;
-    for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
-        *has_profile |= samples->profiles[kind].present;
+    for (uint32_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+        if (samples->profiles[kind].present)
+            add(work, METRIC_PROFILE_TOTAL,
+                (struct reading){bytes_of(sample_kind_name(kind)), BYTES(""),
+                                 .value = sample_profile_total(&samples->profiles[kind])});
+    for (size_t i = 0; i < instrumented->profiles.count; i++) {
+        const struct instr_profile *profile = &instrumented->profiles.items[i];
+        struct count_summary summary;
+        count_summary_of_records(&summary, profile, instr_profile_is_context_sensitive(profile));
+        add(work, METRIC_PROFILE_TOTAL,
+            (struct reading){bytes_of(instr_kind_name(profile->flags, work->arena)), BYTES(""),
+                             .value = summary.sum});
+    }
+    work->metrics[METRIC_OVERLAP].present[work->side] =
+        work->metrics[METRIC_PROFILE_TOTAL].present[work->side];
 
     struct staleness staleness = {0};
     staleness_build(&staleness, work->dataset);

@@ -201,6 +201,24 @@ static void arrange_side(void *context, size_t side)
     decisions_build(&diff->decisions[side], diff->identities.function_count);
 }
 
+static void arrange(struct remark_diff *diff, const struct remark_table *old_table,
+                    const struct remark_table *new_table, unsigned threads)
+{
+    identities_build(&diff->identities, old_table, new_table, &diff->renames, threads);
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        diff->decisions[side] = (struct decisions){
+            &diff->identities.sides[side],
+            .placeless = !interner_count(&diff->identities.paths[side_other(side)])};
+    parallel_for(SIDE_COUNT, threads, arrange_side, diff);
+}
+
+static void free_arrangement(struct remark_diff *diff)
+{
+    decisions_free(&diff->decisions[OLD]);
+    decisions_free(&diff->decisions[NEW]);
+    identities_free(&diff->identities);
+}
+
 static void find_hottest(struct remark_diff *diff, const struct remark_table *table)
 {
     for (size_t i = 0; i < table->rows.count; i++)
@@ -208,19 +226,24 @@ static void find_hottest(struct remark_diff *diff, const struct remark_table *ta
     diff->has_hotness = diff->hottest > 0;
 }
 
-void remark_diff_build(struct remark_diff *diff, const struct remark_table *old_table,
-                       const struct remark_table *new_table, const bool damaged[SIDE_COUNT],
+void remark_diff_build(struct remark_diff *diff, const struct dataset *const datasets[SIDE_COUNT],
                        unsigned threads)
 {
+    const struct remark_table *old_table = datasets[OLD]->tables[TABLE_REMARKS],
+                              *new_table = datasets[NEW]->tables[TABLE_REMARKS];
+    // A damaged side may lack any remark, so nothing is read from its silence.
+    bool damaged[SIDE_COUNT];
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        damaged[side] = problem_table_damaged(datasets[side]->tables[TABLE_PROBLEMS]) > 0;
     *diff = (struct remark_diff){.compared = old_table->rows.count && new_table->rows.count};
-    identities_build(&diff->identities, old_table, new_table, threads);
-    const struct interner *paths = diff->identities.paths;
-    for (enum side side = OLD; side < SIDE_COUNT; side++) {
-        diff->decisions[side].identities = &diff->identities.sides[side];
-        diff->decisions[side].placeless = !interner_count(&paths[side_other(side)]);
-        find_hottest(diff, diff->identities.sides[side].table);
+    find_hottest(diff, old_table);
+    find_hottest(diff, new_table);
+    arrange(diff, old_table, new_table, threads);
+    // A second look finds the callers of the functions that the first matched.
+    for (int look = 0; look < 2 && renames_find(&diff->renames, diff->decisions); look++) {
+        free_arrangement(diff);
+        arrange(diff, old_table, new_table, threads);
     }
-    parallel_for(SIDE_COUNT, threads, arrange_side, diff);
     compare_functions(diff, damaged);
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)
         changes_group(diff, kind);
@@ -229,11 +252,12 @@ void remark_diff_build(struct remark_diff *diff, const struct remark_table *old_
 void remark_diff_free(struct remark_diff *diff)
 {
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++) {
+        for (size_t i = 0; i < diff->lists[kind].causes.count; i++)
+            array_free(&diff->lists[kind].causes.items[i].commits);
         array_free(&diff->lists[kind].changes);
         array_free(&diff->lists[kind].causes);
     }
-    decisions_free(&diff->decisions[OLD]);
-    decisions_free(&diff->decisions[NEW]);
-    identities_free(&diff->identities);
+    free_arrangement(diff);
+    renames_free(&diff->renames);
     arena_free(&diff->arena);
 }

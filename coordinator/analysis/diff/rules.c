@@ -5,6 +5,7 @@
 #include "proto/base/number.h"
 
 #include <fnmatch.h>
+#include <strings.h>
 
 static const struct rule_type types[] = {
     {"lost-optimization", TEST_LOSSES, METRIC_COUNT},
@@ -17,6 +18,7 @@ static const struct rule_type types[] = {
     {"staleness", TEST_LEVEL, METRIC_STALENESS},
     {"overlap", TEST_LEVEL, METRIC_OVERLAP},
     {"compile-time", TEST_BOTH, METRIC_COMPILE_TIME},
+    {"profile-total", TEST_TOTAL, METRIC_PROFILE_TOTAL},
     {"missing-input", TEST_GAPS, METRIC_COUNT},
 };
 
@@ -44,7 +46,8 @@ struct parser {
 static const struct rule_type *type_named(struct bytes name)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (bytes_equal(name, bytes_of(types[i].name)))
+        if (name.size == strlen(types[i].name) &&
+            strncasecmp(name.data, types[i].name, name.size) == 0)
             return &types[i];
     return NULL;
 }
@@ -182,9 +185,12 @@ static const char *label_of(const struct parser *parser)
 
 static bool finish_entry(struct parser *parser)
 {
-    const char *const *values = parser->values;
+    const char **values = parser->values;
+    const struct rule_type *type = values[KEY_RULE] ? type_named(bytes_of(values[KEY_RULE])) : NULL;
+    if (type)
+        values[KEY_RULE] = type->name;
     struct rule rule = {
-        .type = values[KEY_RULE] ? type_named(bytes_of(values[KEY_RULE])) : NULL,
+        .type = type,
         .label = label_of(parser),
         .scope = {values[KEY_FUNCTION], values[KEY_CALLEE], values[KEY_PASS], values[KEY_FILE]},
         .reason = values[KEY_REASON],

@@ -4,9 +4,8 @@
 // Snapshots and the stand-ins for LLVM's tools use the first; everything else uses the second.
 #pragma once
 
-#include "coordinator/merge/dataset.h"
+#include "coordinator/merge/table_set.h"
 #include "proto/model/compile/trace_table.h"
-#include "proto/model/profile/sample_table.h"
 #include "proto/model/remarks/remark_table.h"
 
 // It must not move.
@@ -18,8 +17,7 @@ struct enriched {
     struct remark_table remarks;
     struct trace_table traces;
     uint64_t *estimates;
-    struct problem_table *problems;
-    struct sample_table *samples; // NULL unless names had to be recovered
+    struct table_set copies; // of the tables that are added to
 };
 
 // `as_read` must outlive the result.

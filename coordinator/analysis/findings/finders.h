@@ -3,6 +3,7 @@
 
 #include "coordinator/analysis/findings/findings.h"
 #include "coordinator/analysis/findings/triage.h"
+#include "coordinator/analysis/remarks/compiles.h"
 
 // How link-time optimization shows in a build.
 enum lto_state { LTO_OFF, LTO_LINKED, LTO_LINK_MISSING, LTO_LINK_PERHAPS_MISSING };
@@ -10,13 +11,15 @@ enum lto_state findings_lto_state(const struct findings_request *request,
                                   const struct triage *triage);
 
 void findings_add_setup(struct findings *findings, const struct findings_request *request,
-                        const struct triage *triage, enum lto_state lto);
+                        const struct triage *triage, const struct compiles *compiles,
+                        enum lto_state lto);
 void findings_add_speed(struct findings *findings, const struct triage *triage, enum lto_state lto,
                         uint64_t limit);
 void findings_add_compile_time(struct findings *findings, const struct findings_request *request);
 void findings_add_debugging(struct findings *findings, const struct findings_request *request);
 void findings_add_suspected(struct findings *findings, const struct findings_request *request,
-                            const struct triage *triage, enum lto_state lto);
+                            const struct triage *triage, const struct compiles *compiles,
+                            enum lto_state lto);
 
 // Appends a finding with a count of 1 and no places. It moves when the next is added.
 struct finding *findings_add(struct findings *findings, enum cause_id cause);

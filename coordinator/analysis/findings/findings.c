@@ -62,12 +62,15 @@ void findings_build(struct findings *findings, const struct findings_request *re
     keep_selected(&triage, request->selection);
 
     enum lto_state lto = findings_lto_state(request, &triage);
-    findings_add_setup(findings, request, &triage, lto);
+    struct compiles compiles;
+    compiles_check(&compiles, request->dataset);
+    findings_add_setup(findings, request, &triage, &compiles, lto);
     findings_add_speed(findings, &triage, lto,
                        request->limit.given ? request->limit.value : USUAL_LIMIT);
     findings_add_compile_time(findings, request);
     findings_add_debugging(findings, request);
-    findings_add_suspected(findings, request, &triage, lto);
+    findings_add_suspected(findings, request, &triage, &compiles, lto);
+    compiles_free(&compiles);
     triage_free(&triage);
 }
 

@@ -177,11 +177,43 @@ static bool generated_code_has_hotness(const struct triage *triage)
     return false;
 }
 
+static void check_fit(struct findings *findings, const struct findings_request *request,
+                      const struct compiles *compiles, enum remark_fit fit, enum cause_id cause)
+{
+    struct finding *finding = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < compiles->rows.count; i++) {
+        const struct compile *compile = &compiles->rows.items[i];
+        if (compile->fit != fit || !ownership_owns_path(request->ownership, compile->path))
+            continue;
+        if (!count++) {
+            finding = findings_add(findings, cause);
+            finding->subject = compile->path;
+        }
+        struct bytes note = fit == FIT_STALE
+                                ? findings_printf(findings, "this function %s", compile->misfit)
+                                : compile->unit->source.path;
+        findings_add_place(findings, finding,
+                           (struct finding_place){compile->function, compile->path, .note = note});
+    }
+    if (!finding)
+        return;
+    finding->count = count;
+    finding->figure = findings_printf(findings, "%zu of %zu object%s %s", count, compiles->held,
+                                      compiles->held == 1 ? "" : "s", count == 1 ? "has" : "have");
+    if (count > 1)
+        finding->subject =
+            findings_printf(findings, "%.*s and others", BYTES_FORMAT(finding->subject));
+}
+
 void findings_add_setup(struct findings *findings, const struct findings_request *request,
-                        const struct triage *triage, enum lto_state lto)
+                        const struct triage *triage, const struct compiles *compiles,
+                        enum lto_state lto)
 {
     if (!triage->table->rows.count && holds_compiles(request->dataset))
         findings_add(findings, CAUSE_NO_REMARKS);
+    check_fit(findings, request, compiles, FIT_NO_REMARKS, CAUSE_OBJECTS_WITHOUT_REMARKS);
+    check_fit(findings, request, compiles, FIT_STALE, CAUSE_STALE_REMARKS);
     if (lto == LTO_LINK_MISSING)
         findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("are");
     if (lto == LTO_LINKED && findings->ranking == RANKED_BY_REMARKS && triage->generated_code &&
@@ -199,14 +231,23 @@ static bool has_finding(const struct findings *findings, enum cause_id cause)
     return false;
 }
 
+static bool any_is_optimized(const struct compiles *compiles)
+{
+    for (size_t i = 0; i < compiles->rows.count; i++)
+        if (compiles->rows.items[i].traits & UNIT_OPTIMIZED)
+            return true;
+    return false;
+}
+
 void findings_add_suspected(struct findings *findings, const struct findings_request *request,
-                            const struct triage *triage, enum lto_state lto)
+                            const struct triage *triage, const struct compiles *compiles,
+                            enum lto_state lto)
 {
     if (!triage->table->rows.count && !holds_compiles(request->dataset))
         findings_add(findings, CAUSE_NO_REMARKS);
     if (lto == LTO_LINK_PERHAPS_MISSING)
         findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("may be");
-    if (triage->generated_code && !voices_of(triage).optimizer)
+    if (triage->generated_code && !voices_of(triage).optimizer && !any_is_optimized(compiles))
         findings_add(findings, CAUSE_NOT_OPTIMIZED);
     // Asked for remarks, clang writes line tables even without -g.
     const struct location_table *locations = request->dataset->tables[TABLE_LOCATIONS];

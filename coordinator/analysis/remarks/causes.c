@@ -9,6 +9,20 @@ static const struct cause causes[CAUSE_COUNT] = {
         "Without remarks, nothing says which optimizations were missed.",
         "Compile with `-fsave-optimization-record` (clang and GCC) and analyse the folder that "
         "holds the objects."},
+    [CAUSE_OBJECTS_WITHOUT_REMARKS] = {
+        "setup-objects-without-remarks", AREA_SETUP, GROUP_ALL,
+        "Objects without remarks",
+        "{figure} no remarks ({subject}); a compiler cache?",
+        "Nothing in this report is about the optimization of that code. A hit in a compiler cache "
+        "restores an object without its remarks.",
+        "Compile every file with `-fsave-optimization-record`, and with `CCACHE_DISABLE=1`."},
+    [CAUSE_STALE_REMARKS] = {
+        "setup-stale-remarks", AREA_SETUP, GROUP_ALL,
+        "Remarks from another compile",
+        "{figure} remarks from another compile ({subject}); a compiler cache?",
+        "The remarks describe other code than the object holds. A hit in a compiler cache restores "
+        "an object, and leaves the previous compile's remarks beside it.",
+        "Build again in an empty folder, with `CCACHE_DISABLE=1`."},
     [CAUSE_NO_LINK_REMARKS] = {
         "setup-no-link-remarks", AREA_SETUP, GROUP_ALL,
         "No remarks from the LTO link",

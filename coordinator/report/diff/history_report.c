@@ -17,6 +17,11 @@ static struct cell cell_label(const struct history *history, size_t night)
     return night == NEVER ? cell_blank() : cell_text(bytes_of(history->nights.items[night].label));
 }
 
+static struct cell cell_because(const struct past_loss *loss)
+{
+    return loss->closed_because ? cell_text(bytes_of(loss->closed_because)) : cell_blank();
+}
+
 static void add_night_sheet(struct sheet_list *sheets, const struct history *history, size_t most)
 {
     static const struct column columns[] = {
@@ -45,9 +50,9 @@ static void add_night_sheet(struct sheet_list *sheets, const struct history *his
 static void add_loss_sheet(struct sheet_list *sheets, const struct history *history)
 {
     static const struct column columns[] = {
-        {"cause", "What", COLUMN_TEXT, NULL},        {"count", "Places", COLUMN_COUNT, NULL},
-        {"hotness", "Hotness", COLUMN_COUNT, NULL},  {"first", "First night", COLUMN_PATH, NULL},
-        {"regained", "Regained", COLUMN_PATH, NULL},
+        {"cause", "What", COLUMN_TEXT, NULL},       {"count", "Places", COLUMN_COUNT, NULL},
+        {"hotness", "Hotness", COLUMN_COUNT, NULL}, {"first", "First night", COLUMN_PATH, NULL},
+        {"closed", "Closed", COLUMN_PATH, NULL},    {"because", "Because", COLUMN_TEXT, NULL},
     };
     struct sheet *sheet =
         sheet_list_add(sheets, &(struct sheet_layout){"losses", "History", "Losses", NULL, columns,
@@ -56,7 +61,8 @@ static void add_loss_sheet(struct sheet_list *sheets, const struct history *hist
         const struct past_loss *loss = &history->losses.items[i];
         sheet_add_row(sheet, cell_text(loss->title), cell_number(loss->count),
                       loss->hotness ? cell_number(loss->hotness) : cell_blank(),
-                      cell_label(history, loss->night), cell_label(history, loss->regained));
+                      cell_label(history, loss->night), cell_label(history, loss->closed),
+                      cell_because(loss));
     }
 }
 
@@ -82,6 +88,7 @@ static void add_json_night(struct json_writer *json, const struct night *night)
 {
     json_begin_object(json, NULL);
     json_text(json, "night", night->label);
+    diff_add_json_text(json, "commit", night->commit);
     json_bool(json, "incomplete", night->incomplete);
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)
         json_uint(json, change_kind_name(kind), night->changes[kind]);
@@ -110,7 +117,9 @@ static void add_json_loss(struct json_writer *json, const struct history *histor
     json_uint(json, "count", loss->count);
     json_uint(json, "outstanding", loss->outstanding);
     diff_add_json_text(json, "first_night", cell_bytes(cell_label(history, loss->night)));
-    diff_add_json_text(json, "regained", cell_bytes(cell_label(history, loss->regained)));
+    diff_add_json_text(json, "regained", cell_bytes(cell_label(history, loss->closed)));
+    diff_add_json_text(json, "closed_because", cell_bytes(cell_because(loss)));
+    diff_add_json_commits(json, &loss->commits);
     json_text(json, "page", history_step_page(arena, loss->base, loss->night));
     json_end_object(json);
 }

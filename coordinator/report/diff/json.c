@@ -62,6 +62,18 @@ static void add_remarks(struct json_writer *json, const struct remark_diff *rema
     json_end_object(json);
 }
 
+void diff_add_json_commits(struct json_writer *json, const struct commit_list *commits)
+{
+    json_begin_array(json, "commits");
+    for (size_t i = 0; i < commits->count; i++) {
+        json_begin_object(json, NULL);
+        json_bytes(json, "id", commits->items[i].id);
+        json_bytes(json, "subject", commits->items[i].subject);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 static void add_causes(struct json_writer *json, const struct remark_diff *remarks)
 {
     json_begin_object(json, "causes");
@@ -76,6 +88,7 @@ static void add_causes(struct json_writer *json, const struct remark_diff *remar
             json_bytes(json, "reason", cause->changes->reason);
             json_uint(json, "count", cause->count);
             json_uint(json, "hotness", cause->hotness);
+            diff_add_json_commits(json, &cause->commits);
             json_end_object(json);
         }
         json_end_array(json);
@@ -101,33 +114,63 @@ static void add_metric(struct json_writer *json, const struct metric_change *cha
         for (enum side side = OLD; side < SIDE_COUNT; side++)
             diff_add_json_figure(json, side_name(side), words->value_type, shift->present[side],
                                  shift->values[side]);
+        if (shift->suppressed)
+            json_text(json, "suppressed", shift->suppressed);
         json_end_object(json);
     }
     json_end_array(json);
     json_end_object(json);
 }
 
+static void add_breaches(struct json_writer *json, const char *key, const struct gate *gate,
+                         size_t rule, size_t first, size_t end)
+{
+    json_begin_array(json, key);
+    for (size_t i = first; i < end; i++) {
+        const struct breach *breach = summary_breach(gate, rule, i);
+        json_begin_object(json, NULL);
+        diff_add_json_text(json, "function", breach->function);
+        diff_add_json_text(json, "file", breach->file);
+        json_uint(json, "line", breach->line);
+        json_text(json, "message", breach->message);
+        if (breach->suppressed)
+            json_text(json, "reason", breach->suppressed);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 static void add_rules(struct json_writer *json, const struct gate *gate)
 {
     json_begin_array(json, "rules");
-    for (size_t i = 0, next = 0; i < gate->results.count; i++) {
+    for (size_t i = 0; i < gate->results.count; i++) {
         const struct rule_result *result = &gate->results.items[i];
         json_begin_object(json, NULL);
         json_text(json, "rule", result->rule->label);
         add_optional_text(json, "reason", result->rule->reason);
         json_text(json, "status", rule_status_name(result->status));
         add_optional_text(json, "obstacle", result->obstacle);
-        json_begin_array(json, "breaches");
-        for (size_t end = next + result->breaches; next < end; next++) {
-            const struct breach *breach = &gate->breaches.items[next];
-            json_begin_object(json, NULL);
-            diff_add_json_text(json, "function", breach->function);
-            diff_add_json_text(json, "file", breach->file);
-            json_uint(json, "line", breach->line);
-            json_text(json, "message", breach->message);
-            json_end_object(json);
-        }
-        json_end_array(json);
+        add_optional_text(json, "matches_nothing", result->idle_glob);
+        add_breaches(json, "breaches", gate, i, 0, result->breaches);
+        add_breaches(json, "suppressed", gate, i, result->breaches,
+                     result->breaches + result->covered);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void add_matching(struct json_writer *json, const struct comparison *comparison)
+{
+    json_begin_array(json, "notes");
+    for (size_t i = 0; i < comparison->notes.count; i++)
+        json_text(json, NULL, comparison->notes.items[i]);
+    json_end_array(json);
+    json_begin_array(json, "renamed");
+    for (size_t i = 0; i < comparison->remarks.renames.rows.count; i++) {
+        json_begin_object(json, NULL);
+        for (enum side side = OLD; side < SIDE_COUNT; side++)
+            json_bytes(json, side_name(side),
+                       comparison->remarks.renames.rows.items[i].names[side]);
         json_end_object(json);
     }
     json_end_array(json);
@@ -196,10 +239,14 @@ void diff_print_json(const struct comparison *comparison, struct buffer *out)
     json_begin_object(&json, NULL);
     json_uint(&json, "schema", DIFF_SCHEMA);
     diff_add_json_summary(comparison, &json);
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        diff_add_json_text(&json, side == OLD ? "old_commit" : "new_commit",
+                           checkout_commit(&comparison->builds[side].checkout));
     add_rules(&json, &comparison->gate);
     add_suppressions(&json, comparison);
     add_gaps(&json, "problems", &comparison->gaps, true);
     add_gaps(&json, "unpaired", &comparison->gaps, false);
+    add_matching(&json, comparison);
     add_causes(&json, &comparison->remarks);
     add_remarks(&json, &comparison->remarks);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)

@@ -19,21 +19,21 @@ static void add_line(struct buffer *out, const char *before, struct buffer *text
 static void add_gate(struct buffer *out, const struct gate *gate)
 {
     struct buffer text = {0};
-    for (size_t i = 0, first = 0; i < gate->results.count;
-         first += gate->results.items[i++].breaches) {
+    for (size_t i = 0; i < gate->results.count; i++) {
         const struct rule_result *result = &gate->results.items[i];
+        size_t count = result->breaches + result->covered;
         summary_add_rule(&text, result);
         add_line(out, "- ", &text);
-        for (size_t j = 0; j < number_min(result->breaches, MOST_ROWS); j++) {
-            const struct breach *breach = &gate->breaches.items[first + j];
+        for (size_t j = 0; j < number_min(count, MOST_ROWS); j++) {
+            const struct breach *breach = summary_breach(gate, i, j);
             buffer_add_text(out, "  - ");
             if (breach->file.size)
                 markdown_add_place(out, breach->file, breach->line, false);
-            buffer_add_text(&text, breach->message);
+            summary_add_breach(&text, breach);
             add_line(out, breach->file.size ? " " : "", &text);
         }
-        if (result->breaches > MOST_ROWS)
-            buffer_printf(out, "  - and %zu more\n", result->breaches - MOST_ROWS);
+        if (count > MOST_ROWS)
+            buffer_printf(out, "  - and %zu more\n", count - MOST_ROWS);
     }
     if (gate->results.count)
         buffer_add_byte(out, '\n');
@@ -70,6 +70,34 @@ static void add_callers(struct buffer *out, const struct change_cause *cause)
     interner_free(&callers);
 }
 
+static void add_commits(struct buffer *out, const struct change_cause *cause)
+{
+    if (!cause->commits.count)
+        return;
+    struct buffer text = {0};
+    buffer_printf(&text, "%.*s: these commits touched the code.", BYTES_FORMAT(cause->title));
+    add_line(out, "", &text);
+    for (size_t i = 0; i < number_min(cause->commits.count, MOST_ROWS); i++) {
+        summary_add_commit(&text, &cause->commits.items[i]);
+        add_line(out, "- ", &text);
+    }
+    if (cause->commits.count > MOST_ROWS)
+        buffer_printf(out, "- and %zu more\n", cause->commits.count - MOST_ROWS);
+    buffer_add_byte(out, '\n');
+}
+
+static void add_notes(struct buffer *out, const struct comparison *comparison)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < number_min(comparison->notes.count, MOST_ROWS); i++) {
+        buffer_add_text(&text, comparison->notes.items[i]);
+        add_line(out, i ? "- " : "### Notes\n\n- ", &text);
+    }
+    if (comparison->notes.count > MOST_ROWS)
+        buffer_printf(out, "- and %zu more\n", comparison->notes.count - MOST_ROWS);
+    buffer_add_text(out, comparison->notes.count ? "\n" : "");
+}
+
 static void add_sheet(struct buffer *out, const struct sheet *sheet, bool folded)
 {
     if (!sheet_row_count(sheet))
@@ -98,13 +126,16 @@ void diff_print_markdown(const struct comparison *comparison, struct buffer *out
     buffer_add_byte(out, '\n');
     add_gate(out, &comparison->gate);
     add_gaps(out, &comparison->gaps);
+    add_notes(out, comparison);
 
     struct sheet_list list = {0};
     add_sheet(out, summary_add_causes(&list, comparison, CHANGE_LOST), false);
     const struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
-    for (size_t i = 0; i < number_min(lost->causes.count, MOST_ROWS); i++)
+    for (size_t i = 0; i < number_min(lost->causes.count, MOST_ROWS); i++) {
         if (lost->causes.items[i].changes->callee.size)
             add_callers(out, &lost->causes.items[i]);
+        add_commits(out, &lost->causes.items[i]);
+    }
     size_t totals = list.sheets.count;
     summary_add_figures(&list, comparison);
     summary_add_causes(&list, comparison, CHANGE_GAINED);

@@ -24,5 +24,8 @@ void diff_add_json_text(struct json_writer *json, const char *key, struct bytes 
 void diff_add_json_figure(struct json_writer *json, const char *key, enum column_type type,
                           bool known, uint64_t value);
 
+// The member "commits".
+void diff_add_json_commits(struct json_writer *json, const struct commit_list *commits);
+
 // The members "verdict", "old", "new" and "counts" of the open object.
 void diff_add_json_summary(const struct comparison *comparison, struct json_writer *json);

@@ -43,7 +43,8 @@ static void add_loss(struct sarif_writer *sarif, const struct change_cause *caus
     buffer_printf(&message, "%.*s (", BYTES_FORMAT(cause->title));
     summary_add_extent(&message, cause);
     buffer_printf(&message, "): %.*s", BYTES_FORMAT(first->reason));
-    buffer_printf(&identity, "%" PRIx64, first->callee.size ? first->cause : first->identity);
+    buffer_printf(&identity, "%" PRIx64,
+                  first->callee.size ? first->cause : decision_identity(first->key));
     sarif_add_result(
         sarif, &(struct sarif_result){loss_rule, cause->breaches ? SARIF_ERROR : SARIF_WARNING,
                                       buffer_bytes(&message), places[0], places + 1, count - 1,

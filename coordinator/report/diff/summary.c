@@ -23,6 +23,8 @@ void summary_add_verdict(struct buffer *out, const struct comparison *comparison
                                  : "Incomplete: a rule could not be checked");
     } else if (gate->results.count) {
         buffer_add_text(out, "Passed: no rule fired");
+        if (gate->covered.count)
+            buffer_printf(out, ", with %zu suppressed", gate->covered.count);
     } else {
         buffer_add_text(out, comparison->remarks.lists[CHANGE_LOST].changes.count
                                  ? "Optimizations were lost"
@@ -78,19 +80,59 @@ void summary_add_extent(struct buffer *out, const struct change_cause *cause)
 
 const char *rule_status_name(enum rule_status status)
 {
-    static const char *const names[] = {"held", "fired", "unchecked"};
+    static const char *const names[] = {"held", "fired", "unchecked", "suppressed"};
     return names[status];
 }
 
 void summary_add_rule(struct buffer *out, const struct rule_result *result)
 {
-    buffer_printf(out, "%s %s", result->rule->label,
-                  result->status == RULE_UNCHECKED ? "was not checked"
-                                                   : rule_status_name(result->status));
+    static const char *const words[] = {"held", "fired", "was not checked",
+                                        "would have fired, but is suppressed"};
+    buffer_printf(out, "%s %s", result->rule->label, words[result->status]);
+    if (result->idle_glob)
+        buffer_printf(out, ", but %s matches nothing in either build", result->idle_glob);
     if (result->obstacle)
         buffer_printf(out, ": %s", result->obstacle);
     if (result->rule->reason)
         buffer_printf(out, " (%s)", result->rule->reason);
+}
+
+void summary_add_breach(struct buffer *out, const struct breach *breach)
+{
+    buffer_add_text(out, breach->message);
+    if (breach->suppressed)
+        buffer_printf(out, " (suppressed: %s)", breach->suppressed);
+}
+
+const struct breach *summary_breach(const struct gate *gate, size_t rule, size_t index)
+{
+    size_t fired = 0, covered = 0, own = gate->results.items[rule].breaches;
+    for (size_t i = 0; i < rule; i++) {
+        fired += gate->results.items[i].breaches;
+        covered += gate->results.items[i].covered;
+    }
+    return index < own ? &gate->breaches.items[fired + index]
+                       : &gate->covered.items[covered + index - own];
+}
+
+void summary_add_commit(struct buffer *out, const struct commit *commit)
+{
+    enum { SHORT_ID = 10 };
+    buffer_printf(out, "%.*s %.*s", SHORT_ID, commit->id.data, BYTES_FORMAT(commit->subject));
+}
+
+static int shift_rank(const struct shift *shift)
+{
+    return shift->fired ? 0 : shift->suppressed ? 1 : 2;
+}
+
+size_t summary_row_of_shift(const struct metric_change *change, const struct shift *shift)
+{
+    size_t row = 0;
+    for (const struct shift *other = change->shifts.items; other <= array_last(&change->shifts);
+         other++)
+        row += shift_rank(other) < shift_rank(shift) + (other < shift);
+    return row;
 }
 
 void summary_add_suppression(struct buffer *out, const struct comparison *comparison, size_t index)
@@ -140,8 +182,9 @@ static void add_totals(struct sheet_list *sheets, const struct metric_diff *metr
                                             {"new", "New", COLUMN_TEXT, NULL},
                                             {"change", "Change", COLUMN_TEXT, NULL}};
     struct sheet *sheet = sheet_list_add(
-        sheets, &(struct sheet_layout){"diff_totals", "Figures", "The whole build", NULL, columns,
-                                       COUNT_OF(columns), .brief_rows = METRIC_COUNT});
+        sheets,
+        &(struct sheet_layout){TOTALS_SHEET, "Figures", "The whole build", NULL, columns,
+                               COUNT_OF(columns), .brief_rows = METRIC_COUNT, .anchored = true});
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         const struct metric_change *change = &metrics->metrics[metric];
         const struct metric_words *words = metric_words_of(metric);
@@ -169,6 +212,10 @@ static void add_shift(struct sheet *sheet, const struct shift *shift, enum colum
         difference_add(&text, type, shift->values);
     else
         buffer_printf(&text, "only in %s", side_name(shift->present[OLD] ? OLD : NEW));
+    if (shift->suppressed)
+        buffer_printf(&text, " (suppressed: %s)", shift->suppressed);
+    else if (shift->fired)
+        buffer_add_text(&text, " (fired)");
     const struct cell cells[] = {
         cell_text(shift->name),
         shift->present[OLD] ? cell_number(shift->values[OLD]) : cell_blank(),
@@ -197,7 +244,7 @@ static void add_shifts(struct sheet_list *sheets, const struct metric_diff *metr
     struct sheet *sheet = sheet_list_add(
         sheets, &(struct sheet_layout){words->key, "Figures", words->title,
                                        .column_count = COUNT_OF(columns) - (placed ? 0 : 2),
-                                       .brief_rows = BRIEF_ROWS});
+                                       .brief_rows = BRIEF_ROWS, .anchored = true});
     sheet->layout.columns =
         memcpy(arena_alloc(&sheet->arena, 1, sizeof columns), columns, sizeof columns);
     if (metric == METRIC_COVERAGE)
@@ -207,8 +254,10 @@ static void add_shifts(struct sheet_list *sheets, const struct metric_diff *metr
             arena_printf(&sheet->arena,
                          "Only files that moved by over %.1f times more than the build as a whole.",
                          (double)metrics->time_noise / 100);
-    for (size_t i = 0; i < change->shifts.count; i++)
-        add_shift(sheet, &change->shifts.items[i], words->value_type, placed);
+    for (int rank = 0; rank <= shift_rank(&(struct shift){0}); rank++)
+        for (size_t i = 0; i < change->shifts.count; i++)
+            if (shift_rank(&change->shifts.items[i]) == rank)
+                add_shift(sheet, &change->shifts.items[i], words->value_type, placed);
 }
 
 void summary_add_figures(struct sheet_list *sheets, const struct comparison *comparison)

@@ -4,6 +4,8 @@
 #include "coordinator/analysis/diff/comparison.h"
 #include "coordinator/print/sheet.h"
 
+#define TOTALS_SHEET "diff_totals"
+
 // "Failed: size=5% fired", "Passed" and so on.
 void summary_add_verdict(struct buffer *out, const struct comparison *comparison);
 
@@ -16,11 +18,21 @@ void summary_add_counts(struct buffer *out, const struct comparison *comparison)
 // "45 places, hotness 1,200, 3 suppressed".
 void summary_add_extent(struct buffer *out, const struct change_cause *cause);
 
-// "fired", "held" or "unchecked".
+// "fired", "held", "unchecked" or "suppressed".
 const char *rule_status_name(enum rule_status status);
 
 // The rule's label and status, with its reason and what kept it from being checked.
 void summary_add_rule(struct buffer *out, const struct rule_result *result);
+
+// A rule's breaches, and then those that are covered.
+const struct breach *summary_breach(const struct gate *gate, size_t rule, size_t index);
+void summary_add_breach(struct buffer *out, const struct breach *breach);
+
+// "0123456789 Its subject".
+void summary_add_commit(struct buffer *out, const struct commit *commit);
+
+// The shifts that a rule fired on come first in their sheet, and then those that are covered.
+size_t summary_row_of_shift(const struct metric_change *change, const struct shift *shift);
 
 // What a suppression names, how much it covered, and its reason.
 void summary_add_suppression(struct buffer *out, const struct comparison *comparison, size_t index);

@@ -54,20 +54,20 @@ static void print_gate(struct printer *printer)
     struct buffer *line = &printer->line;
     if (gate->results.count || suppressions->count)
         buffer_add_text(printer->out, "\nGate\n");
-    for (size_t i = 0, first = 0; i < gate->results.count;
-         first += gate->results.items[i++].breaches) {
+    for (size_t i = 0; i < gate->results.count; i++) {
         const struct rule_result *result = &gate->results.items[i];
+        size_t count = result->breaches + result->covered;
         buffer_add_text(line, "  ");
         summary_add_rule(line, result);
         end_line(printer);
-        for (size_t j = 0; j < number_min(result->breaches, printer->limits.rows); j++) {
-            const struct breach *breach = &gate->breaches.items[first + j];
+        for (size_t j = 0; j < number_min(count, printer->limits.rows); j++) {
+            const struct breach *breach = summary_breach(gate, i, j);
             buffer_add_text(line, "    ");
             add_place(line, breach->file, breach->line, 0);
-            buffer_add_text(line, breach->message);
+            summary_add_breach(line, breach);
             end_line(printer);
         }
-        add_remainder(printer, 4, result->breaches, printer->limits.rows);
+        add_remainder(printer, 4, count, printer->limits.rows);
     }
     for (size_t i = 0; i < suppressions->count; i++) {
         buffer_add_text(line, "  ");
@@ -89,6 +89,18 @@ static void print_gaps(struct printer *printer)
     add_remainder(printer, 2, gaps->rows.count, 2 * printer->limits.rows);
 }
 
+static void print_notes(struct printer *printer)
+{
+    const struct comparison *comparison = printer->comparison;
+    if (comparison->notes.count)
+        buffer_add_text(printer->out, "\nNotes\n");
+    for (size_t i = 0; i < number_min(comparison->notes.count, printer->limits.rows); i++) {
+        buffer_printf(&printer->line, "  %s", comparison->notes.items[i]);
+        end_line(printer);
+    }
+    add_remainder(printer, 2, comparison->notes.count, printer->limits.rows);
+}
+
 static void print_cause(struct printer *printer, size_t rank, const struct change_cause *cause)
 {
     struct buffer *line = &printer->line;
@@ -103,6 +115,12 @@ static void print_cause(struct printer *printer, size_t rank, const struct chang
     }
     buffer_printf(line, "     now: %.*s", BYTES_FORMAT(first->reason));
     end_line(printer);
+    for (size_t i = 0; i < number_min(cause->commits.count, printer->limits.places); i++) {
+        buffer_add_text(line, "     commit: ");
+        summary_add_commit(line, &cause->commits.items[i]);
+        end_line(printer);
+    }
+    add_remainder(printer, 5, cause->commits.count, printer->limits.places);
     for (size_t i = 0; i < number_min(cause->count, printer->limits.places); i++) {
         const struct change_side *now = &first[i].sides[NEW];
         buffer_add_text(line, "       ");
@@ -162,6 +180,7 @@ void diff_print_text(const struct comparison *comparison, enum diff_length lengt
     end_line(&printer);
     print_gate(&printer);
     print_gaps(&printer);
+    print_notes(&printer);
     if (length != DIFF_VERDICT) {
         print_changes(&printer, CHANGE_LOST, printer.limits.causes);
         size_t most = length == DIFF_FULL ? printer.limits.causes : 2;

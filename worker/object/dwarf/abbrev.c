@@ -117,6 +117,8 @@ static struct abbrev read_abbrev(const struct section *section, struct cursor *c
         declared |= attribute == DW_AT_declaration;
         abstract |= attribute == DW_AT_inline;
         abbrev.has_constant |= attribute == DW_AT_const_value;
+        abbrev.describes_calls |=
+            attribute == DW_AT_call_all_calls || attribute == DW_AT_GNU_all_call_sites;
         abbrev.artificial |= attribute == DW_AT_artificial;
     }
     abbrev.role = role_of(&abbrev, declared, abstract);

@@ -64,7 +64,7 @@ struct abbrev {
     struct step_list skip, read;
     uint32_t tag;
     uint8_t role;
-    bool has_children, has_constant, artificial;
+    bool has_children, has_constant, artificial, describes_calls;
     uint8_t classes[FIELD_COUNT];
 };
 

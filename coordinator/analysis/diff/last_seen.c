@@ -1,0 +1,313 @@
+#include "coordinator/analysis/diff/last_seen.h"
+
+#include "coordinator/names/compiled_file.h"
+#include "coordinator/names/same_function.h"
+#include "proto/base/path.h"
+#include "proto/model/object/function_table.h"
+#include "proto/model/object/location_table.h"
+
+// Some files: the old side's are taken, and the new side's left out.
+struct swap {
+    struct interner files[SIDE_COUNT];
+};
+
+struct patching {
+    struct last_seen *seen;
+    const struct comparison *step;
+    const struct dataset *datasets[SIDE_COUNT];
+    uint32_t whole_tables; // a bit for each that is taken from the old side as it is
+    struct swap code, times;
+    struct interner mended; // the damaged inputs that the old side makes good
+};
+
+static bool swap_holds(const struct swap *swap, enum side side, struct bytes file)
+{
+    uint32_t id;
+    return interner_find(&swap->files[side], file, &id);
+}
+
+static bool swap_keeps(const struct swap *swap, enum side side, struct bytes file)
+{
+    return swap_holds(swap, side, file) == (side == OLD);
+}
+
+static void note_earlier(struct patching *work, struct bytes file)
+{
+    const struct build *before = &work->step->builds[OLD];
+    const char *night = before->label;
+    for (size_t i = 0; before->last_seen && i < before->last_seen->earlier.count; i++) {
+        const struct earlier_part *part = &before->last_seen->earlier.items[i];
+        if (bytes_equal(part->file, file) || (!part->file.size && night == before->label))
+            night = part->night;
+    }
+    struct arena *arena = &work->seen->arena;
+    array_push(
+        &work->seen->earlier,
+        (struct earlier_part){arena_copy(arena, file), arena_copy(arena, bytes_of(night)).data});
+}
+
+static void add_swap(struct patching *work, struct swap *swap, const struct bytes files[SIDE_COUNT])
+{
+    if (!swap_holds(&work->code, OLD, files[OLD]) && !swap_holds(&work->times, OLD, files[OLD]))
+        note_earlier(work, files[OLD]);
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        if (files[side].size)
+            interner_add(&swap->files[side], files[side]);
+}
+
+// "mix" for "build/mix.c.opt.yaml" and for "src/mix.c".
+static struct bytes stem_of(struct bytes path)
+{
+    struct bytes name = path_name(path);
+    const char *dot = bytes_find(name, BYTES("."));
+    return dot ? bytes_between(name.data, dot) : name;
+}
+
+// Nothing but its name tells which source a damaged input came from. If the old side's was damaged
+// too, there is nothing better to go back to.
+static void plan_damaged(struct patching *work)
+{
+    const struct gaps *gaps = &work->step->gaps;
+    const struct identities *identities = &work->step->remarks.identities;
+    struct interner stems[SIDE_COUNT] = {0};
+    for (size_t i = 0; i < gaps->rows.count && gaps->rows.items[i].kind == GAP_DAMAGED; i++)
+        interner_add(&stems[gaps->rows.items[i].side], stem_of(gaps->rows.items[i].path));
+    for (uint32_t i = 0, id; i < interner_count(&identities->paths[OLD]); i++) {
+        struct bytes files[SIDE_COUNT] = {interner_get(&identities->paths[OLD], i), BYTES("")},
+                     stem = stem_of(files[OLD]);
+        if (!file_is_compiled_alone(files[OLD]) || !interner_find(&stems[NEW], stem, &id) ||
+            interner_find(&stems[OLD], stem, &id))
+            continue;
+        uint32_t partner = identities->files.partners[OLD][i];
+        files[NEW] =
+            partner == NO_PARTNER ? files[OLD] : interner_get(&identities->paths[NEW], partner);
+        add_swap(work, &work->code, files);
+        interner_add(&work->mended, stem);
+    }
+    interner_free(&stems[OLD]);
+    interner_free(&stems[NEW]);
+}
+
+// Returns whether the new side lacks anything.
+static bool plan(struct patching *work)
+{
+    const struct gaps *gaps = &work->step->gaps;
+    bool damaged = problem_table_damaged(work->datasets[NEW]->tables[TABLE_PROBLEMS]),
+         any = damaged;
+    for (size_t i = 0; i < gaps->rows.count; i++) {
+        const struct gap *gap = &gaps->rows.items[i];
+        if (gap->kind != GAP_MISSING || gap->side != NEW || (gap->suppressed && !damaged))
+            continue;
+        any = true;
+        if (!gap->path.size)
+            work->whole_tables |= gap->tables;
+        if (gap->files[OLD].size && gap->tables & CODE_TABLES)
+            add_swap(work, &work->code, gap->files);
+        if (gap->files[OLD].size && gap->tables & TIME_TABLES)
+            add_swap(work, &work->times, gap->files);
+    }
+    if (damaged)
+        plan_damaged(work);
+    if (work->whole_tables)
+        note_earlier(work, BYTES(""));
+    return any;
+}
+
+// By string: the compiled file that a function belongs to, or REMARK_NO_FILE for a header's.
+static uint32_t *find_units(const struct decisions *decisions)
+{
+    const struct remark_table *table = decisions->identities->table;
+    size_t count = interner_count(&table->strings);
+    uint32_t *units = memset(memory_alloc(count + 1, sizeof *units), 0xFF, count * sizeof *units);
+    bool *is_unit = memory_zeroed(count, sizeof *is_unit);
+    for (size_t i = 0; i < table->files.count; i++)
+        is_unit[table->files.items[i]] =
+            file_is_compiled_alone(remark_string(table, table->files.items[i]));
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct remark *row = &table->rows.items[i];
+        struct remark_place home =
+            decisions->homes[decisions->identities->functions[row->function]];
+        // Under LTO a function has lines of other files too, so its own start decides.
+        if (remark_is_located(row) && is_unit[row->place.file] &&
+            (units[row->function] == REMARK_NO_FILE || (home.line && home.file == row->place.file)))
+            units[row->function] = row->place.file;
+    }
+    free(is_unit);
+    return units;
+}
+
+// Any of the missing files may have been the one to use a header's function.
+static void add_remarks(struct patching *work, enum side side)
+{
+    const struct remark_diff *diff = &work->step->remarks;
+    const struct side_identities *own = &diff->identities.sides[side];
+    uint32_t count = interner_count(&own->table->strings),
+             *units = find_units(&diff->decisions[side]);
+    bool *wanted = memory_zeroed(count, sizeof *wanted);
+    for (uint32_t id = 0; id < count; id++) {
+        if (own->functions[id] == NO_PARTNER)
+            continue;
+        if (units[id] != REMARK_NO_FILE)
+            wanted[id] = swap_keeps(&work->code, side, remark_string(own->table, units[id]));
+        else
+            wanted[id] =
+                side == NEW ||
+                (interner_count(&work->code.files[OLD]) &&
+                 !(diff->identities.sides[NEW].uses[own->functions[id]] & FUNCTION_COMPILED));
+        if (side == NEW && (!wanted[id] || work->whole_tables & 1 << TABLE_REMARKS))
+            id_map_add(&work->seen->replaced, stable_name_hash(remark_string(own->table, id)));
+    }
+    if (!(work->whole_tables & 1 << TABLE_REMARKS))
+        blend_add_remarks(work->seen->blend, own->table, wanted);
+    free(wanted);
+    free(units);
+}
+
+static void add_functions(const struct patching *work, enum side side, struct buffer *segment)
+{
+    const struct function_table *table = work->datasets[side]->tables[TABLE_FUNCTIONS];
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct function *row = &table->rows.items[i];
+        bool wanted =
+            file_is_compiled_alone(row->file)
+                ? swap_keeps(&work->code, side, row->file)
+                : side == NEW || (interner_count(&work->code.files[OLD]) &&
+                                  !function_table_find(work->datasets[NEW]->tables[TABLE_FUNCTIONS],
+                                                       row->name));
+        if (wanted)
+            function_fact_encode(&(struct function_fact){row->name, row->file, row->line,
+                                                         row->alias, row->size, row->size},
+                                 segment);
+        if (wanted && row->alias) // only a symbol says so
+            function_fact_encode(&(struct function_fact){row->name, BYTES(""), .alias = true},
+                                 segment);
+    }
+}
+
+static void add_facts(const struct patching *work, enum side side, struct buffer *segment)
+{
+    const struct dataset *dataset = work->datasets[side];
+    const struct provenance_table *table = dataset->tables[TABLE_PROVENANCE];
+    for (size_t i = 0; i < table->rows.count; i++)
+        if (swap_keeps(&work->code, side,
+                       file_names_path(dataset->files, table->rows.items[i].subject)))
+            fact_encode(&table->rows.items[i], segment);
+}
+
+static void add_objects(const struct patching *work, enum side side)
+{
+    struct table_set *merged = &work->seen->blend->merged;
+    const struct dataset *dataset = work->datasets[side];
+    const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
+    struct buffer segment = {0};
+    for (size_t i = 0; i < locations->units.count; i++, segment.size = 0) {
+        if (!swap_keeps(&work->code, side,
+                        file_names_path(dataset->files, locations->units.items[i].name)))
+            continue;
+        location_unit_encode(&locations->units.items[i], &segment);
+        table_set_add_segment(merged, TABLE_LOCATIONS, buffer_bytes(&segment), 0);
+    }
+    add_functions(work, side, &segment);
+    table_set_add_segment(merged, TABLE_FUNCTIONS, buffer_bytes(&segment), 0);
+    segment.size = 0;
+    add_facts(work, side, &segment);
+    table_set_add_segment(merged, TABLE_PROVENANCE, buffer_bytes(&segment), 0);
+    buffer_free(&segment);
+}
+
+// A comparison needs each file's time, and none of the costs.
+static void add_traces(const struct patching *work, enum side side)
+{
+    const struct trace_table *traces = work->datasets[side]->tables[TABLE_TRACES];
+    struct trace_table part = {.strings = traces->strings};
+    for (size_t i = 0; i < traces->traces.count; i++)
+        if (swap_keeps(&work->times, side, trace_string(traces, traces->traces.items[i].source)))
+            array_push(&part.traces, traces->traces.items[i]);
+    table_set_add_table(&work->seen->blend->merged, TABLE_TRACES, &part);
+    array_free(&part.traces);
+}
+
+static void add_problems(const struct patching *work)
+{
+    const struct problem_table *problems = work->datasets[NEW]->tables[TABLE_PROBLEMS];
+    struct problem_table part = {0};
+    for (size_t i = 0, count = problem_table_damaged(problems); i < count; i++) {
+        uint32_t id;
+        if (!interner_find(&work->mended, stem_of(bytes_of(problems->rows.items[i].path)), &id))
+            array_push(&part.rows, problems->rows.items[i]);
+    }
+    table_set_add_table(&work->seen->blend->merged, TABLE_PROBLEMS, &part);
+    array_free(&part.rows);
+}
+
+static void build_blend(struct patching *work, unsigned threads)
+{
+    enum {
+        BY_FILE = 1 << TABLE_PROBLEMS | 1 << TABLE_REMARKS | 1 << TABLE_FUNCTIONS |
+                  1 << TABLE_LOCATIONS | 1 << TABLE_PROVENANCE | 1 << TABLE_TRACES
+    };
+    struct blend *blend = work->seen->blend = blend_new();
+    bool whole_code = work->whole_tables & 1 << TABLE_REMARKS;
+    work->whole_tables |= whole_code << TABLE_PROVENANCE;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++)
+        if (work->whole_tables & 1U << id || !(BY_FILE & 1U << id))
+            table_set_add_table(
+                &blend->merged, id,
+                work->datasets[work->whole_tables & 1U << id ? OLD : NEW]->as_read->tables[id]);
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        add_remarks(work, side);
+        if (!whole_code)
+            add_objects(work, side);
+        if (!(work->whole_tables & 1 << TABLE_TRACES))
+            add_traces(work, side);
+    }
+    add_problems(work);
+    blend_finish(blend, threads);
+}
+
+static bool is_a_total_that_rules_judge(enum metric metric)
+{
+    return metric == METRIC_SIZE || metric == METRIC_COVERAGE;
+}
+
+struct last_seen *last_seen_after(const struct comparison *step, unsigned threads)
+{
+    struct last_seen *seen = memory_zeroed(1, sizeof *seen);
+    struct patching work = {seen, step,
+                            .datasets = {step->builds[OLD].dataset, step->builds[NEW].dataset}};
+    bool lacks_something = plan(&work);
+    if (seen->earlier.count)
+        build_blend(&work, threads);
+    seen->has_totals =
+        step->metrics.metrics[METRIC_SIZE].present[OLD] && !gaps_spoil_totals(&step->gaps, OLD);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        seen->totals[metric] = step->metrics.metrics[metric].judged[OLD];
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        interner_free(&work.code.files[side]);
+        interner_free(&work.times.files[side]);
+    }
+    interner_free(&work.mended);
+    if (lacks_something)
+        return seen;
+    last_seen_free(seen);
+    return NULL;
+}
+
+void last_seen_free(struct last_seen *seen)
+{
+    if (!seen)
+        return;
+    blend_free(seen->blend);
+    array_free(&seen->earlier);
+    id_map_free(&seen->replaced);
+    arena_free(&seen->arena);
+    free(seen);
+}
+
+void last_seen_restore_totals(const struct last_seen *seen, struct metric_diff *metrics)
+{
+    for (enum metric metric = 0; metric < METRIC_COUNT && seen->has_totals; metric++)
+        if (is_a_total_that_rules_judge(metric) && seen->totals[metric])
+            metrics->metrics[metric].totals[OLD] = metrics->metrics[metric].judged[OLD] =
+                seen->totals[metric];
+}

@@ -1,0 +1,103 @@
+#include "coordinator/analysis/diff/unchanged_remarks.h"
+
+#include "coordinator/analysis/remarks/frames.h"
+#include "proto/base/path.h"
+
+// As many instructions can take more bytes, with larger constants or other alignment; but not
+// twice as many.
+enum { SIZE_RATIO = 2, LEAST_SIZE_CHANGE = 32 };
+
+struct instruction_counts {
+    uint64_t by_side[SIDE_COUNT]; // 0 where it is not known
+};
+
+static uint64_t key_of(struct bytes name, struct bytes file)
+{
+    return hash_mix(hash_bytes(name), hash_bytes(path_name(file)));
+}
+
+static void study_side(struct unchanged_remarks *unchanged, enum side side)
+{
+    const struct remark_table *table = unchanged->builds[side].dataset->tables[TABLE_REMARKS];
+    struct remark_selection all = selection_of_all(table);
+    struct frames frames;
+    frames_build(&frames, &all);
+    for (size_t i = 0; i < frames.rows.count; i++) {
+        const struct frame *frame = &frames.rows.items[i];
+        if (frame->place.file == REMARK_NO_FILE)
+            continue;
+        uint32_t id =
+            id_map_add(&unchanged->functions, key_of(remark_string(table, frame->function),
+                                                     remark_string(table, frame->place.file)));
+        if (id == unchanged->instructions.count)
+            array_push(&unchanged->instructions, (struct instruction_counts){0});
+        unchanged->instructions.items[id].by_side[side] = frame->measures[FRAME_INSTRUCTIONS];
+    }
+    frames_free(&frames);
+}
+
+static bool remarks_are_unchanged(struct unchanged_remarks *unchanged, const struct compile *now)
+{
+    for (enum side side = OLD; side < SIDE_COUNT && !unchanged->studied; side++)
+        study_side(unchanged, side);
+    unchanged->studied = true;
+    size_t alike = 0;
+    for (size_t i = 0; i < now->unit->function_count; i++) {
+        const struct location_function *function = &now->unit->functions[i];
+        uint32_t id;
+        if (!function->copies ||
+            !id_map_find(&unchanged->functions, key_of(function->name, function->file), &id))
+            continue;
+        const uint64_t *counts = unchanged->instructions.items[id].by_side;
+        if (counts[OLD] != counts[NEW] || !counts[NEW])
+            return false;
+        alike++;
+    }
+    return alike;
+}
+
+// What differs between two objects' accounts of one function, or NULL. A header's function may have
+// its remarks from another file's compile.
+static const char *plain_difference(const struct location_function *a,
+                                    const struct location_function *b, struct bytes path)
+{
+    if (!bytes_equal(path_name(b->file), path_name(path)) || a->copies != b->copies)
+        return NULL;
+    uint64_t less = number_min(a->code_size, b->code_size),
+             more = number_max(a->code_size, b->code_size);
+    if (more / SIZE_RATIO >= less && more - less >= LEAST_SIZE_CHANGE)
+        return "has another size in the object, though the remarks are the old build's";
+    if (a->copies && !a->inlined_copies != !b->inlined_copies)
+        return "is inlined differently in the object, though the remarks are the old build's";
+    return NULL;
+}
+
+void unchanged_remarks_check(struct unchanged_remarks *unchanged, const struct compile *before,
+                             struct compile *now)
+{
+    const struct location_unit *old_unit = before->unit, *new_unit = now->unit;
+    if (old_unit->totals.code_size == new_unit->totals.code_size ||
+        !remarks_are_unchanged(unchanged, now))
+        return;
+    struct id_map names = {0};
+    ARRAY(const struct location_function *) old_functions = {0};
+    for (size_t i = 0; i < old_unit->function_count; i++)
+        if (id_map_add(&names, hash_bytes(old_unit->functions[i].name)) == old_functions.count)
+            array_push(&old_functions, &old_unit->functions[i]);
+    for (size_t i = 0; i < new_unit->function_count && old_functions.count && !now->fit; i++) {
+        uint32_t id;
+        now->function = new_unit->functions[i].name;
+        if (id_map_find(&names, hash_bytes(now->function), &id) &&
+            (now->misfit =
+                 plain_difference(old_functions.items[id], &new_unit->functions[i], now->path)))
+            now->fit = FIT_STALE;
+    }
+    id_map_free(&names);
+    array_free(&old_functions);
+}
+
+void unchanged_remarks_free(struct unchanged_remarks *unchanged)
+{
+    id_map_free(&unchanged->functions);
+    array_free(&unchanged->instructions);
+}

@@ -1,0 +1,155 @@
+#include "coordinator/analysis/remarks/compiles.h"
+
+#include "coordinator/analysis/remarks/frames.h"
+#include "coordinator/names/compiled_file.h"
+#include "coordinator/names/same_function.h"
+#include "proto/base/path.h"
+#include "proto/model/object/function_table.h"
+
+// Files go by their own names here, since remarks and DWARF may put different folders in front.
+struct check {
+    const struct dataset *dataset;
+    const struct remark_table *remarks;
+    struct frames frames;
+    struct id_map emitted;       // by function_key, of the remarks
+    ARRAY(uint32_t) last_lines;  // by id in `emitted`: the last line on which it starts
+    struct id_map remarked;      // the files that have any remark
+    struct id_map lacking_files; // that have a function which no object has
+    ARRAY(struct bytes) lacking; // by id in `lacking_files`: one such function
+};
+
+static uint64_t file_key(struct bytes path)
+{
+    return hash_bytes(path_name(path));
+}
+
+static uint64_t function_key(struct bytes name, struct bytes path)
+{
+    return hash_mix(hash_bytes(function_stem(name)), file_key(path));
+}
+
+// A hotness threshold drops the remarks of cold functions.
+static bool reports_every_function(const struct check *check)
+{
+    const struct remark_table *remarks = check->remarks;
+    bool any_cold = false;
+    for (size_t i = 0; i < remarks->rows.count && !any_cold; i++)
+        any_cold = !remarks->rows.items[i].hotness;
+    return any_cold && check->frames.rows.count;
+}
+
+static void study_frames(struct check *check)
+{
+    const struct function_table *functions = check->dataset->tables[TABLE_FUNCTIONS];
+    struct id_map built = {0};
+    for (size_t i = 0; i < functions->rows.count; i++)
+        if (functions->rows.items[i].size)
+            id_map_add(&built, hash_bytes(function_stem(functions->rows.items[i].name)));
+    for (size_t i = 0; i < check->frames.rows.count; i++) {
+        const struct frame *frame = &check->frames.rows.items[i];
+        if (frame->place.file == REMARK_NO_FILE)
+            continue;
+        struct bytes name = remark_string(check->remarks, frame->function),
+                     path = remark_string(check->remarks, frame->place.file);
+        uint32_t id = id_map_add(&check->emitted, function_key(name, path)), known;
+        if (id == check->last_lines.count)
+            array_push(&check->last_lines, 0);
+        check->last_lines.items[id] = number_max(
+            check->last_lines.items[id], frame->place.line ? frame->place.line : UINT32_MAX);
+        if (file_is_compiled_alone(path) &&
+            !id_map_find(&built, hash_bytes(function_stem(name)), &known) &&
+            id_map_add(&check->lacking_files, hash_bytes(path)) == check->lacking.count)
+            array_push(&check->lacking, name);
+    }
+    for (size_t i = 0; i < check->remarks->files.count; i++)
+        id_map_add(&check->remarked,
+                   file_key(remark_string(check->remarks, check->remarks->files.items[i])));
+    id_map_free(&built);
+}
+
+static void set_stale(struct compile *compile, struct bytes function, const char *misfit)
+{
+    compile->fit = FIT_STALE;
+    compile->function = function;
+    compile->misfit = misfit;
+}
+
+static void check_fit(const struct check *check, struct compile *compile)
+{
+    const struct location_unit *unit = compile->unit;
+    const struct location_function *unreported = NULL, *moved = NULL;
+    size_t reported = 0;
+    uint32_t id;
+    for (const struct location_function *function = unit->functions;
+         function < unit->functions + unit->function_count; function++) {
+        if (!function->copies || !function->line ||
+            !bytes_equal(path_name(function->file), path_name(compile->path)))
+            continue;
+        bool found =
+            id_map_find(&check->emitted, function_key(function->name, function->file), &id);
+        reported += found;
+        if (!found && (!unreported || function->line < unreported->line))
+            unreported = function;
+        if (found && check->last_lines.items[id] < function->line &&
+            (!moved || function->line < moved->line))
+            moved = function;
+    }
+    if (unreported && !reported && !id_map_find(&check->remarked, file_key(compile->path), &id))
+        compile->fit = FIT_NO_REMARKS;
+    else if (unreported)
+        set_stale(compile, unreported->name, "has code in the object, but no remark on that code");
+    else if (moved)
+        set_stale(compile, moved->name, "starts on another line in the object than in the remarks");
+    else if (id_map_find(&check->lacking_files, hash_bytes(compile->path), &id))
+        set_stale(compile, check->lacking.items[id],
+                  "has remarks on its code, but no code in the object");
+}
+
+static unsigned traits_of(const struct provenance_table *provenance, struct bytes unit)
+{
+    unsigned traits = 0;
+    for (size_t end, i = provenance_find(provenance, FACT_UNIT, unit, &end); i < end; i++)
+        traits |= (unsigned)provenance->rows.items[i].number;
+    return traits;
+}
+
+void compiles_check(struct compiles *compiles, const struct dataset *dataset)
+{
+    const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
+    struct check check = {dataset, .remarks = dataset->tables[TABLE_REMARKS]};
+    *compiles = (struct compiles){0};
+    if (!locations->units.count)
+        return;
+    struct remark_selection all = selection_of_all(check.remarks);
+    frames_build(&check.frames, &all);
+    bool can_tell = reports_every_function(&check);
+    if (can_tell)
+        study_frames(&check);
+    for (size_t i = 0; i < locations->units.count; i++) {
+        const struct location_unit *unit = &locations->units.items[i];
+        struct compile compile = {unit, file_names_path(dataset->files, unit->name),
+                                  .traits =
+                                      traits_of(dataset->tables[TABLE_PROVENANCE], unit->name)};
+        if (!unit->counted)
+            continue;
+        // A program also holds what others compiled, such as the C library, and lacks what the
+        // linker dropped.
+        if (can_tell && compile.traits & UNIT_BY_CLANG && unit->source.role != OBJECT_LINKED &&
+            file_is_compiled_alone(compile.path)) {
+            check_fit(&check, &compile);
+            compiles->held++;
+        }
+        array_push(&compiles->rows, compile);
+    }
+    frames_free(&check.frames);
+    id_map_free(&check.emitted);
+    array_free(&check.last_lines);
+    id_map_free(&check.remarked);
+    id_map_free(&check.lacking_files);
+    array_free(&check.lacking);
+}
+
+void compiles_free(struct compiles *compiles)
+{
+    array_free(&compiles->rows);
+}

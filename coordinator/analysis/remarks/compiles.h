@@ -1,0 +1,34 @@
+// Holds each object against the remarks, and says whether it was optimized.
+//
+// A compiler cache restores an object without its remarks, which leaves none, or an earlier
+// compile's. File times would tell, but copying or unpacking a tree changes those. So this goes by
+// content: clang reports on every function that it emits, at its first line.
+#pragma once
+
+#include "coordinator/merge/dataset.h"
+#include "proto/model/object/location_table.h"
+#include "proto/model/provenance_table.h"
+
+enum remark_fit {
+    FIT_NO_DOUBT, // they fit, or nothing tells
+    FIT_NO_REMARKS,
+    FIT_STALE,
+};
+
+struct compile {
+    const struct location_unit *unit;
+    struct bytes path; // of its source
+    unsigned traits;   // unit_trait bits; where one file is compiled in several ways, those of all
+    enum remark_fit fit;
+    // For FIT_STALE: a function, and what is wrong with it.
+    struct bytes function;
+    const char *misfit;
+};
+
+struct compiles {
+    ARRAY(struct compile) rows; // one for each counted unit
+    size_t held;                // how many could be held against the remarks
+};
+
+void compiles_check(struct compiles *compiles, const struct dataset *dataset);
+void compiles_free(struct compiles *compiles);

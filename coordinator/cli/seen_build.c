@@ -1,0 +1,41 @@
+#include "coordinator/cli/seen_build.h"
+
+struct seen_build *seen_build_open(const char *path, const struct pipeline_request *like,
+                                   const struct source_settings *sources,
+                                   const struct invocation *call)
+{
+    struct seen_build *seen = memory_zeroed(1, sizeof *seen);
+    struct pipeline_request request = *like;
+    request.may_be_damaged = true;
+    if (!compared_build_open(&seen->night, path, &request, sources, call)) {
+        seen_build_close(seen);
+        return NULL;
+    }
+    seen->build = seen->night.build;
+    return seen;
+}
+
+void seen_build_follow(struct seen_build *seen, const struct comparison *step,
+                       const struct invocation *call)
+{
+    struct compared_build *night = &seen->night;
+    seen->patch = last_seen_after(step, night->pipeline.threads);
+    if (seen->patch && seen->patch->blend) {
+        seen->build = build_of(night->build.label, &seen->patch->blend->enriched.dataset,
+                               &night->source_settings, night->pipeline.paths, call->arena);
+        seen->finder = seen->build.checkout.finder;
+        seen->build.checkout.doubts_today = true;
+    }
+    seen->build.last_seen = seen->patch;
+}
+
+void seen_build_close(struct seen_build *seen)
+{
+    if (!seen)
+        return;
+    if (seen->finder)
+        source_finder_free(seen->finder);
+    last_seen_free(seen->patch);
+    compared_build_close(&seen->night);
+    free(seen);
+}
