@@ -7,6 +7,7 @@
 #include "proto/base/path.h"
 #include "proto/base/stream.h"
 #include "proto/wire/claim.h"
+#include "proto/wire/stamp.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,6 +21,7 @@ struct suspect {
 
     struct claim claim;
     uint64_t size, modified;
+    struct file_marks marks;
     struct {
         uint64_t device, inode;
     } identity;
@@ -54,6 +56,7 @@ static bool read_head(const struct roots *roots, struct suspect *suspect,
         suspect->identity.device = status.st_dev;
         suspect->identity.inode = status.st_ino;
         suspect->modified = file_time(status.st_mtim);
+        suspect->marks.stamp = stamp_of(&status);
     }
     struct stream stream;
     struct error damage = {0};
@@ -61,6 +64,8 @@ static bool read_head(const struct roots *roots, struct suspect *suspect,
          more && head->size < CANDIDATE_HEAD_SIZE;)
         more = stream_read(&stream, CANDIDATE_HEAD_SIZE - head->size, head, &damage);
     candidate->head = buffer_bytes(head);
+    suspect->marks.likeness = hash_mix(hash_mix(hash_bytes(candidate->name), suspect->modified),
+                                       stamp_digest(candidate->head, suspect->size));
     candidate->size = suspect->size;
     candidate->compressed = stream.decompressor != NULL;
     stream_close(&stream);
@@ -187,8 +192,10 @@ static void add_inputs(struct discovery *found, const struct search *search, enu
         };
         if (kind == INPUT_SNAPSHOT)
             array_push(&found->snapshots, input);
-        for (; kind != INPUT_SNAPSHOT && input.part < input.parts; input.part++)
+        for (; kind != INPUT_SNAPSHOT && input.part < input.parts; input.part++) {
             array_push(&found->inputs, input);
+            array_push(&found->marks, suspect->marks);
+        }
     }
 }
 
@@ -213,6 +220,7 @@ void discover(struct discovery *found, const struct discovery_request *request,
 void discovery_free(struct discovery *found)
 {
     array_free(&found->inputs);
+    array_free(&found->marks);
     array_free(&found->snapshots);
     arena_free(&found->arena);
 }

@@ -18,8 +18,15 @@ struct discovery_request {
     const struct roots *roots; // if not NULL, nothing outside them is opened
 };
 
+// What tells a file from those that other machines have.
+struct file_marks {
+    uint64_t stamp;    // see stamp.h
+    uint64_t likeness; // of its name, size, modification time and first bytes; a copy has the same
+};
+
 struct discovery {
-    ARRAY(struct input) inputs; // for workers: by kind, position and part
+    ARRAY(struct input) inputs;     // for workers: by kind, position and part
+    ARRAY(struct file_marks) marks; // by input
     ARRAY(struct input) snapshots;
     uint32_t file_count; // the next free position
     struct arena arena;

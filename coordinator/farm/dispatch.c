@@ -176,6 +176,25 @@ static void add_offers(struct dispatcher *dispatcher)
     free(order);
 }
 
+static void drop_repeated_offers(struct dispatcher *dispatcher)
+{
+    size_t count = dispatcher->sites.count;
+    struct offer_overlap *overlaps = memory_zeroed(count, sizeof *overlaps);
+    if (count > 1)
+        offer_drop_repeats(dispatcher->request->found, overlaps);
+    for (size_t i = 1; i < count; i++) {
+        const char *offer = dispatcher->sites.items[i].offer;
+        if (overlaps[i].repeats)
+            complain("%s: %zu of its files are in the run already, and count once", offer,
+                     overlaps[i].repeats);
+        if (overlaps[i].copies)
+            complain("warning: %s: %zu of its files look like copies of others in the run, and "
+                     "count again",
+                     offer, overlaps[i].copies);
+    }
+    free(overlaps);
+}
+
 static void plan(struct dispatcher *dispatcher)
 {
     const struct dispatch_request *request = dispatcher->request;
@@ -306,6 +325,7 @@ bool dispatch_run(const struct dispatch_request *request, size_t *used, struct e
     bool ok = open_doors(&dispatcher, err) && gather_workers(&dispatcher, err);
     if (ok) {
         add_offers(&dispatcher);
+        drop_repeated_offers(&dispatcher);
         plan(&dispatcher);
         ok = read_inputs(&dispatcher, err);
     }

@@ -43,6 +43,8 @@ static void encode_listing(const struct discovery *found, const struct problem_t
         buffer_add_uleb(out, input->size);
         buffer_add_uleb(out, input->named);
         buffer_add_uleb(out, input->position);
+        buffer_add_uleb(out, found->marks.items[i].stamp);
+        buffer_add_uleb(out, found->marks.items[i].likeness);
     }
 }
 
@@ -89,7 +91,7 @@ static void decode_problems(struct cursor *c, struct arena *arena, struct table_
     }
 }
 
-static struct input decode_file(struct cursor *c, struct arena *arena)
+static struct input decode_file(struct cursor *c, struct arena *arena, struct file_marks *marks)
 {
     struct input input = {.path = decode_path(c, arena, PATH_MAX), .weight = 1};
     input.kind = (enum input_kind)cursor_below(c, INPUT_SNAPSHOT);
@@ -97,6 +99,8 @@ static struct input decode_file(struct cursor *c, struct arena *arena)
     input.size = cursor_uleb(c);
     input.named = cursor_below(c, 2);
     input.position = cursor_uleb32(c);
+    marks->stamp = cursor_uleb(c);
+    marks->likeness = cursor_uleb(c);
     return input;
 }
 
@@ -106,7 +110,7 @@ bool offer_is_well_formed(struct bytes listing, struct error *err)
     struct cursor c = cursor_over(listing, err);
     decode_problems(&c, &arena, NULL);
     for (uint64_t inputs = 0; cursor_left(&c);) {
-        inputs += decode_file(&c, &arena).parts;
+        inputs += decode_file(&c, &arena, &(struct file_marks){0}).parts;
         if (inputs > MAX_OFFERED_INPUTS)
             cursor_fail(&c, "an offer has more than 4,194,304 inputs");
     }
@@ -121,12 +125,51 @@ void offer_add(struct bytes listing, uint32_t site, const struct discovery_reque
     struct cursor c = cursor_over(listing, &checked);
     decode_problems(&c, &found->arena, merged);
     for (uint32_t first_position = found->file_count; cursor_left(&c);) {
-        struct input input = decode_file(&c, &found->arena);
+        struct file_marks marks;
+        struct input input = decode_file(&c, &found->arena, &marks);
         input.site = site;
         input.options = request->options[input.kind];
         input.position += first_position;
         found->file_count = (uint32_t)number_max(found->file_count, input.position + 1);
-        for (; input.part < input.parts; input.part++)
+        for (; input.part < input.parts; input.part++) {
             array_push(&found->inputs, input);
+            array_push(&found->marks, marks);
+        }
     }
+}
+
+struct first_sites {
+    struct interner keys;
+    ARRAY(uint32_t) sites;
+};
+
+// Within one site, discovery has already decided what is a repeat.
+static bool is_from_another_site(struct first_sites *seen, const void *key, size_t size,
+                                 uint32_t site)
+{
+    uint32_t id = interner_add(&seen->keys, (struct bytes){key, size});
+    if (id == seen->sites.count)
+        array_push(&seen->sites, site);
+    return seen->sites.items[id] != site;
+}
+
+void offer_drop_repeats(struct discovery *found, struct offer_overlap *overlaps)
+{
+    struct first_sites seen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < found->inputs.count; i++) {
+        struct input input = found->inputs.items[i];
+        struct file_marks marks = found->marks.items[i];
+        if (is_from_another_site(&seen, &marks, sizeof marks, input.site)) {
+            overlaps[input.site].repeats += !input.part;
+            continue;
+        }
+        if (is_from_another_site(&seen, &marks.likeness, sizeof marks.likeness, input.site))
+            overlaps[input.site].copies += !input.part;
+        found->inputs.items[kept] = input;
+        found->marks.items[kept++] = marks;
+    }
+    found->inputs.count = found->marks.count = kept;
+    interner_free(&seen.keys);
+    array_free(&seen.sites);
 }

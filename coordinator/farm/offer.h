@@ -15,3 +15,12 @@ bool offer_is_well_formed(struct bytes listing, struct error *err);
 // Appends the inputs of a well-formed listing, after all that `found` holds.
 void offer_add(struct bytes listing, uint32_t site, const struct discovery_request *request,
                struct discovery *found, struct table_set *merged);
+
+// How many of an offer's files the coordinator or an earlier offer has too.
+struct offer_overlap {
+    size_t repeats; // the very same files, as in a shared folder
+    size_t copies;  // files that only look the same
+};
+
+// Leaves the repeats out, once all offers are added. `overlaps` is by site, and is added to.
+void offer_drop_repeats(struct discovery *found, struct offer_overlap *overlaps);

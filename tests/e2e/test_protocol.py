@@ -128,7 +128,7 @@ class Protocol(FarmCase):
         self.start_run("-j1", "--min-workers", 1, "--worker-timeout", 3)
         peer = self.joined(b"/far on gone")
         peer.expect("LIST")
-        peer.done(b"\x00" + b"\x0efar/a.opt.yaml" + bytes([0, 0, 100, 0, 0]))
+        peer.done(b"\x00" + b"\x0efar/a.opt.yaml" + bytes([0, 0, 100, 0, 0, 1, 1]))
         self.assertEqual(peer.expect("TASK")[1][0][0], b"far/a.opt.yaml")
         late = self.joined(b"/near on late")
         late.send("GOODBYE")

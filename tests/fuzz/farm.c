@@ -17,6 +17,7 @@ static void add_listing(struct bytes listing)
     table_set_init(&merged);
     offer_add(listing, 1, &(struct discovery_request){.options = options, .threads = 1}, &found,
               &merged);
+    offer_drop_repeats(&found, (struct offer_overlap[2]){0});
     table_set_free(&merged);
     discovery_free(&found);
 }
