@@ -3,6 +3,7 @@
 #include "proto/base/compression.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
+#include "proto/wire/stamp.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -78,4 +79,37 @@ bool fetch_range(struct link *link, const char *path, struct extent range, struc
     if (link->state != LINK_OPEN)
         return fail_with(err, "the coordinator is gone");
     return !error_is_set(&refusal) || fail_with(err, "%s", refusal.what);
+}
+
+static bool await_digest(struct link *link, struct message *answer)
+{
+    while (link->state == LINK_OPEN)
+        if (link_receive(link, LINK_WAIT_MS, answer) && answer->type == MESSAGE_DIGEST)
+            return true;
+    return false;
+}
+
+bool fetch_is_needless(struct link *link, const char *path, struct extent range, int fd,
+                       uint64_t size)
+{
+    struct buffer own = {0};
+    struct message check = {
+        .type = MESSAGE_CHECK, .path = bytes_of(path), .stamp = stamp_of_open(fd)};
+    struct message answer;
+    bool same;
+    // A chunk at a time, so that a large file does not hold the coordinator up.
+    do {
+        check.offset = range.start;
+        check.size = chunk_at(range.start, range).end - range.start;
+        range.start += check.size;
+        link_send(link, check);
+        same = await_digest(link, &answer);
+        if (!same || answer.stamp == check.stamp)
+            break;
+        char *bytes = buffer_reserve(&own, check.size);
+        same = file_read_at(fd, check.offset, bytes, check.size, &(struct error){0}) &&
+               answer.digest == stamp_digest((struct bytes){bytes, check.size}, size);
+    } while (same && range.start < range.end);
+    buffer_free(&own);
+    return same;
 }

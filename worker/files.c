@@ -2,6 +2,7 @@
 
 #include "proto/base/file.h"
 #include "proto/base/path.h"
+#include "proto/wire/stamp.h"
 
 #include <limits.h>
 #include <unistd.h>
@@ -25,10 +26,19 @@ static int hand_over(const struct fetched *copy, bool complete)
     return complete ? copy->fd : -1;
 }
 
+// Spares the file's other parts the same work.
+static void keep_if_whole(struct files *files, const struct input *input, struct extent extent,
+                          int fd)
+{
+    if (input->parts == 1 || extent.end - extent.start != input->size)
+        return;
+    files_close(files);
+    files->kept_path = memory_printf("%s", input->path);
+    files->kept_fd = dup(fd);
+}
+
 static int fetch_input(struct files *files, const struct input *input, struct error *err)
 {
-    if (files->kept_path && strcmp(files->kept_path, input->path) == 0)
-        return dup(files->kept.fd);
     struct fetched copy = {.fd = -1};
     struct extent extent = extent_of(input), missing = extent;
     bool ok;
@@ -36,13 +46,23 @@ static int fetch_input(struct files *files, const struct input *input, struct er
         (ok = fetch_range(files->link, input->path, missing, &copy, &files->fetched_bytes, err)) &&
         copy.size == input->size && extent_grow(&extent, input, copy.fd))
         missing = (struct extent){missing.end, extent.end};
-    if (ok && input->parts > 1 && extent.end - extent.start == copy.size) {
-        files_close(files);
-        files->kept_path = memory_printf("%s", input->path);
-        files->kept = copy;
-        copy.fd = dup(copy.fd);
-    }
+    if (ok && copy.size == input->size)
+        keep_if_whole(files, input, extent, copy.fd);
     return hand_over(&copy, ok);
+}
+
+// Another machine may well have another build at the same path, even with the same sizes and times.
+static bool is_true_copy(struct files *files, const struct input *input, int fd)
+{
+    if (file_modified(fd) != input->modified)
+        return false;
+    struct extent extent = extent_of(input);
+    while (extent_grow(&extent, input, fd))
+        continue;
+    if (!fetch_is_needless(files->link, input->path, extent, fd, input->size))
+        return false;
+    keep_if_whole(files, input, extent, fd);
+    return true;
 }
 
 int files_open_input(struct files *files, const struct input *input, struct error *err)
@@ -50,10 +70,12 @@ int files_open_input(struct files *files, const struct input *input, struct erro
     uint64_t size = 0;
     if (files->link->channel == CHANNEL_LOCAL || files->offered)
         return files_open_companion(files, input->path, &size, err);
+    uint64_t stamp = cursor_uint(&files->stamps, sizeof stamp);
+    if (files->kept_path && strcmp(files->kept_path, input->path) == 0)
+        return dup(files->kept_fd);
     int fd = open_shared(files, input->path, &size);
-    // Another machine may well have another build at the same path.
-    files->shared = fd >= 0 && size == input->size && file_modified(fd) == input->modified;
-    if (files->shared)
+    if (fd >= 0 && size == input->size &&
+        (stamp_of_open(fd) == stamp || is_true_copy(files, input, fd)))
         return fd;
     if (fd >= 0)
         close(fd);
@@ -67,9 +89,11 @@ int files_open_companion(struct files *files, const char *path, uint64_t *size, 
         return file_open(path, size, err);
     if (files->offered)
         return roots_open(files->roots, path, size, err);
-    int fd = files->shared ? open_shared(files, path, size) : -1;
-    if (fd >= 0)
+    int fd = open_shared(files, path, size);
+    if (fd >= 0 && fetch_is_needless(files->link, path, (struct extent){0, *size}, fd, *size))
         return fd;
+    if (fd >= 0)
+        close(fd);
     struct fetched copy = {.fd = -1};
     bool ok = fetch_range(files->link, path, (struct extent){0, UINT64_MAX}, &copy,
                           &files->fetched_bytes, err);
@@ -80,7 +104,7 @@ int files_open_companion(struct files *files, const char *path, uint64_t *size, 
 void files_close(struct files *files)
 {
     if (files->kept_path)
-        close(files->kept.fd);
+        close(files->kept_fd);
     free(files->kept_path);
     files->kept_path = NULL;
 }

@@ -2,23 +2,24 @@
 // coordinator.
 #pragma once
 
+#include "proto/base/cursor.h"
 #include "proto/base/roots.h"
 #include "worker/fetch.h"
 
 struct files {
     struct link *link;
     const struct roots *roots;
-    const char *folder; // the coordinator's working folder
-    bool offered;       // this task's inputs are the worker's own
-    bool shared;        // the input in hand was found under a root
+    const char *folder;   // the coordinator's working folder
+    bool offered;         // this task's inputs are the worker's own
+    struct cursor stamps; // of the task's inputs that are still to be opened
     uint64_t fetched_bytes;
 
-    // The last file of several parts that had to be fetched whole.
+    // The last file of several parts that had to be fetched or checked whole.
     char *kept_path;
-    struct fetched kept;
+    int kept_fd;
 };
 
-// Both are like file_open.
+// Both are like file_open. Open each input of a task once, in order.
 int files_open_input(struct files *files, const struct input *input, struct error *err);
 int files_open_companion(struct files *files, const char *path, uint64_t *size, struct error *err);
 

@@ -117,7 +117,8 @@ static bool take_in(struct link *link, const struct message *message)
         link->credit += current && message->attempt == link->attempt;
         return false;
     default:
-        return message->type == MESSAGE_DATA && current && message->attempt == link->attempt;
+        return (message->type == MESSAGE_DATA || message->type == MESSAGE_DIGEST) && current &&
+               message->attempt == link->attempt;
     }
 }
 

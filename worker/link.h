@@ -36,8 +36,8 @@ void link_close(struct link *link);
 // Does nothing unless the link is open.
 void link_send(struct link *link, struct message message);
 
-// Waits up to `timeout_ms` for a WELCOME, LIST, TASK or DATA, which is valid until the next call.
-// Other messages change the link's state or credit, and end the wait too.
+// Waits up to `timeout_ms` for a WELCOME, LIST, TASK, DATA or DIGEST, which is valid until the next
+// call. Other messages change the link's state or credit, and end the wait too.
 bool link_receive(struct link *link, int timeout_ms, struct message *message);
 
 // Lets the coordinator know how far the task is, and takes in what it has sent meanwhile.

@@ -104,6 +104,8 @@ static void read_inputs(struct worker *worker, const struct message *task)
         inputs[i] = task->inputs[i];
         inputs[i].path = arena_copy(&arena, bytes_of(inputs[i].path)).data;
     }
+    struct error ignored = {0};
+    worker->files.stamps = cursor_over(arena_copy(&arena, task->content), &ignored);
     worker->files.offered = task->offered;
     worker->files.fetched_bytes = 0;
     task_run(inputs, task->input_count,
@@ -203,7 +205,7 @@ static enum link_state serve_connection(const struct worker_settings *settings,
             continue;
         if (message.type == MESSAGE_WELCOME)
             take_terms(&worker, &message);
-        else if (message.type != MESSAGE_DATA)
+        else if (message.type == MESSAGE_TASK || message.type == MESSAGE_LIST)
             serve_attempt(&worker, &message);
     }
     link_say_goodbye(link);

@@ -176,7 +176,7 @@ static void handle_attempt(struct dispatcher *dispatcher, struct peer *peer,
         return;
     if (message->type == MESSAGE_HEARTBEAT) {
         note_progress(dispatcher, peer, message);
-    } else if (message->type == MESSAGE_FETCH) {
+    } else if (message->type == MESSAGE_FETCH || message->type == MESSAGE_CHECK) {
         send_file(dispatcher, peer, message, err);
     } else if (message->type == MESSAGE_DONE) {
         complete(dispatcher, peer, message, err);
@@ -194,6 +194,7 @@ static void handle(struct dispatcher *dispatcher, struct peer *peer, const struc
     switch (message->type) {
     case MESSAGE_HEARTBEAT:
     case MESSAGE_FETCH:
+    case MESSAGE_CHECK:
     case MESSAGE_CHUNK:
     case MESSAGE_DONE:
         handle_attempt(dispatcher, peer, message, err);

@@ -4,6 +4,7 @@
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 #include "proto/wire/object_format.h"
+#include "proto/wire/stamp.h"
 
 #include <unistd.h>
 
@@ -20,29 +21,46 @@ static bool may_be_sent(int fd, uint64_t size, const char *path, const struct in
            object_format_of(head) != FORMAT_UNKNOWN;
 }
 
-struct message file_service_answer(struct file_service *service, const struct message *fetch,
+// Valid until the next call.
+static struct bytes read_range(struct file_service *service, int fd, uint64_t file_size,
+                               const struct message *request, bool may_be_read)
+{
+    size_t size = number_min(number_min(request->size, CHUNK_SIZE),
+                             file_size - number_min(request->offset, file_size));
+    char *plain = buffer_reserve(&service->plain, size);
+    // Of any other file a reader would learn only that it is no object, as it does from zeros.
+    if (!may_be_read)
+        memset(plain, 0, size);
+    else if (!file_read_at(fd, request->offset, plain, size, &service->fault))
+        size = 0;
+    return (struct bytes){plain, size};
+}
+
+struct message file_service_answer(struct file_service *service, const struct message *request,
                                    const struct input *inputs, size_t count)
 {
-    struct message data = {.type = MESSAGE_DATA};
+    bool is_check = request->type == MESSAGE_CHECK;
+    struct message answer = {.type = is_check ? MESSAGE_DIGEST : MESSAGE_DATA};
     service->fault = (struct error){0};
-    service->plain.size = service->packed.size = 0;
-    int fd = file_open(fetch->path.data, &data.size, &service->fault);
+    service->packed.size = 0;
+    int fd = file_open(request->path.data, &answer.size, &service->fault);
     if (fd >= 0) {
-        data.modified = file_modified(fd);
-        size_t size = number_min(number_min(fetch->size, CHUNK_SIZE),
-                                 data.size - number_min(fetch->offset, data.size));
-        char *plain = buffer_reserve(&service->plain, size);
-        // Of any other file a reader would learn only that it is no object, as it does from zeros.
-        if (!may_be_sent(fd, data.size, fetch->path.data, inputs, count))
-            memset(plain, 0, size);
-        else if (!file_read_at(fd, fetch->offset, plain, size, &service->fault))
-            size = 0;
-        compress_zstd((struct bytes){plain, size}, &service->packed);
+        answer.modified = file_modified(fd);
+        answer.stamp = stamp_of_open(fd);
+        if (!is_check || answer.stamp != request->stamp) {
+            struct bytes range =
+                read_range(service, fd, answer.size, request,
+                           may_be_sent(fd, answer.size, request->path.data, inputs, count));
+            if (is_check)
+                answer.digest = stamp_digest(range, answer.size);
+            else
+                compress_zstd(range, &service->packed);
+        }
         close(fd);
     }
-    data.text = bytes_of(service->fault.what);
-    data.content = buffer_bytes(&service->packed);
-    return data;
+    answer.text = bytes_of(service->fault.what);
+    answer.content = buffer_bytes(&service->packed);
+    return answer;
 }
 
 void file_service_free(struct file_service *service)

@@ -95,11 +95,17 @@ void peer_assign(struct dispatcher *dispatcher, struct peer *peer)
     } else if (scheduler_take(scheduler, peer->site, dispatcher->now_us, &peer->task)) {
         const struct task *task = &scheduler->tasks.items[peer->task];
         dispatcher->request->log->reissues += task->attempts > 1;
+        const struct file_marks *marks = dispatcher->request->found->marks.items + task->first;
+        struct buffer stamps = {0};
+        for (size_t i = 0; i < task->count; i++)
+            buffer_add_little_endian(&stamps, marks[i].stamp, sizeof marks[i].stamp);
         begin_attempt(dispatcher, peer,
                       (struct message){.type = MESSAGE_TASK,
                                        .offered = scheduler->inputs[task->first].site != 0,
                                        .inputs = scheduler->inputs + task->first,
-                                       .input_count = task->count});
+                                       .input_count = task->count,
+                                       .content = buffer_bytes(&stamps)});
+        buffer_free(&stamps);
     }
 }
 

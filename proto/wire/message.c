@@ -28,7 +28,7 @@ static const struct field layouts[MESSAGE_TYPE_COUNT][MAX_FIELDS] = {
     [MESSAGE_WELCOME] = {NUMBER(lease_ms), TEXT(path), TEXT(cache), NUMBER(cache_size)},
     [MESSAGE_HEARTBEAT] = {NUMBER(bytes_read), NUMBER(steps)},
     [MESSAGE_LIST] = {CONTENT},
-    [MESSAGE_TASK] = {NUMBER(offered), {FIELD_INPUTS, 0}},
+    [MESSAGE_TASK] = {NUMBER(offered), {FIELD_INPUTS, 0}, CONTENT},
     [MESSAGE_FETCH] = {TEXT(path), NUMBER(offset), NUMBER(size)},
     [MESSAGE_DATA] = {TEXT(text), NUMBER(size), NUMBER(modified), CONTENT},
     [MESSAGE_CHUNK] = {CONTENT},
@@ -38,6 +38,8 @@ static const struct field layouts[MESSAGE_TYPE_COUNT][MAX_FIELDS] = {
                       NUMBER(telemetry.cache_misses), PHASE(TASK_PHASE_WAIT),
                       PHASE(TASK_PHASE_READ), PHASE(TASK_PHASE_SEND)},
     [MESSAGE_WARNING] = {TEXT(text)},
+    [MESSAGE_CHECK] = {TEXT(path), NUMBER(offset), NUMBER(size), NUMBER(stamp)},
+    [MESSAGE_DIGEST] = {NUMBER(stamp), NUMBER(digest)},
 };
 
 static size_t field_count(enum message_type type)

@@ -30,6 +30,8 @@ enum message_type {
     MESSAGE_STRANGER,  // coordinator: I do not know this connection; start again
     MESSAGE_GOODBYE,   // worker: I am leaving
     MESSAGE_STOP,      // coordinator: the run is over, or I have noted your goodbye
+    MESSAGE_CHECK,     // worker: is my file yours?
+    MESSAGE_DIGEST,    // coordinator: its stamp, and if that differs, a digest of the range
     MESSAGE_TYPE_COUNT
 };
 
@@ -53,16 +55,17 @@ struct message {
     uint64_t run, attempt; // an attempt is one handing-out of one task; 0 stands for none
 
     struct bytes version, name;
-    struct bytes offer; // the same for all workers that offer the same files; or empty
-    struct bytes path;  // WELCOME: the coordinator's working folder; FETCH: the file
-    struct bytes cache; // its address, or empty
-    struct bytes text;  // for people
-    struct bytes content;
+    struct bytes offer;   // the same for all workers that offer the same files; or empty
+    struct bytes path;    // WELCOME: the coordinator's working folder; FETCH, CHECK: the file
+    struct bytes cache;   // its address, or empty
+    struct bytes text;    // for people
+    struct bytes content; // TASK: each input's stamp, in 8 bytes
     uint64_t lease_ms, cache_size;
     uint64_t bytes_read, steps; // `steps` grows as long as the worker is not stuck
-    uint64_t offset, size;      // FETCH: of the range; DATA: `size` is that of the file
+    uint64_t offset, size;      // FETCH, CHECK: of the range; DATA: `size` is that of the file
     uint64_t modified;
-    uint64_t offered; // not 0 if the inputs are the worker's own
+    uint64_t stamp, digest; // see stamp.h
+    uint64_t offered;       // not 0 if the inputs are the worker's own
     const struct input *inputs;
     size_t input_count;
     struct telemetry telemetry;

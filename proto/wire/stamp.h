@@ -14,6 +14,12 @@ static inline uint64_t stamp_of(const struct stat *status)
     return hash_mix(hash_mix(stamp, file_time(status->st_mtim)), file_time(status->st_ctim));
 }
 
+static inline uint64_t stamp_of_open(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 ? stamp_of(&status) : 0;
+}
+
 // What is compared of a copy: one range of its bytes, and the size of the whole.
 static inline uint64_t stamp_digest(struct bytes range, uint64_t file_size)
 {

@@ -124,6 +124,12 @@ class Protocol(FarmCase):
         peer.send("FETCH", bytes(private), 0, 1 << 60)
         self.assertEqual(zstd(peer.expect("DATA")[3], "-d"), bytes(19))
 
+        def digest(content):
+            private.write_text(content)
+            peer.send("CHECK", bytes(private), 0, 1, 0)
+            return peer.expect("DIGEST")[1]
+        self.assertEqual(digest("yes"), digest("no!"))
+
     def test_lost_and_late_offers_are_named(self):
         self.start_run("-j1", "--min-workers", 1, "--worker-timeout", 3)
         peer = self.joined(b"/far on gone")

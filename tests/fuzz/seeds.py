@@ -59,8 +59,9 @@ PATTERNS = {
 
 # The fields of the messages, in the order of their types.
 MESSAGES = [[b"1.0.0", b"name", b""], [b"why"], [9000, b"/", b"cache", 1], [7, 1], [b""],
-            [0, [[b"a.o", 3, 0, 2, 1, 99, 5]]], [b"a.dwo", 0, 9], [b"", 9, 5, b"data"], [b"\1\0\7"],
-            [], [b"\0\0\1a\0\1\1\1\1\1", *range(13)], [b"text"], [], [], []]
+            [0, [[b"a.o", 3, 0, 2, 1, 99, 5]], bytes(8)], [b"a.dwo", 0, 9], [b"", 9, 5, b"data"],
+            [b"\1\0\7"], [], [b"\0\1a\0\1\1\1\1\1\1", *range(13)], [b"text"], [], [], [],
+            [b"a.dwo", 0, 9, 7], [7, 8]]
 
 OTHERS = {
     "message": [msgpack.packb([1, kind, 2, 3, fields]) for kind, fields in enumerate(MESSAGES)],
