@@ -62,6 +62,10 @@ static void write_snapshot(struct analysis *analysis)
 
 static void write_reports(struct analysis *analysis)
 {
+    struct report *report = &analysis->report;
+    report->sources =
+        source_finder_new(&analysis->settings->site.sources, analysis->pipeline.paths,
+                          report->dataset->tables[TABLE_REMARKS], report->dataset->files);
     for (enum format format = 0; format < FORMAT_COUNT; format++) {
         if (!(analysis->formats & 1U << format) || !outputs[format].print)
             continue;
@@ -70,6 +74,7 @@ static void write_reports(struct analysis *analysis)
         output_folder_write(analysis->folder, outputs[format].file, buffer_bytes(&text));
         buffer_free(&text);
     }
+    source_finder_free(report->sources);
     for (size_t i = 0; view_at(i); i++)
         if (view_at(i)->export)
             view_at(i)->export(&analysis->report, analysis->folder);

@@ -2,12 +2,17 @@
 
 #include "coordinator/names/short_name.h"
 #include "proto/base/hash.h"
+#include "proto/base/number.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
 #define SCHEMA \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+// GitHub refuses more results, or more than 10 MB after gzip.
+enum { MOST_RESULTS = 25000, MOST_NOTIFICATIONS = 1000 };
+#define LARGEST_FILE (48 * MIB)
 
 static const char *const level_names[] = {
     [SARIF_NOTE] = "note", [SARIF_WARNING] = "warning", [SARIF_ERROR] = "error"};
@@ -36,11 +41,15 @@ static bool starts_with_drive(struct bytes path)
            (path.data[2] == '\\' || path.data[2] == '/');
 }
 
+static bool is_absolute(struct bytes path)
+{
+    return starts_with_drive(path) || bytes_starts_with(path, BYTES("/"));
+}
+
 static void add_artifact(struct sarif_writer *sarif, struct bytes path)
 {
     struct buffer *uri = &sarif->text;
-    bool windows = starts_with_drive(path),
-         absolute = windows || bytes_starts_with(path, BYTES("/"));
+    bool windows = starts_with_drive(path), absolute = is_absolute(path);
     uri->size = 0;
     if (absolute)
         buffer_add_text(uri, windows ? "file:///" : "file://");
@@ -63,13 +72,11 @@ static void add_physical_location(struct sarif_writer *sarif, const struct sarif
     struct json_writer *json = &sarif->json;
     json_begin_object(json, "physicalLocation");
     add_artifact(sarif, place->file);
-    if (place->line) {
-        json_begin_object(json, "region");
-        json_uint(json, "startLine", place->line);
-        if (place->column)
-            json_uint(json, "startColumn", place->column);
-        json_end_object(json);
-    }
+    json_begin_object(json, "region");
+    json_uint(json, "startLine", number_max(place->line, 1));
+    if (place->line && place->column)
+        json_uint(json, "startColumn", place->column);
+    json_end_object(json);
     json_end_object(json);
 }
 
@@ -88,27 +95,58 @@ static void add_logical_location(struct sarif_writer *sarif, struct bytes functi
 }
 
 // The schema wants the locations of a list to differ, which their ids see to.
-static void add_locations(struct sarif_writer *sarif, const char *key,
-                          const struct sarif_place *places, size_t count, size_t first_id)
+static void add_location(struct sarif_writer *sarif, const struct sarif_place *place, size_t id)
 {
-    json_begin_array(&sarif->json, key);
-    for (size_t i = 0; i < count; i++) {
-        json_begin_object(&sarif->json, NULL);
-        json_uint(&sarif->json, "id", first_id + i);
-        if (places[i].file.size)
-            add_physical_location(sarif, &places[i]);
-        if (places[i].function.size)
-            add_logical_location(sarif, places[i].function);
-        if (places[i].note.size)
-            add_message(sarif, "message", places[i].note);
-        json_end_object(&sarif->json);
-    }
-    json_end_array(&sarif->json);
+    json_begin_object(&sarif->json, NULL);
+    json_uint(&sarif->json, "id", id);
+    add_physical_location(sarif, place);
+    if (place->function.size)
+        add_logical_location(sarif, place->function);
+    if (place->note.size)
+        add_message(sarif, "message", place->note);
+    json_end_object(&sarif->json);
 }
 
-void sarif_open(struct sarif_writer *sarif, struct buffer *out)
+// GitHub refuses the whole file for one location without a file, and annotates only the first
+// location, if that is in the repository.
+static void add_locations(struct sarif_writer *sarif, const struct sarif_result *result)
 {
-    *sarif = (struct sarif_writer){0};
+    ARRAY(struct sarif_place) places = {0};
+    size_t first = 0;
+    for (size_t i = 0; i <= result->related_count; i++) {
+        struct sarif_place place = i ? result->related[i - 1] : result->place;
+        if (!place.file.size)
+            continue;
+        place.file = checkout_path_of(&sarif->checkout, place.file);
+        array_push(&places, place);
+        if (is_absolute(places.items[first].file) && !is_absolute(place.file))
+            first = places.count - 1;
+    }
+    if (!places.count) {
+        if (!sarif->any_file.size)
+            sarif->any_file = checkout_any_file(&sarif->checkout);
+        array_push(&places,
+                   (struct sarif_place){sarif->any_file, .function = result->place.function,
+                                        result->place.note});
+    }
+    json_begin_array(&sarif->json, "locations");
+    add_location(sarif, &places.items[first], 0);
+    json_end_array(&sarif->json);
+    if (places.count > 1 && sarif->out->size < LARGEST_FILE / 2) {
+        json_begin_array(&sarif->json, "relatedLocations");
+        for (size_t i = 0; i < places.count; i++)
+            if (i != first)
+                add_location(sarif, &places.items[i], i + (i < first));
+        json_end_array(&sarif->json);
+    }
+    array_free(&places);
+}
+
+void sarif_open(struct sarif_writer *sarif, struct source_finder *sources,
+                const void *const tables[TABLE_COUNT], struct buffer *out)
+{
+    *sarif = (struct sarif_writer){.out = out};
+    checkout_open(&sarif->checkout, sources, tables);
     struct json_writer *json = &sarif->json;
     json_open(json, out, JSON_INDENTED);
     json_begin_object(json, NULL);
@@ -122,6 +160,10 @@ void sarif_open(struct sarif_writer *sarif, struct buffer *out)
 void sarif_add_result(struct sarif_writer *sarif, const struct sarif_result *result)
 {
     struct json_writer *json = &sarif->json;
+    if (++sarif->results > MOST_RESULTS || sarif->out->size > LARGEST_FILE) {
+        sarif->left_out++;
+        return;
+    }
     uint32_t rule = interner_add(&sarif->rule_ids, bytes_of(result->rule.id));
     if (rule == sarif->rules.count)
         array_push(&sarif->rules, result->rule);
@@ -131,10 +173,7 @@ void sarif_add_result(struct sarif_writer *sarif, const struct sarif_result *res
     json_uint(json, "ruleIndex", rule);
     json_text(json, "level", level_names[result->level]);
     add_message(sarif, "message", result->message);
-    if (result->place.file.size || result->place.function.size)
-        add_locations(sarif, "locations", &result->place, 1, 0);
-    if (result->related_count)
-        add_locations(sarif, "relatedLocations", result->related, result->related_count, 1);
+    add_locations(sarif, result);
     if (result->identity.size) {
         sarif->text.size = 0;
         buffer_printf(&sarif->text, "%016" PRIx64, hash_bytes(result->identity));
@@ -170,15 +209,25 @@ static void add_tool(struct sarif_writer *sarif)
         json_begin_object(json, NULL);
         json_text(json, "id", rule->id);
         add_message(sarif, "shortDescription", bytes_of(rule->title));
-        if (rule->description)
-            add_message(sarif, "fullDescription", bytes_of(rule->description));
-        if (rule->help)
-            add_message(sarif, "help", bytes_of(rule->help));
+        // GitHub requires both.
+        const char *description = rule->description ? rule->description : rule->title;
+        add_message(sarif, "fullDescription", bytes_of(description));
+        add_message(sarif, "help", bytes_of(rule->help ? rule->help : description));
         json_end_object(json);
     }
     json_end_array(json);
     json_end_object(json);
     json_end_object(json);
+}
+
+// Takes the text, and leaves its buffer empty.
+static void add_notification(struct sarif_writer *sarif, struct buffer *text)
+{
+    json_begin_object(&sarif->json, NULL);
+    json_text(&sarif->json, "level", level_names[SARIF_WARNING]);
+    add_message(sarif, "message", buffer_bytes(text));
+    json_end_object(&sarif->json);
+    buffer_free(text);
 }
 
 static void add_invocation(struct sarif_writer *sarif)
@@ -189,18 +238,18 @@ static void add_invocation(struct sarif_writer *sarif)
     json_begin_object(json, NULL);
     json_bool(json, "executionSuccessful", true);
     json_begin_array(json, "toolExecutionNotifications");
-    for (size_t i = 0; i < sarif->problems.count; i++) {
-        description.size = 0;
+    if (sarif->left_out) {
+        buffer_printf(&description, "%zu more results are left out, to keep this file small enough",
+                      sarif->left_out);
+        add_notification(sarif, &description);
+    }
+    for (size_t i = 0; i < number_min(sarif->problems.count, MOST_NOTIFICATIONS); i++) {
         problem_describe(sarif->problems.items[i], &description);
-        json_begin_object(json, NULL);
-        json_text(json, "level", level_names[SARIF_WARNING]);
-        add_message(sarif, "message", buffer_bytes(&description));
-        json_end_object(json);
+        add_notification(sarif, &description);
     }
     json_end_array(json);
     json_end_object(json);
     json_end_array(json);
-    buffer_free(&description);
 }
 
 void sarif_close(struct sarif_writer *sarif)
@@ -213,6 +262,7 @@ void sarif_close(struct sarif_writer *sarif)
     json_end_array(json);
     json_end_object(json);
     json_close(json);
+    checkout_close(&sarif->checkout);
     interner_free(&sarif->rule_ids);
     array_free(&sarif->rules);
     array_free(&sarif->problems);

@@ -1,9 +1,9 @@
 // SARIF 2.1.0, for code scanning services and editors: one run, with results in the order given.
-// Any bytes may be given as text.
+// Any bytes may be given as text. The file keeps to what GitHub takes: see docs/limits.md.
 #pragma once
 
 #include "coordinator/print/json_writer.h"
-#include "proto/base/interner.h"
+#include "coordinator/sources/repository.h"
 #include "proto/model/problem_table.h"
 
 enum sarif_level { SARIF_NOTE, SARIF_WARNING, SARIF_ERROR };
@@ -14,9 +14,9 @@ struct sarif_rule {
     const char *description, *help; // or NULL
 };
 
-// Whatever is empty or 0 is left out.
+// Whatever is empty or 0 is left out, but a result without any file is put on one of the project's.
 struct sarif_place {
-    struct bytes file; // as the compiler spelled it
+    struct bytes file; // as reports name it
     uint64_t line, column;
     struct bytes function; // a linkage name
     struct bytes note;
@@ -39,11 +39,16 @@ struct sarif_writer {
     struct interner rule_ids;
     ARRAY(struct sarif_rule) rules;
     ARRAY(const struct problem *) problems;
+    struct checkout checkout;
+    struct bytes any_file; // empty until it is needed
+    const struct buffer *out;
+    size_t results, left_out;
     struct buffer text;
 };
 
-// Appends to `out`.
-void sarif_open(struct sarif_writer *sarif, struct buffer *out);
+// Appends to `out`. The results are about the build that has these sources and tables.
+void sarif_open(struct sarif_writer *sarif, struct source_finder *sources,
+                const void *const tables[TABLE_COUNT], struct buffer *out);
 void sarif_add_result(struct sarif_writer *sarif, const struct sarif_result *result);
 
 // The damaged inputs become the run's notifications. The table must last until sarif_close.

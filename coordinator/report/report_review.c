@@ -8,7 +8,7 @@
 void report_print_sarif(const struct report *report, struct buffer *out)
 {
     struct sarif_writer sarif;
-    sarif_open(&sarif, out);
+    sarif_open(&sarif, report->sources, report->dataset->tables, out);
     findings_add_to_sarif(report, &sarif);
     sarif_add_problems(&sarif, report->dataset->tables[TABLE_PROBLEMS]);
     sarif_close(&sarif);

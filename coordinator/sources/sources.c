@@ -76,6 +76,16 @@ void source_finder_free(struct source_finder *finder)
     free(finder);
 }
 
+struct text_list source_finder_folders(const struct source_finder *finder)
+{
+    return finder->settings->folders;
+}
+
+struct text_list source_finder_inputs(const struct source_finder *finder)
+{
+    return finder->input_paths;
+}
+
 static struct bytes with_forward_slashes(struct arena *arena, struct bytes path)
 {
     char *copy = arena_printf(arena, "%.*s", BYTES_FORMAT(path));

@@ -31,6 +31,10 @@ struct source_finder *source_finder_new(const struct source_settings *settings,
                                         const struct file_names *files);
 void source_finder_free(struct source_finder *finder);
 
+// What it was given: the --source-dir folders, and the input paths.
+struct text_list source_finder_folders(const struct source_finder *finder);
+struct text_list source_finder_inputs(const struct source_finder *finder);
+
 // Replaces `content` with the file that reports call `path`, or empties it.
 // Any number of threads may call this at once.
 enum source_status source_finder_read(struct source_finder *finder, struct bytes path,

@@ -72,10 +72,33 @@ static void add_breach(struct sarif_writer *sarif, const struct breach *breach)
     buffer_free(&identity);
 }
 
+// An absolute path of the old build leads into its own checkout, where nothing can be annotated.
+static struct bytes source_of(const struct gap *gap, const struct build *old, struct arena *arena)
+{
+    if (gap->kind == GAP_DAMAGED) // its path is an input's
+        return BYTES("");
+    const char *root =
+        bytes_starts_with(gap->path, BYTES("/")) ? repository_root_of(arena, old->label) : NULL;
+    const char *inside = root ? repository_relative(root, arena_copy(arena, gap->path).data) : NULL;
+    return inside ? bytes_of(inside) : gap->path;
+}
+
+static void add_gap(struct sarif_writer *sarif, const struct gap *gap, const struct build *old)
+{
+    struct arena arena = {0};
+    sarif_add_result(sarif, &(struct sarif_result){gap_rule,
+                                                   SARIF_WARNING,
+                                                   bytes_of(gap->message),
+                                                   {.file = source_of(gap, old, &arena)},
+                                                   .identity = bytes_of(gap->message)});
+    arena_free(&arena);
+}
+
 void diff_print_sarif(const struct comparison *comparison, struct buffer *out)
 {
     struct sarif_writer sarif;
-    sarif_open(&sarif, out);
+    const struct build *now = &comparison->builds[NEW];
+    sarif_open(&sarif, now->sources, now->dataset->tables, out);
     const struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
     for (size_t i = 0; i < number_min(lost->causes.count, MOST_RESULTS); i++)
         add_loss(&sarif, &lost->causes.items[i]);
@@ -89,11 +112,7 @@ void diff_print_sarif(const struct comparison *comparison, struct buffer *out)
     for (size_t i = 0; i < number_min(comparison->gaps.rows.count, MOST_RESULTS); i++) {
         const struct gap *gap = &comparison->gaps.rows.items[i];
         if (gap_is_open(gap))
-            sarif_add_result(&sarif, &(struct sarif_result){gap_rule,
-                                                            SARIF_WARNING,
-                                                            bytes_of(gap->message),
-                                                            {.file = gap->path},
-                                                            .identity = bytes_of(gap->message)});
+            add_gap(&sarif, gap, &comparison->builds[OLD]);
     }
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         sarif_add_problems(&sarif, comparison->builds[side].dataset->tables[TABLE_PROBLEMS]);

@@ -7,6 +7,7 @@
 #include "coordinator/names/remark_names.h"
 #include "coordinator/print/json_writer.h"
 #include "coordinator/print/sheet.h"
+#include "coordinator/sources/sources.h"
 
 struct report {
     const struct dataset *dataset;
@@ -17,6 +18,7 @@ struct report {
     const struct comparison *comparison; // with the baseline, or NULL
     struct sheet_list sheets;            // of all views, in their order
     unsigned threads;
+    struct source_finder *sources; // set by whoever prints SARIF
 };
 
 static inline uint64_t report_filtered_out(const struct report *report)
