@@ -17,10 +17,10 @@ jobs:
     runs-on: ubuntu-latest
     concurrency: optmill-nightly
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
-          fetch-depth: 200 # to reach last night's source
-      - uses: actions/cache/restore@v4
+          fetch-depth: 0 # for earlier nights' sources, and the commits since
+      - uses: actions/cache/restore@v6
         with:
           path: optmill-store/nights
           key: optmill-${{ github.run_id }}-${{ github.run_attempt }}
@@ -32,12 +32,12 @@ jobs:
       - name: Summarize
         if: ${{ !cancelled() && hashFiles('optmill-store/report/diff.md') != '' }}
         run: cat optmill-store/report/diff.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: ${{ !cancelled() }}
         with:
           path: optmill-store/nights
           key: optmill-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: optmill
@@ -49,35 +49,48 @@ jobs:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     permissions:
+      actions: read # upload-sarif needs it in a private repository
       contents: read
       pull-requests: write
       security-events: write
     steps:
-      # The base is built too, so that only this request's changes count against it.
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: base
+          fetch-depth: 0 # for the base, and the commits since
+      # HEAD is the request merged into its base. That base is built too, so that only the request's
+      # changes count against it.
       - name: Build both
-        run: ci/build.sh && (cd base && ci/build.sh)
+        run: |
+          git worktree add --force --detach base HEAD^1
+          ci/build.sh
+          (cd base && ci/build.sh)
       - name: Compare with the base
         run: >-
           optmill diff base/build build -o optmill-diff --config ci/optmill.yaml
           --format html,json,markdown,sarif
-      # A request from a fork has no right to comment.
+      # A request from a fork has no right to comment. All workflows comment as one user, so a hidden
+      # marker tells which comment is ours.
       - name: Comment
         if: ${{ !cancelled() && hashFiles('optmill-diff/diff.md') != '' && !github.event.pull_request.head.repo.fork }}
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.number }}
-        run: gh pr comment "$NUMBER" --edit-last --create-if-none --body-file optmill-diff/diff.md
+          MARKER: <!-- optmill -->
+        run: |
+          issues=repos/$GITHUB_REPOSITORY/issues
+          ours=$(gh api --paginate "$issues/$NUMBER/comments" --jq '.[] |
+            select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARKER))) | .id')
+          method=POST target=$NUMBER/comments
+          [ -z "$ours" ] || method=PATCH target=comments/$(echo "$ours" | tail -n 1)
+          { printf '%s\n\n' "$MARKER"; cat optmill-diff/diff.md; } |
+            gh api --silent --method "$method" "$issues/$target" --field body=@-
+      # Remove this step in a private repository that does not have code scanning.
       - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() && hashFiles('optmill-diff/diff.sarif') != '' }}
         with:
           sarif_file: optmill-diff/diff.sarif
           category: optmill
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: optmill-diff

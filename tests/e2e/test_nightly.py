@@ -44,7 +44,7 @@ class Nightly(Case):
 
     def test_github_actions(self):
         self.repository()
-        tool("git", "worktree", "add", "--detach", "base", cwd=self.dir)
+        self.shell(COMMIT)
         jobs = yaml.safe_load((RECIPES / "github-actions.yml").read_text())["jobs"]
         for job, status in ("nightly", 0), ("pull-request", 1):
             commands = [step["run"] for step in jobs[job]["steps"]
@@ -54,11 +54,31 @@ class Nightly(Case):
         for name in re.findall(r"optmill-diff/[a-z.]+", str(jobs)):
             self.assertIn("clamp no longer inlined", (self.dir / name).read_text())
 
+        # This gh lists the comments in a file, and prints what it is asked to send.
+        self.write("bin/gh", '#!/bin/sh\nif [ "$2" = --paginate ]; then jq "$5" comments.json\n'
+                             'else echo "$4 $5"; cat; fi\n').chmod(0o755)
+        (step,) = [step for step in jobs["pull-request"]["steps"] if "env" in step]
+        variables = {**step["env"], "NUMBER": "7", "GITHUB_REPOSITORY": "a/b",
+                     "PATH": f"{self.dir}/bin:{os.environ['PATH']}"}
+
+        def comment(*earlier):
+            self.write("comments.json", json.dumps([
+                {"id": number, "user": {"login": user}, "body": body}
+                for number, (user, body) in enumerate(earlier)]))
+            return self.shell(step["run"], **variables).split("\n", 1)
+        bot = "github-actions[bot]"
+        request, body = comment((bot, "Coverage rose"))
+        self.assertEqual(request, "POST repos/a/b/issues/7/comments")
+        self.assertIn("clamp no longer inlined", body)
+        self.assertEqual(comment((bot, body), (bot, "Coverage rose"), ("someone", body)),
+                         ["PATCH repos/a/b/issues/comments/0", body])
+
     def test_gitlab(self):
         self.repository()
         jobs = yaml.safe_load((RECIPES / "gitlab-ci.yml").read_text())
         for job, status in zip(jobs.values(), (0, 1), strict=True):
             self.shell("\n".join(job["script"]), status, CI_MERGE_REQUEST_DIFF_BASE_SHA="HEAD")
+            self.assertEqual(job["variables"]["GIT_DEPTH"], "0")
             for folder in job["artifacts"]["paths"]:
                 self.assertTrue((self.dir / folder / "index.html").exists())
 
