@@ -25,6 +25,12 @@ each 100 shellcheck {} < <(starting '^#!.*[/ ](ba)?sh$')
 # Only Debian's own build of Node.js looks for Debian's modules unasked.
 NODE_PATH=/usr/share/nodejs each 100 eslint --format unix {} < <(named '\.js$')
 each 1 tsc -p {} < <(named '/tsconfig\.json$')
+PATH=$PATH:build/tools/actionlint/bin
+if command -v actionlint >/dev/null; then
+    each 1 actionlint {} < <(named '/github-actions\.yml$')
+else
+    echo "lint: actionlint is skipped, as it is not installed"
+fi
 for compiler in gcc clang-22; do
     each 20 $compiler "${flags[@]}" -Werror -fsyntax-only {} < <(named '^(proto|worker|coordinator)/.*\.c$')
 done
