@@ -117,14 +117,14 @@ static void add_locations(struct sarif_writer *sarif, const struct sarif_result 
         struct sarif_place place = i ? result->related[i - 1] : result->place;
         if (!place.file.size)
             continue;
-        place.file = checkout_path_of(&sarif->checkout, place.file);
+        place.file = review_path_of(&sarif->paths, place.file);
         array_push(&places, place);
         if (is_absolute(places.items[first].file) && !is_absolute(place.file))
             first = places.count - 1;
     }
     if (!places.count) {
         if (!sarif->any_file.size)
-            sarif->any_file = checkout_any_file(&sarif->checkout);
+            sarif->any_file = review_path_of_project(&sarif->paths);
         array_push(&places,
                    (struct sarif_place){sarif->any_file, .function = result->place.function,
                                         result->place.note});
@@ -146,7 +146,7 @@ void sarif_open(struct sarif_writer *sarif, struct source_finder *sources,
                 const void *const tables[TABLE_COUNT], struct buffer *out)
 {
     *sarif = (struct sarif_writer){.out = out};
-    checkout_open(&sarif->checkout, sources, tables);
+    review_paths_open(&sarif->paths, sources, tables);
     struct json_writer *json = &sarif->json;
     json_open(json, out, JSON_INDENTED);
     json_begin_object(json, NULL);
@@ -262,7 +262,7 @@ void sarif_close(struct sarif_writer *sarif)
     json_end_array(json);
     json_end_object(json);
     json_close(json);
-    checkout_close(&sarif->checkout);
+    review_paths_close(&sarif->paths);
     interner_free(&sarif->rule_ids);
     array_free(&sarif->rules);
     array_free(&sarif->problems);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "coordinator/print/json_writer.h"
-#include "coordinator/sources/repository.h"
+#include "coordinator/sources/review_paths.h"
 #include "proto/model/problem_table.h"
 
 enum sarif_level { SARIF_NOTE, SARIF_WARNING, SARIF_ERROR };
@@ -39,7 +39,7 @@ struct sarif_writer {
     struct interner rule_ids;
     ARRAY(struct sarif_rule) rules;
     ARRAY(const struct problem *) problems;
-    struct checkout checkout;
+    struct review_paths paths;
     struct bytes any_file; // empty until it is needed
     const struct buffer *out;
     size_t results, left_out;

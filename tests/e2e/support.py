@@ -57,11 +57,11 @@ class Case(unittest.TestCase):
         return path
 
     def optmill(self, *arguments, status=0, program=OPTMILL, **options):
-        """Run optmill and check its exit status. Its output must be valid UTF-8."""
+        """Run optmill and check its exit status, of which None allows 0 and 3, and its UTF-8."""
         options = {"cwd": self.dir, "encoding": "utf-8", "timeout": 300, **options}
         done = subprocess.run([program, *map(str, arguments)], capture_output=True, **options)
         self.assertNotRegex(str(done.stderr), "Sanitizer|runtime error")
-        self.assertEqual(done.returncode, status, done.stderr)
+        self.assertIn(done.returncode, (0, 3) if status is None else (status,), done.stderr)
         return done
 
     def analyze(self, *arguments, out="out", **options):

@@ -1,4 +1,5 @@
 """Each piece of advice works: following it takes away the finding and the remark."""
+import os
 import re
 import shutil
 import subprocess
@@ -188,6 +189,25 @@ class SetUp(AdviceCase):
         for compiler in CLANG, GCC:
             self.assert_mended("setup-no-remarks", self.with_flags("-O2", "-g", compiler=compiler),
                                self.with_flags("-O2", *RECORD, compiler=compiler))
+
+    @proves("setup-objects-without-remarks", "`-fsave-optimization-record`", "`CCACHE_DISABLE=1`")
+    @proves("setup-stale-remarks", "`CCACHE_DISABLE=1`")
+    def test_a_compiler_cache(self):
+        def build(*texts, clean=False, **variables):
+            environment = {name: value for name, value in os.environ.items()
+                           if name != "CCACHE_DISABLE"}
+            self.build("b", TWO_FILES, "-O2", *RECORD)
+            for text in texts:
+                self.write("b/lib.c", text)
+                if clean:
+                    (self.dir / "b/lib.opt.yaml").unlink(missing_ok=True)
+                tool("ccache", CLANG, "-O2", *RECORD, "-c", "lib.c", cwd=self.dir / "b",
+                     env={**environment, "CCACHE_DIR": str(self.dir / "cache"), **variables})
+
+        texts = SCALE, SCALE + "int more(void) { return 1; }\n", SCALE
+        for cause, clean in ("setup-stale-remarks", False), ("setup-objects-without-remarks", True):
+            self.assert_mended(cause, lambda clean=clean: build(*texts, clean=clean),
+                               lambda clean=clean: build(*texts, clean=clean, CCACHE_DISABLE="1"))
 
     @proves("setup-no-debug-info", "`-g`")
     def test_no_debug_information(self):

@@ -4,6 +4,7 @@
 #include "coordinator/analysis/diff/metric_words.h"
 #include "coordinator/print/sarif.h"
 #include "coordinator/report/diff/summary.h"
+#include "coordinator/sources/repository.h"
 #include "proto/base/number.h"
 
 #include <inttypes.h>
@@ -98,7 +99,7 @@ void diff_print_sarif(const struct comparison *comparison, struct buffer *out)
 {
     struct sarif_writer sarif;
     const struct build *now = &comparison->builds[NEW];
-    sarif_open(&sarif, now->sources, now->dataset->tables, out);
+    sarif_open(&sarif, now->checkout.finder, now->dataset->tables, out);
     const struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
     for (size_t i = 0; i < number_min(lost->causes.count, MOST_RESULTS); i++)
         add_loss(&sarif, &lost->causes.items[i]);
