@@ -24,7 +24,7 @@ void seen_build_follow(struct seen_build *seen, const struct comparison *step,
         seen->build = build_of(night->build.label, &seen->patch->blend->enriched.dataset,
                                &night->source_settings, night->pipeline.paths, call->arena);
         seen->finder = seen->build.checkout.finder;
-        seen->build.checkout.doubts_today = true;
+        seen->build.checkout.doubts_today = night->pipeline.read_snapshot;
     }
     seen->build.last_seen = seen->patch;
 }

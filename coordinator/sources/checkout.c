@@ -6,7 +6,7 @@
 #include "proto/base/parallel.h"
 
 // The first few compiled files tell which repository the project is.
-enum { FILES_PER_TURN = 32, MOST_FILES_ASKED = 64 };
+enum { FILES_PER_TURN = 32, MOST_FILES_ASKED = 16 };
 
 struct found_file {
     const char *place; // NULL if it was not found
@@ -40,57 +40,61 @@ static const char *find_repository(const struct recording *work, struct arena *a
     const char *best = NULL;
     for (uint32_t id = 0, asked = 0; id < interner_count(&work->paths) && asked < MOST_FILES_ASKED;
          id++) {
-        if (!work->files[id].place || !file_is_compiled_alone(interner_get(&work->paths, id)))
+        struct bytes path = interner_get(&work->paths, id);
+        if (!file_is_compiled_alone(path))
             continue;
         asked++;
-        const char *root = repository_root_of(arena, work->files[id].place);
+        const char *place = source_finder_locate(work->finder, path, arena);
+        const char *root = place ? repository_root_of(arena, place) : NULL;
         if (root && (!best || strlen(root) < strlen(best)))
             best = root;
     }
     return best;
 }
 
-static void encode_facts(const struct recording *work, struct buffer *segment)
+static void record_files(struct recording *work, const char *repository, struct bytes commit,
+                         unsigned threads, struct buffer *segment)
 {
-    struct arena arena = {0};
-    const char *repository = find_repository(work, &arena);
-    struct bytes commit = repository ? git_head(repository, &arena) : BYTES("");
-    if (commit.size)
-        fact_encode(&(struct fact){FACT_COMMIT, BYTES(""), commit, 0}, segment);
+    size_t turns = interner_count(&work->paths) / FILES_PER_TURN + 1;
+    work->files = memory_zeroed(interner_count(&work->paths), sizeof *work->files);
+    work->arenas = memory_zeroed(turns, sizeof *work->arenas);
+    parallel_for(turns, threads, read_some, work);
     for (uint32_t id = 0; id < interner_count(&work->paths); id++) {
         const struct found_file *file = &work->files[id];
         if (!file->place)
             continue;
-        const char *inside = commit.size ? repository_relative(repository, file->place) : NULL;
-        const char *name = inside ? arena_printf(&arena, "%s:%s", commit.data, inside) : "";
+        const char *inside = repository_relative(repository, file->place);
+        const char *name = inside ? arena_printf(work->arenas, "%s:%s", commit.data, inside) : "";
         fact_encode(
             &(struct fact){FACT_SOURCE, interner_get(&work->paths, id), bytes_of(name), file->hash},
             segment);
     }
-    arena_free(&arena);
+    for (size_t turn = 0; turn < turns; turn++)
+        arena_free(&work->arenas[turn]);
+    free(work->arenas);
+    free(work->files);
 }
 
 void checkout_record(const struct source_settings *settings, struct text_list input_paths,
                      const struct remark_table *remarks, unsigned threads, struct buffer *segment)
 {
     struct file_names names = {0};
+    struct arena arena = {0};
     struct recording work = {.finder = source_finder_new(settings, input_paths, remarks, &names)};
     for (size_t i = 0; i < remarks->sources.count; i++)
         interner_add(
             &work.paths,
             file_names_add(&names, remark_string(remarks, remarks->sources.items[i].file)));
-    size_t turns = interner_count(&work.paths) / FILES_PER_TURN + 1;
-    work.files = memory_zeroed(interner_count(&work.paths), sizeof *work.files);
-    work.arenas = memory_zeroed(turns, sizeof *work.arenas);
-    parallel_for(turns, threads, read_some, &work);
-    encode_facts(&work, segment);
-    for (size_t turn = 0; turn < turns; turn++)
-        arena_free(&work.arenas[turn]);
-    free(work.arenas);
-    free(work.files);
+    const char *repository = find_repository(&work, &arena);
+    struct bytes commit = repository ? git_head(repository, &arena) : BYTES("");
+    if (commit.size) {
+        fact_encode(&(struct fact){FACT_COMMIT, BYTES(""), commit, 0}, segment);
+        record_files(&work, repository, commit, threads, segment);
+    }
     interner_free(&work.paths);
     source_finder_free(work.finder);
     file_names_free(&names);
+    arena_free(&arena);
 }
 
 const char *checkout_find_repository(const struct checkout *checkout,

@@ -1,12 +1,14 @@
-// A build's sources as they were when it was analysed. The checkout moves on, so a snapshot records
-// each file's hash and the commit. A text is shown for a build only if it has that hash.
+// A build's sources as they were when it was analysed. The checkout moves on, so in a git
+// repository a snapshot records the commit and each file's hash. A text is shown for a build only
+// if it has that hash.
 #pragma once
 
 #include "coordinator/sources/git.h"
 #include "coordinator/sources/sources.h"
 #include "proto/model/provenance_table.h"
 
-// Appends a segment of FACT_SOURCE rows for the files that `remarks` name, and the FACT_COMMIT.
+// Appends a segment with the FACT_COMMIT, and a FACT_SOURCE for each file that `remarks` name; or
+// nothing, if there is no commit.
 void checkout_record(const struct source_settings *settings, struct text_list input_paths,
                      const struct remark_table *remarks, unsigned threads, struct buffer *segment);
 

@@ -7,8 +7,8 @@
 
 enum fact_kind {
     FACT_COMMIT, // no subject; the text is the checkout's commit
-    // The subject is a tidy path, and the number a hash of the file's content. In a repository the
-    // text is "COMMIT:PATH", as git names a file.
+    // The subject is a tidy path, and the number a hash of the file's content. In the repository,
+    // the text is "COMMIT:PATH", as git names a file.
     FACT_SOURCE,
     FACT_UNIT, // the subject is a compile unit's name; the number has unit_trait bits
     FACT_KIND_COUNT

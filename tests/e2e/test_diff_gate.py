@@ -137,7 +137,7 @@ suppress:
 """)
         report = self.diff(self.old, self.worse, "--config", "gate.yaml")
         self.assertEqual([(rule["status"], rule["reason"]) for rule in report["rules"]],
-                         [("held", "we promised, size=small"), ("held", None)])
+                         [("suppressed", "we promised, size=small"), ("held", None)])
         self.assertEqual({row["suppressed"] for row in report["remarks"]["lost"]},
                          {"kept out of line, on purpose"})
         self.assertEqual([row["uses"] for row in report["suppressions"]], [3, 0])

@@ -133,5 +133,5 @@ class Reports(DiffCase):
         history = self.history(self.good, self.dir / "broken", self.bad, status=3)
         self.assertEqual([night["incomplete"] for night in history["nights"]], [False, True, False])
         self.assertEqual([(loss["callee"], loss["first_night"], loss["page"])
-                          for loss in history["losses"]], [("twice", "night3", "step-1-3.html")])
-        self.assertTrue((self.dir / "out/step-1-3.html").exists())
+                          for loss in history["losses"]], [("twice", "night3", "step-2-3.html")])
+        self.assertTrue((self.dir / "out/step-2-3.html").exists())

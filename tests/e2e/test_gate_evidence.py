@@ -88,6 +88,8 @@ class StaleRemarks(EvidenceCase):
         self.assertRegex(self.setup_findings()["setup-objects-without-remarks"],
                          r"^1 of 2 objects has no remarks \(.?(src/)?mix.c.?\); a compiler cache\?")
         self.analyze("build", out="good")
+        self.assertEqual(self.gate()["verdict"], "pass")  # it is the same object
+        self.object_of(noinline(MIX))
         self.assertIn("an object but no remarks for src/mix.c", self.cause())
         self.gate("--suppress", "rule=missing-input,file=mix.c,reason=bought in")
 
@@ -106,7 +108,7 @@ class Optimization(EvidenceCase):
             for output in self.dir.glob("build/mix*"):
                 output.unlink()
             self.compile("mix.c", "-O0", compiler=compiler)
-            self.assertIn("src/mix.c: its object was compiled without -O", self.cause())
+            self.assertIn("src/mix.c: was it compiled without -O? Its object says so", self.cause())
 
     def test_remarks_alone_show_it_by_a_callee_that_has_code_again(self):
         self.build(WHOLE)
@@ -142,7 +144,8 @@ class Profiles(EvidenceCase):
     def test_a_profile_that_only_the_compiler_had(self):
         def built_with(total):
             profile = self.write("p.prof", f"sum:{total}:9\n 3: {total}\n 4: {total}\n")
-            self.build({"sum.c": SUM}, f"-fprofile-sample-use={profile}")
+            self.build({"sum.c": SUM}, f"-fprofile-sample-use={profile}",
+                       "-fdiagnostics-show-hotness")
 
         built_with(900000)
         self.analyze("build", out="good")

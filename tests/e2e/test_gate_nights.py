@@ -116,11 +116,12 @@ class Closing(NightsCase):
         before, after = {"mix.c": MIX, "sum.c": noinline(SUM)}, SLOW
         self.night(before)
         self.night(after, 1)
-        report = self.night(before)
-        self.assertEqual(statuses(report)["lost-optimization"], "suppressed")
+        report = self.night(before, 1)
+        self.assertEqual(statuses(report), {"lost-optimization": "suppressed",
+                                            "total-size": "fired", "stack": "held"})
         self.assertIn("which are reverted", report["remarks"]["lost"][0]["suppressed"])
         self.assertEqual(self.read("store/history/history.json")["nights"][-1]["outstanding"], 0)
-        self.night(after, 1)
+        self.assertEqual(statuses(self.night(after, 1))["lost-optimization"], "fired")
 
     def test_a_gain_that_was_meant_may_not_be_lost(self):
         self.night(SLOW)

@@ -253,7 +253,7 @@ static void check_stages(struct search *search, uint32_t id)
     if (is_no_longer_optimized(unit, now))
         gaps_add(search->gaps, GAP_MISSING, NEW, path,
                  "the new build has no remarks from the optimizer for %.*s: %s", BYTES_FORMAT(path),
-                 now->traits & UNIT_NOT_OPTIMIZED ? "its object was compiled without -O"
+                 now->traits & UNIT_NOT_OPTIMIZED ? "was it compiled without -O? Its object says so"
                                                   : "was it compiled without -O?");
     else if (unit->without_stage[STAGE_CODEGEN] >= FEWEST_LACKING &&
              !unit->with_stage[STAGE_CODEGEN])
@@ -271,6 +271,14 @@ static bool is_the_projects(struct search *search, struct bytes path)
     if (!search->ownership.rules)
         ownership_build(&search->ownership, search->remarks->identities.sides[NEW].table, NULL);
     return ownership_owns_path(&search->ownership, path);
+}
+
+// Then nothing was lost in it, remarks or not.
+static bool has_same_object(const struct unit *other, const struct compile *compile)
+{
+    return other && other->compile &&
+           memcmp(&other->compile->unit->totals, &compile->unit->totals,
+                  sizeof compile->unit->totals) == 0;
 }
 
 // Whether the file's remarks are those of its object.
@@ -294,7 +302,8 @@ static void check_fit(struct search *search, enum side side, uint32_t id,
             "the %s build's remarks for %.*s are stale, as a compiler cache leaves them: %s %s",
             side_name(side), BYTES_FORMAT(found.path), buffer_text(&name), found.misfit);
         buffer_free(&name);
-    } else if (found.fit == FIT_NO_REMARKS && side == NEW && is_the_projects(search, found.path)) {
+    } else if (found.fit == FIT_NO_REMARKS && side == NEW && !has_same_object(other, compile) &&
+               is_the_projects(search, found.path)) {
         gaps_add(
             search->gaps, GAP_MISSING, NEW, found.path,
             "the new build has an object but no remarks for %.*s, as a compiler cache leaves it",
