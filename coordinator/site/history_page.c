@@ -146,7 +146,7 @@ static void add_charts(struct buffer *out, const struct history *history)
     buffer_add_text(out, "<p class=\"note\">Each point leads to what changed that night. A filled "
                          "point is a night with a loss; a dashed one lacks inputs.</p>"
                          "<div class=\"trends\">\n");
-    add_chart(out, (struct series){history, METRIC_COUNT, "Optimizations lost and not regained",
+    add_chart(out, (struct series){history, METRIC_COUNT, "Optimizations lost and still open",
                                    .type = COLUMN_COUNT});
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         add_chart(out, (struct series){history, metric, metric_words_of(metric)->total_title,

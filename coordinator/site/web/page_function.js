@@ -89,7 +89,7 @@ async function namesakeNote(id) {
                   ". This page has only what the inputs do not give to one of them.",
               ]
             : [`${others.length > 1 ? "Others" : "Another"} of this name: `, ". "];
-    const unsure = id !== name && link(functionAddress(name), "", "What could belong to any");
+    const unsure = id !== name && link(functionAddress(name), "", "Rows that do not tell which");
     return ids.length > 0 && el("p", "banner namesakes", words[0], links, more, words[1], unsure);
 }
 
