@@ -121,7 +121,7 @@ class Commits(NightsCase):
         # What is not committed moves the lines.
         report = self.night({**sources, "mix.c": "\n" * 9 + sources["mix.c"]}, 1)
         self.assertEqual([cause["commits"] for cause in report["causes"]["lost"]],
-                         [[culprit, caller], [caller]])
+                         [[culprit, caller]] * 2)
         self.assertEqual((report["old_commit"], report["new_commit"]),
                          (self.first["id"], caller["id"]))
         for name in "report/diff.html", "report/diff.md", "history/step-1-2.html":

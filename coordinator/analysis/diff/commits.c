@@ -7,8 +7,17 @@
 // Each costs a run of git. Losses go first.
 enum { MOST_FUNCTIONS_TRACED = 300 };
 
+enum { MOST_CALLEES_BLAMED = 20 };
+
+struct calls {
+    ARRAY(const struct change_side *) all;
+};
+
 struct tracing {
     struct comparison *comparison;
+    // The calls that are inlined in one build alone, by id in `callers`.
+    struct id_map callers;
+    ARRAY(struct calls) calls;
     struct id_map places;
     ARRAY(struct commit_list) found; // by id in `places`
     size_t traced;
@@ -72,11 +81,38 @@ static void add_commits(struct tracing *work, struct change_cause *cause, struct
     }
 }
 
+static void list_calls(struct tracing *work, const struct change_list *list)
+{
+    for (size_t i = 0; i < list->changes.count; i++) {
+        const struct change *change = &list->changes.items[i];
+        if (!change->callee.size)
+            continue;
+        uint32_t id = id_map_add(&work->callers, change->key.function);
+        if (id == work->calls.count)
+            array_push(&work->calls, (struct calls){0});
+        array_push(&work->calls.items[id].all, &change->sides[NEW]);
+    }
+}
+
+// A call that is no longer inlined keeps the loop around it scalar, and clobbers its loads.
+static void trace_callees(struct tracing *work, struct change_cause *cause,
+                          const struct change *change)
+{
+    uint32_t id;
+    if (change->callee.size || !id_map_find(&work->callers, change->key.function, &id))
+        return;
+    const struct calls *calls = &work->calls.items[id];
+    for (size_t i = 0; i < calls->all.count && i < MOST_CALLEES_BLAMED; i++)
+        add_commits(work, cause, calls->all.items[i]->callee_file, calls->all.items[i]->callee_line,
+                    true);
+}
+
 static void trace_cause(struct tracing *work, struct change_cause *cause)
 {
     for (size_t i = 0; i < cause->count; i++) {
         const struct change_side *now = &cause->changes[i].sides[NEW];
         add_commits(work, cause, now->callee_file, now->callee_line, true);
+        trace_callees(work, cause, &cause->changes[i]);
         add_commits(work, cause, now->file, now->holder_line ? now->holder_line : now->line,
                     now->holder_line);
         add_commits(work, cause, now->function_file, now->function_line, true);
@@ -86,6 +122,8 @@ static void trace_cause(struct tracing *work, struct change_cause *cause)
 void comparison_find_commits(struct comparison *comparison)
 {
     struct tracing work = {.comparison = comparison};
+    list_calls(&work, &comparison->remarks.lists[CHANGE_LOST]);
+    list_calls(&work, &comparison->remarks.lists[CHANGE_GAINED]);
     for (enum change_kind kind = CHANGE_LOST;
          kind < CHANGE_KIND_COUNT && comparison->builds[NEW].checkout.repository; kind++)
         for (size_t i = 0; i < comparison->remarks.lists[kind].causes.count; i++)
@@ -94,4 +132,8 @@ void comparison_find_commits(struct comparison *comparison)
         array_free(&work.found.items[i]);
     array_free(&work.found);
     id_map_free(&work.places);
+    for (size_t i = 0; i < work.calls.count; i++)
+        array_free(&work.calls.items[i].all);
+    array_free(&work.calls);
+    id_map_free(&work.callers);
 }
