@@ -46,7 +46,7 @@ static void report_unusable(struct merger *merger, size_t input, const struct er
 static void merge_segment(struct merger *merger, size_t input, const struct record *record,
                           uint32_t ordinal)
 {
-    struct origin origin = {&merger->inputs[input], record->input_count, ordinal};
+    struct origin origin = {&merger->inputs[input], record->input_count, .ordinal = ordinal};
     struct error err = {0};
     if (!table_set_merge(merger->merged, record->table, record->segment, &origin, &err))
         report_unusable(merger, input, &err);

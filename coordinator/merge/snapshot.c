@@ -84,6 +84,7 @@ void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buf
 struct piece {
     enum table_id table;
     uint32_t ordinal; // within its table
+    uint32_t version;
     uint64_t plain_size;
     struct bytes packed;
     struct error *fault;
@@ -118,7 +119,7 @@ static bool find_table(struct bytes name, uint64_t version, enum table_id *id, s
 {
     for (*id = 0; *id < TABLE_COUNT; ++*id) {
         const struct table_type *type = table_type_of(*id);
-        if (bytes_equal(name, bytes_of(type->name)) && version == type->version)
+        if (bytes_equal(name, bytes_of(type->name)) && version && version <= type->version)
             return true;
     }
     return fail_with(err, "the table \"%.*s\", version %" PRIu64 ", needs a newer optmill",
@@ -136,6 +137,7 @@ static bool list_pieces(struct unpacker *list, struct pieces *pieces, struct err
         piece.packed = unpack_bytes(&fields);
         if (error_is_set(err) || !find_table(name, version, &piece.table, err))
             return false;
+        piece.version = (uint32_t)version;
         piece.ordinal = ordinals[piece.table]++;
         array_push(&pieces->all, piece);
     }
@@ -148,7 +150,7 @@ static void merge_piece(void *context, size_t i)
     struct piece *piece = &pieces->all.items[i];
     struct buffer plain = {0};
     struct error err = {0};
-    struct origin origin = {pieces->input, 1, piece->ordinal};
+    struct origin origin = {pieces->input, 1, piece->ordinal, piece->version};
     if (!decompress(COMPRESSION_ZSTD, piece->packed, piece->plain_size, &plain, &err) ||
         !table_set_merge(pieces->target, piece->table, buffer_bytes(&plain), &origin, &err)) {
         piece->fault = memory_alloc(1, sizeof err);

@@ -34,7 +34,8 @@ void table_set_add_segment(struct table_set *merged, enum table_id id, struct by
                            uint32_t ordinal)
 {
     struct input input = {.path = "", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
-    table_set_merge(merged, id, segment, &(struct origin){&input, 1, ordinal}, &(struct error){0});
+    table_set_merge(merged, id, segment, &(struct origin){&input, 1, .ordinal = ordinal},
+                    &(struct error){0});
 }
 
 void table_set_add_table(struct table_set *merged, enum table_id id, const void *table)

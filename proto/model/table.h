@@ -30,11 +30,12 @@ struct origin {
     const struct input *inputs;
     size_t input_count;
     uint32_t ordinal; // how many segments the input gave before this one
+    uint32_t version; // of the encoding, if it is from a snapshot; 0 stands for the current one
 };
 
 struct table_type {
     const char *name; // in snapshots
-    uint32_t version; // of the segment encoding; a snapshot with a newer one is refused
+    uint32_t version; // of the segment encoding; `merge` takes this one and all before it
 
     void *(*create)(void);
     void (*destroy)(void *table);

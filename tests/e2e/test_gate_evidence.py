@@ -56,8 +56,9 @@ class StaleRemarks(EvidenceCase):
                 (noinline(MIX), MIX, "clamp has remarks on its code, but no code"),
                 (MIX, "\n\n\n" + MIX, "mix starts on another line"),
                 (extern, "__attribute__((noinline)) " + extern, "though the remarks are the old"),
-                (MIX, MIX.replace("    for", '_Pragma("clang loop vectorize(disable) unroll(disable)'
-                                  ' interleave(disable)") for'), "mix has another size")]:
+                (MIX, MIX.replace("    for", '_Pragma("clang loop vectorize(disable)'
+                                  ' unroll(disable) interleave(disable)") for'),
+                 "mix has another size")]:
             self.keep({**WHOLE, "mix.c": before})
             self.object_of(now)
             self.assertIn(sign, self.cause())

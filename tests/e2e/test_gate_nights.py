@@ -171,8 +171,8 @@ class RandomNights(NightsCase):
                     states = [dict(state) for state in chance.choice(past)]
                 else:
                     state[what] = not state[what] if what in ("noinline", "scalar") else night
-            fault = chance.choice(["drop", "cut", "snapshot", None, None]) if 0 < night < count - 1 \
-                else None
+            between = 0 < night < count - 1
+            fault = chance.choice(["drop", "cut", "snapshot", None, None]) if between else None
             victim = chance.randrange(self.FILES)
             self.build_from_cache(states, victim if fault == "drop" else None)
             if fault == "cut":

@@ -62,7 +62,8 @@ class Links(SiteCase, DiffCase):
             self.browser.load(self.dir / "out/diff.html", fragment)
             row, = self.texts(":target")
             if fragment.startswith("#stack"):
-                self.assertRegex(row, r"mix.*suppressed: known" if "known" in words else "zip.*fired")
+                self.assertRegex(row,
+                                 r"mix.*suppressed: known" if "known" in words else "zip.*fired")
             elif fragment.startswith("#lost"):
                 self.assertRegex(self.texts(":target .spot[open] summary")[0], r"(?s)zip.*fired")
             else:

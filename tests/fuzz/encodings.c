@@ -18,7 +18,7 @@ bool fuzz_merge_result(struct table_set *merged, struct bytes result, const stru
         char *copy = memory_alloc(record.segment.size, 1);
         memcpy(copy, record.segment.data, record.segment.size);
         struct origin origin = {&inputs[record.input], record.input_count,
-                                ordinals[record.input]++};
+                                .ordinal = ordinals[record.input]++};
         table_set_merge(merged, record.table, (struct bytes){copy, record.segment.size}, &origin,
                         err);
         free(copy);

@@ -40,7 +40,7 @@ void test_build_init(struct test_build *build, const struct test_remark *remarks
     struct input input = {.path = "a.opt.yaml", .parts = 1, .weight = 1};
     table_set_init(&build->merged);
     assert_true(table_set_merge(&build->merged, TABLE_REMARKS, buffer_bytes(&segment),
-                                &(struct origin){&input, 1, 0}, &(struct error){0}));
+                                &(struct origin){&input, .input_count = 1}, &(struct error){0}));
     table_set_finish(&build->merged, 1);
     enrich(&build->enriched, &build->merged.dataset, 1);
     build->remarks = build->enriched.dataset.tables[TABLE_REMARKS];

@@ -76,7 +76,7 @@ static bool merge(const struct table_type *type, void *table, struct bytes segme
 {
     struct input input = {.path = "input", .position = position, .weight = 1};
     struct error err = {0};
-    bool ok = type->merge(table, segment, &(struct origin){&input, 1, 0}, &err);
+    bool ok = type->merge(table, segment, &(struct origin){&input, .input_count = 1}, &err);
     assert_true(ok != error_is_set(&err));
     return ok;
 }
