@@ -141,6 +141,16 @@ class Decisions(DiffCase):
                            status=1)
         self.assertEqual(decisions(report), [("loop-unroll", "f", 2)])
 
+    def test_a_vectorized_loop_that_is_now_unrolled_away(self):
+        text = ("void f(char *to, const char *from, int n) {\n"
+                "  for (int i = 0; i < n; i++)\n    to[i] = from[i] + 1;\n}\n")
+        old, new = self.build("old", text), self.build("new", edit(text, "i < n", "i < 3"))
+        self.assertIn("PartialUnrolled", (old / "a.opt.yaml").read_text())
+        self.assertIn("FullyUnrolled", (new / "a.opt.yaml").read_text())
+        self.assertEqual(decisions(self.gate(old, new)), [])
+        scalar = self.build("scalar", text, "-fno-vectorize")
+        self.assertEqual(decisions(self.gate(old, scalar, status=1)), [("loop-vectorize", "f", 2)])
+
     def test_a_loop_that_was_a_memset(self):
         text = "void g(void);\nvoid f(int *a, int n) {\n  while (n--)\n    *a++ = 0;\n}\n"
         old, new = self.build("old", text), self.build("new", edit(text, "= 0", "= 0, g()"))

@@ -11,6 +11,7 @@ struct topic_facts {
     uint64_t question_hash, name_hash;
     // A miss that a later step, the link, may make good without another miss when it does not.
     bool awaits_link;
+    bool ends_scalar_loop;
     bool unnamed; // GCC's remarks have no names, so their words are their reasons
 };
 
@@ -40,6 +41,7 @@ static struct topic_facts facts_of(const struct remark_table *table,
                                                    : remark_string(table, topic->pass)),
         .name_hash = hash_bytes(remark_string(table, topic->name)),
         .awaits_link = rule->role == ROLE_CALL_UNSEEN,
+        .ends_scalar_loop = rule->role == ROLE_LOOP_DONE,
         .unnamed = remark_topic_is_gccs(table, topic),
     };
 }
@@ -138,6 +140,7 @@ static struct event event_of(struct arranging *work, uint32_t index)
         .subject = facts.question->subject,
         .fails_silently = facts.question->fails_silently,
         .awaits_link = facts.awaits_link,
+        .ends_scalar_loop = facts.ends_scalar_loop,
     };
     read_arguments(work, row, &event);
     if (facts.unnamed)

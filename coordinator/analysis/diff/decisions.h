@@ -13,6 +13,7 @@ struct event {
     uint32_t row; // in the remark table
     uint8_t outcome, subject;
     bool fails_silently, awaits_link;
+    bool ends_scalar_loop; // as a complete unrolling does, and a partial one does not
 };
 
 struct spot {

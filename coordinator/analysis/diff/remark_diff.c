@@ -34,19 +34,21 @@ static struct answer take_answer(const struct function_pair *pair, enum side sid
     return answer;
 }
 
-static bool spot_has_done(const struct spot *spot, uint64_t question)
+static bool spot_does_as_much(const struct spot *spot, const struct event *done)
 {
-    for (size_t i = 0; i < spot->event_count; i++)
-        if (spot->events[i].outcome == OUTCOME_DONE && spot->events[i].question == question)
+    for (const struct event *event = spot->events; event < spot->events + spot->event_count;
+         event++)
+        if (event->outcome == OUTCOME_DONE && event->question == done->question &&
+            event->ends_scalar_loop >= done->ends_scalar_loop)
             return true;
     return false;
 }
 
-// Such as a loop that is now vectorized instead of unrolled.
+// Such as a loop that is now vectorized instead of unrolled, or unrolled away instead of in part.
 static bool is_optimized_otherwise(const struct spot *had, const struct spot *has)
 {
     for (size_t i = 0; i < has->event_count; i++)
-        if (has->events[i].outcome == OUTCOME_DONE && !spot_has_done(had, has->events[i].question))
+        if (has->events[i].outcome == OUTCOME_DONE && !spot_does_as_much(had, &has->events[i]))
             return true;
     return false;
 }
