@@ -163,6 +163,24 @@ class Decisions(DiffCase):
         self.assertIn(("loop-vectorize", "three_loops", line_of(text, "while (--n")),
                       decisions(self.gate(self.c, self.build("new", text), status=1)))
 
+    def test_a_load_in_another_column_is_another_load_unless_all_moved(self):
+        def remarks(name, call_columns, load_kind, load_column):
+            rows = [("Missed", "inline", column, f"  - Callee: g{number}\n")
+                    for number, column in enumerate(call_columns)]
+            rows.append((load_kind, "gvn", load_column, "  - String: load\n"))
+            return self.write(f"{name}.opt.yaml", "".join(
+                f"--- !{kind}\nPass: {by}\nName: N\n"
+                f"DebugLoc: {{ File: a.c, Line: {line}, Column: {column} }}\n"
+                f"Function: f\nArgs:\n{arguments}...\n"
+                for line, (kind, by, column, arguments) in enumerate(rows, 1)))
+        old = remarks("old", [5, 5, 5, 5], "Passed", 21)
+        self.assert_same(old, remarks("rewritten", [5, 5, 5, 12], "Missed", 35))
+        for name, calls, load in (("edited", [5, 5, 5, 12], 21), ("wrapped", [5, 5, 5, 9], 25),
+                                  ("reindented", [3, 3, 3, 3], 17)):
+            with self.subTest(name):
+                report = self.gate(old, remarks(name, calls, "Missed", load), status=1)
+                self.assertEqual(decisions(report), [("gvn", "f", 5)])
+
     def test_renumbered_lambdas(self):
         extra = "    each(values, n, [](int value) { sink(-value); sink(value); });\n"
         text = edit(SHAPES_CC, "    int sum = 0;\n", "    int sum = 0;\n" + extra,

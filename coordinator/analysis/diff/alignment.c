@@ -79,8 +79,9 @@ static unsigned shared_subjects(const struct spot *a, const struct spot *b)
     return subjects;
 }
 
-// 0 if the two cannot be the same code.
-static uint32_t weigh(const struct spot *a, const struct spot *b, struct drift drift)
+// 0 if the two cannot be the same code. A new indentation moves each depth by another amount.
+static uint32_t weigh(const struct spot *a, const struct spot *b, struct drift drift,
+                      bool may_be_reindented)
 {
     bool in_step = b->line - a->line == drift.lines;
     bool same_column = a->column == b->column || b->column - a->column == drift.columns;
@@ -92,8 +93,8 @@ static uint32_t weigh(const struct spot *a, const struct spot *b, struct drift d
         return in_step && same_column ? weight : 0;
     // A callee's name identifies a call, and loops are few. Loads are many and all alike.
     bool distinctive = subjects & (1U << SUBJECT_CALLEE | 1U << SUBJECT_LOOP);
-    bool reindented =
-        drift.columns && (a->shape == b->shape || subjects & 1U << SUBJECT_INSTRUCTION);
+    bool reindented = may_be_reindented && drift.columns &&
+                      (a->shape == b->shape || subjects & 1U << SUBJECT_INSTRUCTION);
     if (!distinctive && !same_column && !reindented)
         return 0;
     return weight + (a->shape == b->shape ? WEIGHT_SAME_QUESTIONS : WEIGHT_SOME_QUESTIONS);
@@ -116,7 +117,7 @@ static void align_exactly(const struct aligner *aligner, struct window window)
                                                         new_base + before.last % width)
                                              : entry;
             uint32_t weight = weigh(spot_of(aligner, OLD, old_base + i),
-                                    spot_of(aligner, NEW, new_base + j), drift);
+                                    spot_of(aligner, NEW, new_base + j), drift, true);
             cells[at] =
                 cells[at - 1].weight > cells[at - width].weight ? cells[at - 1] : cells[at - width];
             if (weight && before.weight + weight > cells[at].weight)
@@ -213,6 +214,38 @@ static void align_in_order(const struct aligner *aligner)
     }
 }
 
+static bool most_columns_moved(const struct aligner *aligner)
+{
+    const struct matching *pairs = aligner->pairs;
+    size_t paired = 0, moved = 0;
+    for (uint32_t i = 0; i < pairs->counts[OLD]; i++) {
+        if (matching_is_single(pairs, OLD, i))
+            continue;
+        paired++;
+        moved += drift_of(aligner, i, pairs->partners[OLD][i]).columns != 0;
+    }
+    return 2 * moved > paired;
+}
+
+// Only the finished alignment shows whether the function was indented anew. If not, one edited line
+// must not let the next load pair with any other.
+static void part_unless_reindented(const struct aligner *aligner)
+{
+    if (most_columns_moved(aligner))
+        return;
+    struct matching *pairs = aligner->pairs;
+    struct drift before = drift_of_start(aligner);
+    for (uint32_t i = 0; i < pairs->counts[OLD]; i++) {
+        uint32_t partner = pairs->partners[OLD][i];
+        if (partner == NO_PARTNER)
+            continue;
+        if (weigh(spot_of(aligner, OLD, i), spot_of(aligner, NEW, partner), before, false))
+            before = drift_of(aligner, i, partner);
+        else
+            pairs->partners[OLD][i] = pairs->partners[NEW][partner] = NO_PARTNER;
+    }
+}
+
 static bool is_unchanged(const struct aligner *aligner, enum side side, size_t index)
 {
     uint32_t partner = aligner->pairs->partners[side][index];
@@ -283,6 +316,7 @@ void tracks_align(struct matching *spots, const struct track *old_track,
     struct aligner aligner = {{old_track, new_track}, spots};
     matching_init(spots, old_track->spot_count, new_track->spot_count);
     align_in_order(&aligner);
+    part_unless_reindented(&aligner);
     bool *has_twin[SIDE_COUNT];
     find_twins(&aligner, has_twin);
     part_moved_code(&aligner, has_twin);
