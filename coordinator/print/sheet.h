@@ -95,7 +95,7 @@ void sheet_add_cells(struct sheet *sheet, const struct cell *cells, size_t count
                     sizeof((const struct cell[]){__VA_ARGS__}) / sizeof(struct cell))
 
 // The file that defines the function that a row is about, where several have its name; or else
-// empty. A view need only give it for a sheet that has no COLUMN_SOURCE: see report.c.
+// empty. A view need only give it where no COLUMN_SOURCE names that file: see report.c.
 struct bytes sheet_home(const struct sheet *sheet, size_t row);
 void sheet_set_home(struct sheet *sheet, size_t row, struct bytes file);
 

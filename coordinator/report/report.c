@@ -21,9 +21,10 @@ static void tell_namesakes_apart(struct sheet *sheet, const struct remark_table 
         return;
     for (size_t row = 0; row < sheet_row_count(sheet); row++) {
         const struct cell *cells = sheet_row(sheet, row);
+        struct bytes home = sheet_home(sheet, row);
         const struct remark_namesake *namesake =
             namesake_find(remarks, cell_bytes(cells[function]),
-                          file == none ? sheet_home(sheet, row) : cell_bytes(cells[file]));
+                          home.size || file == none ? home : cell_bytes(cells[file]));
         sheet_set_home(sheet, row, namesake ? remark_string(remarks, namesake->file) : BYTES(""));
     }
 }

@@ -17,6 +17,7 @@ HELPER = """#include "twice.h"
 static __attribute__((noinline)) int helper(int *{0}_items, int n)
 {{
     int {0}_sum = {1};
+#include "unset.inc"
     for (int i = 0; i < n; i++)
         {0}_sum += twice({0}_items + i, {0}_items);
     return {0}_sum;
@@ -28,6 +29,7 @@ int run_{0}(int *p, int n) {{ return helper(p, n); }}
 def build(folder, *flags):
     """Two files, each with a static `helper`, that reach one header by different paths."""
     for name, text in {"include/twice.h": "void outside(void);\n" + TWICE,
+                       "include/unset.inc": "int never_set;\n",
                        "a/a.c": HELPER.format("a", "0"),
                        "b/b.c": HELPER.format("b", "(outside(), outside(), n * n)")}.items():
         (folder / name).parent.mkdir(exist_ok=True)
@@ -118,6 +120,7 @@ class Namesakes(SiteCase):
             self.open(fragment)
             self.click("main:not([hidden]) a.drill[href*='variables'][href*='a.c%3Bhelper']")
             self.assertIn("a_", self.text())
+            self.assertIn("include/unset.inc", self.text())
             self.assertNotIn("b_", self.text())
 
     def test_what_the_inputs_do_not_tell_is_said(self):

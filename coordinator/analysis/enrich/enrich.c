@@ -30,6 +30,8 @@ static void add_files_of_objects(struct file_names *files, const struct dataset 
     id_map_free(&seen);
     for (size_t i = 0; i < locations->units.count; i++)
         file_names_add(files, locations->units.items[i].name);
+    for (size_t i = 0; i < locations->variable_files.count; i++)
+        file_names_add(files, locations->variable_files.items[i]);
 }
 
 void enrich(struct enriched *enriched, const struct dataset *as_read, unsigned threads)

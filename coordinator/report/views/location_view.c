@@ -264,8 +264,9 @@ static void add_variable_row(struct sheet *sheet, const struct place *place)
     const struct location_variable *variable = place->variable;
     sheet_add_row(sheet, cell_text(variable->name.size ? variable->name : BYTES("(unnamed)")),
                   cell_text(bytes_of(kinds[variable->group])), COVERAGE_CELLS(place->coverage),
-                  cell_text(place->function->name), cell_text(place->function->file),
+                  cell_text(place->function->name), cell_text(variable->file),
                   line_cell(variable->line ? variable->line : place->function->line));
+    sheet_set_home(sheet, sheet_row_count(sheet) - 1, place->function->file);
 }
 
 static void add_variables(struct sheet_list *sheets, const struct location_table *table)

@@ -1,7 +1,10 @@
 // A compile unit's coverage as a segment. Numbers are ULEB128, and hashes 8 bytes.
 #include "proto/model/object/location_table.h"
 
-// The fewest bytes that each takes.
+// Before this version, a variable has no file.
+enum { VERSION_WITH_VARIABLE_FILES = 2 };
+
+// The fewest bytes that each takes, in any version.
 enum { FUNCTION_SIZE = 8, VARIABLE_SIZE = 7, HASH_SIZE = 8, SET_SIZE = HASH_SIZE + 2 };
 
 static void encode_totals(const struct location_totals *totals, struct buffer *out)
@@ -41,9 +44,12 @@ static void decode_totals(struct cursor *c, struct location_totals *totals)
     totals->code_size = cursor_uleb(c);
 }
 
-static void encode_variable(const struct location_variable *variable, struct buffer *out)
+// An empty file stands for the function's, which is nearly every variable's.
+static void encode_variable(const struct location_variable *variable, struct bytes function_file,
+                            struct buffer *out)
 {
     buffer_add_sized(out, variable->name);
+    buffer_add_sized(out, bytes_equal(variable->file, function_file) ? BYTES("") : variable->file);
     buffer_add_uleb(out, variable->line);
     buffer_add_uleb(out, variable->group);
     buffer_add_uleb(out, variable->coverage.samples);
@@ -52,10 +58,12 @@ static void encode_variable(const struct location_variable *variable, struct buf
     buffer_add_uleb(out, variable->coverage.covered_bytes);
 }
 
-static void decode_variable(struct cursor *c, struct location_table *table,
-                            struct location_variable *variable)
+static void decode_variable(struct cursor *c, bool has_file, struct bytes function_file,
+                            struct location_table *table, struct location_variable *variable)
 {
     variable->name = object_text_keep(&table->strings, cursor_sized(c));
+    struct bytes file = has_file ? cursor_sized(c) : BYTES("");
+    variable->file = file.size ? object_text_keep(&table->strings, file) : function_file;
     variable->line = cursor_uleb32(c);
     variable->group = (enum location_group)cursor_below(c, LOCATION_GROUP_COUNT);
     variable->coverage.samples = cursor_uleb(c);
@@ -75,11 +83,11 @@ static void encode_function(const struct location_function *function, struct buf
     buffer_add_uleb(out, function->inlined_size);
     buffer_add_uleb(out, function->variable_count);
     for (size_t i = 0; i < function->variable_count; i++)
-        encode_variable(&function->variables[i], out);
+        encode_variable(&function->variables[i], function->file, out);
 }
 
-static void decode_function(struct cursor *c, struct location_table *table,
-                            struct location_function *function)
+static void decode_function(struct cursor *c, bool variables_have_files,
+                            struct location_table *table, struct location_function *function)
 {
     function->name = object_text_keep(&table->strings, cursor_sized(c));
     function->file = object_text_keep(&table->strings, cursor_sized(c));
@@ -92,7 +100,7 @@ static void decode_function(struct cursor *c, struct location_table *table,
     function->variables =
         arena_alloc(&table->arena, function->variable_count, sizeof *function->variables);
     for (size_t i = 0; i < function->variable_count; i++) {
-        decode_variable(c, table, &function->variables[i]);
+        decode_variable(c, variables_have_files, function->file, table, &function->variables[i]);
         coverage_add(&function->coverage, &function->variables[i].coverage);
     }
 }
@@ -143,8 +151,9 @@ bool location_unit_decode(struct cursor *c, const struct origin *origin,
     decode_totals(c, &unit->totals);
     unit->function_count = cursor_count(c, FUNCTION_SIZE);
     unit->functions = arena_alloc(&table->arena, unit->function_count, sizeof *unit->functions);
+    bool variables_have_files = !origin->version || origin->version >= VERSION_WITH_VARIABLE_FILES;
     for (size_t i = 0; i < unit->function_count; i++)
-        decode_function(c, table, &unit->functions[i]);
+        decode_function(c, variables_have_files, table, &unit->functions[i]);
     unit->set_count = cursor_count(c, SET_SIZE);
     unit->sets = arena_alloc(&table->arena, unit->set_count, sizeof *unit->sets);
     for (size_t i = 0; i < unit->set_count; i++)

@@ -131,7 +131,9 @@ static int compare_variables(const void *left, const void *right, void *context)
     int order = number_compare(a->line, b->line);
     if (!order)
         order = bytes_compare(a->name, b->name);
-    return order ? order : number_compare(a->group, b->group);
+    if (!order)
+        order = number_compare(a->group, b->group);
+    return order || a->file.data == b->file.data ? order : bytes_compare(a->file, b->file);
 }
 
 // The build's row for a unit's function, new if need be.
@@ -154,10 +156,10 @@ static struct location_function *merged_function(struct location_table *table,
     return &table->functions.items[id];
 }
 
-static void add_counts(struct location_table *table, struct location_function *sum,
+static void add_counts(struct location_table *table, struct function_ids *ids,
                        const struct location_function *more)
 {
-    (void)table;
+    struct location_function *sum = merged_function(table, ids, more);
     add_to(&sum->copies, more->copies);
     add_to(&sum->code_size, more->code_size);
     add_to(&sum->inlined_copies, more->inlined_copies);
@@ -166,27 +168,44 @@ static void add_counts(struct location_table *table, struct location_function *s
     sum->variable_count += more->variable_count;
 }
 
+// `paths` has the files of all functions already.
+static struct bytes variable_path(struct location_table *table, struct object_paths *paths,
+                                  struct bytes spelled)
+{
+    size_t known = paths->paths.count;
+    struct bytes path = object_path_of(paths, &table->strings, spelled);
+    if (paths->paths.count > known)
+        array_push(&table->variable_files, spelled);
+    return path;
+}
+
 // Needs the total that add_counts left in variable_count.
-static void add_variables(struct location_table *table, struct location_function *sum,
+static void add_variables(struct location_table *table, struct function_ids *ids,
                           const struct location_function *more)
 {
+    struct location_function *sum = merged_function(table, ids, more);
     if (!sum->variables) {
         sum->variables = arena_alloc(&table->arena, sum->variable_count, sizeof *sum->variables);
         sum->variable_count = 0;
     }
-    for (size_t i = 0; i < more->variable_count; i++)
-        sum->variables[sum->variable_count++] = more->variables[i];
+    for (size_t i = 0; i < more->variable_count; i++) {
+        struct location_variable variable = more->variables[i];
+        variable.file = variable.file.data == more->file.data
+                            ? sum->file
+                            : variable_path(table, &ids->paths, variable.file);
+        sum->variables[sum->variable_count++] = variable;
+    }
 }
 
 static void add_counted_functions(struct location_table *table, struct function_ids *ids,
                                   void (*add)(struct location_table *table,
-                                              struct location_function *sum,
+                                              struct function_ids *ids,
                                               const struct location_function *more))
 {
     for (size_t i = 0; i < table->units.count; i++) {
         const struct location_unit *unit = &table->units.items[i];
         for (size_t f = 0; unit->counted && f < unit->function_count; f++)
-            add(table, merged_function(table, ids, &unit->functions[f]), &unit->functions[f]);
+            add(table, ids, &unit->functions[f]);
     }
 }
 
@@ -267,6 +286,7 @@ static void destroy(void *opaque)
     array_free(&table->units);
     array_free(&table->files);
     array_free(&table->functions);
+    array_free(&table->variable_files);
     interner_free(&table->strings);
     arena_free(&table->arena);
     free(table);
@@ -274,7 +294,7 @@ static void destroy(void *opaque)
 
 const struct table_type location_table_type = {
     .name = "locations",
-    .version = 1,
+    .version = 2,
     .create = create,
     .destroy = destroy,
     .merge = merge,

@@ -38,7 +38,9 @@ struct location_totals {
 };
 
 struct location_variable {
-    struct bytes name;
+    // The file that declares it, or its function's if that is not known. As spelled in a unit, and
+    // tidy once merged.
+    struct bytes name, file;
     uint32_t line;
     enum location_group group; // LOCATION_VARIABLES for a constant member
     struct coverage coverage;
@@ -51,7 +53,7 @@ struct location_function {
     uint64_t copies, code_size;            // out of line, and the bytes of all of those
     uint64_t inlined_copies, inlined_size; // likewise
     struct coverage coverage;
-    struct location_variable *variables; // by line, name and group
+    struct location_variable *variables; // by line, name, group and file
     size_t variable_count;
 };
 
@@ -96,6 +98,8 @@ struct location_table {
     // The counted units' functions, merged. By name, file and line.
     ARRAY(struct location_function) functions;
     struct location_totals totals; // of the build
+    // As spelled: the files that declare variables of those functions, but none of the functions.
+    ARRAY(struct bytes) variable_files;
 
     struct interner strings;
     struct arena arena;

@@ -120,13 +120,22 @@ void origins_abstract_clone(struct origins *origins, const struct dwarf_entry *e
 }
 
 static uint32_t row_of(struct origins *origins, struct declaration declared,
-                       enum location_group group, uint32_t function)
+                       enum location_group group, uint32_t function, struct error *err)
 {
     if (origins->totals_only || function == TALLY_GLOBALS)
         return TALLY_NO_ROW;
-    return tally_row(
-        origins->tally, function,
-        (struct location_variable){.name = declared.name, .line = declared.line, .group = group});
+    struct location_variable variable = {
+        .name = declared.name,
+        .file = origins->tally->functions.items[function].row.file,
+        .line = declared.line,
+        .group = group,
+    };
+    // One without a line, such as `this`, is shown at its function's.
+    struct bytes file = declared.line ? declaring_file(declared, err).path : BYTES("");
+    if (file.size && file.data != variable.file.data &&
+        dwarf_file_spend(origins->unit->file, file.size, err) && !bytes_equal(file, variable.file))
+        variable.file = file;
+    return tally_row(origins->tally, function, variable);
 }
 
 // The origin's declaration, or else the entry's own. Sets `unit` to the one that holds it.
@@ -179,7 +188,7 @@ struct origin_variable *origins_variable(struct origins *origins, const struct d
     struct dwarf_unit *unit;
     struct declaration declared = variable_declaration(origins, entry, &unit, err);
     *variable = (struct origin_variable){.name_hash = hash_bytes(declared.name),
-                                         .row = row_of(origins, declared, group, function)};
+                                         .row = row_of(origins, declared, group, function, err)};
     return variable;
 }
 
@@ -211,7 +220,7 @@ static void tally_missing_of(struct origins *origins, uint32_t origin, struct er
             seen = origins->variables.items[id];
         else if (!origins->totals_only)
             seen.row =
-                row_of(origins, declaration_at(origins, place, err), group, function.function);
+                row_of(origins, declaration_at(origins, place, err), group, function.function, err);
         if (seen.located < function.instances)
             tally_missing(origins->tally, seen.row, group, function.instances - seen.located);
     }

@@ -60,6 +60,8 @@ uint32_t tally_row(struct tally *tally, uint32_t function, struct location_varia
 {
     uint64_t key = hash_mix(hash_mix(hash_bytes(variable.name), function),
                             (uint64_t)variable.line * LOCATION_GROUP_COUNT + variable.group);
+    if (variable.file.data != tally->functions.items[function].row.file.data)
+        key = hash_mix(key, hash_bytes(variable.file));
     uint32_t id = id_map_add(&tally->row_ids, key);
     if (id == tally->rows.count) {
         array_push(&tally->rows, (struct variable_tally){function, variable});

@@ -52,7 +52,8 @@ void tally_copy(struct tally *tally, uint32_t function, bool inlined, uint64_t s
 // Notes that a function has a variable of this identity, which no other function's has.
 void tally_identity(struct tally *tally, uint32_t function, uint64_t identity);
 
-// The number of a variable's row. `variable` has no coverage yet.
+// The number of a variable's row. `variable` has no coverage yet. If its file is the
+// function's, it has the same address too.
 uint32_t tally_row(struct tally *tally, uint32_t function, struct location_variable variable);
 
 void tally_sample(struct tally *tally, uint32_t row, const struct sample *sample);
