@@ -3,11 +3,9 @@
 #include "coordinator/cli/baseline.h"
 #include "coordinator/cli/diff_files.h"
 #include "coordinator/console/manifest.h"
-#include "coordinator/merge/snapshot.h"
+#include "coordinator/merge/snapshot_writer.h"
 #include "coordinator/print/format.h"
 #include "proto/base/parallel.h"
-
-#include <stdatomic.h>
 
 #define FIELD(name) offsetof(struct analyze_settings, name)
 static const struct option options[] = {
@@ -46,18 +44,14 @@ struct analysis {
     struct output_folder *folder;
     struct pipeline pipeline;
     struct baseline baseline;
-    struct snapshot_writer snapshot;
-    atomic_size_t segments_packed;
+    struct snapshot_writer *snapshot;
     struct report report;
     bool reported;
 };
 
-static void write_snapshot(struct analysis *analysis)
+static void append_to_snapshot(void *folder, struct bytes more)
 {
-    struct buffer snapshot = {0};
-    snapshot_assemble(&analysis->snapshot, &snapshot);
-    output_folder_write(analysis->folder, SNAPSHOT_NAME, buffer_bytes(&snapshot));
-    buffer_free(&snapshot);
+    output_folder_append(folder, SNAPSHOT_NAME, more);
 }
 
 static void write_reports(struct analysis *analysis)
@@ -90,14 +84,12 @@ static void report_or_pack(void *context, size_t job)
 {
     struct analysis *analysis = context;
     if (job) {
-        snapshot_pack_segment(&analysis->snapshot, job - 1);
-        if (++analysis->segments_packed == analysis->snapshot.segments.count)
-            write_snapshot(analysis);
+        snapshot_writer_run(analysis->snapshot, job - 1);
         return;
     }
     struct pipeline *pipeline = &analysis->pipeline;
     const struct analyze_settings *settings = analysis->settings;
-    struct report_request request = {.dataset = pipeline_enrich(pipeline),
+    struct report_request request = {.dataset = &pipeline->enriched.dataset,
                                      .filter = analysis->filter,
                                      .findings = &settings->findings,
                                      .demangler = settings->demangler,
@@ -134,12 +126,14 @@ static int read_and_report(struct analysis *analysis)
         !pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
     pipeline_record_checkout(pipeline, &settings->site.sources);
-    snapshot_writer_init(&analysis->snapshot, &pipeline->merged.dataset);
-    if (!analysis->snapshot.segments.count)
-        write_snapshot(analysis);
+    const struct dataset *dataset = pipeline_enrich(pipeline);
+    run_log_end_stage(&pipeline->log, "enrich");
+    analysis->snapshot =
+        snapshot_writer_new(dataset, (struct snapshot_sink){append_to_snapshot, analysis->folder});
     run_log_end_stage(&pipeline->log, "snapshot");
-    parallel_for(1 + analysis->snapshot.segments.count, pipeline->threads, report_or_pack,
-                 analysis);
+    parallel_for(1 + snapshot_writer_job_count(analysis->snapshot), pipeline->threads,
+                 report_or_pack, analysis);
+    snapshot_writer_finish(analysis->snapshot);
     if (!analysis->reported)
         return EXIT_NOTHING_PRODUCED;
     const struct comparison *comparison = analysis->report.comparison;
@@ -171,7 +165,6 @@ int analyze_run(const struct analyze_settings *settings, const struct invocation
     int status = analysis.folder ? read_and_report(&analysis) : EXIT_NOTHING_PRODUCED;
     output_folder_close(analysis.folder);
     report_free(&analysis.report);
-    snapshot_writer_free(&analysis.snapshot);
     baseline_close(&analysis.baseline);
     pipeline_close(&analysis.pipeline);
     remark_filter_free(analysis.filter);

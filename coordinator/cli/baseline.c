@@ -34,7 +34,7 @@ bool baseline_open(struct baseline *baseline, struct text_list paths,
         return false;
     }
     for (size_t i = 0; i < paths.count; i++) {
-        struct seen_build *next = seen_build_open(paths.items[i], request, &old, call);
+        struct seen_build *next = seen_build_open(paths.items[i], i > 0, request, &old, call);
         if (!next)
             return false;
         if (i + 1 < paths.count) // the comparison names the last one's

@@ -83,9 +83,9 @@ static bool add_night(struct walk *walk, size_t night)
 {
     const struct history_settings *settings = walk->call->settings;
     const char *path = walk->call->operands.items[night];
-    struct seen_build *now =
-        seen_build_open(path, &(struct pipeline_request){.settings = &settings->pipeline},
-                        &settings->sources, walk->call);
+    struct seen_build *now = seen_build_open(
+        path, night > 0, &(struct pipeline_request){.settings = &settings->pipeline},
+        &settings->sources, walk->call);
     if (!now)
         return false;
     // The checkout is today's, and a build tree's sources lie beside it.

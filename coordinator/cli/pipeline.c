@@ -1,8 +1,8 @@
 #include "coordinator/cli/pipeline.h"
 
 #include "coordinator/analysis/profile/profile_warnings.h"
+#include "coordinator/analysis/remarks/snapshot_search.h"
 #include "coordinator/farm/dispatch.h"
-#include "coordinator/merge/snapshot.h"
 #include "coordinator/sources/checkout.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
@@ -145,18 +145,36 @@ static bool read_in_workers(struct pipeline *pipeline, struct dispatch_request r
     return ok;
 }
 
-// Returns how many were read.
-static size_t load_snapshots(struct pipeline *pipeline, const struct discovery *found)
+// Returns whether any of it could be read.
+static bool load_snapshot(struct pipeline *pipeline, const struct pipeline_request *request,
+                          const struct input *input, bool alone)
 {
+    struct snapshot snapshot;
+    struct error err = {0};
+    bool ok = snapshot_open(&snapshot, input, &err) &&
+              (!request->whole_snapshots || snapshot_is_whole(&snapshot, &err));
+    pipeline->searched =
+        ok && alone && snapshot.indexed && remark_filter_is_active(request->search);
+    if (pipeline->searched)
+        snapshot_search(&snapshot, request->search, &pipeline->merged, pipeline->threads);
+    else if (ok)
+        snapshot_merge_all(&snapshot, &pipeline->merged, pipeline->threads);
+    else
+        table_set_add_problem(&pipeline->merged, input->path, SEVERITY_DAMAGED, &err);
+    ok = ok && snapshot_report_damage(&snapshot, &pipeline->merged);
+    snapshot_close(&snapshot);
+    return ok;
+}
+
+// Returns how many were read.
+static size_t load_snapshots(struct pipeline *pipeline, const struct pipeline_request *request,
+                             const struct discovery *found)
+{
+    bool alone =
+        found->snapshots.count == 1 && !found->inputs.count && !request->settings->farm.listen;
     size_t loaded = 0;
-    for (size_t i = 0; i < found->snapshots.count; i++) {
-        const struct input *input = &found->snapshots.items[i];
-        struct error err = {0};
-        if (snapshot_load(&pipeline->merged, input, pipeline->threads, &err))
-            loaded++;
-        else
-            table_set_add_problem(&pipeline->merged, input->path, SEVERITY_DAMAGED, &err);
-    }
+    for (size_t i = 0; i < found->snapshots.count; i++)
+        loaded += load_snapshot(pipeline, request, &found->snapshots.items[i], alone);
     return loaded;
 }
 
@@ -216,7 +234,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     struct discovery found;
     discover(&found, &search, &pipeline->merged);
     run_log_end_stage(&pipeline->log, "discover");
-    size_t used = load_snapshots(pipeline, &found);
+    size_t used = load_snapshots(pipeline, request, &found);
     pipeline->read_snapshot = found.snapshots.count;
     bool ok = read_in_workers(
         pipeline, (struct dispatch_request){&farm, &search, &found, .interrupt = call->interrupt},

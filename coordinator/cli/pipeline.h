@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coordinator/analysis/enrich/enrich.h"
+#include "coordinator/analysis/remarks/remark_filter.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/farm/discover.h"
 #include "coordinator/farm/farm.h"
@@ -35,7 +36,11 @@ struct pipeline_request {
     bool every_file;       // a file in a folder counts as named
     bool directory_order;  // number files as folders list them, not by name
     bool may_be_damaged;   // if nothing can be read, that is a problem in the tables and no failure
+    bool whole_snapshots;  // nothing is taken from a damaged one
     bool leave_unfinished; // for a command that needs no order
+
+    // For a command that wants only the remarks that this lets through; or NULL.
+    const struct remark_filter *search;
 };
 
 struct pipeline {
@@ -44,6 +49,7 @@ struct pipeline {
     unsigned threads;         // for the coordinator's own parallel work
     struct run_log log;
     bool read_snapshot;
+    bool searched;          // the request's search was applied, so the tables hold nothing else
     struct text_list paths; // the request's, then those of --files-from
     const struct pipeline_settings *settings;
 };

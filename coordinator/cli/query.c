@@ -76,6 +76,7 @@ static int read_and_print(const struct invocation *call, const struct remark_fil
         .paths = call->operands,
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
+        .search = wants_remarks(settings) ? filter : NULL,
     };
     struct pipeline pipeline;
     struct report report = {0};
@@ -83,7 +84,7 @@ static int read_and_print(const struct invocation *call, const struct remark_fil
     int status = EXIT_NOTHING_PRODUCED;
     if (pipeline_run(&pipeline, &request, call) &&
         report_build(&report, &(struct report_request){.dataset = pipeline_enrich(&pipeline),
-                                                       .filter = filter,
+                                                       .filter = pipeline.searched ? NULL : filter,
                                                        .findings = &settings->findings,
                                                        .remarks_only = wants_remarks(settings),
                                                        .threads = pipeline.threads}) &&

@@ -12,7 +12,8 @@ struct seen_build {
 };
 
 // Reads one night, even a damaged snapshot. NULL after a complaint.
-struct seen_build *seen_build_open(const char *path, const struct pipeline_request *like,
+struct seen_build *seen_build_open(const char *path, bool follows_another,
+                                   const struct pipeline_request *like,
                                    const struct source_settings *sources,
                                    const struct invocation *call);
 

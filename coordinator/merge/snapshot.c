@@ -1,5 +1,6 @@
 #include "coordinator/merge/snapshot.h"
 
+#include "coordinator/merge/snapshot_format.h"
 #include "proto/base/cursor.h"
 #include "proto/base/file.h"
 #include "proto/base/hash.h"
@@ -12,189 +13,312 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { SNAPSHOT_VERSION = 1, VERSION_SIZE = 4, CHECKSUM_SIZE = 8 };
+#define CONTENT_MAX_SIZE (64 * GIB)
+#define PART_MAX_SIZE (4 * GIB)
+#define FIRST_PART_OFFSET (SNAPSHOT_MAGIC.size + SNAPSHOT_VERSION_SIZE)
 
-#define SNAPSHOT_MAX_SIZE (64 * GIB)
-#define SEGMENT_MAX_SIZE (4 * GIB)
+enum { MOST_PARTS_NAMED = 100 };
 
-void snapshot_writer_init(struct snapshot_writer *writer, const struct dataset *dataset)
-{
-    *writer = (struct snapshot_writer){.dataset = dataset};
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        for (size_t left = table_type_of(id)->segment_count(dataset->tables[id]); left; left--)
-            array_push(&writer->segments, (struct packed_segment){.table = id});
-        writer->starts[id + 1] = writer->segments.count;
-    }
-}
-
-void snapshot_writer_free(struct snapshot_writer *writer)
-{
-    for (size_t i = 0; i < writer->segments.count; i++)
-        buffer_free(&writer->segments.items[i].packed);
-    array_free(&writer->segments);
-}
-
-void snapshot_pack_segment(struct snapshot_writer *writer, size_t segment)
-{
-    struct packed_segment *target = &writer->segments.items[segment];
-    enum table_id id = target->table;
-    struct buffer plain = {0};
-    table_type_of(id)->encode(writer->dataset->tables[id], segment - writer->starts[id], &plain);
-    target->plain_size = plain.size;
-    compress_zstd(buffer_bytes(&plain), &target->packed);
-    buffer_free(&plain);
-}
-
-void snapshot_assemble(struct snapshot_writer *writer, struct buffer *out)
-{
-    enum { MORE_THAN_A_HEADER = 64 };
-    size_t start = out->size, room = MORE_THAN_A_HEADER;
-    for (size_t i = 0; i < writer->segments.count; i++)
-        room += MORE_THAN_A_HEADER + writer->segments.items[i].packed.size;
-    buffer_reserve(out, room);
-    buffer_add(out, SNAPSHOT_MAGIC);
-    buffer_add_little_endian(out, SNAPSHOT_VERSION, VERSION_SIZE);
-    pack_array(out, writer->segments.count);
-    for (size_t i = 0; i < writer->segments.count; i++) {
-        struct packed_segment *segment = &writer->segments.items[i];
-        pack_array(out, 4);
-        pack_text(out, table_type_of(segment->table)->name);
-        pack_uint(out, table_type_of(segment->table)->version);
-        pack_uint(out, segment->plain_size);
-        pack_binary(out, buffer_bytes(&segment->packed));
-        buffer_free(&segment->packed);
-    }
-    buffer_add_little_endian(out, hash_bytes(bytes_after(buffer_bytes(out), start)), CHECKSUM_SIZE);
-}
-
-static void pack(void *writer, size_t segment)
-{
-    snapshot_pack_segment(writer, segment);
-}
-
-void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buffer *out)
-{
-    struct snapshot_writer writer;
-    snapshot_writer_init(&writer, dataset);
-    parallel_for(writer.segments.count, threads, pack, &writer);
-    snapshot_assemble(&writer, out);
-    snapshot_writer_free(&writer);
-}
-
-struct piece {
-    enum table_id table;
-    uint32_t ordinal; // within its table
-    uint32_t version;
-    uint64_t plain_size;
-    struct bytes packed;
-    struct error *fault;
+// A part's body. It borrows from `storage`, or from the snapshot.
+struct body {
+    struct bytes name, frame;
+    uint64_t version, plain_size;
+    struct buffer storage;
 };
 
-struct pieces {
-    ARRAY(struct piece) all;
-    struct table_set *target;
-    const struct input *input;
-};
-
-static bool open_envelope(struct bytes snapshot, struct bytes *body, struct error *err)
+static struct bytes read_range(const struct snapshot *snapshot, uint64_t offset, uint64_t size,
+                               struct buffer *storage, struct error *err)
 {
-    if (!bytes_starts_with(snapshot, SNAPSHOT_MAGIC))
-        return fail_at(err, 0, "not an optmill snapshot");
-    if (snapshot.size < SNAPSHOT_MAGIC.size + VERSION_SIZE + CHECKSUM_SIZE)
-        return fail_at(err, snapshot.size, "the snapshot is cut short");
-    struct cursor c = cursor_over(snapshot, err);
-    cursor_bytes(&c, SNAPSHOT_MAGIC.size);
-    uint64_t version = cursor_uint(&c, VERSION_SIZE);
-    if (version != SNAPSHOT_VERSION)
-        return fail_at(err, SNAPSHOT_MAGIC.size,
-                       "the snapshot has version %" PRIu64 ", and this optmill reads version %d",
-                       version, SNAPSHOT_VERSION);
-    *body = cursor_bytes(&c, cursor_left(&c) - CHECKSUM_SIZE);
-    struct bytes summed = {snapshot.data, c.pos};
-    return cursor_uint(&c, CHECKSUM_SIZE) == hash_bytes(summed) ||
-           fail_at(err, summed.size, "the checksum is wrong: the snapshot is cut short or damaged");
+    if (offset > snapshot->size || size > snapshot->size - offset)
+        error_record(err, ERROR_AT_OFFSET, snapshot->size, "the snapshot is cut short");
+    else if (snapshot->content.size)
+        return (struct bytes){snapshot->content.data + offset, size};
+    else if (file_read_at(snapshot->fd, offset, buffer_reserve(storage, size), size, err))
+        return (struct bytes){storage->data, size};
+    return BYTES("");
 }
 
-static bool find_table(struct bytes name, uint64_t version, enum table_id *id, struct error *err)
+static uint64_t read_number(const struct snapshot *snapshot, uint64_t offset, size_t width,
+                            struct error *err)
 {
-    for (*id = 0; *id < TABLE_COUNT; ++*id) {
-        const struct table_type *type = table_type_of(*id);
-        if (bytes_equal(name, bytes_of(type->name)) && version && version <= type->version)
-            return true;
-    }
-    return fail_with(err, "the table \"%.*s\", version %" PRIu64 ", needs a newer optmill",
-                     BYTES_FORMAT(name), version);
+    struct buffer storage = {0};
+    struct cursor c = cursor_over(read_range(snapshot, offset, width, &storage, err), err);
+    uint64_t number = cursor_uint(&c, width);
+    buffer_free(&storage);
+    return number;
 }
 
-static bool list_pieces(struct unpacker *list, struct pieces *pieces, struct error *err)
+static void unpack_fields(struct unpacker *fields, struct body *body)
 {
-    uint32_t ordinals[TABLE_COUNT] = {0};
-    while (list->left) {
-        struct unpacker fields = unpack_array(list);
-        struct bytes name = unpack_bytes(&fields);
-        uint64_t version = unpack_uint(&fields);
-        struct piece piece = {.plain_size = unpack_below(&fields, SEGMENT_MAX_SIZE)};
-        piece.packed = unpack_bytes(&fields);
-        if (error_is_set(err) || !find_table(name, version, &piece.table, err))
-            return false;
-        piece.version = (uint32_t)version;
-        piece.ordinal = ordinals[piece.table]++;
-        array_push(&pieces->all, piece);
-    }
-    return true;
+    body->name = unpack_bytes(fields);
+    body->version = unpack_uint(fields);
+    body->plain_size = unpack_below(fields, PART_MAX_SIZE);
+    body->frame = unpack_bytes(fields);
 }
 
-static void merge_piece(void *context, size_t i)
+// The caller frees `storage` either way.
+static bool read_body(const struct snapshot *snapshot, const struct snapshot_part *part,
+                      struct body *body, struct error *err)
 {
-    struct pieces *pieces = context;
-    struct piece *piece = &pieces->all.items[i];
-    struct buffer plain = {0};
-    struct error err = {0};
-    struct origin origin = {pieces->input, 1, piece->ordinal, piece->version};
-    if (!decompress(COMPRESSION_ZSTD, piece->packed, piece->plain_size, &plain, &err) ||
-        !table_set_merge(pieces->target, piece->table, buffer_bytes(&plain), &origin, &err)) {
-        piece->fault = memory_alloc(1, sizeof err);
-        *piece->fault = err;
+    if (part->size > PART_MAX_SIZE)
+        return file_refuse_size("it is larger", PART_MAX_SIZE, err);
+    struct bytes packed = read_range(snapshot, part->offset, part->size, &body->storage, err);
+    if (snapshot->has_heads) {
+        struct cursor c = cursor_over(packed, err);
+        uint64_t size = cursor_uint(&c, SNAPSHOT_NUMBER_SIZE);
+        uint64_t checksum = cursor_uint(&c, SNAPSHOT_NUMBER_SIZE);
+        packed = bytes_after(packed, c.pos);
+        if (size != packed.size || checksum != hash_bytes(packed))
+            return fail_with(err, "the checksum is wrong");
     }
-    buffer_free(&plain);
-}
-
-bool snapshot_merge(struct table_set *merged, struct bytes snapshot, const struct input *input,
-                    unsigned threads, struct error *err)
-{
-    struct bytes body;
-    if (!open_envelope(snapshot, &body, err))
-        return false;
-    struct pieces pieces = {.target = merged, .input = input};
-    struct unpacker list;
-    if (unpack_open(&list, body, err) && list_pieces(&list, &pieces, err))
-        parallel_for(pieces.all.count, threads, merge_piece, &pieces);
-    for (size_t i = 0; i < pieces.all.count; i++) {
-        struct piece *piece = &pieces.all.items[i];
-        if (piece->fault)
-            fail_at(err, (uint64_t)(piece->packed.data - snapshot.data), "in the table \"%s\": %s",
-                    table_type_of(piece->table)->name, piece->fault->what);
-        free(piece->fault);
-    }
-    unpack_close(&list);
-    array_free(&pieces.all);
+    struct unpacker fields;
+    if (unpack_open(&fields, packed, err))
+        unpack_fields(&fields, body);
+    unpack_close(&fields);
     return !error_is_set(err);
 }
 
-bool snapshot_load(struct table_set *merged, const struct input *input, unsigned threads,
-                   struct error *err)
+static bool unpack_body(const struct body *body, const char *name, uint32_t version,
+                        struct buffer *plain, struct error *err)
 {
-    uint64_t size;
-    int fd = file_open(input->path, &size, err);
-    if (fd < 0)
+    if (!bytes_equal(body->name, bytes_of(name)) || !body->version || body->version > version)
+        return fail_with(err, "\"%.*s\", version %" PRIu64 ", needs a newer optmill",
+                         BYTES_FORMAT(body->name), body->version);
+    return decompress(COMPRESSION_ZSTD, body->frame, body->plain_size, plain, err);
+}
+
+static bool load_content(struct snapshot *snapshot, struct stream *stream, struct error *err)
+{
+    bool ok = stream_read_all(stream, CONTENT_MAX_SIZE, &snapshot->content, err);
+    snapshot->size = snapshot->content.size;
+    return ok;
+}
+
+// Version 1 is one MessagePack array of bodies, and then one checksum. A body ends with its frame.
+static bool list_version_1(struct snapshot *snapshot, struct error *err)
+{
+    struct bytes all = buffer_bytes(&snapshot->content);
+    if (all.size < FIRST_PART_OFFSET + SNAPSHOT_NUMBER_SIZE)
+        return fail_at(err, all.size, "the snapshot is cut short");
+    all.size -= SNAPSHOT_NUMBER_SIZE;
+    if (read_number(snapshot, all.size, SNAPSHOT_NUMBER_SIZE, err) != hash_bytes(all))
+        return fail_at(err, all.size,
+                       "the checksum is wrong: the snapshot is cut short or damaged");
+    struct unpacker list;
+    if (unpack_open(&list, bytes_after(all, FIRST_PART_OFFSET), err)) {
+        struct buffer opening = {0};
+        pack_array(&opening, list.left);
+        for (uint64_t offset = FIRST_PART_OFFSET + opening.size; list.left;) {
+            struct unpacker fields = unpack_array(&list);
+            struct body body = {0};
+            unpack_fields(&fields, &body);
+            if (error_is_set(err))
+                break;
+            uint64_t end = (uint64_t)(body.frame.data - all.data) + body.frame.size;
+            array_push(&snapshot->parts, (struct snapshot_part){offset, .size = end - offset});
+            offset = end;
+        }
+        buffer_free(&opening);
+    }
+    unpack_close(&list);
+    return !error_is_set(err);
+}
+
+static bool list_from_index(struct snapshot *snapshot, struct error *err)
+{
+    uint64_t end = snapshot->size - SNAPSHOT_NUMBER_SIZE;
+    uint64_t start = read_number(snapshot, end, SNAPSHOT_NUMBER_SIZE, err);
+    struct body body = {0};
+    bool ok =
+        start < end &&
+        read_number(snapshot, start, SNAPSHOT_NUMBER_SIZE, err) + SNAPSHOT_PART_HEAD_SIZE ==
+            end - start &&
+        read_body(snapshot, &(struct snapshot_part){start, .size = end - start}, &body, err) &&
+        unpack_body(&body, PART_INDEX, 1, &snapshot->index, err);
+    buffer_free(&body.storage);
+    struct cursor c = cursor_over(buffer_bytes(&snapshot->index), err);
+    uint64_t offset = FIRST_PART_OFFSET;
+    while (ok && cursor_left(&c)) {
+        struct snapshot_part part = {offset, .name = cursor_sized(&c)};
+        offset += part.size = SNAPSHOT_PART_HEAD_SIZE + cursor_below(&c, PART_MAX_SIZE);
+        cursor_uint(&c, SNAPSHOT_NUMBER_SIZE); // its head has the checksum too
+        part.label = cursor_sized(&c);
+        array_push(&snapshot->parts, part);
+        ok = offset <= start;
+    }
+    return ok && cursor_ok(&c) && offset == start;
+}
+
+// Each part's head says where the next one starts.
+static void list_by_walking(struct snapshot *snapshot)
+{
+    struct error err = {0};
+    uint64_t offset = FIRST_PART_OFFSET;
+    snapshot->parts.count = 0;
+    while (snapshot->size - offset >= SNAPSHOT_PART_HEAD_SIZE) {
+        uint64_t size = read_number(snapshot, offset, SNAPSHOT_NUMBER_SIZE, &err);
+        if (!size || size > snapshot->size - offset - SNAPSHOT_PART_HEAD_SIZE)
+            break;
+        array_push(&snapshot->parts,
+                   (struct snapshot_part){offset, .size = SNAPSHOT_PART_HEAD_SIZE + size});
+        offset += SNAPSHOT_PART_HEAD_SIZE + size;
+    }
+    error_record(&snapshot->index_damage, ERROR_AT_OFFSET, offset,
+                 "the snapshot is cut short, or its index is damaged; anything from here on is "
+                 "left out");
+}
+
+static bool list_parts(struct snapshot *snapshot, struct stream *stream, struct error *err)
+{
+    if (stream->decompressor && !load_content(snapshot, stream, err))
+        return false;
+    struct buffer storage = {0};
+    bool ours =
+        snapshot->size >= SNAPSHOT_MAGIC.size &&
+        bytes_equal(read_range(snapshot, 0, SNAPSHOT_MAGIC.size, &storage, err), SNAPSHOT_MAGIC);
+    buffer_free(&storage);
+    if (!ours)
+        return fail_at(err, 0, "not an optmill snapshot");
+    uint64_t version = read_number(snapshot, SNAPSHOT_MAGIC.size, SNAPSHOT_VERSION_SIZE, err);
+    if (version == 1)
+        return (snapshot->content.size || load_content(snapshot, stream, err)) &&
+               list_version_1(snapshot, err);
+    if (version != SNAPSHOT_VERSION)
+        return fail_at(err, SNAPSHOT_MAGIC.size,
+                       "the snapshot has version %" PRIu64 ", and this optmill reads 1 to %d",
+                       version, SNAPSHOT_VERSION);
+    snapshot->has_heads = true;
+    snapshot->indexed = list_from_index(snapshot, &(struct error){0});
+    if (!snapshot->indexed)
+        list_by_walking(snapshot);
+    return true;
+}
+
+bool snapshot_open(struct snapshot *snapshot, const struct input *input, struct error *err)
+{
+    *snapshot = (struct snapshot){.input = input};
+    snapshot->fd = file_open(input->path, &snapshot->size, err);
+    if (snapshot->fd < 0)
         return false;
     struct stream stream;
-    struct buffer content = {0};
-    bool ok = stream_open(&stream, fd, size, err) &&
-              stream_read_all(&stream, SNAPSHOT_MAX_SIZE, &content, err) &&
-              snapshot_merge(merged, buffer_bytes(&content), input, threads, err);
-    buffer_free(&content);
+    bool ok = stream_open(&stream, snapshot->fd, snapshot->size, err) &&
+              list_parts(snapshot, &stream, err);
     stream_close(&stream);
-    close(fd);
     return ok;
+}
+
+void snapshot_close(struct snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->parts.count; i++)
+        free(snapshot->parts.items[i].damage);
+    array_free(&snapshot->parts);
+    buffer_free(&snapshot->content);
+    buffer_free(&snapshot->index);
+    if (snapshot->fd >= 0)
+        close(snapshot->fd);
+}
+
+void snapshot_note_damage(struct snapshot *snapshot, size_t number, const struct error *cause)
+{
+    struct snapshot_part *part = &snapshot->parts.items[number];
+    if (part->damage)
+        return;
+    struct buffer which = {0};
+    if (part->name.size)
+        buffer_printf(&which, " (%.*s%s%.*s)", BYTES_FORMAT(part->name),
+                      part->label.size ? ", from the function " : "", BYTES_FORMAT(part->label));
+    part->damage = memory_zeroed(1, sizeof *part->damage);
+    error_record(part->damage, ERROR_AT_OFFSET, part->offset, "part %zu of %zu%s is left out: %s",
+                 number + 1, snapshot->parts.count, buffer_text(&which), cause->what);
+    buffer_free(&which);
+}
+
+bool snapshot_is_whole(struct snapshot *snapshot, struct error *err)
+{
+    struct body body = {0};
+    *err = snapshot->index_damage;
+    for (size_t i = 0; i < snapshot->parts.count && !error_is_set(err); i++) {
+        struct error cause = {0};
+        if (!read_body(snapshot, &snapshot->parts.items[i], &body, &cause))
+            error_record(err, ERROR_AT_OFFSET, snapshot->parts.items[i].offset, "%s", cause.what);
+    }
+    buffer_free(&body.storage);
+    return !error_is_set(err);
+}
+
+bool snapshot_unpack(struct snapshot *snapshot, size_t part, const char *name, uint32_t version,
+                     struct buffer *plain)
+{
+    struct body body = {0};
+    struct error err = {0};
+    if (!read_body(snapshot, &snapshot->parts.items[part], &body, &err) ||
+        !unpack_body(&body, name, version, plain, &err))
+        snapshot_note_damage(snapshot, part, &err);
+    buffer_free(&body.storage);
+    return !error_is_set(&err);
+}
+
+static bool is_beside_tables(struct bytes name)
+{
+    return bytes_equal(name, BYTES(PART_INDEX)) || bytes_equal(name, BYTES(PART_GUIDE)) ||
+           bytes_equal(name, BYTES(PART_JOINS));
+}
+
+static bool merge_body(const struct body *body, struct origin origin, struct table_set *merged,
+                       struct error *err)
+{
+    enum table_id id = 0;
+    while (id + 1 < TABLE_COUNT && !bytes_equal(body->name, bytes_of(table_type_of(id)->name)))
+        id++;
+    struct buffer plain = {0};
+    origin.version = (uint32_t)body->version;
+    bool ok = unpack_body(body, table_type_of(id)->name, table_type_of(id)->version, &plain, err) &&
+              table_set_merge(merged, id, buffer_bytes(&plain), &origin, err);
+    buffer_free(&plain);
+    return ok;
+}
+
+void snapshot_merge_part(struct snapshot *snapshot, size_t part, struct table_set *merged)
+{
+    struct origin origin = {snapshot->input, 1, .ordinal = (uint32_t)part};
+    struct body body = {0};
+    struct error err = {0};
+    if (!read_body(snapshot, &snapshot->parts.items[part], &body, &err) ||
+        (!is_beside_tables(body.name) && !merge_body(&body, origin, merged, &err)))
+        snapshot_note_damage(snapshot, part, &err);
+    buffer_free(&body.storage);
+}
+
+struct merging {
+    struct snapshot *snapshot;
+    struct table_set *merged;
+};
+
+static void merge_one(void *context, size_t part)
+{
+    const struct merging *merging = context;
+    snapshot_merge_part(merging->snapshot, part, merging->merged);
+}
+
+void snapshot_merge_all(struct snapshot *snapshot, struct table_set *merged, unsigned threads)
+{
+    parallel_for(snapshot->parts.count, threads, merge_one, &(struct merging){snapshot, merged});
+}
+
+bool snapshot_report_damage(const struct snapshot *snapshot, struct table_set *merged)
+{
+    const char *path = snapshot->input->path;
+    size_t damaged = 0;
+    for (size_t i = 0; i < snapshot->parts.count; i++)
+        if (snapshot->parts.items[i].damage && damaged++ < MOST_PARTS_NAMED)
+            table_set_add_problem(merged, path, SEVERITY_DAMAGED, snapshot->parts.items[i].damage);
+    struct error rest = {0};
+    if (damaged > MOST_PARTS_NAMED) {
+        fail_with(&rest, "%zu more parts are left out", damaged - MOST_PARTS_NAMED);
+        table_set_add_problem(merged, path, SEVERITY_DAMAGED, &rest);
+    }
+    bool lacks_index = error_is_set(&snapshot->index_damage);
+    if (lacks_index)
+        table_set_add_problem(merged, path, SEVERITY_DAMAGED, &snapshot->index_damage);
+    return damaged < snapshot->parts.count || (!damaged && !lacks_index);
 }

@@ -1,39 +1,49 @@
-// results.optmill: every table of a dataset, versioned and checksummed. docs/snapshots.md has the
-// layout.
+// Reads results.optmill, of any version: all of it, or the parts that a question needs.
 #pragma once
 
 #include "coordinator/merge/table_set.h"
-#include "proto/base/array.h"
 
-struct packed_segment {
-    enum table_id table;
-    uint64_t plain_size;
-    struct buffer packed;
+struct snapshot_part {
+    uint64_t offset, size; // of its head and body
+    // From the index; empty without one.
+    struct bytes name;
+    struct bytes label;   // of a partition: the first of its functions
+    struct error *damage; // once it was found to be of no use
 };
 
-// A snapshot on its way. Its segments can be packed in any order.
-struct snapshot_writer {
-    const struct dataset *dataset;
-    ARRAY(struct packed_segment) segments; // table by table
-    size_t starts[TABLE_COUNT + 1];        // of each table's segments
+struct snapshot {
+    const struct input *input;
+    ARRAY(struct snapshot_part) parts;
+    bool indexed;
+    struct error index_damage; // set if the parts had to be found without it
+
+    int fd;
+    uint64_t size;
+    struct buffer content; // all of a file that is compressed, or has version 1
+    bool has_heads;        // its parts have; version 1 has one checksum for all
+    struct buffer index;
 };
 
-void snapshot_writer_init(struct snapshot_writer *writer, const struct dataset *dataset);
-void snapshot_writer_free(struct snapshot_writer *writer);
+// False if none of it can be read. Call snapshot_close either way.
+bool snapshot_open(struct snapshot *snapshot, const struct input *input, struct error *err);
+void snapshot_close(struct snapshot *snapshot);
 
-// Several may be packed at once.
-void snapshot_pack_segment(struct snapshot_writer *writer, size_t segment);
+// Whether all checksums hold.
+bool snapshot_is_whole(struct snapshot *snapshot, struct error *err);
 
-// Adds the snapshot to `out`, once every segment is packed.
-void snapshot_assemble(struct snapshot_writer *writer, struct buffer *out);
+// The next three note in the part why they fail. Each may run for several parts at once.
 
-// All at once.
-void snapshot_encode(const struct dataset *dataset, unsigned threads, struct buffer *out);
+// Unpacks a part that must have this name and be of this version or an earlier one.
+bool snapshot_unpack(struct snapshot *snapshot, size_t part, const char *name, uint32_t version,
+                     struct buffer *plain);
 
-// Merges nothing unless the whole is intact and of versions that we know.
-bool snapshot_merge(struct table_set *merged, struct bytes snapshot, const struct input *input,
-                    unsigned threads, struct error *err);
+// For a part that unpacks, but cannot be decoded.
+void snapshot_note_damage(struct snapshot *snapshot, size_t number, const struct error *cause);
 
-// The same for the file at input->path.
-bool snapshot_load(struct table_set *merged, const struct input *input, unsigned threads,
-                   struct error *err);
+// Does nothing but check a part that is no table's.
+void snapshot_merge_part(struct snapshot *snapshot, size_t part, struct table_set *merged);
+
+void snapshot_merge_all(struct snapshot *snapshot, struct table_set *merged, unsigned threads);
+
+// Adds what was found damaged to the table of problems. False if that is all there was.
+bool snapshot_report_damage(const struct snapshot *snapshot, struct table_set *merged);

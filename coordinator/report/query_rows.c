@@ -1,6 +1,7 @@
 #include "coordinator/report/query_rows.h"
 
 #include "coordinator/names/demangle.h"
+#include "coordinator/names/namesakes.h"
 #include "coordinator/print/sheet_data.h"
 #include "coordinator/print/sheet_text.h"
 #include "proto/base/number.h"
@@ -200,6 +201,27 @@ static bool print_and_free(struct rows *rows, const struct row_request *request,
     return ok;
 }
 
+static bool share_place_and_name(const struct remark_table *table, uint32_t first, uint32_t second)
+{
+    const struct remark *a = &table->rows.items[first], *b = &table->rows.items[second];
+    return memcmp(&a->place, &b->place, sizeof a->place) == 0 &&
+           namesake_name(table, a->function) == namesake_name(table, b->function);
+}
+
+// Whether a name is shared depends on the whole build, and the order of a few rows must not.
+static void mix_namesakes(const struct remark_table *table, struct sort_entry *order, size_t count)
+{
+    for (size_t first = 0, end; table->namesakes.count && first < count; first = end) {
+        for (end = first + 1;
+             end < count && share_place_and_name(table, order[first].id, order[end].id);)
+            end++;
+        if (table->rows.items[order[first].id].function !=
+            table->rows.items[order[end - 1].id].function)
+            SORT_BY(order + first, end - first, id,
+                    sort_pair(table->rows.items[id].topic, table->rows_as_read[id]));
+    }
+}
+
 bool query_print_remarks(const struct report *report, const struct row_request *request,
                          struct error *err)
 {
@@ -210,6 +232,7 @@ bool query_print_remarks(const struct report *report, const struct row_request *
                         .count = count};
     for (size_t i = 0; i < count; i++)
         rows.order[i].id = selection_row(&report->remarks, i);
+    mix_namesakes(report->remarks.table, rows.order, count);
     return print_and_free(&rows, request, err);
 }
 

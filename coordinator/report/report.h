@@ -10,7 +10,7 @@ const struct view *view_at(size_t index);
 struct report_request {
     const struct dataset *dataset;       // enriched
     const struct comparison *comparison; // with a baseline, or NULL
-    const struct remark_filter *filter;
+    const struct remark_filter *filter;  // or NULL
     const struct findings_settings *findings;
     const char *demangler; // see remark_names_keep
     bool remarks_only;     // stop before the findings and the sheets

@@ -60,7 +60,11 @@ struct bytes utf8_repaired(struct bytes text, struct buffer *scratch)
 
 void utf8_add_printable(struct buffer *out, struct bytes text)
 {
-    for (size_t at = 0; at < text.size;) {
+    size_t at = 0;
+    while (at < text.size && text.data[at] >= ' ' && text.data[at] <= '~')
+        at++;
+    buffer_add(out, (struct bytes){text.data, at});
+    while (at < text.size) {
         uint32_t code_point;
         size_t size = decode(text, at, &code_point);
         if (code_point == '\n' || code_point == '\r' || code_point == '\t')

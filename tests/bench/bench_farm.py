@@ -69,7 +69,8 @@ def note_local_costs(results, run):
     reading = sum(worker["phases"]["read"]["cpu_us"] for worker in run["workers"])
     results.note("input for each second of a worker's CPU", f"{run['bytes'] / reading:.0f} MB")
     phases = run["coordinator"]["phases"]
-    after = sum(phases[name]["cpu_us"] for name in ("order", "snapshot", "analyse", "render"))
+    after = sum(phases[name]["cpu_us"]
+                for name in ("order", "enrich", "snapshot", "analyse", "render"))
     results.note("the coordinator's CPU after the merge", f"{after / 1e6:.2f} s")
     results.note("its memory", f"{run['coordinator']['peak_memory'] / 1e6:.0f} MB")
 

@@ -12,7 +12,8 @@ from browser import Browser  # noqa: E402
 
 def compare_with_a_tenth(results, name, folder, out):
     """Returns the peaks of the tenth and of the whole."""
-    tenth, whole = analyze(folder / "0", out.with_name("scale-tenth")), analyze(folder, out)
+    tenth = analyze(min(folder.glob("*0")), out.with_name("scale-tenth"))
+    whole = analyze(folder, out)
     small_peaks, large_peaks = peaks(tenth), peaks(whole)
     small_time, time = seconds_in_turn([tenth, whole], 5)
     results.check(f"{name}: time", f"{time:.2f} s, {time / small_time:.1f} times a tenth's",
@@ -27,6 +28,9 @@ def compare_with_a_tenth(results, name, folder, out):
 def measure(results):
     out = scratch("scale")
     compare_with_a_tenth(results, "100,000 files", small_files(), out)
+    if not tenfold():
+        results.note("ten times gtest", "skipped, as the shared reference folder is missing")
+        return
     _, (coordinator, *workers) = compare_with_a_tenth(results, "ten times gtest", tenfold(), out)
     unique = remark_counts(out)["unique"]
     results.check("the coordinator's memory", f"{coordinator / unique:.0f} bytes for each of "
@@ -35,7 +39,7 @@ def measure(results):
         within(results, "its first page", opening_time(browser, out / "index.html"), 1)
 
     joined = out / "joined.opt.yaml"
-    seconds(f"cat {tenfold()}/0/* > {joined}", runs=1)
+    seconds(f"cat {tenfold()}/c00000/* > {joined}", runs=1)
     _, *on_joined = peaks(analyze(joined, out))
     results.under("a worker on one 1 GB file, against 1.5 times its peak on many smaller ones",
                   max(on_joined), 1.5 * max(workers))

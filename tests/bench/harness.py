@@ -13,6 +13,7 @@ OPTMILL = BUILD / "optmill"
 CORPUS = Path(os.environ.get("OPTMILL_CORPUS", BUILD / "corpus")).resolve()
 SCRATCH = BUILD / "bench"
 SHARED = Path(os.environ.get("OPTMILL_SHARED", ROOT.parent / "shared"))
+LAST_RELEASE = "2e85e7d"
 
 # Every target is stated for two cores.
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
@@ -23,6 +24,17 @@ def corpus(name):
     if not (CORPUS / name / ".done").exists():
         subprocess.run([ROOT / "tests/bench/make-corpus", CORPUS, name], check=True)
     return CORPUS / name
+
+
+def last_release():
+    """The program as it was last released, built on first use from this repository."""
+    folder = CORPUS / f"release-{LAST_RELEASE}"
+    if not (folder / "build/optmill").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        sources = subprocess.check_output(["git", "-C", ROOT, "archive", LAST_RELEASE])
+        subprocess.run(["tar", "-x", "-C", folder], input=sources, check=True)
+        subprocess.run(["make", "-s", "-C", folder, "BUILD=build"], check=True)
+    return folder / "build/optmill"
 
 
 def scratch(name):

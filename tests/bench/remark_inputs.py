@@ -2,8 +2,10 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 
-from harness import CORPUS, OPTMILL, corpus, scratch
+from harness import CORPUS, OPTMILL, SHARED, corpus, scratch
 
 PEER_SCRIPTS = "/usr/lib/llvm-22/share/opt-viewer"
 
@@ -39,16 +41,15 @@ def made_once(name, fill):
 
 
 def tenfold():
-    """Ten copies of gtest, each with names and paths of its own: folders 0 to 9."""
-    def fill(folder):
-        for path in gtest_files():
-            marked = re.sub(rb"( _Z\w+)\n", b"\\1.\x01\n", path.read_bytes())
-            marked = re.sub(rb"(File: '?/?)", b"\\1\x01-", marked)
-            for copy in range(10):
-                (folder / str(copy)).mkdir(exist_ok=True)
-                (folder / str(copy) / path.name).write_bytes(marked.replace(b"\x01", b"c%d" % copy))
+    """Ten copies of gtest, each with names and paths of its own: folders c00000 to c00009.
 
-    return made_once("gtest-tenfold", fill)
+    None without the shared reference folder.
+    """
+    maker = SHARED / "corpus/make-unique"
+    if not maker.exists():
+        return None
+    return made_once("gtest-unique-10", lambda folder: subprocess.run(
+        [sys.executable, maker, corpus("gtest") / "build", folder, "10"], check=True))
 
 
 def small_files():

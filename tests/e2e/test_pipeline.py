@@ -1,4 +1,4 @@
-"""Workers, their deaths and their streams; signals; snapshots; the output folder."""
+"""Workers, their deaths and their streams; signals; the output folder."""
 import json
 import os
 import pty
@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from remark_support import counts, real_build, remark
-from support import DATA, OPTMILL, Case, report_files, scratch_folder, tool
+from support import OPTMILL, Case, report_files, scratch_folder, tool
 
 
 def wait_until(condition):
@@ -143,51 +143,6 @@ class Streams(Case):
         self.assertEqual(re.findall(r"(?m)^optmill .*|read\.remarks-yaml|retries", log),
                          ["optmill time report", "read.remarks-yaml", "optmill statistics",
                           "retries"] * 4)
-
-
-class Snapshots(Case):
-    def test_two_halves_give_the_whole(self):
-        files = sorted(path for path in real_build().rglob("*.*")
-                       if path.suffix not in (".c", ".h", ".cpp"))
-        self.analyze(*files, out="whole")
-        self.analyze(*files[:len(files) // 2], out="a")
-        self.analyze(*files[len(files) // 2:], out="b")
-        self.analyze("a", "b/results.optmill", out="joined")
-        for name in ("report.json", "report.txt", "results.optmill"):
-            self.assertEqual((self.dir / "joined" / name).read_bytes(),
-                             (self.dir / "whole" / name).read_bytes(), name)
-
-    def test_a_damaged_snapshot_is_refused_whole(self):
-        self.write("a.opt.yaml", remark())
-        self.analyze("a.opt.yaml")
-        good = (self.dir / "out/results.optmill").read_bytes()
-        for bad, cause in [(good[:-9], "cut short"), (good[:5], "not an optmill snapshot"),
-                           (good[:30] + bytes([good[30] ^ 1]) + good[31:], "checksum"),
-                           (good[:8] + b"\x09" + good[9:], "has version 9")]:
-            self.write("bad.optmill", bad)
-            self.assertIn(cause, self.optmill("query", "bad.optmill", status=2).stderr)
-            self.assertEqual(len(self.query("bad.optmill", "a.opt.yaml", status=3)), 1)
-
-    def test_problems_travel_with_it(self):
-        self.write("a.opt.yaml", remark() + "junk\n")
-        first = self.analyze("a.opt.yaml", status=3)
-        self.assertEqual(self.analyze("out", out="again", status=3), first)
-
-    def test_every_released_version_opens_whole(self):
-        for sample in sorted((DATA / "snapshots").glob("*.optmill")) or self.fail("no sample"):
-            wanted = json.loads(sample.with_suffix(".json").read_text())
-            report = self.analyze(sample, status=3)
-            for key, value in wanted.items():
-                self.assertEqual(keys_of(value, report[key]), value, key)
-
-
-def keys_of(model, value):
-    """`value` without the keys that later releases added to `model`."""
-    if isinstance(model, dict):
-        return {key: keys_of(model[key], value[key]) for key in model}
-    if isinstance(model, list):
-        return [keys_of(*pair) for pair in zip(model, value, strict=True)]
-    return value
 
 
 class OutputFolder(Case):

@@ -1,10 +1,6 @@
 // optmill's own encodings, which come from the network, a cache or a disk.
-#include "coordinator/merge/snapshot.h"
-#include "proto/base/hash.h"
 #include "proto/wire/result.h"
 #include "tests/fuzz/targets.h"
-
-enum { CHECKSUM_SIZE = 8 };
 
 bool fuzz_merge_result(struct table_set *merged, struct bytes result, const struct input *inputs,
                        size_t count, struct error *err)
@@ -42,22 +38,4 @@ void fuzz_result(const struct fuzz_case *given)
     if (given->thorough)
         fuzz_reports(&merged.dataset);
     table_set_free(&merged);
-}
-
-// The last checksum is made right, so that what it guards is reached.
-void fuzz_snapshot(const struct fuzz_case *given)
-{
-    struct buffer snapshot = {0};
-    buffer_add(&snapshot, given->data);
-    if (snapshot.size > 2 * CHECKSUM_SIZE) {
-        snapshot.size -= CHECKSUM_SIZE;
-        buffer_add_little_endian(&snapshot, hash_bytes(buffer_bytes(&snapshot)), CHECKSUM_SIZE);
-    }
-    struct table_set merged;
-    table_set_init(&merged);
-    struct input input = {.path = "a", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
-    snapshot_merge(&merged, buffer_bytes(&snapshot), &input, 1, &(struct error){0});
-    table_set_finish(&merged, 1);
-    table_set_free(&merged);
-    buffer_free(&snapshot);
 }

@@ -1,5 +1,4 @@
 // The readers, run as a worker runs them.
-#include "coordinator/merge/snapshot.h"
 #include "proto/base/file.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
@@ -49,11 +48,13 @@ static void save_seed(const struct fuzz_case *given, const char *target, struct 
 static void save_seeds(const struct fuzz_case *given, struct bytes result,
                        const struct dataset *dataset)
 {
-    struct buffer snapshot = {0};
-    snapshot_encode(dataset, 1, &snapshot);
+    struct buffer snapshot = {0}, partition = {0};
+    fuzz_write_snapshot(dataset, &snapshot, &partition);
+    save_seed(given, "partition", buffer_bytes(&partition));
     save_seed(given, "snapshot", buffer_bytes(&snapshot));
     save_seed(given, "result", result);
     buffer_free(&snapshot);
+    buffer_free(&partition);
 
     struct buffer entry = {0};
     buffer_add_sized(&entry, BYTES("")); // no companions

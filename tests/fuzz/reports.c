@@ -7,7 +7,6 @@
 #include "coordinator/llvm/instr_writer.h"
 #include "coordinator/llvm/probe_listing.h"
 #include "coordinator/llvm/sample_listing.h"
-#include "coordinator/merge/snapshot.h"
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/report/findings/formats.h"
 #include "coordinator/report/report.h"
@@ -23,13 +22,9 @@
 static void reload(const struct dataset *dataset, struct table_set *copy)
 {
     struct buffer snapshot = {0};
-    snapshot_encode(dataset, 1, &snapshot);
-    table_set_init(copy);
-    struct input input = {.path = "a", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
-    struct error err = {0};
-    fuzz_require(snapshot_merge(copy, buffer_bytes(&snapshot), &input, 1, &err),
-                 "our own snapshot is refused: %s\n", err.what);
-    table_set_finish(copy, 1);
+    fuzz_write_snapshot(dataset, &snapshot, NULL);
+    fuzz_require(fuzz_read_snapshot(buffer_bytes(&snapshot), copy, false),
+                 "our own snapshot is refused\n");
     buffer_free(&snapshot);
 }
 

@@ -19,6 +19,7 @@ static const struct fuzz_target targets[] = {
     {"stats-text", fuzz_reader, INPUT_STATS_TEXT},
     {.name = "result", fuzz_result},
     {.name = "snapshot", fuzz_snapshot},
+    {.name = "partition", fuzz_partition},
     {.name = "message", fuzz_message},
     {.name = "cache-entry", fuzz_cache_entry},
     {.name = "config", fuzz_config},

@@ -31,11 +31,14 @@ void fuzz_split_dwarf(const struct fuzz_case *given);
 
 // encodings.c
 void fuzz_result(const struct fuzz_case *given);
-void fuzz_snapshot(const struct fuzz_case *given);
 
 // farm.c
 void fuzz_message(const struct fuzz_case *given);
 void fuzz_cache_entry(const struct fuzz_case *given);
+
+// snapshots.c
+void fuzz_snapshot(const struct fuzz_case *given);
+void fuzz_partition(const struct fuzz_case *given);
 
 // settings.c
 void fuzz_config(const struct fuzz_case *given);
@@ -44,6 +47,13 @@ void fuzz_symbol(const struct fuzz_case *given);
 // Merges a task's result. False, with `err` set, if any of it is refused.
 bool fuzz_merge_result(struct table_set *merged, struct bytes result, const struct input *inputs,
                        size_t count, struct error *err);
+
+// `partition` may be NULL, or gets a case for fuzz_partition.
+void fuzz_write_snapshot(const struct dataset *dataset, struct buffer *snapshot,
+                         struct buffer *partition);
+
+// Makes `merged`, and finishes it. False if any part is damaged.
+bool fuzz_read_snapshot(struct bytes content, struct table_set *merged, bool search);
 
 // Checks that a finished dataset survives a snapshot, then prints every report of it (reports.c).
 void fuzz_reports(const struct dataset *dataset);

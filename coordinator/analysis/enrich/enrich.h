@@ -1,7 +1,7 @@
 // The one stage between merging and analysis. It settles which file and function each row is about,
 // and what one table can say about another. It changes no table: what it gives is a second dataset,
 // which borrows all that it can from the first.
-// Snapshots and the stand-ins for LLVM's tools use the first; everything else uses the second.
+// Snapshots store the first, and the stand-ins for LLVM's tools use it; all else uses the second.
 #pragma once
 
 #include "coordinator/merge/table_set.h"

@@ -27,7 +27,8 @@ static uint32_t path_of(struct identifying *work, uint32_t spelled, uint32_t roo
     // Under a root the compiler's spelling is not one to look for: it is the project's file's too.
     struct bytes path = remark_string(work->as_read, spelled);
     struct buffer whole = {0};
-    buffer_add(&whole, interner_get(&work->crates.claims.roots, root));
+    if (root != ROOT_OF_PROJECT)
+        buffer_add(&whole, interner_get(&work->crates.claims.roots, root));
     buffer_add(&whole, path);
     array_push(&work->paths, interner_add(&work->table->strings,
                                           file_names_add(work->files, buffer_bytes(&whole))));
@@ -212,7 +213,9 @@ void remarks_identify(struct remark_table *table, const struct dataset *as_read,
     struct identifying work = {
         table, remarks, files, .row_files = memory_alloc(remarks->rows.count, sizeof(uint32_t)),
         .row_functions = memory_alloc(remarks->rows.count, sizeof(uint32_t))};
-    crate_lines_build(&work.crates, remarks, as_read->tables[TABLE_FUNCTIONS]);
+    if (!remarks->rooted)
+        crate_lines_build(&work.crates, remarks, as_read->tables[TABLE_FUNCTIONS]);
+    table->rooted |= work.crates.row_roots != NULL;
     find_files(&work);
     note_doubts(&work, problems);
     namesakes_search(table, work.row_files, as_read->tables[TABLE_FUNCTIONS]);

@@ -34,7 +34,8 @@ struct patterns {
 struct remark_filter {
     struct patterns include[REMARK_FIELD_COUNT], exclude[REMARK_FIELD_COUNT];
     uint64_t min_hotness, max_hotness;
-    bool search_passes;
+    struct text_list function_patterns; // borrowed
+    bool search_passes, shared;
     pcre2_match_data *match;
 };
 
@@ -95,6 +96,7 @@ struct remark_filter *remark_filter_new(const struct filter_settings *settings, 
     filter->min_hotness = settings->min_hotness.value;
     filter->max_hotness = settings->max_hotness.given ? settings->max_hotness.value : UINT64_MAX;
     filter->search_passes = settings->search_passes;
+    filter->function_patterns = settings->include[FIELD_FUNCTION];
     filter->match = memory_checked(pcre2_match_data_create(1, NULL));
     for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++) {
         const struct option *pair = &options[(size_t)field * 2];
@@ -109,6 +111,14 @@ struct remark_filter *remark_filter_new(const struct filter_settings *settings, 
     return filter;
 }
 
+struct remark_filter *remark_filter_share(const struct remark_filter *filter)
+{
+    struct remark_filter *share = memory_copy(filter, 1, sizeof *filter);
+    share->shared = true;
+    share->match = memory_checked(pcre2_match_data_create(1, NULL));
+    return share;
+}
+
 static void patterns_free(struct patterns *patterns)
 {
     for (size_t i = 0; i < patterns->compiled.count; i++)
@@ -120,7 +130,7 @@ void remark_filter_free(struct remark_filter *filter)
 {
     if (!filter)
         return;
-    for (size_t field = 0; field < REMARK_FIELD_COUNT; field++) {
+    for (size_t field = 0; field < REMARK_FIELD_COUNT && !filter->shared; field++) {
         patterns_free(&filter->include[field]);
         patterns_free(&filter->exclude[field]);
     }
@@ -131,6 +141,18 @@ void remark_filter_free(struct remark_filter *filter)
 bool remark_filter_uses(const struct remark_filter *filter, enum remark_field field)
 {
     return filter->include[field].compiled.count || filter->exclude[field].compiled.count;
+}
+
+uint64_t remark_filter_min_hotness(const struct remark_filter *filter)
+{
+    return filter->min_hotness;
+}
+
+void remark_filter_add_function_words(const struct remark_filter *filter,
+                                      struct pattern_words *words)
+{
+    for (size_t i = 0; i < filter->function_patterns.count; i++)
+        pattern_words_add(words, filter->function_patterns.items[i]);
 }
 
 bool remark_filter_allows(const struct remark_filter *filter, enum remark_field field,
@@ -195,12 +217,12 @@ static struct bytes text_of(struct sieve *sieve, const struct remark *row, enum 
 }
 
 // No data if there is none.
-static struct bytes other_form(const struct sieve *sieve, const struct remark *row,
+static struct bytes other_form(struct sieve *sieve, const struct remark *row,
                                enum remark_field field)
 {
     const struct remark_table *table = sieve->names->table;
     if (field == FIELD_FUNCTION)
-        return sieve->names->readable[row->function];
+        return remark_names_readable(sieve->names, row->function, &sieve->message);
     if (field == FIELD_PATH && remark_is_located(row))
         return remark_string(table, remark_as_read(table, row)->place.file);
     return (struct bytes){0};
@@ -229,6 +251,8 @@ static bool passes(struct sieve *sieve, const struct remark *row)
 
 bool remark_filter_is_active(const struct remark_filter *filter)
 {
+    if (!filter)
+        return false;
     bool active = filter->min_hotness || filter->max_hotness != UINT64_MAX;
     for (enum remark_field field = 0; field < REMARK_FIELD_COUNT; field++)
         active |= remark_filter_uses(filter, field);

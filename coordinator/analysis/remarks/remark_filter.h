@@ -1,6 +1,7 @@
 // Which remarks the user wants to see.
 #pragma once
 
+#include "coordinator/analysis/remarks/pattern_words.h"
 #include "coordinator/analysis/remarks/selection.h"
 #include "coordinator/console/options.h"
 #include "coordinator/names/remark_names.h"
@@ -28,10 +29,12 @@ extern const struct option_group filter_options;
 struct remark_filter *remark_filter_new(const struct filter_settings *settings, struct error *err);
 void remark_filter_free(struct remark_filter *filter); // takes NULL
 
-bool remark_filter_is_active(const struct remark_filter *filter);
+// A filter serves one thread at a time. This is one for another, which borrows the patterns.
+struct remark_filter *remark_filter_share(const struct remark_filter *filter);
 
-// The wanted rows of the names' table; the caller frees `rows`. An active filter needs the names
-// kept.
+bool remark_filter_is_active(const struct remark_filter *filter); // takes NULL
+
+// The wanted rows of the names' table; the caller frees `rows`.
 struct remark_selection remark_filter_select(const struct remark_filter *filter,
                                              const struct remark_names *names);
 
@@ -40,3 +43,8 @@ struct remark_selection remark_filter_select(const struct remark_filter *filter,
 bool remark_filter_allows(const struct remark_filter *filter, enum remark_field field,
                           const struct bytes *forms, size_t count);
 bool remark_filter_uses(const struct remark_filter *filter, enum remark_field field);
+
+// What an index can be asked. There are no choices if the filter names no function.
+uint64_t remark_filter_min_hotness(const struct remark_filter *filter);
+void remark_filter_add_function_words(const struct remark_filter *filter,
+                                      struct pattern_words *words);

@@ -2,9 +2,7 @@
 
 #include "proto/base/number.h"
 #include "proto/model/remarks/remark_segment.h"
-#include "proto/model/remarks/remark_table.h"
 
-// A snapshot's segments are written and read in parallel. Each repeats the strings that it uses.
 enum { SEGMENT_ROWS = 65536 };
 
 enum { PAGE_IDS = 32 };
@@ -121,6 +119,28 @@ static void extract_source(struct extract *extract, struct remark_source source)
     array_push(&extract->segment.sources, source);
 }
 
+void remark_extract_rows(const struct remark_table *table, const uint32_t *rows, size_t count,
+                         bool with_sources, struct buffer *out)
+{
+    struct extract extract = {
+        .table = table,
+        .strings = renumbering_for(interner_count(&table->strings)),
+        .topics = renumbering_for(table->topics.count),
+        .arguments = renumbering_for(table->arguments.count),
+        .messages = renumbering_for(table->messages.count),
+    };
+    for (size_t i = 0; i < count; i++)
+        extract_row(&extract, table->rows.items[rows[i]]);
+    for (size_t i = 0; with_sources && i < table->sources.count; i++)
+        extract_source(&extract, table->sources.items[i]);
+    remark_segment_encode(&extract.segment, out);
+    remark_segment_free(&extract.segment);
+    renumbering_free(&extract.strings);
+    renumbering_free(&extract.topics);
+    renumbering_free(&extract.arguments);
+    renumbering_free(&extract.messages);
+}
+
 size_t remark_extract_count(const void *self)
 {
     const struct remark_table *table = self;
@@ -130,22 +150,11 @@ size_t remark_extract_count(const void *self)
 void remark_extract_encode(const void *self, size_t segment, struct buffer *out)
 {
     const struct remark_table *table = self;
-    struct extract extract = {
-        .table = table,
-        .strings = renumbering_for(interner_count(&table->strings)),
-        .topics = renumbering_for(table->topics.count),
-        .arguments = renumbering_for(table->arguments.count),
-        .messages = renumbering_for(table->messages.count),
-    };
-    size_t end = number_min((segment + 1) * SEGMENT_ROWS, table->rows.count);
-    for (size_t i = segment * SEGMENT_ROWS; i < end; i++)
-        extract_row(&extract, table->rows.items[i]);
-    for (size_t i = 0; segment == 0 && i < table->sources.count; i++)
-        extract_source(&extract, table->sources.items[i]);
-    remark_segment_encode(&extract.segment, out);
-    remark_segment_free(&extract.segment);
-    renumbering_free(&extract.strings);
-    renumbering_free(&extract.topics);
-    renumbering_free(&extract.arguments);
-    renumbering_free(&extract.messages);
+    size_t first = segment * SEGMENT_ROWS;
+    size_t count = number_min(SEGMENT_ROWS, table->rows.count - first);
+    uint32_t *rows = memory_alloc(count, sizeof *rows);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (uint32_t)(first + i);
+    remark_extract_rows(table, rows, count, segment == 0, out);
+    free(rows);
 }

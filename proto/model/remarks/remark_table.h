@@ -29,6 +29,7 @@ struct remark_table {
     ARRAY(uint32_t) files;  // the strings that places name
     ARRAY(struct remark_namesake) namesakes; // by name, then the file's own name, then its path
     uint32_t first_namesake;                 // the string of the first
+    bool rooted; // paths in Rust's crates start with their crate's folder
 
     ARRAY(uint32_t *) message_storage;
     struct remark_merge *merge; // until finished

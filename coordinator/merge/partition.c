@@ -1,0 +1,201 @@
+#include "coordinator/merge/partition.h"
+
+#include "coordinator/names/file_names.h"
+#include "coordinator/names/namesakes.h"
+#include "proto/base/cursor.h"
+#include "proto/base/id_map.h"
+#include "proto/model/remarks/remark_extract.h"
+
+// Smaller partitions answer sooner, but repeat more of one another's strings.
+enum { FEWEST_ROWS = 8192, USUAL_ROWS = 16384, MOST_ROWS = 65536 };
+
+enum { JOINS_ESTIMATES = 1, JOINS_PATHS = 2, JOINS_LIMIT = 4 };
+
+static uint32_t name_of(const struct remark_table *table, uint32_t row)
+{
+    return namesake_name(table, table->rows.items[row].function);
+}
+
+// A function's own name and size decide, so that a change elsewhere in the build moves no cut.
+static bool ends_partition(struct bytes name, size_t function_rows, size_t partition_rows)
+{
+    return partition_rows >= FEWEST_ROWS &&
+           hash_bytes(name) % (USUAL_ROWS - FEWEST_ROWS) < function_rows;
+}
+
+void partition_plan_build(struct partition_plan *plan, const struct remark_table *table)
+{
+    size_t count = table->rows.count, start = 0, end = 0;
+    *plan = (struct partition_plan){table, .ids = memory_alloc(count, sizeof *plan->ids)};
+    if (!count)
+        return;
+    uint32_t names = interner_count(&table->as_read->strings);
+    uint32_t *next = memory_zeroed(names, sizeof *next);
+    for (uint32_t row = 0; row < count; row++)
+        next[name_of(table, row)]++;
+    for (uint32_t name = 0; name < names; name++) {
+        size_t rows = next[name];
+        next[name] = (uint32_t)end;
+        for (end += rows; end - start > MOST_ROWS;)
+            array_push(&plan->ends, start += MOST_ROWS);
+        if (rows && (end == count || ends_partition(remark_string(table, name), rows, end - start)))
+            array_push(&plan->ends, start = end);
+    }
+    array_push(&plan->ends, count);
+    for (uint32_t row = 0; row < count; row++)
+        plan->ids[next[name_of(table, row)]++] = row;
+    free(next);
+}
+
+void partition_plan_free(struct partition_plan *plan)
+{
+    free(plan->ids);
+    array_free(&plan->ends);
+}
+
+struct partition_rows partition_plan_rows(const struct partition_plan *plan, size_t partition)
+{
+    size_t start = partition ? plan->ends.items[partition - 1] : 0;
+    return (struct partition_rows){plan->table, plan->ids + start,
+                                   plan->ends.items[partition] - start};
+}
+
+// Which of the two there are, and then for each row its estimate and its path. A path is a number,
+// and is spelled out when it is new.
+static void encode_joins(const struct partition_rows *rows, struct buffer *out)
+{
+    const struct remark_table *table = rows->table;
+    unsigned kinds = (table->estimates ? JOINS_ESTIMATES : 0) | (table->rooted ? JOINS_PATHS : 0);
+    if (!kinds || !rows->count)
+        return;
+    struct id_map paths = {0};
+    buffer_add_uleb(out, kinds);
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct remark *row = &table->rows.items[rows->ids[i]];
+        if (table->estimates)
+            buffer_add_uleb(out, remark_hotness(table, row));
+        if (!table->rooted || !remark_is_located(row))
+            continue;
+        size_t known = paths.keys.count;
+        buffer_add_uleb(out, id_map_add(&paths, row->place.file));
+        if (paths.keys.count > known)
+            buffer_add_sized(out, remark_string(table, row->place.file));
+    }
+    id_map_free(&paths);
+}
+
+void partition_encode(const struct partition_rows *rows, struct buffer *segment,
+                      struct buffer *joins)
+{
+    const struct remark_table *table = rows->table;
+    uint32_t *ids = memory_alloc(rows->count, sizeof *ids);
+    for (size_t i = 0; i < rows->count; i++)
+        ids[i] = table->rows_as_read ? table->rows_as_read[rows->ids[i]] : rows->ids[i];
+    remark_extract_rows(table->as_read, ids, rows->count, !rows->count, segment);
+    free(ids);
+    encode_joins(rows, joins);
+}
+
+static uint32_t add_string(struct partition *partition, struct bytes text)
+{
+    array_push(&partition->segment.strings, text);
+    return (uint32_t)partition->segment.strings.count - 1;
+}
+
+// Adds the estimates to the segment's rows, and gives `rows` their paths.
+static bool apply_joins(struct partition *partition, struct remark *rows, struct bytes joins,
+                        struct error *err)
+{
+    struct cursor c = cursor_over(joins, err);
+    uint64_t kinds = joins.size ? cursor_below(&c, JOINS_LIMIT) : 0;
+    partition->table.rooted = kinds & JOINS_PATHS;
+    size_t first_path = partition->segment.strings.count;
+    for (size_t i = 0; kinds && i < partition->segment.rows.count && cursor_ok(&c); i++) {
+        struct remark *as_read = &partition->segment.rows.items[i];
+        if (kinds & JOINS_ESTIMATES) {
+            rows[i].hotness = as_read->hotness = cursor_uleb(&c);
+            rows[i].hotness_source = as_read->hotness_source = HOTNESS_ESTIMATED;
+        }
+        if (!partition->table.rooted || !remark_is_located(as_read))
+            continue;
+        size_t known = partition->segment.strings.count - first_path;
+        size_t path = cursor_below(&c, known + 1);
+        rows[i].place.file =
+            path < known ? (uint32_t)(first_path + path) : add_string(partition, cursor_sized(&c));
+    }
+    return cursor_finish(&c);
+}
+
+static void tidy_paths(struct partition *partition, struct remark *rows)
+{
+    struct file_names names = {0};
+    uint32_t *id_plus_one =
+        arena_alloc(&partition->arena, partition->segment.strings.count, sizeof *id_plus_one);
+    for (size_t i = 0; i < partition->segment.rows.count; i++) {
+        uint32_t file = rows[i].place.file;
+        if (file == REMARK_NO_FILE)
+            continue;
+        if (!id_plus_one[file]) {
+            struct bytes path = file_names_add(&names, partition->segment.strings.items[file]);
+            id_plus_one[file] = 1 + add_string(partition, arena_copy(&partition->arena, path));
+        }
+        rows[i].place.file = id_plus_one[file] - 1;
+    }
+    file_names_free(&names);
+}
+
+#define BORROW(array, from) ((array).items = (from).items, (array).count = (from).count)
+
+// A table of the segment's own arrays.
+static struct remark_table table_of(const struct remark_segment *segment, struct arena *arena)
+{
+    struct remark_table table = {0};
+    BORROW(table.strings.strings, segment->strings);
+    BORROW(table.topics, segment->topics);
+    BORROW(table.arguments, segment->arguments);
+    BORROW(table.rows, segment->rows);
+    table.messages.count = segment->message_sizes.count;
+    table.messages.items = arena_alloc(arena, table.messages.count, sizeof *table.messages.items);
+    const uint32_t *arguments = segment->message_arguments.items;
+    for (size_t i = 0; i < table.messages.count; arguments += segment->message_sizes.items[i++])
+        table.messages.items[i] =
+            (struct remark_message){arguments, segment->message_sizes.items[i]};
+    return table;
+}
+
+bool partition_decode(struct partition *partition, struct bytes segment, struct bytes joins,
+                      struct error *err)
+{
+    if (!remark_segment_decode(segment, &partition->segment, err))
+        return false;
+    size_t count = partition->segment.rows.count;
+    struct remark *rows = arena_alloc(&partition->arena, count, sizeof *rows);
+    uint32_t *ids = arena_alloc(&partition->arena, count, sizeof *ids);
+    for (uint32_t i = 0; i < count; i++)
+        rows[ids[i] = i] = partition->segment.rows.items[i];
+    if (!apply_joins(partition, rows, joins, err))
+        return false;
+    bool rooted = partition->table.rooted;
+    if (!rooted)
+        tidy_paths(partition, rows);
+    partition->table = partition->as_read = table_of(&partition->segment, &partition->arena);
+    partition->table.rows.items = rows;
+    partition->table.rows_as_read = ids;
+    partition->table.as_read = &partition->as_read;
+    partition->table.rooted = rooted;
+    return true;
+}
+
+void partition_free(struct partition *partition)
+{
+    remark_segment_free(&partition->segment);
+    arena_free(&partition->arena);
+}
+
+void partition_extract(const struct partition *partition, const uint32_t *ids, size_t count,
+                       struct buffer *segment)
+{
+    // Other paths keep their spelling, since rows that differ in that alone stay apart.
+    remark_extract_rows(partition->table.rooted ? &partition->table : &partition->as_read, ids,
+                        count, false, segment);
+}

@@ -1,0 +1,156 @@
+#include "coordinator/merge/snapshot_writer.h"
+
+#include "coordinator/merge/partition.h"
+#include "coordinator/merge/partition_guide.h"
+#include "coordinator/merge/snapshot_format.h"
+#include "proto/base/compression.h"
+#include "proto/base/number.h"
+#include "proto/wire/claim.h"
+#include "proto/wire/pack.h"
+
+#include <pthread.h>
+
+enum { LONGEST_LABEL = 120 };
+
+// Some parts that follow one another, and their entries in the index.
+struct packed_parts {
+    struct buffer content, entries;
+};
+
+struct job {
+    enum table_id table;
+    size_t segment; // or partition
+    bool done;
+    struct packed_parts parts;
+    struct buffer guide_entry;
+};
+
+struct snapshot_writer {
+    const struct dataset *dataset;
+    struct snapshot_sink sink;
+    struct partition_plan plan;
+    ARRAY(struct job) jobs;
+
+    pthread_mutex_t lock; // guards `done` and all below
+    size_t next;          // the first job that has not gone out
+    uint64_t size;
+    struct buffer index, guide;
+};
+
+static void pack_part(struct packed_parts *parts, const char *name, uint32_t version,
+                      struct bytes plain, struct bytes label)
+{
+    struct buffer frame = {0}, body = {0};
+    compress_zstd(plain, &frame);
+    pack_array(&body, 4);
+    pack_text(&body, name);
+    pack_uint(&body, version);
+    pack_uint(&body, plain.size);
+    pack_binary(&body, buffer_bytes(&frame));
+    uint64_t checksum = hash_bytes(buffer_bytes(&body));
+    buffer_add_little_endian(&parts->content, body.size, SNAPSHOT_NUMBER_SIZE);
+    buffer_add_little_endian(&parts->content, checksum, SNAPSHOT_NUMBER_SIZE);
+    buffer_add(&parts->content, buffer_bytes(&body));
+
+    buffer_add_sized(&parts->entries, bytes_of(name));
+    buffer_add_uleb(&parts->entries, body.size);
+    buffer_add_little_endian(&parts->entries, checksum, SNAPSHOT_NUMBER_SIZE);
+    buffer_add_sized(&parts->entries,
+                     (struct bytes){label.data, number_min(label.size, LONGEST_LABEL)});
+    buffer_free(&frame);
+    buffer_free(&body);
+}
+
+static void send_parts(struct snapshot_writer *writer, struct packed_parts *parts)
+{
+    writer->sink.append(writer->sink.context, buffer_bytes(&parts->content));
+    writer->size += parts->content.size;
+    buffer_add(&writer->index, buffer_bytes(&parts->entries));
+    buffer_free(&parts->content);
+    buffer_free(&parts->entries);
+}
+
+struct snapshot_writer *snapshot_writer_new(const struct dataset *dataset,
+                                            struct snapshot_sink sink)
+{
+    struct snapshot_writer *writer = memory_zeroed(1, sizeof *writer);
+    writer->dataset = dataset;
+    writer->sink = sink;
+    pthread_mutex_init(&writer->lock, NULL);
+    partition_plan_build(&writer->plan, dataset->tables[TABLE_REMARKS]);
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        size_t count = id == TABLE_REMARKS
+                           ? partition_plan_count(&writer->plan)
+                           : table_type_of(id)->segment_count(dataset->as_read->tables[id]);
+        for (size_t i = 0; i < count; i++)
+            array_push(&writer->jobs, (struct job){.table = id, .segment = i});
+    }
+    struct packed_parts head = {0};
+    buffer_add(&head.content, SNAPSHOT_MAGIC);
+    buffer_add_little_endian(&head.content, SNAPSHOT_VERSION, SNAPSHOT_VERSION_SIZE);
+    send_parts(writer, &head);
+    return writer;
+}
+
+size_t snapshot_writer_job_count(const struct snapshot_writer *writer)
+{
+    return writer->jobs.count;
+}
+
+static void pack_job(const struct snapshot_writer *writer, struct job *job)
+{
+    const struct table_type *type = table_type_of(job->table);
+    struct buffer plain = {0}, joins = {0};
+    struct bytes label = BYTES("");
+    if (job->table == TABLE_REMARKS) {
+        struct partition_rows rows = partition_plan_rows(&writer->plan, job->segment);
+        partition_encode(&rows, &plain, &joins);
+        guide_entry_encode(&rows, &job->guide_entry);
+        if (rows.count)
+            label = remark_string(rows.table, rows.table->rows.items[rows.ids[0]].function);
+    } else {
+        type->encode(writer->dataset->as_read->tables[job->table], job->segment, &plain);
+    }
+    pack_part(&job->parts, type->name, type->version, buffer_bytes(&plain), label);
+    if (joins.size)
+        pack_part(&job->parts, PART_JOINS, 1, buffer_bytes(&joins), label);
+    buffer_free(&plain);
+    buffer_free(&joins);
+}
+
+static void send_job(struct snapshot_writer *writer, struct job *job)
+{
+    buffer_add(&writer->guide, buffer_bytes(&job->guide_entry));
+    buffer_free(&job->guide_entry);
+    size_t next = job->segment + 1;
+    if (job->table == TABLE_REMARKS &&
+        (next % PARTITIONS_PER_GUIDE == 0 || next == partition_plan_count(&writer->plan))) {
+        pack_part(&job->parts, PART_GUIDE, 1, buffer_bytes(&writer->guide), BYTES(""));
+        writer->guide.size = 0;
+    }
+    send_parts(writer, &job->parts);
+}
+
+void snapshot_writer_run(struct snapshot_writer *writer, size_t job)
+{
+    pack_job(writer, &writer->jobs.items[job]);
+    pthread_mutex_lock(&writer->lock);
+    writer->jobs.items[job].done = true;
+    while (writer->next < writer->jobs.count && writer->jobs.items[writer->next].done)
+        send_job(writer, &writer->jobs.items[writer->next++]);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+void snapshot_writer_finish(struct snapshot_writer *writer)
+{
+    struct packed_parts end = {0};
+    pack_part(&end, PART_INDEX, 1, buffer_bytes(&writer->index), BYTES(""));
+    buffer_add_little_endian(&end.content, writer->size, SNAPSHOT_NUMBER_SIZE);
+    send_parts(writer, &end);
+    partition_plan_free(&writer->plan);
+    pthread_mutex_destroy(&writer->lock);
+    array_free(&writer->jobs);
+    buffer_free(&writer->index);
+    buffer_free(&writer->guide);
+    free(writer);
+}
