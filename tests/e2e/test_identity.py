@@ -17,7 +17,9 @@ HELPER = """#include "twice.h"
 static __attribute__((noinline)) int helper(int *{0}_items, int n)
 {{
     int {0}_sum = {1};
-#include "unset.inc"
+#line 1 "include/unset.inc"
+    int never_set;
+#line 5 "{0}/{0}.c"
     for (int i = 0; i < n; i++)
         {0}_sum += twice({0}_items + i, {0}_items);
     return {0}_sum;
@@ -29,7 +31,6 @@ int run_{0}(int *p, int n) {{ return helper(p, n); }}
 def build(folder, *flags):
     """Two files, each with a static `helper`, that reach one header by different paths."""
     for name, text in {"include/twice.h": "void outside(void);\n" + TWICE,
-                       "include/unset.inc": "int never_set;\n",
                        "a/a.c": HELPER.format("a", "0"),
                        "b/b.c": HELPER.format("b", "(outside(), outside(), n * n)")}.items():
         (folder / name).parent.mkdir(exist_ok=True)
