@@ -42,6 +42,8 @@ static const struct option options[] = {
     {"lease", 0, OPTION_NUMBER, FIELD(farm.lease), "SECONDS",
      "how long a silent remote worker keeps its task (default: 30)"},
     {"slurm", 0, OPTION_NUMBER, FIELD(farm.slurm), "N", "start N workers with srun"},
+    {"slurm-node", 0, OPTION_LIST, FIELD(farm.slurm_nodes), "NODE:N:MB",
+     "in a Slurm allocation, keep N workers on NODE, within MB megabytes"},
     {"slurm-option", 0, OPTION_LIST, FIELD(farm.slurm_options), "OPTION",
      "pass OPTION to srun, as in --slurm-option=--partition=build"},
 };

@@ -56,6 +56,14 @@ static bool tend_local_workers(struct dispatcher *dispatcher, struct error *err)
     return true;
 }
 
+static void tend_slurm(struct dispatcher *dispatcher)
+{
+    const char *node = slurm_tend(&dispatcher->slurm, dispatcher->now_us);
+    if (node)
+        dispatcher_say(dispatcher, "gave up the node %s: srun brings no worker (%s)", node,
+                       dispatcher->slurm.end.what);
+}
+
 static bool has_timed_out(const struct dispatcher *dispatcher, uint64_t since_us)
 {
     return (dispatcher->now_us - since_us) / 1000000 >= dispatcher->farm->timeout_seconds;
@@ -143,8 +151,10 @@ static bool gather_workers(struct dispatcher *dispatcher, struct error *err)
     struct optional_number given = dispatcher->farm->settings->min_workers;
     size_t wanted = given.given ? given.value : !dispatcher->request->found->inputs.count;
     for (bool enough = !wanted;; exchange_once(dispatcher, POLL_MS)) {
-        if (tick(dispatcher))
+        if (tick(dispatcher)) {
+            tend_slurm(dispatcher);
             peers_tend(dispatcher);
+        }
         enough |= dispatcher->remote_workers >= wanted;
         if (are_offers_listed(dispatcher) && enough)
             return true;
@@ -201,7 +211,7 @@ static void plan(struct dispatcher *dispatcher)
     const struct farm *farm = dispatcher->farm;
     struct input *inputs = request->found->inputs.items;
     size_t count = request->found->inputs.count;
-    size_t remotes = number_max(number_max(dispatcher->remote_workers, farm->settings->slurm.value),
+    size_t remotes = number_max(number_max(dispatcher->remote_workers, farm->slurm_workers),
                                 farm->listen ? FEWEST_EXPECTED_REMOTES : 0);
     scheduler_init(&dispatcher->scheduler, inputs, count, farm->local_workers + remotes,
                    farm->listen ? REMOTE_PATIENCE_US : LOCAL_PATIENCE_US);
@@ -222,6 +232,7 @@ static bool read_inputs(struct dispatcher *dispatcher, struct error *err)
 {
     while (!scheduler_is_finished(&dispatcher->scheduler)) {
         if (tick(dispatcher)) {
+            tend_slurm(dispatcher);
             if (!tend_local_workers(dispatcher, err) || !abandon_deserted_sites(dispatcher, err))
                 return false;
             peers_tend(dispatcher);
@@ -266,9 +277,8 @@ static bool open_doors(struct dispatcher *dispatcher, struct error *err)
     const char *endpoint = transport_endpoint(dispatcher->transport);
     if (farm->settings->listen)
         complain("listening on %s", endpoint);
-    return !farm->settings->slurm.given ||
-           slurm_start(&dispatcher->slurm, farm, endpoint, request->search->paths,
-                       request->interrupt, err);
+    return !farm->slurm_workers || slurm_start(&dispatcher->slurm, farm, endpoint,
+                                               request->search->paths, request->interrupt, err);
 }
 
 static void dismiss_workers(struct dispatcher *dispatcher)
@@ -304,7 +314,7 @@ static void close_doors(struct dispatcher *dispatcher)
     progress_erase(&dispatcher->progress);
     dismiss_workers(dispatcher);
     local_workers_close(&dispatcher->locals);
-    slurm_release(&dispatcher->slurm, dispatcher->remote_workers >= farm->settings->slurm.value);
+    slurm_release(&dispatcher->slurm, dispatcher->remote_workers >= farm->slurm_workers);
     transport_close(dispatcher->transport, LINGER_MS);
     if (farm->cache.shown && !farm->cache.is_redis)
         folder_trim(farm->cache.path, farm->cache_size);

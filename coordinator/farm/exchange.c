@@ -71,6 +71,8 @@ static void welcome(struct dispatcher *dispatcher, struct address address,
         return;
     if (local)
         dispatcher->failed_starts = 0;
+    else
+        slurm_note_arrival(&dispatcher->slurm, hello->name);
     struct peer *peer = peer_add(dispatcher, address, hello->name, site_of(dispatcher, hello));
     peer_send(dispatcher, peer,
               (struct message){.type = MESSAGE_WELCOME,

@@ -10,12 +10,21 @@ enum { MAX_LOCAL_WORKERS = 1024, MAX_REMOTE_WORKERS = 10000, DEFAULT_TIMEOUT_SEC
 struct farm_settings {
     const char *listen, *key, *cache, *cache_size;
     struct optional_number min_workers, worker_timeout, lease, slurm;
-    struct text_list slurm_options;
+    struct text_list slurm_options, slurm_nodes;
+};
+
+// The workers on one node of the Slurm allocation that this process runs in.
+struct slurm_node {
+    const char *name;
+    uint64_t workers;
+    uint64_t megabytes; // for all of them; 0 for all that the job has there
 };
 
 struct farm {
     const struct farm_settings *settings;
-    size_t local_workers;
+    size_t local_workers, slurm_workers;
+    struct slurm_node *slurm_nodes; // none if Slurm chooses
+    size_t slurm_node_count;
     const char *listen; // or NULL
     struct keys keys;
     bool has_keys;

@@ -1,8 +1,10 @@
 #include "proto/base/parallel.h"
 
+#include "proto/base/bytes.h"
 #include "proto/base/memory.h"
 #include "proto/base/number.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -15,10 +17,20 @@ struct shared_work {
     void *context;
 };
 
+unsigned parallel_cpu_limit(void)
+{
+    const char *text = getenv(CPU_LIMIT_VARIABLE);
+    uint64_t limit;
+    if (!text || !*text)
+        return UINT_MAX;
+    return bytes_to_uint(bytes_of(text), &limit) ? (unsigned)number_min(limit, UINT_MAX) : 0;
+}
+
 unsigned parallel_cpu_count(void)
 {
     cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (unsigned)CPU_COUNT(&cpus) : 1;
+    unsigned count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (unsigned)CPU_COUNT(&cpus) : 1;
+    return (unsigned)number_max(number_min(count, parallel_cpu_limit()), 1);
 }
 
 static void *take_work(void *argument)

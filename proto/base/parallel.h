@@ -3,7 +3,13 @@
 
 #include <stddef.h>
 
-// How many CPUs this process may use.
+// For a share of a machine that no CPU affinity enforces.
+#define CPU_LIMIT_VARIABLE "OPTMILL_CPUS"
+
+// What that variable of the environment allows: UINT_MAX if it is unset or empty, 0 if malformed.
+unsigned parallel_cpu_limit(void);
+
+// How many CPUs this process may use, by its affinity and that limit.
 unsigned parallel_cpu_count(void);
 
 // Calls work(context, i) for each i below count, handing them out in order to at most `threads`
