@@ -1,72 +1,16 @@
 """--slurm and the job array, on a real Slurm cluster of two nodes; and the systemd units."""
-import os
 import re
 import shlex
 import signal
 from pathlib import Path
 
-from farm_support import Background, FarmCase, Host, needs_namespaces, wait_until
-from support import OPTMILL, ROOT, scratch_folder, tool
-
-CONFIGURATION = """
-ClusterName=test
-SlurmctldHost=localhost
-SlurmUser=root
-AuthInfo=socket={0}/munge.socket
-StateSaveLocation={0}/state
-SlurmdSpoolDir={0}/spool-%n
-SlurmctldPidFile={0}/slurmctld.pid
-SlurmdPidFile={0}/slurmd-%n.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-MpiDefault=none
-MailProg=/bin/true
-SelectType=select/cons_tres
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
-SlurmdParameters=config_overrides
-ReturnToService=2
-NodeName=one NodeHostname=localhost Port=17001 CPUs=2
-NodeName=two NodeHostname=localhost Port=17002 CPUs=2
-PartitionName=build Nodes=ALL Default=YES State=UP
-"""
+from farm_support import FarmCase, needs_namespaces, wait_until
+from slurm_support import SlurmCase
+from support import OPTMILL, ROOT, tool
 
 
 @needs_namespaces
-class Slurm(FarmCase):
-    @classmethod
-    def setUpClass(cls):
-        folder = scratch_folder(cls.addClassCleanup)
-        (folder / "slurm.conf").write_text(CONFIGURATION.format(folder))
-        (folder / "munge.key").write_bytes(os.urandom(128))
-        cls.env = {**os.environ, "SLURM_CONF": str(folder / "slurm.conf"),
-                   "PATH": f"{OPTMILL.parent}:{os.environ['PATH']}:/usr/sbin"}
-        cls.host = Host(cls.addClassCleanup, "localhost")
-        # Slurm resolves no name on a host that has only loopback.
-        cls.host.run("ip link add name near type veth peer name far\n"
-                     "ip address add 10.77.0.1/24 dev near")
-
-        def start(command):
-            Background(cls.addClassCleanup, folder, [*cls.host.inside(folder), *command.split()],
-                       env=cls.env)
-
-        start(f"munged --foreground --force --socket={folder}/munge.socket "
-              f"--key-file={folder}/munge.key --pid-file={folder}/munge.pid "
-              f"--seed-file={folder}/munge.seed")
-        wait_until((folder / "munge.socket").exists, "munged's start")
-        for command in "slurmctld -D", "slurmd -D -N one", "slurmd -D -N two":
-            start(command)
-        wait_until(lambda: cls.ask("sinfo -h -o '%t %D' || true") == "idle 2", "Slurm's start")
-
-    @classmethod
-    def ask(cls, script):
-        return cls.host.run(script, env=cls.env).strip()
-
-    def tearDown(self):
-        wait_until(lambda: not self.ask("squeue -h"), "the release of every job")
-
-    def in_cluster(self, *command):
-        return self.start(*self.host.inside(self.dir), *command, env=self.env)
-
+class Slurm(SlurmCase):
     def analyze_on(self, *arguments):
         return self.in_cluster(OPTMILL, "analyze", "build", "-o", "out", "--slurm", *arguments)
 

@@ -3,11 +3,16 @@
 //   once     is killed, unless the file "died" exists; it creates that file
 //   stall    creates the file "stalled", and waits for ever
 //   slow     waits a quarter of a second
+//   held     creates the file "holding-NODE-PID", with its Slurm node, and waits for the file
+//            "released". Meanwhile the file "swell-PID" makes it take 600 MB
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -30,6 +35,22 @@ static bool create(const char *path)
     return open_directly(path, O_WRONLY | O_CREAT | O_EXCL, 0666) >= 0;
 }
 
+static void hold(void)
+{
+    enum { SWOLLEN_SIZE = 600 << 20 };
+    char holding[128], swell[32];
+    snprintf(holding, sizeof holding, "holding-%s-%d", getenv("SLURMD_NODENAME"), getpid());
+    snprintf(swell, sizeof swell, "swell-%d", getpid());
+    create(holding);
+    while (access("released", F_OK) != 0) {
+        if (unlink(swell) == 0 &&
+            mmap(NULL, SWOLLEN_SIZE, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) == MAP_FAILED)
+            abort();
+        usleep(20 * 1000);
+    }
+}
+
 int open_with_faults(const char *path, int flags, ...) __asm__("open64");
 
 int open_with_faults(const char *path, int flags, ...)
@@ -42,6 +63,8 @@ int open_with_faults(const char *path, int flags, ...)
             pause();
         if (strstr(name, "slow"))
             usleep(250 * 1000);
+        if (strstr(name, "held"))
+            hold();
     }
     va_list arguments;
     va_start(arguments, flags);
