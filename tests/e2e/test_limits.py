@@ -90,9 +90,10 @@ class Limits(Case):
                 path.unlink()
 
     def test_a_huge_snapshot(self):
-        self.sparse("a.optmill", b"\x89optmill", 64 * GIB + 1)
-        self.assertIn("a.optmill: larger than the limit of 64 GiB",
-                      self.capped("analyze", "a.optmill", status=2).stderr)
+        one_part = b"\2\0\0\0" + (5 * GIB).to_bytes(8, "little")
+        for start, cause in (b"\1", "limit of 64 GiB"), (one_part, "limit of 4 GiB"):
+            self.sparse("a.optmill", b"\x89optmill" + start, 64 * GIB + 1)
+            self.assertIn(cause, self.capped("analyze", "a.optmill", status=2).stderr)
 
     def test_names_past_a_limit_stay_mangled(self):
         # Each pair holds the one before it twice, so the readable name doubles 30 times.
