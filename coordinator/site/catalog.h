@@ -11,6 +11,7 @@ enum standing {
     STANDING_FOREIGN = 1,     // neither its function nor its file is the project's
     STANDING_BOOKKEEPING = 2, // it reports no decision
     STANDING_MADE_GOOD = 4,   // a later pass did what this one missed, or had the last word
+    STANDING_COMBINATIONS = 8,
 };
 
 enum string_role {

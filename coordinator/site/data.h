@@ -1,64 +1,107 @@
-// The site's data, cut into parts that the browser loads as it needs them. web/store.js,
-// web/remarks.js and web/sheets.js read what these functions write.
+// The site's data, cut into parts that the browser loads as it needs them. docs/site.md says which
+// page loads which.
 //
 // A page for each source file would be gigabytes, and there is no server to ask. So the tables are
-// written as they are, ids for text, in slices of consecutive rows. Two indexes say which slices
-// mention each file and each function. A source page thus loads the few slices with its rows, and
-// then only the strings that it shows. Ids come from sorted tables, so the parts are the same from
-// run to run.
+// written as they are, ids for text, in slices of consecutive rows. Ids come from sorted tables, so
+// the parts are the same from run to run. Slices of all kinds share one numbering.
 //
-//     rows-N, messages-N   a slice of the remark table
-//     cells-N              a slice of a sheet; N counts on from the remark slices
-//     strings-N            a range of the catalog's strings, in blocks that unpack one by one
+//     rows-N, messages-N   a slice of the remark table, or of a digest (digest.h)
+//     cells-N              a slice of a sheet, or its leaders (leaders.h)
+//     files-N              a slice of the files, with the slices that mention each
+//     strings-N            the strings of slice N; in a small report, a range of all strings
 //     sources-N            the text of a few files
 //     functions-N          the functions whose names hash to N, and the slices that mention each
-//     files-0              every file, and the slices that mention each
+//     namesakes-N          the names of functions that share a linkage name
+//     paths-N              the files and folders whose paths hash to N
+//     folders-N            what one large folder holds
+//     grams-N              which slices may hold the grams that hash to N (signature.h)
+//     slices-0             how promising each slice of remarks is
 //     manifest-0           how the rest is laid out
 //     stamp-0              a hash of all that, by which an open page notices a newer report
 #pragma once
 
-#include "coordinator/site/catalog.h"
+#include "coordinator/site/digest.h"
+#include "coordinator/site/id_list.h"
 #include "coordinator/site/part.h"
+#include "coordinator/site/signature.h"
 #include "proto/base/id_map.h"
 #include "proto/base/number.h"
 
-// Loading a script costs as much as reading 200 KB, so parts are large.
 enum {
-    REMARKS_PER_SLICE = 65536, // the browser numbers a slice's messages in 16 bits
-    CELLS_PER_SLICE = 131072,
+    FILES_PER_SLICE = 1024,
     FILES_PER_SOURCE_PART = 8,
-    STRING_BLOCKS_PER_PART = 16,
+    NAMES_PER_HASH_JOB = 16384,
+    NAMESAKES_PER_PART = 1024,
 };
 
-static inline size_t data_rows_per_slice(const struct sheet *sheet)
-{
-    return number_divide_up(CELLS_PER_SLICE, sheet->layout.column_count);
-}
+// A small report is read whole to answer a question, so its slices are few and share their strings.
+// An indexed one is read a few slices at a time, so each brings its own.
+struct data_layout {
+    bool indexed;
+    size_t remarks_per_slice; // the browser numbers a slice's messages in 16 bits
+    size_t cells_per_slice;
+};
+
+enum slice_kind { SLICE_REMARKS, SLICE_CELLS, SLICE_LEADERS, SLICE_FILES, SLICE_DIGEST };
 
 // A run of rows, and what they mention.
 struct slice {
-    const struct sheet *sheet; // NULL for remarks
+    enum slice_kind kind;
+    const struct sheet *sheet;   // of cells or leaders
+    const struct digest *digest; // whose bundles are its rows
     size_t first, end;
-    struct id_map functions, files; // strings and files
+    // Set when it is written:
+    struct id_list functions, files; // that its rows are about
+    struct signature *signature;     // if searches read it, and the report is indexed
+    struct remark_totals totals;
 };
 
 struct site_data {
     struct catalog *catalog;
     struct output_folder *folder;
     struct source_finder *finder;
+    struct data_layout layout;
     ARRAY(struct slice) slices;
-    ARRAY(uint32_t) string_starts; // of each block, and then the end
-    uint32_t *name_hashes;         // by string, for functions
-    size_t function_buckets;
+    size_t first_file_slice, searched_slices; // digests come after those that are searched
+    ARRAY(uint32_t) string_starts;            // in a small report: of each part, and then the end
+    uint32_t *name_hashes;                    // by string, for functions
+    struct digests digests;
 };
 
-// Each returns a hash of what it wrote. These four may run at the same time.
+static inline size_t data_rows_per_slice(const struct site_data *data, const struct sheet *sheet)
+{
+    return number_divide_up(data->layout.cells_per_slice, sheet->layout.column_count);
+}
+
+// Sets the layout, and all slices but those of digests.
+void data_plan(struct site_data *data);
+void data_plan_digests(struct site_data *data);
+void data_free(struct site_data *data);
+
+// Each writes the part or parts of one index, and returns a hash of what it wrote. Those of one
+// paragraph may run at the same time, after all of the paragraphs before.
+uint64_t data_write_sources(struct site_data *data, size_t index);
+uint64_t data_write_shared_strings(struct site_data *data, size_t index);
+uint64_t data_write_namesakes(struct site_data *data, size_t index);
+uint64_t data_hash_names(struct site_data *data, size_t index); // writes nothing
+
 uint64_t data_write_remarks(struct site_data *data, size_t slice);
 uint64_t data_write_cells(struct site_data *data, size_t slice);
-uint64_t data_write_strings(struct site_data *data, size_t index);
-uint64_t data_write_sources(struct site_data *data, size_t index);
 
-// These come after them, in this order.
 uint64_t data_write_functions(struct site_data *data);
 uint64_t data_write_files(struct site_data *data);
+
+uint64_t data_write_grams(struct site_data *data, size_t index);
 uint64_t data_write_manifest(struct site_data *data, bool highlight);
+
+// How many parts of a kind there are.
+size_t data_function_buckets(const struct site_data *data);
+size_t data_path_buckets(const struct site_data *data);
+size_t data_gram_shards(const struct site_data *data);
+
+// What the browser finds a function or a path by.
+uint32_t data_name_hash(struct bytes name);
+
+// Adds to the part's texts what it takes to show and link these files.
+void data_add_file_records(struct part *part, const struct catalog *catalog,
+                           const struct id_map *files);

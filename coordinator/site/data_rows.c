@@ -1,168 +1,236 @@
-// Slices of the remark table and of sheets.
-#include "coordinator/site/data.h"
+// Slices of the remark table and of its digests, for web/remarks.js.
+#include "coordinator/site/glossary.h"
+#include "coordinator/site/mentions.h"
 
 enum {
     HOTNESS_SOURCE_SHIFT = 3, // above the bits of enum standing
     ROLE_BITS = 2,
 };
 
+struct row_writer {
+    const struct catalog *catalog;
+    struct slice *slice;
+    struct part part;
+    struct id_map messages, functions, files, topics;
+    bool own_strings;
+    struct id_map strings;
+
+    // Most of a message is wording that thousands share. That is its form: for each argument, 1 +
+    // its string if it is such wording, or 0 for a gap.
+    uint32_t wording_key;
+    ARRAY(uint32_t) form;
+    struct interner forms;
+    struct id_map fillers;     // the arguments that fill gaps
+    struct id_map named_files; // by those
+};
+
+static void use_string(struct row_writer *writer, uint32_t id)
+{
+    if (writer->own_strings)
+        id_map_add(&writer->strings, id);
+}
+
 // 0 for no place, or 1 + the file, and then the line and column.
-static void add_place(struct part *part, const struct catalog *catalog, struct remark_place place)
+static void add_place(struct row_writer *writer, struct remark_place place, struct id_map *files)
 {
     if (place.file == REMARK_NO_FILE) {
-        part_add_number(part, 0);
+        part_add_number(&writer->part, 0);
         return;
     }
-    part_add_number(part, 1 + (uint64_t)catalog->file_of_string[place.file]);
-    part_add_number(part, place.line);
-    part_add_number(part, place.column);
+    uint32_t file = writer->catalog->file_of_string[place.file];
+    id_map_add(files, file);
+    part_add_number(&writer->part, 1 + (uint64_t)file);
+    part_add_number(&writer->part, place.line);
+    part_add_number(&writer->part, place.column);
 }
 
-static bool same_place(struct remark_place a, struct remark_place b)
+// The row of the table that the slice's row `at` is, or shows.
+static size_t row_at(const struct slice *slice, size_t at)
 {
-    return a.file == b.file && a.line == b.line && a.column == b.column;
+    return slice->digest ? slice->digest->bundles.items[at].best : at;
 }
 
-static void add_remark(struct part *part, const struct catalog *catalog, size_t row,
-                       struct id_map *messages)
+static const struct remark *remark_at(const struct row_writer *writer, size_t at)
 {
-    const struct remark *remark = selection_at(&catalog->shown, row);
+    return selection_at(&writer->catalog->shown, row_at(writer->slice, at));
+}
+
+static void add_remark(struct row_writer *writer, size_t at)
+{
+    const struct catalog *catalog = writer->catalog;
+    const struct remark *remark = remark_at(writer, at);
+    struct part *part = &writer->part;
     part_add_number(part, remark->topic);
     part_add_number(part, remark->function);
     // Counted back from the newest, since most messages are new or recent.
-    size_t known = messages->keys.count;
-    part_add_number(part, known - id_map_add(messages, remark->message));
-    part_add_number(part, catalog->standings[row] | remark_hotness_source(catalog->remarks, remark)
-                                                        << HOTNESS_SOURCE_SHIFT);
-    part_add_number(part, remark->count);
+    size_t known = writer->messages.keys.count;
+    part_add_number(part, known - id_map_add(&writer->messages, remark->message));
+    part_add_number(part, catalog->standings[row_at(writer->slice, at)] |
+                              remark_hotness_source(catalog->remarks, remark)
+                                  << HOTNESS_SOURCE_SHIFT);
     part_add_number(part, remark_hotness(catalog->remarks, remark));
+    part_add_number(part, remark->count);
+    if (writer->slice->digest) {
+        const struct bundle *bundle = &writer->slice->digest->bundles.items[at];
+        part_add_number(part, bundle->count - remark->count);
+        part_add_number(part, bundle->size);
+        part_add_number(part, bundle->first);
+        part_add_number(part, bundle->best - bundle->first);
+        part_add_number(part, bundle->last - bundle->first);
+    }
+    if (at == writer->slice->first || remark->function != remark_at(writer, at - 1)->function)
+        id_map_add(&writer->functions, remark->function);
 }
 
-// Runs of rows, each after its length and the place that they share.
-static void add_remarks(struct part *part, const struct catalog *catalog, struct slice *slice,
-                        struct id_map *messages)
+// How many rows; then runs of them, each after its length and the place that they share.
+static void add_remarks(struct row_writer *writer)
 {
-    const struct remark_selection *shown = &catalog->shown;
-    for (size_t row = slice->first, end = row; row < slice->end;) {
-        struct remark_place place = selection_at(shown, row)->place;
-        while (end < slice->end && same_place(selection_at(shown, end)->place, place))
+    const struct slice *slice = writer->slice;
+    part_add_number(&writer->part, slice->end - slice->first);
+    for (size_t at = slice->first, end = at; at < slice->end;) {
+        struct remark_place place = remark_at(writer, at)->place;
+        while (end < slice->end && same_place(remark_at(writer, end)->place, place))
             end++;
-        part_add_number(part, end - row);
-        add_place(part, catalog, place);
-        if (place.file != REMARK_NO_FILE)
-            id_map_add(&slice->files, catalog->file_of_string[place.file]);
-        for (; row < end; row++) {
-            add_remark(part, catalog, row, messages);
-            if (row == slice->first ||
-                selection_at(shown, row)->function != selection_at(shown, row - 1)->function)
-                id_map_add(&slice->functions, selection_at(shown, row)->function);
+        part_add_number(&writer->part, end - at);
+        add_place(writer, place, &writer->files);
+        for (; at < end; at++)
+            add_remark(writer, at);
+    }
+    data_add_file_records(&writer->part, writer->catalog, &writer->files);
+}
+
+static void add_filler(struct row_writer *writer, uint32_t id)
+{
+    size_t known = writer->fillers.keys.count;
+    size_t back = known - id_map_add(&writer->fillers, id);
+    part_add_number(&writer->part, back);
+    if (back)
+        return;
+    const struct catalog *catalog = writer->catalog;
+    const struct remark_argument *argument = &catalog->remarks->arguments.items[id];
+    bool symbol = catalog->report->names.names_function[argument->key];
+    uint64_t roles = symbol ? catalog->roles.items[argument->value] : 0;
+    part_add_number(&writer->part, (uint64_t)argument->value << ROLE_BITS | roles);
+    add_place(writer, argument->place, &writer->named_files);
+    use_string(writer, argument->value);
+}
+
+// Its form and then its fillers. Each is counted back from the newest, and spelled out if new.
+static void add_message(struct row_writer *writer, const struct remark_message *message)
+{
+    array_reserve(&writer->form, message->count);
+    uint32_t *form = writer->form.items;
+    for (size_t at = 0; at < message->count; at++) {
+        const struct remark_argument *argument =
+            &writer->catalog->remarks->arguments.items[message->arguments[at]];
+        bool wording =
+            argument->key == writer->wording_key && argument->place.file == REMARK_NO_FILE;
+        form[at] = wording ? 1 + argument->value : 0;
+    }
+    size_t known = interner_count(&writer->forms);
+    size_t back =
+        known - interner_add(&writer->forms,
+                             (struct bytes){(const char *)form, message->count * sizeof *form});
+    part_add_number(&writer->part, back);
+    if (!back) {
+        part_add_number(&writer->part, message->count);
+        for (size_t at = 0; at < message->count; at++) {
+            part_add_number(&writer->part, form[at]);
+            if (form[at])
+                use_string(writer, form[at] - 1);
+        }
+    }
+    for (size_t at = 0; at < message->count; at++)
+        if (!form[at])
+            add_filler(writer, message->arguments[at]);
+}
+
+static const struct remark_message *message_at(const struct row_writer *writer, size_t number)
+{
+    return &writer->catalog->remarks->messages.items[writer->messages.keys.items[number]];
+}
+
+static void add_messages(struct row_writer *writer)
+{
+    if (!interner_find(&writer->catalog->remarks->strings, BYTES("String"), &writer->wording_key))
+        writer->wording_key = UINT32_MAX;
+    for (size_t i = 0; i < writer->messages.keys.count; i++)
+        add_message(writer, message_at(writer, i));
+    data_add_file_records(&writer->part, writer->catalog, &writer->named_files);
+}
+
+// A search looks at a message as one text.
+static void sign_seams(const struct row_writer *writer, const struct text_ends *ends)
+{
+    for (size_t i = 0; i < writer->messages.keys.count; i++) {
+        const struct remark_message *message = message_at(writer, i);
+        uint32_t before = 0, number = 0;
+        for (size_t at = 0; at < message->count; at++) {
+            id_map_find(&writer->strings,
+                        writer->catalog->remarks->arguments.items[message->arguments[at]].value,
+                        &number);
+            before = signature_add_seam(writer->slice->signature, before, ends[number]);
         }
     }
 }
 
-// Most of a message is wording that thousands share. That is its form: for each argument, 1 + its
-// string if it is such wording, or 0 for a gap.
-struct message_coder {
-    const struct catalog *catalog;
-    uint32_t wording_key;
-    ARRAY(uint32_t) form;
-    struct interner forms;
-    struct id_map fillers; // the arguments that fill gaps
-};
-
-static void add_filler(struct part *part, struct message_coder *coder, uint32_t id)
+static void sign_places_and_topics(struct row_writer *writer)
 {
-    size_t known = coder->fillers.keys.count;
-    size_t back = known - id_map_add(&coder->fillers, id);
-    part_add_number(part, back);
-    if (back)
-        return;
-    const struct catalog *catalog = coder->catalog;
-    const struct remark_argument *argument = &catalog->remarks->arguments.items[id];
-    bool symbol = catalog->report->names.names_function[argument->key];
-    uint64_t roles = symbol ? catalog->roles.items[argument->value] : 0;
-    part_add_number(part, (uint64_t)argument->value << ROLE_BITS | roles);
-    add_place(part, catalog, argument->place);
-}
-
-// Its form and then its fillers. Each is counted back from the newest, and spelled out if new.
-static void add_message(struct part *part, struct message_coder *coder,
-                        const struct remark_message *message)
-{
-    array_reserve(&coder->form, message->count);
-    uint32_t *form = coder->form.items;
-    for (size_t at = 0; at < message->count; at++) {
-        const struct remark_argument *argument =
-            &coder->catalog->remarks->arguments.items[message->arguments[at]];
-        bool wording =
-            argument->key == coder->wording_key && argument->place.file == REMARK_NO_FILE;
-        form[at] = wording ? 1 + argument->value : 0;
+    const struct catalog *catalog = writer->catalog;
+    struct slice *slice = writer->slice;
+    for (size_t i = 0; i < writer->files.keys.count; i++)
+        signature_add(slice->signature,
+                      interner_get(&catalog->paths, (uint32_t)writer->files.keys.items[i]));
+    for (size_t row = slice->first; row < slice->end; row++) {
+        id_map_add(&writer->topics, remark_at(writer, row)->topic);
+        remark_totals_add(&slice->totals, catalog, row);
     }
-    size_t known = interner_count(&coder->forms);
-    size_t back =
-        known - interner_add(&coder->forms,
-                             (struct bytes){(const char *)form, message->count * sizeof *form});
-    part_add_number(part, back);
-    if (!back) {
-        part_add_number(part, message->count);
-        for (size_t at = 0; at < message->count; at++)
-            part_add_number(part, form[at]);
+    struct buffer text = {0};
+    for (size_t i = 0; i < writer->topics.keys.count; i++) {
+        const struct remark_topic *topic =
+            &catalog->remarks->topics.items[writer->topics.keys.items[i]];
+        text.size = 0;
+        buffer_add(&text, remark_string(catalog->remarks, topic->pass));
+        buffer_add_byte(&text, '/');
+        buffer_add(&text, remark_string(catalog->remarks, topic->name));
+        signature_add(slice->signature, buffer_bytes(&text));
     }
-    for (size_t at = 0; at < message->count; at++)
-        if (!form[at])
-            add_filler(part, coder, message->arguments[at]);
+    buffer_free(&text);
 }
 
-static void add_messages(struct part *part, const struct catalog *catalog,
-                         const struct id_map *messages)
+static uint64_t write_own_strings(struct row_writer *writer, struct site_data *data, size_t index)
 {
-    struct message_coder coder = {.catalog = catalog};
-    if (!interner_find(&catalog->remarks->strings, BYTES("String"), &coder.wording_key))
-        coder.wording_key = UINT32_MAX;
-    for (size_t i = 0; i < messages->keys.count; i++)
-        add_message(part, &coder, &catalog->remarks->messages.items[messages->keys.items[i]]);
-    array_free(&coder.form);
-    interner_free(&coder.forms);
-    id_map_free(&coder.fillers);
+    for (size_t i = 0; i < writer->functions.keys.count; i++)
+        use_string(writer, (uint32_t)writer->functions.keys.items[i]);
+    if (writer->slice->digest)
+        return glossary_write(data, index, &writer->strings, NULL);
+    writer->slice->signature = signature_new();
+    struct text_ends *ends = memory_alloc(writer->strings.keys.count, sizeof *ends);
+    uint64_t hash = glossary_write(data, index, &writer->strings, ends);
+    sign_seams(writer, ends);
+    sign_places_and_topics(writer);
+    free(ends);
+    return hash;
 }
 
-uint64_t data_write_remarks(struct site_data *data, size_t slice)
+uint64_t data_write_remarks(struct site_data *data, size_t index)
 {
-    struct id_map messages = {0};
-    struct part part = {0};
-    add_remarks(&part, data->catalog, &data->slices.items[slice], &messages);
-    uint64_t hash = part_write(&part, data->folder, "rows", slice);
-    add_messages(&part, data->catalog, &messages);
-    id_map_free(&messages);
-    return hash + part_write(&part, data->folder, "messages", slice);
-}
-
-static void add_cell(struct part *part, const struct catalog *catalog, struct slice *slice,
-                     size_t row, size_t index)
-{
-    const struct column *column = &slice->sheet->layout.columns[index];
-    struct cell cell = sheet_row(slice->sheet, row)[index];
-    if (column_is_number(column) && !cell.text) {
-        part_add_number(part, cell.number);
-    } else if (column_is_number(column) || !cell.text || !cell.number) {
-        part_add_blank(part);
-    } else {
-        uint32_t id = catalog_cell_id(catalog, slice->sheet, row, index);
-        part_add_number(part, id);
-        if (column->type == COLUMN_FUNCTION)
-            id_map_add(&slice->functions, id);
-        else if (column->type == COLUMN_SOURCE)
-            id_map_add(&slice->files, id);
-    }
-}
-
-uint64_t data_write_cells(struct site_data *data, size_t slice)
-{
-    struct slice *rows = &data->slices.items[slice];
-    const struct sheet_layout *layout = &rows->sheet->layout;
-    struct part part = {0};
-    for (size_t row = rows->first; row < rows->end; row++)
-        for (size_t column = 0; column < layout->column_count; column++)
-            add_cell(&part, data->catalog, rows, row, column);
-    return part_write(&part, data->folder, "cells", slice);
+    struct row_writer writer = {.catalog = data->catalog,
+                                .slice = &data->slices.items[index],
+                                .own_strings = data->layout.indexed};
+    add_remarks(&writer);
+    uint64_t hash = part_write(&writer.part, data->folder, "rows", index);
+    add_messages(&writer);
+    hash += part_write(&writer.part, data->folder, "messages", index);
+    if (writer.own_strings)
+        hash += write_own_strings(&writer, data, index);
+    mentions_keep(writer.slice, &writer.functions, &writer.files);
+    id_map_free(&writer.messages);
+    id_map_free(&writer.topics);
+    id_map_free(&writer.strings);
+    array_free(&writer.form);
+    interner_free(&writer.forms);
+    id_map_free(&writer.fillers);
+    id_map_free(&writer.named_files);
+    return hash;
 }

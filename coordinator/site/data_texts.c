@@ -1,51 +1,15 @@
-// Strings and source text.
-#include "coordinator/site/data.h"
+// Strings that all slices share, and source text.
+#include "coordinator/site/glossary.h"
 
-#include "coordinator/site/packed_text.h"
-
-// The browser finds a function by the name in the address, so this must be easy to repeat there.
-// Only printable ASCII counts, since no repair changes that.
-// tests/data/twins.json holds this and nameHash in web/store.js to the same cases.
-static uint32_t name_hash(struct bytes name)
+uint64_t data_write_shared_strings(struct site_data *data, size_t index)
 {
-    enum { FACTOR = 31 };
-    uint32_t hash = 0;
-    for (size_t i = 0; i < name.size; i++)
-        if (name.data[i] >= ' ' && name.data[i] <= '~')
-            hash = hash * FACTOR + (uint8_t)name.data[i];
-    return hash;
-}
-
-// A block is two packed runs: how each string is shown, and each string that differs from that.
-uint64_t data_write_strings(struct site_data *data, size_t index)
-{
-    struct part part = {0};
-    struct buffer scratch = {0}, key = {0}, shown = {0}, differing = {0};
+    struct id_list strings = {0};
     const uint32_t *starts = data->string_starts.items;
-    size_t end = number_min((index + 1) * STRING_BLOCKS_PER_PART, data->string_starts.count - 1);
-    for (size_t block = index * STRING_BLOCKS_PER_PART; block < end; block++) {
-        shown.size = differing.size = 0;
-        for (uint32_t id = starts[block]; id < starts[block + 1]; id++) {
-            struct function_address address = catalog_address(data->catalog, id);
-            struct bytes text = address.name;
-            if (address.home.size) {
-                key.size = 0;
-                namesake_add_key(&key, address.name, address.home);
-                text = buffer_bytes(&key);
-            }
-            struct bytes readable = catalog_readable(data->catalog, id, &scratch);
-            if (data->catalog->roles.items[id] & ROLE_FUNCTION)
-                data->name_hashes[id] = name_hash(text);
-            packed_text_add(&shown, readable);
-            packed_text_add(&differing, bytes_equal(readable, text) ? BYTES("") : text);
-        }
-        packed_text_write(buffer_bytes(&shown), &part);
-        packed_text_write(buffer_bytes(&differing), &part);
-    }
-    buffer_free(&scratch);
-    buffer_free(&key);
-    buffer_free(&shown);
-    buffer_free(&differing);
+    for (uint32_t id = starts[index]; id < starts[index + 1]; id++)
+        array_push(&strings.ids, id);
+    struct part part = {0};
+    glossary_add(&part, data->catalog, strings.ids.items, strings.ids.count);
+    array_free(&strings.ids);
     return part_write(&part, data->folder, "strings", index);
 }
 

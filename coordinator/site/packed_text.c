@@ -9,6 +9,7 @@
 #include "coordinator/site/packed_text.h"
 
 #include "proto/base/memory.h"
+#include "proto/base/number.h"
 
 #include <stdlib.h>
 
@@ -55,7 +56,18 @@ static size_t common_size(const uint8_t *earlier, const uint8_t *at, const uint8
     return size;
 }
 
-void packed_text_write(struct bytes run, struct part *part)
+// A gram that lies within a copy has occurred before, so only these bytes can bring new ones.
+static void take(struct part *steps, struct bytes run, size_t first, size_t end,
+                 struct signature *signature)
+{
+    buffer_add(&steps->texts, bytes_between(run.data + first, run.data + end));
+    if (signature)
+        signature_add(signature,
+                      bytes_between(run.data + first - number_min(first, GRAM_OVERHANG),
+                                    run.data + number_min(end + GRAM_OVERHANG, run.size)));
+}
+
+void packed_text_write(struct bytes run, struct part *part, struct signature *signature)
 {
     const uint8_t *text = (const uint8_t *)run.data;
     size_t *last_seen = memory_zeroed((size_t)1 << SLOT_BITS, sizeof *last_seen);
@@ -76,10 +88,10 @@ void packed_text_write(struct bytes run, struct part *part)
         part_add_number(&steps, at - taken);
         part_add_number(&steps, size);
         part_add_number(&steps, at - from);
-        buffer_add(&steps.texts, bytes_between(run.data + taken, run.data + at));
+        take(&steps, run, taken, at, signature);
         taken = at += size;
     }
-    buffer_add(&steps.texts, bytes_after(run, taken));
+    take(&steps, run, taken, run.size, signature);
     part_add_clean_text(part, buffer_bytes(&steps.numbers));
     part_add_clean_text(part, buffer_bytes(&steps.texts));
     part_free(&steps);

@@ -2,7 +2,7 @@
 // browser's own decompressor is slower than this format's few lines in web/strings.js.
 #pragma once
 
-#include "coordinator/site/part.h"
+#include "coordinator/site/signature.h"
 
 enum { PACKED_TEXT_END = 0x1E };
 
@@ -11,5 +11,5 @@ void packed_text_add(struct buffer *run, struct bytes text);
 
 // Adds two texts to the part: steps, and the bytes that no step copies. The steps are numbers: the
 // run's size, and then again and again how many bytes to take, how many to copy, and from how far
-// back.
-void packed_text_write(struct bytes run, struct part *part);
+// back. Unless `signature` is NULL, it gets the run's grams.
+void packed_text_write(struct bytes run, struct part *part, struct signature *signature);

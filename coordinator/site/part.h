@@ -40,6 +40,14 @@ static inline void part_add_blank(struct part *part)
     buffer_add_byte(&part->numbers, PART_BLANK);
 }
 
+// How many, and then each as its distance from the one before.
+static inline void part_add_ascending(struct part *part, const uint32_t *numbers, size_t count)
+{
+    part_add_number(part, count);
+    for (size_t i = 0; i < count; i++)
+        part_add_number(part, numbers[i] - (i ? numbers[i - 1] : 0));
+}
+
 // Appends `text`, with U+FFFD for what is not UTF-8 and for control characters but white space.
 void part_clean_text(struct buffer *out, struct bytes text);
 

@@ -9,8 +9,10 @@ $(ASSETS)/style.css: $(WEB)/base.css $(WEB)/site.css $(WEB)/diff.css
 	@mkdir -p $(@D)
 	@cat $^ > $@
 
-# Browsers refuse modules from file://, so the scripts share one scope. main.js starts the site.
-$(ASSETS)/site.js: $(filter-out %/main.js,$(sort $(wildcard $(WEB)/*.js))) $(WEB)/main.js
+# Browsers refuse modules from file://, so the scripts share one scope. The others need parts.js as
+# they load, and main.js starts the site.
+$(ASSETS)/site.js: $(WEB)/parts.js \
+		$(filter-out %/parts.js %/main.js,$(sort $(wildcard $(WEB)/*.js))) $(WEB)/main.js
 	@mkdir -p $(@D)
 	@{ echo '(() => {'; cat $^; echo '})();'; } > $@
 

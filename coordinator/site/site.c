@@ -10,9 +10,8 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
-// Before demangling, which about triples it.
-#define STRING_BYTES_PER_BLOCK (64 * KIB)
-enum { BYTES_PER_STRING = 8 }; // so that a block of tiny strings is not endless
+// A source page loads this many rather than a digest, which cannot sum up the functions.
+enum { SLICES_OF_A_PLAIN_FILE = 4 };
 
 struct job {
     uint64_t (*write)(struct site_data *data, size_t index);
@@ -27,47 +26,10 @@ struct site {
     _Atomic uint64_t stamp;
 };
 
-static void plan_slices(struct site *site, const struct sheet *sheet, size_t rows, size_t step)
+static void add_jobs(struct site *site, uint64_t (*write)(struct site_data *, size_t), size_t count)
 {
-    for (size_t first = 0; first < rows; first += step) {
-        array_push(&site->jobs, (struct job){sheet ? data_write_cells : data_write_remarks,
-                                             site->data.slices.count});
-        array_push(
-            &site->data.slices,
-            (struct slice){.sheet = sheet, .first = first, .end = number_min(first + step, rows)});
-    }
-}
-
-static void plan_strings(struct site *site)
-{
-    const struct catalog *catalog = site->data.catalog;
-    site->data.name_hashes = memory_alloc(catalog_string_count(catalog), sizeof(uint32_t));
-    uint64_t size = STRING_BYTES_PER_BLOCK;
-    for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
-        if (size >= STRING_BYTES_PER_BLOCK) {
-            size_t block = site->data.string_starts.count;
-            if (block % STRING_BLOCKS_PER_PART == 0)
-                array_push(&site->jobs,
-                           (struct job){data_write_strings, block / STRING_BLOCKS_PER_PART});
-            array_push(&site->data.string_starts, id);
-            size = 0;
-        }
-        size += catalog_string(catalog, id).size + BYTES_PER_STRING;
-    }
-    array_push(&site->data.string_starts, catalog_string_count(catalog));
-}
-
-static void plan(struct site *site)
-{
-    const struct catalog *catalog = site->data.catalog;
-    plan_slices(site, NULL, catalog->shown.count, REMARKS_PER_SLICE);
-    for (size_t i = 0; i < catalog->sheets.count; i++) {
-        const struct sheet *sheet = catalog->sheets.items[i];
-        plan_slices(site, sheet, sheet_row_count(sheet), data_rows_per_slice(sheet));
-    }
-    plan_strings(site);
-    for (size_t i = 0; i * FILES_PER_SOURCE_PART < interner_count(&catalog->paths); i++)
-        array_push(&site->jobs, (struct job){data_write_sources, i});
+    for (size_t i = 0; i < count; i++)
+        array_push(&site->jobs, (struct job){write, i});
 }
 
 static void run_job(void *context, size_t i)
@@ -76,10 +38,61 @@ static void run_job(void *context, size_t i)
     site->stamp += site->jobs.items[i].write(&site->data, site->jobs.items[i].index);
 }
 
-static void write_index(void *context, size_t which)
+static void run_jobs(struct site *site)
 {
-    struct site *site = context;
-    site->stamp += (which == 0 ? data_write_functions : data_write_files)(&site->data);
+    parallel_for(site->jobs.count, site->data.catalog->report->threads, run_job, site);
+    site->jobs.count = 0;
+}
+
+static uint64_t make_digests(struct site_data *data, size_t which)
+{
+    if (which == 0)
+        digests_of_orders(&data->digests, data->catalog);
+    else
+        digests_of_files(&data->digests, data->catalog,
+                         SLICES_OF_A_PLAIN_FILE * data->layout.remarks_per_slice);
+    return 0;
+}
+
+static uint64_t write_slice(struct site_data *data, size_t index)
+{
+    const struct slice *slice = &data->slices.items[index];
+    if (slice->kind == SLICE_FILES)
+        return 0; // it lists the other slices, so it follows them
+    return (slice->sheet ? data_write_cells : data_write_remarks)(data, index);
+}
+
+static uint64_t write_index(struct site_data *data, size_t which)
+{
+    return (which == 0 ? data_write_functions : data_write_files)(data);
+}
+
+static void write_data(struct site *site, bool highlight)
+{
+    struct site_data *data = &site->data;
+    const struct catalog *catalog = data->catalog;
+    data_plan(data);
+    if (data->layout.indexed)
+        add_jobs(site, make_digests, 2);
+    else
+        add_jobs(site, data_write_shared_strings, data->string_starts.count - 1);
+    add_jobs(site, data_hash_names,
+             number_divide_up(catalog_string_count(catalog), NAMES_PER_HASH_JOB));
+    add_jobs(site, data_write_namesakes,
+             number_divide_up(catalog->remarks->namesakes.count, NAMESAKES_PER_PART));
+    add_jobs(site, data_write_sources,
+             number_divide_up(catalog->files.count, FILES_PER_SOURCE_PART));
+    run_jobs(site);
+
+    data_plan_digests(data);
+    add_jobs(site, write_slice, data->slices.count);
+    run_jobs(site);
+    add_jobs(site, write_index, 2);
+    run_jobs(site);
+    add_jobs(site, data_write_grams, data_gram_shards(data));
+    run_jobs(site);
+    site->stamp += data_write_manifest(data, highlight);
+    array_free(&site->jobs);
 }
 
 static void write_asset(struct site *site, const char *name, struct bytes content)
@@ -106,19 +119,6 @@ static struct source_tally tally_sources(const struct catalog *catalog)
     return tally;
 }
 
-static void site_free(struct site *site)
-{
-    for (size_t i = 0; i < site->data.slices.count; i++) {
-        id_map_free(&site->data.slices.items[i].functions);
-        id_map_free(&site->data.slices.items[i].files);
-    }
-    array_free(&site->data.slices);
-    array_free(&site->data.string_starts);
-    free(site->data.name_hashes);
-    array_free(&site->jobs);
-    source_finder_free(site->data.finder);
-}
-
 void site_write(const struct report *report, const struct site_settings *settings,
                 struct output_folder *folder)
 {
@@ -127,10 +127,7 @@ void site_write(const struct report *report, const struct site_settings *setting
     struct site site = {.data = {.catalog = &catalog, .folder = folder}};
     site.data.finder = source_finder_new(&settings->sources, settings->input_paths, catalog.remarks,
                                          report->dataset->files);
-    plan(&site);
-    parallel_for(site.jobs.count, report->threads, run_job, &site);
-    parallel_for(2, report->threads, write_index, &site);
-    site.stamp += data_write_manifest(&site.data, !settings->no_highlight);
+    write_data(&site, !settings->no_highlight);
 
     page_write_stylesheet(folder);
     write_asset(&site, "site/site.js", asset_site_js);
@@ -143,6 +140,6 @@ void site_write(const struct report *report, const struct site_settings *setting
     write_stamp(folder, stamp);
     overview_write(&catalog, &sources, settings->hottest_on_index, stamp, folder);
     free(stamp);
-    site_free(&site);
+    data_free(&site.data);
     catalog_free(&catalog);
 }

@@ -249,8 +249,3 @@ class Listing {
         );
     }
 }
-
-/** @param {Group[]} groups */
-function countRemarks(groups) {
-    return groups.reduce((sum, group) => sum + group.rows.length, 0);
-}

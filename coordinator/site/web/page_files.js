@@ -1,74 +1,6 @@
 "use strict";
 // Source files, a folder at a time.
 
-/**
- * @typedef {object} Entry a file, or a folder with the sums of its files
- * @property {string} path a folder's ends in "/"
- * @property {SourceFile | null} file
- * @property {boolean} foreign
- * @property {number} files
- * @property {number} all
- * @property {number} notable
- * @property {number} hottest
- */
-
-/**
- * The deepest folder that holds both paths.
- * @param {string} a
- * @param {string} b
- */
-function commonFolder(a, b) {
-    let same = 0;
-    while (same < a.length && a[same] === b[same]) same++;
-    return a.slice(0, a.slice(0, same).lastIndexOf("/") + 1);
-}
-
-/** @param {SourceFile} file @returns {Entry} */
-function fileEntry(file) {
-    const { path, foreign, all, notable, hottest } = file;
-    return { path, file, foreign, files: 1, all, notable, hottest };
-}
-
-/**
- * A chain of folders with nothing else in them is one entry.
- * @param {SourceFile[]} files
- * @param {string} folder
- */
-function folderEntries(files, folder) {
-    /** @type {Map<string, Entry>} */
-    const entries = new Map();
-    for (const file of files) {
-        const key = file.path.slice(0, file.path.indexOf("/", folder.length + 1) + 1) || file.path;
-        const entry = entries.get(key);
-        entries.set(
-            key,
-            !entry
-                ? fileEntry(file)
-                : {
-                      path: commonFolder(entry.path, file.path),
-                      file: null,
-                      foreign: entry.foreign && file.foreign,
-                      files: entry.files + 1,
-                      all: entry.all + file.all,
-                      notable: entry.notable + file.notable,
-                      hottest: Math.max(entry.hottest, file.hottest),
-                  },
-        );
-    }
-    return [...entries.values()];
-}
-
-/** @param {SourceFile[]} files @param {Term[]} terms */
-function matchingEntries(files, terms) {
-    return files
-        .filter((file) =>
-            terms.every(
-                (term) => term.inPlace(file, term.place ? term.place.line : 0) === term.wanted,
-            ),
-        )
-        .map(fileEntry);
-}
-
 /** @type {Record<string, (a: Entry, b: Entry) => number>} */
 const ENTRY_ORDERS = {
     usual: (a, b) =>
@@ -143,18 +75,43 @@ function mostNotableOf(entries) {
     return entries.reduce((most, entry) => Math.max(most, entry.notable), 0);
 }
 
+/** The deepest folder that holds every file. */
+async function topFolder() {
+    if (!manifest.fileCount) return "";
+    const [first, last] = await Promise.all([0, manifest.fileCount - 1].map(loadFileEntry));
+    return commonFolder(first.path, last.path).replace(/^\/$/, "");
+}
+
+/**
+ * The folder's entries or, given terms, the files at any depth that match.
+ * @param {string} prefix a folder, and perhaps the start of a name in it
+ * @param {Term[]} terms
+ * @returns {Promise<{entries: Entry[], count: number, reading: Reading} | null>}
+ */
+async function listFolder(prefix, terms) {
+    const path = prefix.slice(0, prefix.lastIndexOf("/") + 1),
+        folder = await findFolder(path);
+    if (!folder) return prefix ? null : { entries: [], count: 0, reading: wholeReading([]) };
+    if (folder.listing && path === prefix && !terms.length) {
+        const entries = [...(await listingShelf.load(folder.listing - 1))];
+        return { entries, count: folder.count, reading: wholeReading([]) };
+    }
+    const { files, reading } = await searchFiles(folder, prefix, terms);
+    if (!files.length && !terms.length && !reading.unread) return null;
+    const entries = terms.length ? files : folderEntries(files, prefix);
+    return { entries, count: files.length, reading };
+}
+
 /** @returns {Promise<View>} */
 async function filesPage() {
-    let folder = setting("folder") || "";
-    const files = sourceFiles.filter((file) => file.path.startsWith(folder));
-    if (folder && !files.length) return missingView("folder", folder);
-    if (!folder && files.length)
-        folder = commonFolder(files[0].path, files[files.length - 1].path).replace(/^\/$/, "");
-    const terms = parseTerms(setting("q"));
-    const entries = terms.length ? matchingEntries(files, terms) : folderEntries(files, folder);
+    const folder = setting("folder") || (await topFolder());
+    const listed = await listFolder(folder, parseTerms(setting("q")));
+    if (!listed) return missingView("folder", folder);
+    const { entries, count, reading } = listed;
     const { key, sign } = currentSort("usual");
     const order = Object.keys(ENTRY_ORDERS).includes(key) ? ENTRY_ORDERS[key] : ENTRY_ORDERS.usual;
-    const { items, pager } = paged(entries.sort((a, b) => sign * order(a, b)));
+    entries.sort((a, b) => sign * order(a, b));
+    const { items, pager } = paged(entries, extentOf(reading));
     const table = entryTable(items, folder, mostNotableOf(entries), (title, column, falling) =>
         sortLink(title, column, "usual", falling),
     );
@@ -166,12 +123,13 @@ async function filesPage() {
             "div",
             "toolbar",
             filterBox("Find a file"),
-            el("span", "quiet", counted(terms.length ? entries.length : files.length, "file")),
+            el("span", "quiet", countedBound(count, "file", !reading.unread)),
             folder &&
                 manifest.remarkCount > 0 &&
                 link(address("remarks", { path: folder }), "all", "Remarks in this folder"),
         ),
-        el("div", "panel", items.length ? table : emptyNote("No file matches."), pager),
+        partialNote(reading),
+        el("div", "panel", items.length ? table : noMatchNote("file", reading), pager),
     );
     return { title: folder || "Files", node };
 }

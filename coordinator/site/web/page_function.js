@@ -35,11 +35,11 @@ function isDetailsSheet({ name }) {
 
 /** @param {Mention} mention @param {string} name */
 async function mentionPanel(mention, name) {
-    const { sheet, column, rows } = mention;
-    if (rows.length > 1 || sheet.role === "findings" || isDetailsSheet(sheet))
+    const { sheet, column, rows, reading } = mention;
+    if (rows.length > 1 || reading.unread || sheet.role === "findings" || isDetailsSheet(sheet))
         return excerptPanel(
             sheet,
-            rows,
+            mention,
             sheet.role === "findings" ? FUNCTION_FINDINGS : FUNCTION_EXCERPT_ROWS,
             mentionAddress(mention, name),
             column,
@@ -64,13 +64,13 @@ async function mentionPanel(mention, name) {
 
 /**
  * Leads to the other functions of this name, if there are any.
- * @param {number} id
+ * @param {FunctionEntry} entry
  */
-async function namesakeNote(id) {
-    const { name, ids } = namesakesOf(id),
+async function namesakeNote({ id, name, namesakes, firstNamesake }) {
+    const ids = countFrom(firstNamesake, firstNamesake + namesakes),
         others = ids.filter((other) => other !== id),
         listed = others.slice(0, NAMESAKES_LISTED);
-    await loadStrings([name, ...listed]);
+    await loadNamesakes(listed);
     const links = listed.flatMap((other, at) => [
         at ? ", " : "",
         link(functionAddress(other), "", rawString(other).slice(0, -rawString(name).length - 1)),
@@ -93,10 +93,10 @@ async function namesakeNote(id) {
     return ids.length > 0 && el("p", "banner namesakes", words[0], links, more, words[1], unsure);
 }
 
-/** @param {number} id @param {Mention | undefined} listed */
-function functionHeader(id, listed) {
+/** @param {FunctionEntry} entry @param {Mention | undefined} listed */
+function functionHeader({ id, name: sharedName }, listed) {
     const name = rawString(id),
-        symbol = rawString(namesakesOf(id).name);
+        symbol = rawString(sharedName);
     const linkage =
         symbol !== readableString(id) &&
         el("details", "linkage", el("summary", "", "Linkage name"), el("code", "", symbol));
@@ -130,7 +130,7 @@ async function functionPage() {
     const [picked, mentions, namesakes] = await Promise.all([
         pickRemarks(scope),
         findMentions("function", subject),
-        namesakeNote(subject.id),
+        namesakeNote(subject),
     ]);
     const listed = mentions.find(({ sheet }) => sheet === functionsSheet());
     const others = mentions.filter((mention) => mention !== listed);
@@ -151,7 +151,7 @@ async function functionPage() {
     const node = el(
         "div",
         "stack",
-        functionHeader(subject.id, listed),
+        functionHeader(subject, listed),
         namesakes,
         listed ? functionTiles(listed) : null,
         grid(panels.filter((_, at) => leads(at))),

@@ -6,37 +6,40 @@ const SEARCH_ROWS = 5,
 
 /** @param {Sheet} sheet @param {Term[]} terms */
 async function sheetResults(sheet, terms) {
-    const rows = await searchRows(sheet, countUp(sheet.rowCount), terms);
+    const found = await findRows(sheet, wholeSheet(sheet), terms, EXCERPT_SLICES);
     const target = address("table", { name: sheet.name, q: setting("q") });
-    return rows.length > 0 && excerptPanel(sheet, rows, SEARCH_ROWS, target);
+    return (
+        found.rows.length + found.reading.unread > 0 &&
+        excerptPanel(sheet, found, SEARCH_ROWS, target)
+    );
 }
 
 /** @param {Term[]} terms */
-function fileResults(terms) {
-    const entries = matchingEntries(sourceFiles, terms).sort(ENTRY_ORDERS.usual);
-    const all = link(
-        address("files", { q: setting("q") }),
-        "all",
-        `All ${formatCount(entries.length)}`,
-    );
+async function fileResults(terms) {
+    const all = { first: 0, count: manifest.fileCount };
+    const { files, reading } = await searchFiles(all, "", terms);
+    const first = files.sort(ENTRY_ORDERS.usual).slice(0, SEARCH_ROWS);
+    const target = address("files", { q: setting("q") });
     return (
-        entries.length > 0 &&
+        files.length + reading.unread > 0 &&
         panel(
-            [el("h3", "", "Files"), all],
-            entryTable(entries.slice(0, SEARCH_ROWS), "", mostNotableOf(entries), (title) => title),
+            [el("h3", "", "Files"), allLink(target, files.length, reading)],
+            partialNote(reading),
+            files.length > 0 && entryTable(first, "", mostNotableOf(files), (title) => title),
         )
     );
 }
 
 async function remarkResults() {
-    const { groups, shown } = await pickRemarks({ slices: remarkSlices() }, "all");
+    const { groups, shown, reading } = await pickRemarks({ slices: remarkSlices() }, "all");
     const target = address("remarks", { q: setting("q"), show: "all" });
     const first = groups.sort(hottestFirst).slice(0, SEARCH_REMARKS);
     return (
-        shown > 0 &&
+        shown + reading.unread > 0 &&
         panel(
-            [el("h3", "", "Remarks"), link(target, "all", `All ${formatCount(shown)}`)],
-            await remarkTable(first, true, (title) => title),
+            [el("h3", "", "Remarks"), allLink(target, shown, reading)],
+            partialNote(reading),
+            shown > 0 && (await remarkTable(first, true, (title) => title)),
         )
     );
 }

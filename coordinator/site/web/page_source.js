@@ -76,30 +76,31 @@ function sheetHeat({ sheet, column, rows }) {
 }
 
 /**
- * The functions that the remarks arose in, by their hottest.
- * @param {Group[]} groups
+ * The functions that the remarks arose in, by their hottest. A digest does not tell.
+ * @param {Picked} picked
  */
-async function functionFacets(groups) {
-    /** @type {Map<number, {hotness: number, count: number}>} */
+async function functionFacets({ groups, digested, exact }) {
+    if (digested) return null;
+    /** @type {Map<number, {hotness: number, count: number, row: number}>} */
     const owners = new Map();
     for (const { rows } of groups) {
         for (const row of rows) {
             const { owner, hotness } = remarkAt(row);
-            const sums = owners.get(owner) || { hotness: 0, count: 0 };
+            const sums = owners.get(owner) || { hotness: 0, count: 0, row };
             sums.hotness = Math.max(sums.hotness, hotness);
             sums.count++;
             owners.set(owner, sums);
         }
     }
     const first = [...owners].sort((a, b) => hottestFirst(a[1], b[1])).slice(0, SIDE_FUNCTIONS);
-    await loadStrings(first.map(([id]) => id));
+    await loadOwners(first.map(([, { row }]) => row));
     return facetGroup(
         "In functions",
         first.map(([id, { count }]) =>
             facetLink(
                 functionAddress(id),
                 shortenName(readableString(id)),
-                formatCount(count),
+                formatBound(count, exact),
                 "code",
             ),
         ),
@@ -169,17 +170,17 @@ function lightUpToken({ target, type }) {
 /** @returns {Promise<View>} */
 async function sourcePage() {
     const path = setting("path") || "",
-        file = findFile(path);
-    if (!file) return missingView("file", path);
-    /** @type {Scope} */
-    const scope = { slices: remarkSlices(file.slices), hasPlace: (place) => place.file === file };
+        entry = await findFile(path);
+    if (!entry) return missingView("file", path);
+    const { file } = entry,
+        scope = scopeOfFile(entry);
     const linesLoading = loadSourceLines(file);
     const [lines, highlight, picked, everything, mentions] = await Promise.all([
         linesLoading,
         linesLoading.then((text) => highlighterFor(file.path, text)),
         pickRemarks(scope),
         allRemarks(scope),
-        findMentions("source", file),
+        findMentions("source", entry),
     ]);
     const shown = groupsByLine(picked.groups, file),
         all = groupsByLine(everything, file);
@@ -194,7 +195,7 @@ async function sourcePage() {
     listing.node.addEventListener("mouseover", lightUpToken);
     listing.node.addEventListener("mouseout", lightUpToken);
     const [functions] = await Promise.all([
-        functionFacets(picked.groups),
+        functionFacets(picked),
         listing.drawAround(line),
     ]);
 
@@ -204,7 +205,7 @@ async function sourcePage() {
             facetLink(
                 mentionAddress(mention, file.path),
                 mention.sheet.title,
-                formatCount(mention.rows.length),
+                formatBound(mention.rows.length, !mention.reading.unread),
             ),
         ),
     );
@@ -212,7 +213,7 @@ async function sourcePage() {
         "div",
         "source",
         breadcrumbs(file.path),
-        file.all > 0 && remarkToolbar(picked),
+        entry.all > 0 && remarkToolbar(picked),
         el(
             "div",
             "split",

@@ -66,26 +66,56 @@ function valuePill(sheet, column, row) {
     return pill(`${format.title}: ${text}`, { key: null, value: null });
 }
 
+/**
+ * @typedef {object} SheetList the rows that an address asks for
+ * @property {{length: number, slice(start: number, end: number): number[]}} rows in their order
+ * @property {number} count of all that were found, which may be more
+ * @property {number} largest the value of a full bar
+ * @property {Reading} reading
+ */
+
+/**
+ * @param {Sheet} sheet
+ * @param {number} keyed the column of "key=", or -1
+ * @param {Term[]} terms
+ * @param {number} sorted a column, or -1
+ * @param {number} sign
+ * @returns {Promise<SheetList>}
+ */
+async function listRows(sheet, keyed, terms, sorted, sign) {
+    if (keyed < 0 && !terms.length) {
+        const all = { count: sheet.rowCount, largest: sheet.largest, reading: wholeReading([]) };
+        if (sorted < 0) return { ...all, rows: { length: sheet.rowCount, slice: countFrom } };
+        const largestFirst = holdsNumbers(sheet.columns[sorted]) && sign > 0;
+        if (largestFirst && sheet.leaders && currentReach() === 1)
+            return { ...all, rows: await leadingRows(sheet, sorted) };
+    }
+    const scope =
+        keyed < 0 ? wholeSheet(sheet) : await rowsWithValue(sheet, keyed, setting("value") || "");
+    const { rows, reading } = await findRows(sheet, scope, terms, TEXT_SLICES);
+    return {
+        rows: sorted < 0 ? rows : await sortRows(sheet, rows, sorted, sign),
+        count: rows.length,
+        largest: rows.length === sheet.rowCount ? sheet.largest : largestOf(sheet, rows),
+        reading,
+    };
+}
+
 /** @param {string} name @returns {Promise<View>} */
 async function sheetPage(name) {
     const sheet = findSheet(name);
     if (!sheet) return missingView("table", name);
     const keyed = columnNamed(sheet, setting("key") || ""),
         terms = parseTerms(setting("q"));
-    const sort = currentSort(""),
-        sorted = columnNamed(sheet, sort.key);
-    const chosen =
-        keyed < 0
-            ? countUp(sheet.rowCount)
-            : await rowsWithValue(sheet, keyed, setting("value") || "");
-    const found = await searchRows(sheet, chosen, terms),
-        whole = found.length === sheet.rowCount;
-    const { items, pager } = paged(
-        sorted < 0 ? found : await sortRows(sheet, found, sorted, sort.sign),
-    );
+    const { key, sign } = currentSort(""),
+        sorted = columnNamed(sheet, key);
+    const { rows, count, largest, reading } = await listRows(sheet, keyed, terms, sorted, sign);
+    const whole = count === sheet.rowCount,
+        cut = rows.length < count;
+    const { items, pager, atEnd } = paged(rows, extentOf(reading, cut));
     await prepareRows(sheet, items);
     const body = sheetBody(sheet, items, {
-        largest: whole ? sheet.largest : largestOf(sheet, found),
+        largest,
         nested: depthColumn(sheet) >= 0 && sorted < 0 && !terms.length,
         sortable: true,
     });
@@ -104,10 +134,17 @@ async function sheetPage(name) {
             "div",
             "toolbar",
             filterBox("Filter rows"),
-            el("span", "quiet", counted(found.length, "row")),
+            el("span", "quiet", countedBound(count, "row", !reading.unread)),
             keyed >= 0 && valuePill(sheet, keyed, items[0]),
         ),
-        el("div", "panel", items.length ? body : emptyNote("No row matches."), pager),
+        partialNote(reading),
+        el(
+            "div",
+            "panel",
+            items.length ? body : noMatchNote("row", reading),
+            pager,
+            cut && atEnd && endOfLeadersNote(slicesOfSheet(sheet).length),
+        ),
     );
     return { title: sheet.title, node };
 }

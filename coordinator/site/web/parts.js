@@ -56,6 +56,12 @@ class Part {
         for (let count = this.number(); count > 0; count--) numbers.push(this.number());
         return numbers;
     }
+
+    /** A list whose numbers are each the distance from the one before. */
+    ascending() {
+        let sum = 0;
+        return this.list().map((distance) => (sum += distance));
+    }
 }
 
 /** @type {Map<string, Part>} */
@@ -130,7 +136,14 @@ class Shelf {
     }
 }
 
+/** @param {number} first @param {number} end */
+function countFrom(first, end) {
+    const numbers = [];
+    for (let number = first; number < end; number++) numbers.push(number);
+    return numbers;
+}
+
 /** @param {number} count */
 function countUp(count) {
-    return Array.from({ length: count }, (_, index) => index);
+    return countFrom(0, count);
 }

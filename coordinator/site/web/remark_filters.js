@@ -4,12 +4,12 @@
 const HOTNESS_STEPS = ["0.01", "1", "10"];
 
 /** @param {Picked} picked @param {typeof SHOW_WORDS[0]} choice */
-function showToggle({ tally, filter }, { word, label, bit, hint }) {
+function showToggle({ tally, filter, exact }, { word, label, bit, hint }) {
     const on = filter.words.includes(word),
         others = filter.words.filter((other) => other !== word);
     /** @param {Topic} topic @param {number} standing */
     const concerns = (topic, standing) => (bit ? (standing & bit) > 0 : topic.family === word);
-    if (bit && !sumTally(tally, concerns)) return null;
+    if (bit && exact && !sumTally(tally, concerns)) return null;
     const including = new Shown([...others, word], filter.pass, filter.name);
     const count = sumTally(
         tally,
@@ -19,7 +19,7 @@ function showToggle({ tally, filter }, { word, label, bit, hint }) {
         addressWith({ show: (on ? others : including.words).join(",") }),
         `toggle ${bit ? "" : word}`,
         label,
-        el("b", "", formatCount(count)),
+        el("b", "", formatBound(count, exact)),
     );
     toggle.setAttribute("role", "switch");
     toggle.setAttribute("aria-checked", String(on));
@@ -30,16 +30,16 @@ function showToggle({ tally, filter }, { word, label, bit, hint }) {
  * How many remarks are shown and hidden, and one link that shows the rest.
  * @param {Picked} picked
  */
-function shownSummary({ tally, filter, shown, widened }) {
+function shownSummary({ tally, filter, shown, widened, exact }) {
     const everything = Shown.parse("all");
     const hidden = sumTally(tally, everything.admits.bind(everything)) - shown;
     const canReset = !hidden && !widened && setting("show") !== null;
     return el(
         "p",
         "summary",
-        el("b", "", counted(shown, "remark")),
+        el("b", "", countedBound(shown, "remark", exact)),
         widened && el("span", "", "none is a miss in the project's code, so all are shown"),
-        hidden > 0 && el("span", "", `${formatCount(hidden)} hidden`),
+        hidden > 0 && el("span", "", `${formatBound(hidden, exact)} hidden`),
         hidden > 0 && control("all", link(addressWith({ show: "all" }), "", "Show all")),
         canReset && control("all", link(addressWith({ show: null }), "", "Only misses to look at")),
         filter.pass !== null &&
@@ -86,6 +86,7 @@ function remarkToolbar(picked, pills = []) {
             SHOW_WORDS.map((choice) => showToggle(picked, choice)),
         ),
         summary,
+        partialNote(picked.reading),
     );
 }
 
@@ -104,7 +105,7 @@ function facetGroup(title, links) {
 
 /**
  * Each pass or name with its count, largest first.
- * @param {Uint32Array} tally
+ * @param {Tally} tally
  * @param {Shown} filter
  * @param {"pass" | "name"} field
  */
@@ -123,7 +124,7 @@ function countsBy(tally, filter, field) {
  * The passes, and under the chosen one its remarks' names.
  * @param {Picked} picked
  */
-function passFacets({ tally, filter }) {
+function passFacets({ tally, filter, exact }) {
     /** @param {string} pass */
     const names = (pass) =>
         countsBy(tally, new Shown(filter.words, pass, null), "name").map(([name, count]) =>
@@ -132,7 +133,7 @@ function passFacets({ tally, filter }) {
                 facetLink(
                     addressWith({ remark: name === filter.name ? null : name }),
                     name,
-                    formatCount(count),
+                    formatBound(count, exact),
                     name === filter.name ? "inner active" : "inner",
                 ),
             ),
@@ -146,7 +147,7 @@ function passFacets({ tally, filter }) {
             const facet = facetLink(
                 target,
                 pass || "(no pass)",
-                formatCount(count),
+                formatBound(count, exact),
                 active ? "active" : "",
             );
             return [control(`pass-${pass}`, facet), ...(active ? names(pass) : [])];

@@ -75,7 +75,7 @@ function moreButton(items, noun, draw, wrap) {
  * @param {Layout} layout
  */
 function groupNode(group, layout) {
-    const others = group.rows.length - 1;
+    const others = group.size - 1;
     /** @type {HTMLElement[]} */
     let unfolded = [];
     /** @param {number[]} rows */
@@ -88,17 +88,13 @@ function groupNode(group, layout) {
     };
     const toggle =
         others > 0 &&
-        button("fold", `${formatCount(others)} similar`, () => {
+        button("fold", `${formatCount(others)} similar`, async () => {
+            const rows = await similarRows(group);
             const opening = !unfolded.length;
             unfolded.forEach((node) => node.remove());
             unfolded = [];
             /** @type {HTMLElement} */ (toggle).setAttribute("aria-expanded", String(opening));
             if (!opening) return;
-            const rows = group.rows
-                .filter((row) => row !== group.best)
-                .map((row) => ({ row, ...remarkAt(row) }))
-                .sort(hottestFirst)
-                .map(({ row }) => row);
             const { end, more } = moreButton(rows, "similar", draw, layout.wrap);
             unfolded.push(end);
             node.after(end);

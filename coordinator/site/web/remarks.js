@@ -1,5 +1,6 @@
 "use strict";
-// The remark table, in slices: see data_rows.c. A row is an index into the whole table.
+// The remark table, in slices: see data_rows.c. A row is an index into the whole table. The rows of
+// digests are numbered on, and each stands for a bundle of remarks: see digest.h.
 
 /**
  * @typedef {object} Place
@@ -8,6 +9,13 @@
  * @property {number} column
  *
  * @typedef {Place & {end: number}} Run rows of a slice that share a place
+ *
+ * @typedef {object} Bundle
+ * @property {number} size how many remarks
+ * @property {number} count of their occurrences
+ * @property {number} first row of the table
+ * @property {number} best the row that it shows
+ * @property {number} last
  */
 
 // The bits of a row's flags, from enum standing and enum hotness_source.
@@ -32,12 +40,26 @@ function readPlace(part) {
         : NOWHERE;
 }
 
+/** @param {Part} part @param {number} ownCount of the row that it shows @returns {Bundle} */
+function readBundle(part, ownCount) {
+    const count = ownCount + part.number(),
+        size = part.number(),
+        first = part.number();
+    return { size, count, first, best: first + part.number(), last: first + part.number() };
+}
+
 class RowSlice {
     /** @param {Part} part @param {number} index */
     constructor(part, index) {
         this.index = index;
         this.first = index * manifest.remarksPerSlice;
-        const size = Math.min(manifest.remarksPerSlice, manifest.remarkCount - this.first);
+        learnFiles(part);
+        const size = part.number();
+        /**
+         * By row, in a digest.
+         * @type {Bundle[] | null}
+         */
+        this.bundles = index >= manifest.firstDigestSlice ? [] : null;
         /** @type {Run[]} */
         this.runs = [];
         this.run = new Uint16Array(size);
@@ -63,8 +85,9 @@ class RowSlice {
             const back = part.number();
             this.message[at] = back ? this.messageCount - back : this.messageCount++;
             this.flags[at] = part.number();
-            this.count[at] = part.number();
             this.hotness[at] = part.number();
+            this.count[at] = part.number();
+            if (this.bundles) this.bundles.push(readBundle(part, this.count[at]));
         }
         return end;
     }
@@ -74,6 +97,7 @@ class RowSlice {
 class MessageSlice {
     /** @param {Part} part */
     constructor(part) {
+        learnFiles(part);
         this.part = part;
         /**
          * For each argument 1 + its string, or 0 for a gap.
@@ -179,6 +203,7 @@ function remarkAt(row) {
         flags: slice.flags[at],
         count: slice.count[at],
         hotness: slice.hotness[at],
+        bundle: slice.bundles && slice.bundles[at],
     };
 }
 
@@ -190,13 +215,22 @@ function argumentsOfRow(row) {
 }
 
 /**
+ * Loads the names of these rows' functions.
+ * @param {number[]} rows
+ */
+function loadOwners(rows) {
+    return loadStrings(rows.map((row) => ({ id: remarkAt(row).owner, slice: sliceOfRow(row) })));
+}
+
+/**
  * Loads all that it takes to show these rows.
  * @param {number[]} rows
  */
 async function prepareRemarks(rows) {
-    await Promise.all([
-        messageShelf.loadAll(rows.map(sliceOfRow)),
-        loadStrings(rows.map((row) => remarkAt(row).owner)),
-    ]);
-    await loadStrings(rows.flatMap((row) => argumentsOfRow(row).map(({ value }) => value)));
+    await Promise.all([messageShelf.loadAll(rows.map(sliceOfRow)), loadOwners(rows)]);
+    await loadStrings(
+        rows.flatMap((row) =>
+            argumentsOfRow(row).map(({ value }) => ({ id: value, slice: sliceOfRow(row) })),
+        ),
+    );
 }

@@ -1,5 +1,5 @@
 "use strict";
-// Picks the remarks that an address asks for, and folds those that repeat one another.
+// Picks the remarks that an address asks for.
 
 /**
  * @typedef {object} Scope what a page is about; the address narrows it further
@@ -8,87 +8,21 @@
  * @property {number} [owner] a function
  * @property {number} [least] hotness
  * @property {number} [named] a function that the message must name
- *
- * @typedef {object} Group remarks on one topic at one place
- * @property {number[]} rows
- * @property {number} best the hottest row
- * @property {number} hotness
- * @property {number} count of occurrences
+ * @property {boolean} [everything] it is the whole table
+ * @property {boolean} [oneFile] so its rows are few enough to load, unless it has a digest
+ * @property {number[]} [digest] slices that can stand in for its own, unless rows are searched
  *
  * @typedef {object} Picked
  * @property {Group[]} groups in the table's order
  * @property {number} shown how many remarks they hold
- * @property {Uint32Array} tally of all that the scope and the search leave, by topic and standing
+ * @property {Tally} tally of all that the scope and the search leave
+ * @property {Reading} reading
+ * @property {boolean} exact whether the tally is whole
+ * @property {boolean} digested the groups come from the scope's digest
+ * @property {boolean} leading they are sure to hold only the first of the address's order
  * @property {Shown} filter
  * @property {boolean} widened the default view was empty, so everything is shown
  */
-
-/** The words of "show=". A remark needs its family's word, and each of its standings'. */
-const SHOW_WORDS = [
-    { word: "missed", label: "Missed", bit: 0, hint: "Optimizations that did not happen" },
-    { word: "passed", label: "Passed", bit: 0, hint: "Optimizations that did happen" },
-    { word: "analysis", label: "Analysis", bit: 0, hint: "Facts and reasons that passes report" },
-    {
-        word: "foreign",
-        label: "Outside the project",
-        bit: FOREIGN,
-        hint: "In system or third-party code that was not inlined into the project's",
-    },
-    {
-        word: "bookkeeping",
-        label: "Bookkeeping",
-        bit: BOOKKEEPING,
-        hint: "Sizes and counts that report no decision",
-    },
-    {
-        word: "superseded",
-        label: "Superseded",
-        bit: MADE_GOOD,
-        hint: "Misses that a later pass made good, or looked at again",
-    },
-];
-
-/** Which topics and standings are shown. */
-class Shown {
-    /** @param {string[]} words @param {string | null} pass @param {string | null} name */
-    constructor(words, pass, name) {
-        this.words = words;
-        this.pass = pass;
-        this.name = name;
-        this.standings = 0;
-        for (const { word, bit } of SHOW_WORDS) this.standings |= words.includes(word) ? bit : 0;
-    }
-
-    /** @param {string} show as in an address */
-    static parse(show) {
-        const words = show === "all" ? SHOW_WORDS.map(({ word }) => word) : show.split(",");
-        return new Shown(words, setting("pass"), setting("remark"));
-    }
-
-    /** @param {Topic} topic @param {number} standing */
-    admits(topic, standing) {
-        return (
-            this.words.includes(topic.family) &&
-            !(standing & ~this.standings) &&
-            (this.pass === null || this.pass === topic.pass) &&
-            (this.name === null || this.name === topic.name)
-        );
-    }
-}
-
-/**
- * Sums a tally's remarks of some topics and standings.
- * @param {Uint32Array} tally
- * @param {(topic: Topic, standing: number) => boolean} counts
- */
-function sumTally(tally, counts) {
-    let sum = 0;
-    tally.forEach((count, at) => {
-        if (count && counts(manifest.topics[Math.floor(at / STANDINGS)], at % STANDINGS))
-            sum += count;
-    });
-    return sum;
-}
 
 /**
  * Clears `alive` for each row that fails the term.
@@ -147,86 +81,80 @@ function rowsInScope(slice, { hasPlace, owner, named, least = 0 }) {
 /** @param {Survivors[]} survivors */
 function tallyRows(survivors) {
     const tally = new Uint32Array(manifest.topics.length * STANDINGS);
-    for (const {
-        slice: { topic, flags },
-        alive,
-    } of survivors)
-        for (let at = 0; at < alive.length; at++)
-            tally[topic[at] * STANDINGS + (flags[at] % STANDINGS)] += alive[at];
-    return tally;
-}
-
-/** @param {Place} a @param {Place} b */
-function samePlace(a, b) {
-    return a.file === b.file && a.line === b.line && a.column === b.column;
-}
-
-/** @param {Survivors[]} survivors @param {Shown} filter */
-function foldRows(survivors, filter) {
-    const admitted = Uint8Array.from(
-        manifest.topics.flatMap((topic) =>
-            countUp(STANDINGS).map((standing) => Number(filter.admits(topic, standing))),
-        ),
-    );
-    /** @type {Group[]} */
-    const groups = [];
-    // By topic: its newest group, which still takes rows if it is not before `open`.
-    const newest = new Int32Array(manifest.topics.length).fill(-1);
-    /** @type {Place} */
-    let place = { file: null, line: -1, column: 0 };
-    let open = 0,
-        owner = -1;
     for (const { slice, alive } of survivors) {
-        for (let at = 0; at < alive.length; at++) {
-            const topic = slice.topic[at];
-            if (!alive[at] || !admitted[topic * STANDINGS + (slice.flags[at] % STANDINGS)])
-                continue;
-            const run = slice.runs[slice.run[at]],
-                row = slice.first + at;
-            // Without a line, the function is the place.
-            if (
-                (run !== place && !samePlace(run, place)) ||
-                (!run.line && slice.owner[at] !== owner)
-            )
-                open = groups.length;
-            place = run;
-            owner = slice.owner[at];
-            if (newest[topic] < open)
-                newest[topic] = groups.push({ rows: [], best: row, hotness: 0, count: 0 }) - 1;
-            const group = groups[newest[topic]];
-            group.rows.push(row);
-            group.count += slice.count[at];
-            if (slice.hotness[at] > group.hotness) {
-                group.hotness = slice.hotness[at];
-                group.best = row;
-            }
-        }
+        const { topic, flags, bundles } = slice;
+        for (let at = 0; at < alive.length; at++)
+            if (alive[at])
+                tally[topic[at] * STANDINGS + (flags[at] % STANDINGS)] += bundles
+                    ? bundles[at].size
+                    : 1;
     }
-    return groups;
+    return [...tally];
 }
 
-/** Starts to load what a search of all remarks needs, while its words are still being typed. */
+/** @param {number[]} slices */
+function loadForSearch(slices) {
+    return Promise.all([
+        rowShelf.loadAll(slices),
+        messageShelf.loadAll(slices),
+        loadRemarkStrings(slices),
+    ]);
+}
+
+/** Starts to load what every search needs, while its words are still being typed. */
 function warmUpSearch() {
-    const loading = openStore().then(() =>
-        Promise.all([
-            rowShelf.loadAll(remarkSlices()),
-            messageShelf.loadAll(remarkSlices()),
-            loadRemarkStrings(),
-        ]),
-    );
-    loading.catch(() => "The search itself will report it.");
+    openStore()
+        .then(() => loadForSearch(manifest.index ? [] : remarkSlices()))
+        .catch(() => "The search itself will report it.");
+}
+
+const sliceTotalsShelf = new Shelf("slices", (part) => {
+    const totals = [];
+    while (part.hasMore()) totals.push({ hottest: part.number(), notable: part.number() });
+    return totals;
+});
+
+/**
+ * The scope's slices that are hot enough, those first that are likeliest to hold the first rows.
+ * @param {Scope} scope
+ */
+async function promisingSlices({ slices, least = 0 }) {
+    if (!manifest.index) return slices;
+    const totals = await sliceTotalsShelf.load(0),
+        { key, sign } = remarkSort();
+    return slices
+        .filter((slice) => totals[slice].hottest >= least)
+        .sort((a, b) =>
+            key === "source"
+                ? sign * (a - b)
+                : totals[b].hottest - totals[a].hottest || totals[b].notable - totals[a].notable,
+        );
+}
+
+/**
+ * What to read of the scope's own slices.
+ * @param {Scope} scope
+ * @param {Term[]} terms
+ */
+async function planRemarkReading(scope, terms) {
+    const words = wantedWords(terms);
+    if (scope.named !== undefined) words.push(rawString(scope.named));
+    const withText = terms.length || words.length || remarkSort().key === "function";
+    if (scope.oneFile && !scope.digest && !terms.length) return wholeReading(scope.slices);
+    return planReading(await promisingSlices(scope), words, withText ? TEXT_SLICES : ROW_SLICES);
 }
 
 /**
  * The rows that the scope and the search leave.
+ * @param {number[]} indexes of slices
  * @param {Scope} scope
  * @param {Term[]} terms
  */
-async function findSurvivors(scope, terms) {
+async function findSurvivors(indexes, scope, terms) {
     const [slices] = await Promise.all([
-        rowShelf.loadAll(scope.slices),
-        (terms.length || scope.named !== undefined) && messageShelf.loadAll(scope.slices),
-        terms.length && loadRemarkStrings(),
+        rowShelf.loadAll(indexes),
+        scope.named !== undefined && messageShelf.loadAll(indexes),
+        terms.length && loadForSearch(indexes),
     ]);
     const survivors = slices.map((slice) => ({ slice, alive: rowsInScope(slice, scope) }));
     for (const term of terms) {
@@ -243,19 +171,36 @@ async function findSurvivors(scope, terms) {
  */
 async function pickRemarks(scope, show = setting("show")) {
     const least = (Number(setting("hot")) / 100) * manifest.hottest || 0;
-    const survivors = await findSurvivors({ ...scope, least }, parseTerms(setting("q")));
-    const tally = tallyRows(survivors);
+    const narrowed = { ...scope, least },
+        terms = parseTerms(setting("q"));
+    const unsearched = !terms.length && !least && scope.named === undefined;
+    const digest = unsearched && scope.digest;
+    const reading = digest ? wholeReading(digest) : await planRemarkReading(narrowed, terms);
+    const survivors = await findSurvivors(reading.slices, narrowed, terms);
+    const index = unsearched && scope.everything && manifest.index;
+    const tally = index ? index.tally : tallyRows(survivors),
+        exact = Boolean(index) || !reading.unread;
     /** @param {Shown} filter */
     const countFor = (filter) => sumTally(tally, filter.admits.bind(filter));
     const asked = Shown.parse(show === null ? "missed" : show),
         everything = Shown.parse("all");
-    const widened = show === null && !countFor(asked) && countFor(everything) > 0;
+    const widened = show === null && exact && !countFor(asked) && countFor(everything) > 0;
     const filter = widened ? everything : asked;
-    return { groups: foldRows(survivors, filter), shown: countFor(filter), tally, filter, widened };
+    return {
+        groups: foldRows(survivors, filter),
+        shown: countFor(filter),
+        tally,
+        reading,
+        exact,
+        digested: Boolean(digest),
+        leading: Boolean(digest && index),
+        filter,
+        widened,
+    };
 }
 
 /**
- * Every remark in the scope, whatever the address says.
+ * Every remark of one file, whatever the address says.
  * @param {Scope} scope
  */
 async function allRemarks(scope) {
@@ -264,10 +209,15 @@ async function allRemarks(scope) {
         null,
         null,
     );
-    return foldRows(await findSurvivors(scope, []), everything);
+    return foldRows(await findSurvivors(scope.digest || scope.slices, scope, []), everything);
 }
 
-/** @param {{hotness: number, count: number}} a @param {{hotness: number, count: number}} b */
-function hottestFirst(a, b) {
-    return b.hotness - a.hotness || b.count - a.count;
+/** @param {FileEntry} entry @returns {Scope} */
+function scopeOfFile({ file, slices, digest }) {
+    return {
+        slices: remarkSlices(slices),
+        hasPlace: (place) => place.file === file,
+        oneFile: true,
+        digest: digest.length ? digest : undefined,
+    };
 }

@@ -144,17 +144,18 @@ function largestOf(sheet, rows) {
 /**
  * A panel with the first few of some rows.
  * @param {Sheet} sheet
- * @param {number[]} rows loaded ones
+ * @param {FoundRows} found
  * @param {number} limit
  * @param {string} target where all are
  * @param {number} [without] a column to leave out
  */
-async function excerptPanel(sheet, rows, limit, target, without) {
+async function excerptPanel(sheet, { rows, reading }, limit, target, without) {
     const first = rows.slice(0, limit);
     await prepareRows(sheet, first);
     const node = panel(
-        [el("h3", "", sheet.title), link(target, "all", `All ${formatCount(rows.length)}`)],
-        sheetBody(sheet, first, { largest: largestOf(sheet, rows), without }),
+        [el("h3", "", sheet.title), allLink(target, rows.length, reading)],
+        partialNote(reading),
+        rows.length > 0 && sheetBody(sheet, first, { largest: largestOf(sheet, rows), without }),
     );
     node.classList.add("wide");
     return node;

@@ -1,5 +1,5 @@
 "use strict";
-// The manifest, strings, files and functions, as data.h lays them out.
+// The manifest and the functions, as data.h lays them out.
 
 /**
  * @typedef {object} Topic what a remark is about
@@ -9,69 +9,69 @@
  * @property {string} pass
  * @property {string} name
  *
+ * @typedef {object} ReportIndex what only a report has that is too large to read whole
+ * @property {number} gramShards
+ * @property {number} groupsPerTopic that the digest of an order is sure to have
+ * @property {{key: string, first: number, end: number}[]} orders and their digests' slices
+ * @property {number[]} tally of all remarks, by topic and standing
+ *
  * @typedef {object} Manifest
  * @property {number} remarkCount
  * @property {number} remarksPerSlice
+ * @property {number} stringCount
  * @property {number} remarkStringCount
- * @property {number} stringBlocksPerPart
+ * @property {number} fileCount
+ * @property {number} filesPerSlice
+ * @property {number} firstFileSlice
+ * @property {number} firstDigestSlice
  * @property {number} filesPerSourcePart
+ * @property {number} pathBuckets
  * @property {number} functionBuckets
+ * @property {number} firstNamesake
+ * @property {number} namesakesPerPart
  * @property {number} hottest 0 if no remark has any hotness
  * @property {boolean} highlight
- * @property {number[]} stringStarts
- * @property {number[][]} namesakes a shared name's string, and the first and end of its functions'
+ * @property {number[]} stringStarts of each part of strings, unless there is an index
+ * @property {ReportIndex} [index]
  * @property {Topic[]} topics
  * @property {Sheet[]} sheets
  *
- * @typedef {object} SourceFile
- * @property {number} id
- * @property {string} path
- * @property {string} status one of SOURCE_STATUSES
- * @property {boolean} foreign
- * @property {number} lineCount
- * @property {number} all remarks
- * @property {number} notable remarks in the default view
- * @property {number} hottest of those
+ * @typedef {object} FunctionEntry
+ * @property {number} hash
+ * @property {number} id its string
  * @property {number[]} slices that mention it
+ * @property {number} namesakes how many functions have its name; 0 if it is alone
+ * @property {number} name the string of that name
+ * @property {number} firstNamesake the others' strings follow
  */
-
-const SOURCE_STATUSES = ["missing", "refused", "found", "unsought"];
 
 /** @type {Manifest} */
 let manifest;
-/** @type {SourceFile[]} */
-let sourceFiles;
 
 const manifestShelf = new Shelf("manifest", (part) => {
     manifest = JSON.parse(part.texts[0]);
 });
 
-const fileShelf = new Shelf("files", (part) => {
-    sourceFiles = part.texts.map((path, id) => ({
-        id,
-        path,
-        status: SOURCE_STATUSES[part.number()],
-        foreign: part.number() > 0,
-        lineCount: part.number(),
-        all: part.number(),
-        notable: part.number(),
-        hottest: part.number(),
-        slices: part.list(),
-    }));
-});
-
 const functionShelf = new Shelf("functions", (part) => {
+    /** @type {FunctionEntry[]} */
     const entries = [];
-    while (part.hasMore())
-        entries.push({ hash: part.number(), id: part.number(), slices: part.list() });
+    while (part.hasMore()) {
+        const hash = part.number(),
+            id = part.number(),
+            slices = part.ascending(),
+            namesakes = part.number();
+        const name = namesakes ? part.number() : id,
+            firstNamesake = namesakes && part.number();
+        entries.push({ hash, id, slices, namesakes, name, firstNamesake });
+    }
     return entries;
 });
 
-const sourceShelf = new Shelf("sources", (part) => part.texts);
+const namesakeShelf = new Shelf("namesakes", (part) => learnStrings(part));
 
-/** Everything else needs these. */
+/** Everything else needs it. */
 function openStore() {
-    return Promise.all([manifestShelf.load(0), fileShelf.load(0)]);
+    return manifestShelf.load(0);
 }
 
 /**
@@ -83,7 +83,7 @@ function asStored(text) {
 }
 
 /**
- * tests/data/twins.json holds this and name_hash in data_texts.c to the same cases.
+ * tests/data/twins.json holds this and data_name_hash to the same cases.
  * @param {string} name
  */
 function nameHash(name) {
@@ -94,49 +94,27 @@ function nameHash(name) {
 }
 
 /**
- * The function's string and the slices that mention it.
- * @param {string} name a linkage name
+ * Loads the strings of some functions that share names, and of those names.
+ * @param {number[]} ids
  */
+function loadNamesakes(ids) {
+    return namesakeShelf.loadAll(
+        ids.map((id) => Math.floor((id - manifest.firstNamesake) / manifest.namesakesPerPart)),
+    );
+}
+
+/** @param {FunctionEntry} entry */
+function loadNameOf({ id, slices, namesakes, name, firstNamesake }) {
+    return namesakes
+        ? loadNamesakes([id === name ? firstNamesake : id])
+        : loadStrings([{ id, slice: slices[slices.length - 1] }]);
+}
+
+/** @param {string} name a linkage name */
 async function findFunction(name) {
     const hash = nameHash(name);
     const bucket = await functionShelf.load(hash % manifest.functionBuckets);
     const candidates = bucket.filter((entry) => entry.hash === hash);
-    await loadStrings(candidates.map((entry) => entry.id));
+    await Promise.all(candidates.map(loadNameOf));
     return candidates.find((entry) => rawString(entry.id) === asStored(name));
-}
-
-/**
- * The string of a function's name, and those of all functions that have it, if there are several.
- * @param {number} id
- */
-function namesakesOf(id) {
-    const [name, first, end] = manifest.namesakes.find(
-        ([shared, from, to]) => id === shared || (id >= from && id < to),
-    ) || [id, 0, 0];
-    return { name, ids: countUp(end - first).map((at) => first + at) };
-}
-
-/** @param {string} path */
-function findFile(path) {
-    const stored = asStored(path);
-    return sourceFiles.find((file) => file.path === stored);
-}
-
-/**
- * Whether a link to the line would arrive.
- * @param {SourceFile} file
- * @param {number} line
- */
-function hasLine(file, line) {
-    return line > 0 && (file.status !== "found" || line <= file.lineCount);
-}
-
-/**
- * The file's lines; none if it was not found.
- * @param {SourceFile} file
- */
-async function loadSourceLines(file) {
-    if (file.status !== "found") return [];
-    const texts = await sourceShelf.load(Math.floor(file.id / manifest.filesPerSourcePart));
-    return texts[file.id % manifest.filesPerSourcePart].split(/\r\n?|\n/, file.lineCount);
 }

@@ -1,46 +1,62 @@
 "use strict";
-// Every name and text, by its id: see data_texts.c and packed_text.h.
+// Every name and text, by its id: see glossary.h and packed_text.h.
 
 // Copies shorter than this are quicker in a loop than through a call.
 const LONG_COPY = 24;
 
-const stringShelf = new Shelf("strings", (part) => part.texts);
-
 /**
- * Each block's strings, once unpacked: as shown, and as given if that differs.
- * @type {string[][]}
+ * @typedef {object} StringBlock
+ * @property {string[]} packed two texts for each of its two runs
+ * @property {string[][]} runs its strings, once unpacked: as shown, and as given if that differs
  */
-const unpackedRuns = [];
 
-function stringCount() {
-    return manifest.stringStarts[manifest.stringStarts.length - 1];
-}
+const loadedStrings = {
+    /** @type {StringBlock[]} */
+    blocks: [],
+    /** By string: 1 + the first block that brought it, or 0. */
+    blockOf: new Uint32Array(0),
+    /** By string: where it is in that block. */
+    placeOf: new Uint16Array(0),
+};
 
-/** @param {number} id */
-function stringBlockOf(id) {
-    let low = 0,
-        high = manifest.stringStarts.length - 1;
-    while (high - low > 1) {
-        const middle = (low + high) >> 1;
-        if (manifest.stringStarts[middle] <= id) low = middle;
-        else high = middle;
+/** @param {Part} part */
+function learnStrings(part) {
+    if (!loadedStrings.blocks.length) {
+        loadedStrings.blockOf = new Uint32Array(manifest.stringCount);
+        loadedStrings.placeOf = new Uint16Array(manifest.stringCount);
     }
-    return low;
+    const { blocks, blockOf, placeOf } = loadedStrings;
+    for (let at = 0; part.hasMore(); at += 4) {
+        blocks.push({ packed: part.texts.slice(at, at + 4), runs: [] });
+        for (let place = 0, id = 0, count = part.number(); place < count; place++) {
+            id += part.number();
+            if (blockOf[id]) continue;
+            blockOf[id] = blocks.length;
+            placeOf[id] = place;
+        }
+    }
 }
 
-/** @param {number} id */
-function stringPartOf(id) {
-    return Math.floor(stringBlockOf(id) / manifest.stringBlocksPerPart);
+const stringShelf = new Shelf("strings", learnStrings);
+
+/** @param {number} id in a report without an index */
+function sharedPartOf(id) {
+    return manifest.stringStarts.findIndex((start) => start > id) - 1;
 }
 
-/** @param {number[]} ids */
-function loadStrings(ids) {
-    return stringShelf.loadAll(ids.map(stringPartOf));
+/** @param {{id: number, slice: number}[]} wanted each string, and a slice that uses it */
+function loadStrings(wanted) {
+    return stringShelf.loadAll(
+        wanted
+            .filter(({ id }) => !loadedStrings.blockOf[id])
+            .map(({ id, slice }) => (manifest.index ? slice : sharedPartOf(id))),
+    );
 }
 
-function loadRemarkStrings() {
-    const count = manifest.remarkStringCount;
-    return stringShelf.loadAll(countUp(count && stringPartOf(count - 1) + 1));
+/** @param {number[]} slices of remarks */
+function loadRemarkStrings(slices) {
+    if (manifest.index || !slices.length) return stringShelf.loadAll(slices);
+    return stringShelf.loadAll(countUp(sharedPartOf(manifest.remarkStringCount - 1) + 1));
 }
 
 /** @param {Part} steps @param {Uint8Array} rest the bytes that no step copies */
@@ -63,14 +79,10 @@ function unpackRun(steps, rest) {
 
 /** @param {number} id a loaded string @param {number} which of its block's two runs */
 function stringInRun(id, which) {
-    const block = stringBlockOf(id),
-        run = 2 * block + which;
-    if (!unpackedRuns[run]) {
-        const texts = stringShelf.items[stringPartOf(id)];
-        const at = 2 * (run % (2 * manifest.stringBlocksPerPart));
-        unpackedRuns[run] = unpackRun(new Part(texts[at]), new TextEncoder().encode(texts[at + 1]));
-    }
-    return unpackedRuns[run][id - manifest.stringStarts[block]];
+    const { packed, runs } = loadedStrings.blocks[loadedStrings.blockOf[id] - 1];
+    if (!runs[which])
+        runs[which] = unpackRun(new Part(packed[2 * which]), UTF8.encode(packed[2 * which + 1]));
+    return runs[which][loadedStrings.placeOf[id]];
 }
 
 /**

@@ -14,10 +14,12 @@ class Term {
         this.mayBeMangled = /^_+[ZR]/.test(word);
         const place = /^(.+?):(\d+)(?::\d+)?:?$/.exec(word);
         this.place = place && { path: place[1], line: Number(place[2]) };
-        this.ofString = new Uint8Array(stringCount());
-        this.ofFile = new Uint8Array(sourceFiles.length);
+        /** Whatever matches has this in one of its texts. */
+        this.essence = place ? place[1] : word;
+        this.ofString = new Uint8Array(manifest.stringCount);
+        this.ofFile = new Uint8Array(manifest.fileCount);
         /** By string: 1 + what `advance` gives when nothing has matched yet. */
-        this.fromStart = new Uint32Array(stringCount());
+        this.fromStart = new Uint32Array(manifest.stringCount);
         /**
          * The same for a match that is under way, by how much has matched.
          * @type {Uint32Array[]}
@@ -74,7 +76,8 @@ class Term {
         if (!this.fromStart[id])
             this.fromStart[id] = 1 + (this.inString(id) ? whole : this.overlap(readableString(id)));
         if (!matched || this.fromStart[id] > whole) return this.fromStart[id] - 1;
-        if (!this.fromPartial[matched]) this.fromPartial[matched] = new Uint32Array(stringCount());
+        if (!this.fromPartial[matched])
+            this.fromPartial[matched] = new Uint32Array(manifest.stringCount);
         const known = this.fromPartial[matched];
         if (!known[id]) known[id] = 1 + this.acrossSeam(matched, id);
         return known[id] - 1;
@@ -105,4 +108,9 @@ function parseTerms(query) {
     return [...(query || "").matchAll(/(!?)(?:"([^"]+)"|(\S+))/g)].map(
         ([, not, phrase, word]) => new Term(phrase || word, !not),
     );
+}
+
+/** @param {Term[]} terms */
+function wantedWords(terms) {
+    return terms.filter((term) => term.wanted).map((term) => term.essence);
 }

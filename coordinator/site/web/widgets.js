@@ -99,7 +99,7 @@ function searchBox(label, addressFor) {
 
 /** @param {string} label */
 function filterBox(label) {
-    const box = searchBox(label, (q) => addressWith({ q }));
+    const box = searchBox(label, (q) => addressWith({ q, reach: null }));
     box.value = setting("q") || "";
     return control("filter", box);
 }
@@ -144,9 +144,10 @@ function compareValues(a, b) {
 /**
  * The items of the page that the address asks for, and links to the others.
  * @template T
- * @param {T[]} items
+ * @param {{length: number, slice(start: number, end: number): T[]}} items
+ * @param {string} extent see extentOf
  */
-function paged(items) {
+function paged(items, extent) {
     const last = Math.max(1, Math.ceil(items.length / PAGE_ROWS));
     const page = Math.min(last, Math.max(1, Math.floor(Number(setting("page"))) || 1));
     const start = (page - 1) * PAGE_ROWS,
@@ -166,12 +167,13 @@ function paged(items) {
             el(
                 "b",
                 "",
-                `${formatCount(start + 1)}–${formatCount(end)} of ${formatCount(items.length)}`,
+                `${formatCount(start + 1)}–${formatCount(end)} of ${extent}`,
+                formatCount(items.length),
             ),
             turn("next", "Next ›", page + 1),
             turn("last", "Last »", last),
         );
-    return { items: items.slice(start, end), pager };
+    return { items: items.slice(start, end), pager, atEnd: page === last };
 }
 
 /**

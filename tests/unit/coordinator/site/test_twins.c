@@ -4,11 +4,9 @@
 
 #include "coordinator/names/short_name.h"
 #include "coordinator/print/sheet_text.h"
+#include "coordinator/site/data.h"
 #include "proto/base/file.h"
 #include "proto/base/json_reader.h"
-
-// NOLINTNEXTLINE(bugprone-suspicious-include): name_hash is static
-#include "coordinator/site/data_texts.c"
 
 #include <unistd.h>
 
@@ -34,7 +32,7 @@ static void compute(struct bytes kind, struct bytes input, struct buffer *out)
         // The scripts tell by comparing.
         assert_int_equal(shortened, !bytes_equal(buffer_bytes(out), input));
     } else if (bytes_equal(kind, BYTES("name_hash"))) {
-        buffer_add_decimal(out, name_hash(input));
+        buffer_add_decimal(out, data_name_hash(input));
     } else {
         uint64_t number;
         assert_true(bytes_to_uint(input, &number));

@@ -1,0 +1,116 @@
+"use strict";
+// Folds the remarks that repeat one another.
+
+/**
+ * @typedef {object} Group remarks on one topic at one place
+ * @property {number[]} rows
+ * @property {number} size how many remarks they stand for
+ * @property {number} best the first of the hottest rows
+ * @property {number} hotness
+ * @property {number} count of occurrences
+ */
+
+/** @param {Place} a @param {Place} b */
+function samePlace(a, b) {
+    return a.file === b.file && a.line === b.line && a.column === b.column;
+}
+
+/**
+ * The row of the table that a row shows.
+ * @param {number} row
+ */
+function rowInTable(row) {
+    const { bundle } = remarkAt(row);
+    return bundle ? bundle.best : row;
+}
+
+/** @param {Group} group @param {RowSlice} slice @param {number} at */
+function addToGroup(group, slice, at) {
+    const bundle = slice.bundles && slice.bundles[at],
+        hotness = slice.hotness[at];
+    group.rows.push(slice.first + at);
+    group.size += bundle ? bundle.size : 1;
+    group.count += bundle ? bundle.count : slice.count[at];
+    const earlier = bundle && bundle.best < rowInTable(group.best);
+    if (hotness > group.hotness || (hotness === group.hotness && earlier)) {
+        group.hotness = hotness;
+        group.best = slice.first + at;
+    }
+}
+
+/** @param {Survivors[]} survivors @param {Shown} filter */
+function foldRows(survivors, filter) {
+    const admitted = Uint8Array.from(
+        manifest.topics.flatMap((topic) =>
+            countUp(STANDINGS).map((standing) => Number(filter.admits(topic, standing))),
+        ),
+    );
+    /** @type {Group[]} */
+    const groups = [];
+    // By topic: its newest group, which still takes rows if it is not before `open`.
+    const newest = new Int32Array(manifest.topics.length).fill(-1);
+    /** @type {Place} */
+    let place = { file: null, line: -1, column: 0 };
+    let open = 0,
+        owner = -1;
+    for (const { slice, alive } of survivors) {
+        for (let at = 0; at < alive.length; at++) {
+            const topic = slice.topic[at];
+            if (!alive[at] || !admitted[topic * STANDINGS + (slice.flags[at] % STANDINGS)])
+                continue;
+            const run = slice.runs[slice.run[at]],
+                row = slice.first + at;
+            // Without a line, the function is the place.
+            if (
+                (run !== place && !samePlace(run, place)) ||
+                (!run.line && slice.owner[at] !== owner)
+            )
+                open = groups.length;
+            place = run;
+            owner = slice.owner[at];
+            if (newest[topic] < open) {
+                newest[topic] = groups.length;
+                groups.push({ rows: [], size: 0, best: row, hotness: 0, count: 0 });
+            }
+            addToGroup(groups[newest[topic]], slice, at);
+        }
+    }
+    return groups;
+}
+
+/** @param {{hotness: number, count: number}} a @param {{hotness: number, count: number}} b */
+function hottestFirst(a, b) {
+    return b.hotness - a.hotness || b.count - a.count;
+}
+
+/** @param {Group[]} groups */
+function countRemarks(groups) {
+    return groups.reduce((sum, group) => sum + group.size, 0);
+}
+
+/**
+ * The rows of the table that a row is, or stands for.
+ * @param {number} row
+ */
+async function rowsBehind(row) {
+    const { bundle, topic, flags } = remarkAt(row);
+    if (!bundle) return [row];
+    await rowShelf.loadAll(countFrom(sliceOfRow(bundle.first), sliceOfRow(bundle.last) + 1));
+    return countFrom(bundle.first, bundle.last + 1).filter((other) => {
+        const remark = remarkAt(other);
+        return remark.topic === topic && remark.flags % STANDINGS === flags % STANDINGS;
+    });
+}
+
+/**
+ * The group's remarks besides its best, hottest first.
+ * @param {Group} group
+ */
+async function similarRows(group) {
+    return (await Promise.all(group.rows.map(rowsBehind)))
+        .flat()
+        .filter((row) => row !== rowInTable(group.best))
+        .map((row) => ({ row, ...remarkAt(row) }))
+        .sort((a, b) => hottestFirst(a, b) || a.row - b.row)
+        .map(({ row }) => row);
+}
