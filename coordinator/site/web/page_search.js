@@ -58,7 +58,7 @@ async function searchPage() {
         fileResults(terms),
         remarkResults(),
     ]);
-    const waiting = emptyNote("Searching the tables…");
+    const waiting = el("p", "empty searching", "Searching the tables…");
     const node = el(
         "div",
         "stack",

@@ -143,7 +143,7 @@ async function sheetPage(name) {
             "panel",
             items.length ? body : noMatchNote("row", reading),
             pager,
-            cut && atEnd && endOfLeadersNote(slicesOfSheet(sheet).length),
+            cut && atEnd && endOfLeadersNote(slicesOfSheet(sheet).length, TEXT_SLICES),
         ),
     );
     return { title: sheet.title, node };

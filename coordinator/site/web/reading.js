@@ -1,11 +1,12 @@
 "use strict";
 // How much of an indexed report a page reads, and what it says when that was not all. "reach=N" in
-// the address makes it read N times as much, and "reach=all" everything.
+// the address makes it read N times as much.
 
 /**
  * @typedef {object} Reading
  * @property {number[]} slices to read, ascending
  * @property {number} unread how many more may have rows for the page
+ * @property {number} limit how many are read unasked
  */
 
 // How many slices a page reads unasked: with all their text, without it, and for a side panel.
@@ -13,17 +14,16 @@ const TEXT_SLICES = 8,
     ROW_SLICES = 32,
     EXCERPT_SLICES = 3;
 const REACH_STEP = 4;
-// A browser's tab has no memory for many more than these.
-const MOST_SLICES_OFFERED = 640;
+// A browser's tab has no memory for much more.
+const LONGEST_REACH = 64;
 
 function currentReach() {
-    const reach = setting("reach");
-    return reach === "all" ? Infinity : Math.max(1, Math.floor(Number(reach)) || 1);
+    return Math.min(LONGEST_REACH, Math.max(1, Math.floor(Number(setting("reach"))) || 1));
 }
 
 /** @param {number[]} slices @returns {Reading} */
 function wholeReading(slices) {
-    return { slices, unread: 0 };
+    return { slices, unread: 0, limit: slices.length };
 }
 
 /**
@@ -37,7 +37,7 @@ async function planReading(slices, words, limit) {
     const possible =
         slices.length > 1 ? await slicesWithWords(manifest.index, slices, words) : slices;
     const chosen = possible.slice(0, limit * currentReach()).sort(compareValues);
-    return { slices: chosen, unread: possible.length - chosen.length };
+    return { slices: chosen, unread: possible.length - chosen.length, limit };
 }
 
 /**
@@ -64,18 +64,25 @@ function allLink(target, count, { unread }) {
     return link(target, "all", `${unread ? "At least" : "All"} ${formatCount(count)}`);
 }
 
-/** @param {string} label @param {string | number} reach */
-function reachLink(label, reach) {
+/**
+ * Nothing if that is too far.
+ * @param {string} name
+ * @param {string} label
+ * @param {number} reach
+ */
+function reachLink(name, label, reach) {
     const target = addressWith({ reach, page: setting("page") });
-    return control(reach === "all" ? "read-all" : "read-more", link(target, "", label));
+    return reach <= LONGEST_REACH && control(name, link(target, "", label));
 }
 
 /**
  * Says that a result is partial, if it is, and offers to go on.
  * @param {Reading} reading
  */
-function partialNote({ slices, unread }) {
-    const total = slices.length + unread;
+function partialNote({ slices, unread, limit }) {
+    const total = slices.length + unread,
+        further = Math.min(LONGEST_REACH, currentReach() * REACH_STEP),
+        whole = Math.ceil(total / limit);
     return (
         unread > 0 &&
         el(
@@ -88,8 +95,10 @@ function partialNote({ slices, unread }) {
                 `The rows, their counts and their order come from ${formatCount(slices.length)} ` +
                     `of the ${formatCount(total)} parts of the report that may have some.`,
             ),
-            reachLink("Read more", currentReach() * REACH_STEP),
-            total <= MOST_SLICES_OFFERED && reachLink("Read all", "all"),
+            further === currentReach()
+                ? el("span", "", "Narrow the search, or use ", el("code", "", "optmill query"))
+                : further < whole && reachLink("read-more", "Read more", further),
+            reachLink("read-all", "Read all", whole),
         )
     );
 }
@@ -97,13 +106,14 @@ function partialNote({ slices, unread }) {
 /**
  * Stands under the last page of a list's first rows, which are all that the report has ready.
  * @param {number} slices that the whole list is in
+ * @param {number} limit how many of them are read unasked
  */
-function endOfLeadersNote(slices) {
+function endOfLeadersNote(slices, limit) {
     return el(
         "p",
         "banner partial",
         el("span", "", "The list goes on. Filter or search it to see others."),
-        slices <= MOST_SLICES_OFFERED && reachLink("Read all", "all"),
+        reachLink("read-all", "Read all", Math.max(2, Math.ceil(slices / limit))),
     );
 }
 

@@ -113,6 +113,6 @@ async function remarkListing(picked, withFunction) {
     const table = await remarkTable(items, withFunction, (title, column, falling) =>
         sortLink(title, column, usualRemarkOrder(), falling),
     );
-    const note = cut && atEnd && endOfLeadersNote(remarkSlices().length);
+    const note = cut && atEnd && endOfLeadersNote(remarkSlices().length, ROW_SLICES);
     return el("div", "panel", table, pager, note);
 }
