@@ -5,6 +5,7 @@
 enum {
     HOTNESS_SOURCE_SHIFT = 3, // above the bits of enum standing
     ROLE_BITS = 2,
+    RECENT_SEAMS = 4096,
 };
 
 struct row_writer {
@@ -159,19 +160,30 @@ static void add_messages(struct row_writer *writer)
     data_add_file_records(&writer->part, writer->catalog, &writer->named_files);
 }
 
-// A search looks at a message as one text.
+// A search looks at a message as one text. Most seams between its arguments were just seen.
 static void sign_seams(const struct row_writer *writer, const struct text_ends *ends)
 {
+    struct seam {
+        uint64_t key; // 0 at first
+        uint32_t after;
+    } *recent = memory_zeroed(RECENT_SEAMS, sizeof *recent);
+    const struct remark_argument *arguments = writer->catalog->remarks->arguments.items;
     for (size_t i = 0; i < writer->messages.keys.count; i++) {
         const struct remark_message *message = message_at(writer, i);
         uint32_t before = 0, number = 0;
         for (size_t at = 0; at < message->count; at++) {
-            id_map_find(&writer->strings,
-                        writer->catalog->remarks->arguments.items[message->arguments[at]].value,
-                        &number);
-            before = signature_add_seam(writer->slice->signature, before, ends[number]);
+            uint32_t string = arguments[message->arguments[at]].value;
+            uint64_t key = sort_pair(before, 1 + string);
+            struct seam *seam = &recent[hash_mix(0, key) % RECENT_SEAMS];
+            if (seam->key != key) {
+                id_map_find(&writer->strings, string, &number);
+                *seam = (struct seam){
+                    key, signature_add_seam(writer->slice->signature, before, ends[number])};
+            }
+            before = seam->after;
         }
     }
+    free(recent);
 }
 
 static void sign_places_and_topics(struct row_writer *writer)
