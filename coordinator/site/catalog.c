@@ -36,28 +36,12 @@ struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct
     return buffer_bytes(scratch);
 }
 
-static uint32_t string_id(const struct catalog *catalog, struct bytes text)
+const uint32_t *catalog_cell_ids(const struct catalog *catalog, const struct sheet *sheet)
 {
-    uint32_t id = 0;
-    if (interner_find(&catalog->remarks->strings, text, &id))
-        return id;
-    interner_find(&catalog->more_strings, text, &id);
-    return interner_count(&catalog->remarks->strings) + id;
-}
-
-uint32_t catalog_cell_id(const struct catalog *catalog, const struct sheet *sheet, size_t row,
-                         size_t column)
-{
-    struct bytes text = cell_bytes(sheet_row(sheet, row)[column]);
-    uint32_t id = 0;
-    if (sheet->layout.columns[column].type == COLUMN_SOURCE) {
-        interner_find(&catalog->paths, text, &id);
-        return id;
-    }
-    id = string_id(catalog, text);
-    return column_is_subject(&sheet->layout.columns[column])
-               ? namesake_in_file(catalog->remarks, id, sheet_home(sheet, row))
-               : id;
+    size_t index = 0;
+    while (catalog->sheets.items[index] != sheet)
+        index++;
+    return catalog->cell_ids.items[index];
 }
 
 struct function_address catalog_address(const struct catalog *catalog, uint32_t function)
@@ -68,7 +52,7 @@ struct function_address catalog_address(const struct catalog *catalog, uint32_t 
                                               : BYTES("")};
 }
 
-static void add_string(struct catalog *catalog, struct bytes text, uint8_t roles)
+static uint32_t add_string(struct catalog *catalog, struct bytes text, uint8_t roles)
 {
     uint32_t id;
     if (!interner_find(&catalog->remarks->strings, text, &id))
@@ -77,6 +61,7 @@ static void add_string(struct catalog *catalog, struct bytes text, uint8_t roles
     if (id == catalog->roles.count)
         array_push(&catalog->roles, 0);
     catalog->roles.items[id] |= roles;
+    return id;
 }
 
 // Until number_files, files are numbered in order of arrival.
@@ -125,20 +110,27 @@ static void gather_remarks(struct catalog *catalog)
     }
 }
 
-static void gather_column(struct catalog *catalog, const struct sheet *sheet, size_t index)
+static void gather_column(struct catalog *catalog, const struct sheet *sheet, size_t index,
+                          uint32_t *ids)
 {
     const struct column *column = &sheet->layout.columns[index];
     bool has_lines = sheet_line_column(sheet, index) < sheet->layout.column_count;
     uint8_t roles = (column_is_symbol(column) ? ROLE_SYMBOL : 0) |
                     (column->type == COLUMN_FUNCTION ? ROLE_FUNCTION : 0);
+    struct bytes previous = {0};
+    uint32_t id = 0;
     for (size_t row = 0, rows = sheet_row_count(sheet); row < rows; row++) {
         struct bytes text = cell_bytes(sheet_row(sheet, row)[index]);
         if (!text.data || !text.size)
             continue;
-        if (column->type == COLUMN_SOURCE)
-            add_file(catalog, text, has_lines);
-        else
-            add_string(catalog, text, roles);
+        if (text.data != previous.data || text.size != previous.size)
+            id = column->type == COLUMN_SOURCE ? add_file(catalog, text, has_lines)
+                                               : add_string(catalog, text, roles);
+        previous = text;
+        ids[row * sheet->layout.column_count + index] =
+            column_is_subject(column)
+                ? namesake_in_file(catalog->remarks, id, sheet_home(sheet, row))
+                : id;
     }
 }
 
@@ -149,11 +141,23 @@ static void gather_sheets(struct catalog *catalog)
         const struct sheet *sheet = list->sheets.items[i];
         if (!sheet_row_count(sheet))
             continue;
+        uint32_t *ids = memory_zeroed(sheet->cells.count, sizeof *ids);
         array_push(&catalog->sheets, sheet);
+        array_push(&catalog->cell_ids, ids);
         for (size_t column = 0; column < sheet->layout.column_count; column++)
             if (!column_is_number(&sheet->layout.columns[column]))
-                gather_column(catalog, sheet, column);
+                gather_column(catalog, sheet, column, ids);
     }
+}
+
+static void renumber_file_cells(const struct sheet *sheet, uint32_t *ids, const uint32_t *sorted)
+{
+    size_t step = sheet->layout.column_count;
+    for (size_t column = 0; column < step; column++)
+        if (sheet->layout.columns[column].type == COLUMN_SOURCE)
+            for (size_t at = column; at < sheet->cells.count; at += step)
+                if (sheet->cells.items[at].text && sheet->cells.items[at].number)
+                    ids[at] = sorted[ids[at]];
 }
 
 static void number_files(struct catalog *catalog)
@@ -166,6 +170,8 @@ static void number_files(struct catalog *catalog)
     for (uint32_t id = 0; id < interner_count(&catalog->remarks->strings); id++)
         if (catalog->file_of_string[id] != NO_FILE)
             catalog->file_of_string[id] = sorted[catalog->file_of_string[id]];
+    for (size_t i = 0; i < catalog->sheets.count; i++)
+        renumber_file_cells(catalog->sheets.items[i], catalog->cell_ids.items[i], sorted);
     free(files);
     free(sorted);
 }
@@ -210,7 +216,9 @@ void catalog_build(struct catalog *catalog, const struct report *report)
     sum_up_remarks(catalog);
     catalog->has_hotness = catalog->totals.hottest > 0;
     catalog->has_estimates = catalog->remarks->estimates && catalog->shown.count;
-    catalog->functions = function_sheet_build(catalog, &catalog->own_sheets);
+    uint32_t *ids;
+    catalog->functions = function_sheet_build(catalog, &catalog->own_sheets, &ids);
+    array_push(&catalog->cell_ids, ids);
     array_push(&catalog->sheets, catalog->functions);
 }
 
@@ -222,6 +230,9 @@ void catalog_free(struct catalog *catalog)
     interner_free(&catalog->more_strings);
     interner_free(&catalog->paths);
     array_free(&catalog->roles);
+    for (size_t i = 0; i < catalog->cell_ids.count; i++)
+        free(catalog->cell_ids.items[i]);
+    array_free(&catalog->cell_ids);
     array_free(&catalog->sheets);
     sheet_list_free(&catalog->own_sheets);
 }

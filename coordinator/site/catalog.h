@@ -52,6 +52,7 @@ struct catalog {
 
     struct sheet_list own_sheets;
     ARRAY(const struct sheet *) sheets; // the report's that have rows, and `functions`
+    ARRAY(uint32_t *) cell_ids;         // by sheet: see catalog_cell_ids
     const struct sheet *functions;      // see function_sheet.h
 };
 
@@ -68,10 +69,9 @@ struct bytes catalog_string(const struct catalog *catalog, uint32_t id);
 // The string, demangled if it is a linkage name; perhaps in `scratch`.
 struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch);
 
-// The id of a text cell of one of the catalog's sheets: a file's for a COLUMN_SOURCE, else a
-// string's.
-uint32_t catalog_cell_id(const struct catalog *catalog, const struct sheet *sheet, size_t row,
-                         size_t column);
+// By cell of one of the catalog's sheets, the id of its text: a file's for a COLUMN_SOURCE, else a
+// string's. A number or an empty text has none.
+const uint32_t *catalog_cell_ids(const struct catalog *catalog, const struct sheet *sheet);
 
 struct function_address catalog_address(const struct catalog *catalog, uint32_t function);
 

@@ -6,6 +6,7 @@
 struct cell_writer {
     const struct site_data *data;
     const struct sheet *sheet;
+    const uint32_t *ids; // by cell
     struct part part;
     struct id_map functions, files, strings;
 };
@@ -19,7 +20,7 @@ static void add_cell(struct cell_writer *writer, size_t row, size_t index)
     } else if (column_is_number(column) || !cell.text || !cell.number) {
         part_add_blank(&writer->part);
     } else {
-        uint32_t id = catalog_cell_id(writer->data->catalog, writer->sheet, row, index);
+        uint32_t id = writer->ids[row * writer->sheet->layout.column_count + index];
         part_add_number(&writer->part, id);
         if (column->type == COLUMN_FUNCTION)
             id_map_add(&writer->functions, id);
@@ -48,7 +49,8 @@ static void add_leaders(struct cell_writer *writer)
 uint64_t data_write_cells(struct site_data *data, size_t index)
 {
     struct slice *slice = &data->slices.items[index];
-    struct cell_writer writer = {.data = data, .sheet = slice->sheet};
+    struct cell_writer writer = {
+        .data = data, .sheet = slice->sheet, .ids = catalog_cell_ids(data->catalog, slice->sheet)};
     if (slice->kind == SLICE_LEADERS)
         add_leaders(&writer);
     for (size_t row = slice->first; row < slice->end; row++)

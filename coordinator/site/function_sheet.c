@@ -50,7 +50,7 @@ static const struct function *find_in_objects(const struct catalog *catalog, uin
 }
 
 static void add_row(struct sheet *sheet, const struct catalog *catalog, const struct frames *frames,
-                    uint32_t name, const struct remark_totals *totals)
+                    uint32_t name, const struct remark_totals *totals, uint32_t *ids)
 {
     struct cell cells[FUNCTION_COLUMN_COUNT] = {
         [FUNCTION_NAME] = cell_text(catalog_string(catalog, name)),
@@ -69,11 +69,12 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
                                    : REMARK_NOWHERE;
     if (defined && defined->size)
         cells[FUNCTION_SIZE] = cell_number(defined->size);
-    uint32_t known;
+    ids[FUNCTION_NAME] = name;
     if (home.file != REMARK_NO_FILE) {
         cells[FUNCTION_FILE] = cell_text(remark_string(catalog->remarks, home.file));
         cells[FUNCTION_LINE] = cell_number(home.line);
-    } else if (defined && interner_find(&catalog->paths, defined->file, &known)) {
+        interner_find(&catalog->paths, cell_bytes(cells[FUNCTION_FILE]), &ids[FUNCTION_FILE]);
+    } else if (defined && interner_find(&catalog->paths, defined->file, &ids[FUNCTION_FILE])) {
         cells[FUNCTION_FILE] = cell_text(defined->file);
         cells[FUNCTION_LINE] = cell_number(defined->line);
     }
@@ -81,7 +82,8 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
     sheet_set_home(sheet, sheet_row_count(sheet) - 1, catalog_address(catalog, name).home);
 }
 
-const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list)
+const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list,
+                                         uint32_t **cell_ids)
 {
     struct remark_totals *totals = memory_zeroed(catalog_string_count(catalog), sizeof *totals);
     for (size_t row = 0; row < catalog->shown.count; row++)
@@ -110,10 +112,12 @@ const struct sheet *function_sheet_build(const struct catalog *catalog, struct s
     };
     struct sheet *sheet = sheet_list_add(list, &layout);
     array_reserve(&sheet->cells, order.count * FUNCTION_COLUMN_COUNT);
+    *cell_ids = memory_zeroed(order.count * FUNCTION_COLUMN_COUNT, sizeof **cell_ids);
     struct frames frames;
     frames_build(&frames, &catalog->shown);
     for (size_t i = 0; i < order.count; i++)
-        add_row(sheet, catalog, &frames, order.items[i].id, &totals[order.items[i].id]);
+        add_row(sheet, catalog, &frames, order.items[i].id, &totals[order.items[i].id],
+                *cell_ids + i * FUNCTION_COLUMN_COUNT);
     frames_free(&frames);
     array_free(&order);
     free(totals);

@@ -16,5 +16,7 @@ enum function_column {
     FUNCTION_COLUMN_COUNT
 };
 
-// Names only strings and files that the catalog already has.
-const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list);
+// Names only strings and files that the catalog already has. The caller frees `cell_ids`, which
+// are as catalog_cell_ids gives them.
+const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list,
+                                         uint32_t **cell_ids);

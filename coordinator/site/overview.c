@@ -119,7 +119,8 @@ static void add_top_functions(struct buffer *out, const struct catalog *catalog)
     buffer_printf(out, "</header><p class=\"note\">%s</p><table>", ranking.note);
     for (size_t row = 0; row < rows && sheet_row(sheet, row)[column].number; row++) {
         buffer_add_text(out, "<tr><td class=\"text\">");
-        add_ranked_function(out, catalog, catalog_cell_id(catalog, sheet, row, 0));
+        add_ranked_function(out, catalog,
+                            catalog_cell_ids(catalog, sheet)[row * sheet->layout.column_count]);
         buffer_add_text(out, "</td><td class=\"number\">");
         sheet_html_add_cell(out, "", sheet, row, column);
         chart_add_bar(out, sheet_row(sheet, row)[column].number, largest);
