@@ -70,10 +70,12 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
     if (defined && defined->size)
         cells[FUNCTION_SIZE] = cell_number(defined->size);
     ids[FUNCTION_NAME] = name;
-    if (home.file != REMARK_NO_FILE) {
+    // The filters may have left out all that names its file.
+    if (home.file != REMARK_NO_FILE &&
+        interner_find(&catalog->paths, remark_string(catalog->remarks, home.file),
+                      &ids[FUNCTION_FILE])) {
         cells[FUNCTION_FILE] = cell_text(remark_string(catalog->remarks, home.file));
         cells[FUNCTION_LINE] = cell_number(home.line);
-        interner_find(&catalog->paths, cell_bytes(cells[FUNCTION_FILE]), &ids[FUNCTION_FILE]);
     } else if (defined && interner_find(&catalog->paths, defined->file, &ids[FUNCTION_FILE])) {
         cells[FUNCTION_FILE] = cell_text(defined->file);
         cells[FUNCTION_LINE] = cell_number(defined->line);

@@ -292,6 +292,14 @@ class Noise(SiteCase):
         self.click("[data-control=superseded]")
         self.assertEqual(self.texts(".remark:has(.tag) .place"), ["a.c:4:1"])
 
+    def test_a_function_whose_file_the_filters_leave_out_is_not_given_another(self):
+        self.write("r.opt.yaml", remark("a.h", 1, "f") + remark(
+            "b.c", 3, "f", kind="Analysis", topic="prologepilog/StackSize", column=0))
+        self.analyze("r.opt.yaml", "--pass", "inline")
+        self.browser.load(self.dir / "out/index.html", "#/functions")
+        self.browser.settle()
+        self.assertEqual((self.texts("td .name"), self.texts("td .place")), (["f"], []))
+
 
 class OtherInputs(SiteCase):
     def test_a_sample_profile_fills_the_gutter_and_a_flame_graph_that_zooms(self):
