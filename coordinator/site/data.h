@@ -5,7 +5,7 @@
 // written as they are, ids for text, in slices of consecutive rows. Ids come from sorted tables, so
 // the parts are the same from run to run. Slices of all kinds share one numbering.
 //
-//     rows-N, messages-N   a slice of the remark table, or of a digest (digest.h)
+//     rows-N, messages-N   a slice of the remark table, or of copies (scattered.h, digest.h)
 //     cells-N              a slice of a sheet, or its leaders (leaders.h)
 //     files-N              a slice of the files, with the slices that mention each
 //     strings-N            the strings of slice N; in a small report, a range of all strings
@@ -23,6 +23,7 @@
 #include "coordinator/site/digest.h"
 #include "coordinator/site/id_list.h"
 #include "coordinator/site/part.h"
+#include "coordinator/site/scattered.h"
 #include "coordinator/site/signature.h"
 #include "proto/base/id_map.h"
 #include "proto/base/number.h"
@@ -42,13 +43,21 @@ struct data_layout {
     size_t cells_per_slice;
 };
 
-enum slice_kind { SLICE_REMARKS, SLICE_CELLS, SLICE_LEADERS, SLICE_FILES, SLICE_DIGEST };
+enum slice_kind {
+    SLICE_REMARKS,
+    SLICE_CELLS,
+    SLICE_LEADERS,
+    SLICE_FILES,
+    SLICE_SCATTERED,
+    SLICE_DIGEST
+};
 
 // A run of rows, and what they mention.
 struct slice {
     enum slice_kind kind;
     const struct sheet *sheet;   // of cells or leaders
     const struct digest *digest; // whose bundles are its rows
+    const uint32_t *scattered;   // or these are
     size_t first, end;
     // Set when it is written:
     struct id_list functions, files; // that its rows are about
@@ -62,9 +71,10 @@ struct site_data {
     struct source_finder *finder;
     struct data_layout layout;
     ARRAY(struct slice) slices;
-    size_t first_file_slice, searched_slices; // digests come after those that are searched
+    size_t first_file_slice, searched_slices; // copies of remarks come after those
     ARRAY(uint32_t) string_starts;            // in a small report: of each part, and then the end
     uint32_t *name_hashes;                    // by string, for functions
+    struct scattered scattered;
     struct digests digests;
 };
 
@@ -73,9 +83,9 @@ static inline size_t data_rows_per_slice(const struct site_data *data, const str
     return number_divide_up(data->layout.cells_per_slice, sheet->layout.column_count);
 }
 
-// Sets the layout, and all slices but those of digests.
+// Sets the layout, and all slices but those that copy remarks, which must be chosen first.
 void data_plan(struct site_data *data);
-void data_plan_digests(struct site_data *data);
+void data_plan_copies(struct site_data *data);
 void data_free(struct site_data *data);
 
 // Each writes the part or parts of one index, and returns a hash of what it wrote. Those of one

@@ -56,6 +56,19 @@ static void add_namesakes(struct part *part, const struct remark_table *remarks,
     }
 }
 
+// How many slices have a copy of its remarks; then the first of them.
+static void add_copies(struct part *part, const struct site_data *data, uint32_t id)
+{
+    const uint32_t *starts = data->scattered.starts;
+    if (!starts || starts[id] == starts[id + 1]) {
+        part_add_number(part, 0);
+        return;
+    }
+    size_t first = starts[id] / data->layout.remarks_per_slice;
+    part_add_number(part, number_divide_up(starts[id + 1], data->layout.remarks_per_slice) - first);
+    part_add_number(part, data->scattered.first_slice + first);
+}
+
 size_t data_function_buckets(const struct site_data *data)
 {
     return 1 + sheet_row_count(data->catalog->functions) / FUNCTIONS_PER_BUCKET;
@@ -75,6 +88,7 @@ uint64_t data_write_functions(struct site_data *data)
         part_add_number(part, hash);
         part_add_number(part, id);
         mentions_add(&mentions, id, part);
+        add_copies(part, data, id);
         add_namesakes(part, catalog->remarks, id);
     }
     uint64_t hash = 0;

@@ -146,7 +146,7 @@ uint64_t data_write_manifest(struct site_data *data, bool highlight)
     json_uint(&json, "fileCount", catalog->files.count);
     json_uint(&json, "filesPerSlice", FILES_PER_SLICE);
     json_uint(&json, "firstFileSlice", data->first_file_slice);
-    json_uint(&json, "firstDigestSlice", data->searched_slices);
+    json_uint(&json, "firstDigestSlice", data->digests.of_order[0].first_slice);
     json_uint(&json, "filesPerSourcePart", FILES_PER_SOURCE_PART);
     json_uint(&json, "pathBuckets", data_path_buckets(data));
     json_uint(&json, "functionBuckets", data_function_buckets(data));

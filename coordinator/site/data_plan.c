@@ -80,8 +80,13 @@ static void plan_digest(struct site_data *data, struct digest *digest)
     digest->end_slice = data->slices.count;
 }
 
-void data_plan_digests(struct site_data *data)
+void data_plan_copies(struct site_data *data)
 {
+    struct scattered *scattered = &data->scattered;
+    scattered->first_slice = data->slices.count;
+    plan_slices(data,
+                (struct slice){.kind = SLICE_SCATTERED, .scattered = scattered->rows.ids.items},
+                scattered->rows.ids.count, data->layout.remarks_per_slice);
     for (size_t order = 0; order < ORDER_COUNT; order++)
         plan_digest(data, &data->digests.of_order[order]);
     for (size_t id = 0; id < data->digests.of_file.count; id++)
@@ -98,6 +103,7 @@ void data_free(struct site_data *data)
     array_free(&data->slices);
     array_free(&data->string_starts);
     free(data->name_hashes);
+    scattered_free(&data->scattered);
     digests_free(&data->digests);
     source_finder_free(data->finder);
 }

@@ -1,4 +1,4 @@
-// Slices of the remark table and of its digests, for web/remarks.js.
+// Slices of the remark table and of copies from it, for web/remarks.js.
 #include "coordinator/site/glossary.h"
 #include "coordinator/site/mentions.h"
 
@@ -48,7 +48,9 @@ static void add_place(struct row_writer *writer, struct remark_place place, stru
 // The row of the table that the slice's row `at` is, or shows.
 static size_t row_at(const struct slice *slice, size_t at)
 {
-    return slice->digest ? slice->digest->bundles.items[at].best : at;
+    if (slice->digest)
+        return slice->digest->bundles.items[at].best;
+    return slice->scattered ? slice->scattered[at] : at;
 }
 
 static const struct remark *remark_at(const struct row_writer *writer, size_t at)
@@ -214,7 +216,7 @@ static uint64_t write_own_strings(struct row_writer *writer, struct site_data *d
 {
     for (size_t i = 0; i < writer->functions.keys.count; i++)
         use_string(writer, (uint32_t)writer->functions.keys.items[i]);
-    if (writer->slice->digest)
+    if (writer->slice->kind != SLICE_REMARKS)
         return glossary_write(data, index, &writer->strings, NULL);
     writer->slice->signature = signature_new();
     struct text_ends *ends = memory_alloc(writer->strings.keys.count, sizeof *ends);

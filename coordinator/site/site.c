@@ -44,10 +44,12 @@ static void run_jobs(struct site *site)
     site->jobs.count = 0;
 }
 
-static uint64_t make_digests(struct site_data *data, size_t which)
+static uint64_t choose_copies(struct site_data *data, size_t which)
 {
     if (which == 0)
         digests_of_orders(&data->digests, data->catalog);
+    else if (which == 1)
+        scattered_gather(&data->scattered, data->catalog, data->layout.remarks_per_slice);
     else
         digests_of_files(&data->digests, data->catalog,
                          SLICES_OF_A_PLAIN_FILE * data->layout.remarks_per_slice);
@@ -73,7 +75,7 @@ static void write_data(struct site *site, bool highlight)
     const struct catalog *catalog = data->catalog;
     data_plan(data);
     if (data->layout.indexed)
-        add_jobs(site, make_digests, 2);
+        add_jobs(site, choose_copies, 3);
     else
         add_jobs(site, data_write_shared_strings, data->string_starts.count - 1);
     add_jobs(site, data_hash_names,
@@ -84,7 +86,7 @@ static void write_data(struct site *site, bool highlight)
              number_divide_up(catalog->files.count, FILES_PER_SOURCE_PART));
     run_jobs(site);
 
-    data_plan_digests(data);
+    data_plan_copies(data);
     add_jobs(site, write_slice, data->slices.count);
     run_jobs(site);
     add_jobs(site, write_index, 2);

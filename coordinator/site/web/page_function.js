@@ -126,7 +126,7 @@ async function functionPage() {
     const name = setting("name") || "",
         subject = await findFunction(name);
     if (!subject) return missingView("function", name);
-    const scope = { slices: remarkSlices(subject.slices), owner: subject.id };
+    const scope = scopeOfFunction(subject);
     const [picked, mentions, namesakes] = await Promise.all([
         pickRemarks(scope),
         findMentions("function", subject),

@@ -1,6 +1,6 @@
 "use strict";
-// The remark table, in slices: see data_rows.c. A row is an index into the whole table. The rows of
-// digests are numbered on, and each stands for a bundle of remarks: see digest.h.
+// The remark table, in slices: see data_rows.c. A row is an index into the whole table. Copies are
+// numbered on, and one in a digest stands for a bundle of remarks: see digest.h.
 
 /**
  * @typedef {object} Place

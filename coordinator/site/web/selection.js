@@ -9,6 +9,7 @@
  * @property {number} [least] hotness
  * @property {number} [named] a function that the message must name
  * @property {boolean} [everything] it is the whole table
+ * @property {boolean} [copied] its slices are copies, of which the index knows nothing
  * @property {boolean} [oneFile] so its rows are few enough to load, unless it has a digest
  * @property {number[]} [digest] slices that can stand in for its own, unless rows are searched
  *
@@ -141,7 +142,9 @@ async function planRemarkReading(scope, terms) {
     if (scope.named !== undefined) words.push(rawString(scope.named));
     const withText = terms.length || words.length || remarkSort().key === "function";
     if (scope.oneFile && !scope.digest && !terms.length) return wholeReading(scope.slices);
-    return planReading(await promisingSlices(scope), words, withText ? TEXT_SLICES : ROW_SLICES);
+    const limit = withText ? TEXT_SLICES : ROW_SLICES;
+    if (scope.copied) return planReading(scope.slices, [], limit);
+    return planReading(await promisingSlices(scope), words, limit);
 }
 
 /**
@@ -210,6 +213,12 @@ async function allRemarks(scope) {
         null,
     );
     return foldRows(await findSurvivors(scope.digest || scope.slices, scope, []), everything);
+}
+
+/** @param {FunctionEntry} entry @returns {Scope} */
+function scopeOfFunction({ id, slices, copies }) {
+    const copied = copies.length > 0;
+    return { slices: copied ? copies : remarkSlices(slices), owner: id, copied };
 }
 
 /** @param {FileEntry} entry @returns {Scope} */

@@ -40,6 +40,7 @@
  * @property {number} hash
  * @property {number} id its string
  * @property {number[]} slices that mention it
+ * @property {number[]} copies slices with all its remarks, if the table has them in too many
  * @property {number} namesakes how many functions have its name; 0 if it is alone
  * @property {number} name the string of that name
  * @property {number} firstNamesake the others' strings follow
@@ -58,11 +59,14 @@ const functionShelf = new Shelf("functions", (part) => {
     while (part.hasMore()) {
         const hash = part.number(),
             id = part.number(),
-            slices = part.ascending(),
+            slices = part.ascending();
+        const copyCount = part.number(),
+            firstCopy = copyCount && part.number(),
+            copies = countFrom(firstCopy, firstCopy + copyCount),
             namesakes = part.number();
         const name = namesakes ? part.number() : id,
             firstNamesake = namesakes && part.number();
-        entries.push({ hash, id, slices, namesakes, name, firstNamesake });
+        entries.push({ hash, id, slices, copies, namesakes, name, firstNamesake });
     }
     return entries;
 });
