@@ -95,8 +95,8 @@ uint64_t data_write_shared_strings(struct site_data *data, size_t index);
 uint64_t data_write_namesakes(struct site_data *data, size_t index);
 uint64_t data_hash_names(struct site_data *data, size_t index); // writes nothing
 
-uint64_t data_write_remarks(struct site_data *data, size_t slice);
-uint64_t data_write_cells(struct site_data *data, size_t slice);
+uint64_t data_write_remarks(struct site_data *data, size_t index);
+uint64_t data_write_cells(struct site_data *data, size_t index);
 
 uint64_t data_write_functions(struct site_data *data);
 uint64_t data_write_files(struct site_data *data);

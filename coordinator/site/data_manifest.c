@@ -1,4 +1,4 @@
-// The manifest, which every page but the overview loads. Nothing in it grows with the build.
+// The manifest, which every page but the overview loads. Nothing in it grows with the rows.
 #include "coordinator/site/data.h"
 
 #include "coordinator/print/json_writer.h"

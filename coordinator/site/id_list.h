@@ -18,6 +18,7 @@ static inline int id_list_compare(const void *a, const void *b, void *context)
 // Ascending, and each once.
 static inline void id_list_tidy(struct id_list *list)
 {
-    list->ids.count =
-        sort_unique(list->ids.items, list->ids.count, sizeof(uint32_t), id_list_compare);
+    if (list->ids.count)
+        list->ids.count =
+            sort_unique(list->ids.items, list->ids.count, sizeof(uint32_t), id_list_compare);
 }

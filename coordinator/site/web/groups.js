@@ -95,11 +95,18 @@ function countRemarks(groups) {
 async function rowsBehind(row) {
     const { bundle, topic, flags } = remarkAt(row);
     if (!bundle) return [row];
-    await rowShelf.loadAll(countFrom(sliceOfRow(bundle.first), sliceOfRow(bundle.last) + 1));
-    return countFrom(bundle.first, bundle.last + 1).filter((other) => {
-        const remark = remarkAt(other);
-        return remark.topic === topic && remark.flags % STANDINGS === flags % STANDINGS;
-    });
+    const rows = [],
+        spanned = countFrom(sliceOfRow(bundle.first), sliceOfRow(bundle.last) + 1);
+    for (const slice of await rowShelf.loadAll(spanned)) {
+        const end = Math.min(slice.topic.length, bundle.last + 1 - slice.first);
+        for (let at = Math.max(0, bundle.first - slice.first); at < end; at++)
+            if (
+                manifest.topics[slice.topic[at]] === topic &&
+                slice.flags[at] % STANDINGS === flags % STANDINGS
+            )
+                rows.push(slice.first + at);
+    }
+    return rows;
 }
 
 /**
@@ -107,10 +114,18 @@ async function rowsBehind(row) {
  * @param {Group} group
  */
 async function similarRows(group) {
-    return (await Promise.all(group.rows.map(rowsBehind)))
-        .flat()
-        .filter((row) => row !== rowInTable(group.best))
-        .map((row) => ({ row, ...remarkAt(row) }))
-        .sort((a, b) => hottestFirst(a, b) || a.row - b.row)
-        .map(({ row }) => row);
+    const best = rowInTable(group.best);
+    const rows = (await Promise.all(group.rows.map(rowsBehind))).flat();
+    // There may be millions, too many to make an object of each.
+    /** @param {number} row @param {"hotness" | "count"} field */
+    const read = (row, field) =>
+        rowShelf.items[sliceOfRow(row)][field][row % manifest.remarksPerSlice];
+    return rows
+        .filter((row) => row !== best)
+        .sort(
+            (a, b) =>
+                read(b, "hotness") - read(a, "hotness") ||
+                read(b, "count") - read(a, "count") ||
+                a - b,
+        );
 }

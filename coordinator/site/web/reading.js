@@ -46,7 +46,7 @@ async function planReading(slices, words, limit) {
  * @param {boolean} exact
  */
 function formatBound(count, exact) {
-    return (exact ? "" : "≥ ") + formatCount(count);
+    return (exact ? "" : "≥\u00A0") + formatCount(count);
 }
 
 /** @param {number} count @param {string} noun @param {boolean} exact */

@@ -33,14 +33,15 @@ function showToggle({ tally, filter, exact }, { word, label, bit, hint }) {
 function shownSummary({ tally, filter, shown, widened, exact }) {
     const everything = Shown.parse("all");
     const hidden = sumTally(tally, everything.admits.bind(everything)) - shown;
-    const canReset = !hidden && !widened && setting("show") !== null;
+    const mayHide = hidden > 0 || (!exact && setting("show") !== "all");
+    const canReset = !mayHide && !widened && setting("show") !== null;
     return el(
         "p",
         "summary",
         el("b", "", countedBound(shown, "remark", exact)),
         widened && el("span", "", "none is a miss in the project's code, so all are shown"),
         hidden > 0 && el("span", "", `${formatBound(hidden, exact)} hidden`),
-        hidden > 0 && control("all", link(addressWith({ show: "all" }), "", "Show all")),
+        mayHide && control("all", link(addressWith({ show: "all" }), "", "Show all")),
         canReset && control("all", link(addressWith({ show: null }), "", "Only misses to look at")),
         filter.pass !== null &&
             pill(`pass: ${filter.pass || "none"}`, { pass: null, remark: null }),

@@ -126,7 +126,8 @@ async function findMentions(type, subject) {
                 return { sheet, column, ...found };
             }),
     );
-    return (await Promise.all(candidates)).filter(({ rows }) => rows.length);
+    const mentions = await Promise.all(candidates);
+    return mentions.filter(({ rows, reading }) => rows.length || reading.unread);
 }
 
 /** @param {Mention} mention @param {string} value the function's or file's name */
