@@ -1,4 +1,11 @@
-"""The HTML report on gtest, in Chromium from file://: its size, and how soon it answers."""
+"""The HTML report in Chromium from file://: its size, what a page loads, and how soon it answers.
+
+It is measured on gtest, and on a build of ten times its remarks. OPTMILL_SITE_COPIES=10,40 adds one
+of forty times, which takes 5 GB of memory.
+"""
+import os
+import re
+import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -6,6 +13,7 @@ from statistics import median
 from urllib.parse import unquote, urlparse
 
 from harness import OPTMILL, ROOT, corpus, finish, scratch, start
+from remark_inputs import gtest_files, made_once, remark_counts
 
 sys.path.append(str(ROOT / "tests/e2e"))
 from browser import Browser  # noqa: E402
@@ -20,6 +28,30 @@ QUESTIONS = {
     "a search for two phrases": "#/remarks?show=all&q=%22inlined+into%22+%22cost=25%22",
     "a search that finds nothing": "#/remarks?show=all&q=zebra",
     "a search across everything": "#/search?q=Mutex",
+}
+COPIES = [int(count) for count in os.environ.get("OPTMILL_SITE_COPIES", "10").split(",")]
+MOST_BYTES_LOADED = 20e6
+# These mean the same in a build of any number of copies.
+BOUNDED_PAGES = {
+    "the overview": "",
+    "the list of remarks": "#/remarks",
+    "all remarks of a pass, by source": "#/remarks?show=all&pass=gvn&sort=source",
+    "all remarks, by function": "#/remarks?show=all&sort=function",
+    "a search for a function": "#/search?q=VerifyAndClearExpectationsLocked",
+    "a search for a file": "#/search?q=gtest-death-test.cc",
+    "a search for a common word": "#/search?q=allocator",
+    "a search for a rare word": "#/search?q=sigaction",
+    "a search for a word found nowhere": "#/search?q=zebra",
+    "the list of files": "#/files",
+    "the list of functions": "#/functions",
+    "the functions, by stack frame": "#/functions?sort=stack",
+}
+# Each is the first link of a list.
+LINKED_PAGES = {
+    "the function with the most remarks": ("#/functions?sort=remarks", "td .name a"),
+    "a usual function": ("#/functions?page=20", "td .name a"),
+    "a source file": ("#/files?q=/gtest-port.cc&sort=remarks", "a.file"),
+    "the largest header": ("#/files?q=include/&sort=remarks", "a.file"),
 }
 
 
@@ -58,6 +90,48 @@ def size_of(paths):
     return sum(path.stat().st_size for path in paths)
 
 
+def bytes_requested(browser):
+    """Since the last call."""
+    return size_of(Path(unquote(urlparse(url).path)) for url in browser.requests()
+                   if url.startswith("file:"))
+
+
+def copies_of_gtest(count):
+    """Folders of remarks. Each has functions and sources of its own, and all share the system's
+    headers, which thus grow with the build."""
+    def fill(folder, copy):
+        for path in gtest_files():
+            text = re.sub(rb"( _Z\w+)\n", rb"\1.c%d\n" % copy, path.read_bytes())
+            text = re.sub(rb"(File: '?)(?=[\w.])", rb"\1c%d/" % copy, text)
+            subprocess.run(["zstd", "-q", "-1", "-o", folder / f"{path.name}.zst"], input=text,
+                           check=True)
+
+    return [made_once(f"gtest-copies/{copy}", lambda folder: fill(folder, copy))
+            for copy in range(count)]
+
+
+def measure_loads(results, index):
+    """What each page loads when it is the first to be opened, and how long that takes."""
+    build = f"{remark_counts(index.parent)['unique'] / 1e6:.1f} million remarks"
+    results.note(f"{build}, HTML in all",
+                 f"{size_of(index.parent.glob('site/**/*.*')) / 1e6:.0f} MB")
+    with closing(Browser()) as browser:
+        pages = dict(BOUNDED_PAGES)
+        for what, (fragment, selector) in LINKED_PAGES.items():
+            opening_time(browser, index, fragment, runs=1)
+            pages[what] = browser.find(f"main:not([hidden]) {selector}").get_property("hash")
+        for what, fragment in pages.items():
+            time = opening_time(browser, index, fragment)
+            browser.requests()
+            opening_time(browser, index, fragment, runs=1)
+            browser.wait_until("!document.querySelector('.searching')")
+            size = bytes_requested(browser)
+            partial = ", partial" if browser.texts(".partial.warn") else ""
+            results.check(f"{build}, {what}", f"{size / 1e6:.1f} MB, {time:.2f} s{partial}",
+                          f"under {MOST_BYTES_LOADED / 1e6:.0f} MB and 1 s",
+                          size < MOST_BYTES_LOADED and time < 1)
+
+
 def measure_sizes(results, index):
     """Also returns the address of the page of basic_string.h."""
     site = [index, *index.parent.glob("site/**/*.*")]
@@ -65,8 +139,7 @@ def measure_sizes(results, index):
     with closing(Browser()) as browser:
         browser.load(index)
         browser.settle()
-        loaded = [Path(unquote(urlparse(url).path)) for url in browser.requests()]
-        results.under("first page", size_of(path for path in loaded if path in site), 1e6)
+        results.under("first page", bytes_requested(browser), 1e6)
         for fragment in [*QUESTIONS.values(), "#/files?q=/basic_string.h"]:
             browser.run("location.hash = arguments[0]", fragment)
             browser.settle()
@@ -95,3 +168,9 @@ def measure(results):
     results.note("the slowest of those, asked in turn from the list of remarks", f"{later:.2f} s")
     results.check("most rows in a page", most_rows, f"at most {BOUNDED_ROWS}",
                   most_rows <= BOUNDED_ROWS)
+
+    measure_loads(results, index)
+    for count in COPIES:
+        finish(start([OPTMILL, "analyze", *copies_of_gtest(count), "-o", scratch("site")]), (0,))
+        measure_loads(results, index)
+    scratch("site")
