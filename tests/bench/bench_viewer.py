@@ -9,6 +9,6 @@ def measure(results):
     folder, out = gtest_folder(), scratch("viewer")
     peer = [sys.executable, f"{PEER_SCRIPTS}/opt-viewer.py", "-j2", "-n", folder,
             "-s", corpus("gtest"), "-o", out / "peer"]
-    results.job("remarks to all reports", gtest_files(), analyze(folder, out / "ours"), peer, 200,
+    results.job("remarks to all reports", gtest_files(), analyze(folder, out / "ours"), peer, 300,
                 slow_peer=True)
     scratch("viewer")
