@@ -1,6 +1,7 @@
 // One executable is both coordinator and worker, and only this file knows both.
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/launch.h"
+#include "coordinator/cli/reducers.h"
 #include "coordinator/farm/farm.h"
 #include "coordinator/farm/offer.h"
 #include "proto/base/file.h"
@@ -29,6 +30,8 @@ static const struct option worker_options[] = {
      "a folder that may be read here; all other files are fetched from the coordinator"},
     {"root-if-present", 0, OPTION_LIST, FIELD(optional_roots), "DIR",
      "the same, for a folder that this machine may lack"},
+    {"work-dir", 0, OPTION_LIST, FIELD(roots), "DIR",
+     "the coordinator's --work-dir, if this machine shares it; DIR is also a root"},
     {"offer", 0, OPTION_LIST, FIELD(offers), "DIR",
      "add this machine's inputs under DIR to the run; DIR is also a root"},
     {"persist", 0, OPTION_FLAG, FIELD(persist), NULL, "serve run after run"},
@@ -87,6 +90,7 @@ static bool set_up(struct worker_setup *setup, const struct invocation *call, st
         .is_local = flags->parent.given,
         .keys = flags->key ? &setup->keys : NULL,
         .cache = flags->cache ? &setup->cache : NULL,
+        .reducers = reducers,
         .persist = flags->persist,
         .patience_seconds = flags->timeout.given ? flags->timeout.value : DEFAULT_TIMEOUT_SECONDS,
         .say = complain,
@@ -140,7 +144,7 @@ static const struct option_group worker_group = {"Options", worker_options,
 
 const struct command worker_command = {
     .name = "worker",
-    .summary = "Read inputs for a coordinator.",
+    .summary = "Read inputs and reduce partitions for a coordinator.",
     .handles_signals = true,
     .settings_size = sizeof(struct worker_flags),
     .groups = {{&worker_group, 0}},

@@ -41,7 +41,8 @@ $(BUILD)/%_avx2.o: PROJECT_FLAGS += -mavx2
 endif
 
 # See proto/wire/version.h.
-$(BUILD)/reader_version.o: coordinator/cli/help.h $(sort $(shell find proto worker -name '*.[ch]'))
+$(BUILD)/reader_version.o: coordinator/cli/help.h \
+		$(sort $(shell find proto worker coordinator -name '*.[ch]'))
 	@mkdir -p $(@D)
 	@echo "const char reader_version[] = OPTMILL_VERSION \"+$$(cat $^ | sha256sum | head -c 16)\";" | \
 		$(CC) $(PROJECT_FLAGS) $(CFLAGS) -include $< -x c -c - -o $@

@@ -81,14 +81,6 @@ bool fetch_range(struct link *link, const char *path, struct extent range, struc
     return !error_is_set(&refusal) || fail_with(err, "%s", refusal.what);
 }
 
-static bool await_digest(struct link *link, struct message *answer)
-{
-    while (link->state == LINK_OPEN)
-        if (link_receive(link, LINK_WAIT_MS, answer) && answer->type == MESSAGE_DIGEST)
-            return true;
-    return false;
-}
-
 bool fetch_is_needless(struct link *link, const char *path, struct extent range, int fd,
                        uint64_t size)
 {
@@ -103,7 +95,7 @@ bool fetch_is_needless(struct link *link, const char *path, struct extent range,
         check.size = chunk_at(range.start, range).end - range.start;
         range.start += check.size;
         link_send(link, check);
-        same = await_digest(link, &answer);
+        same = link_await(link, MESSAGE_DIGEST, &answer);
         if (!same || answer.stamp == check.stamp)
             break;
         char *bytes = buffer_reserve(&own, check.size);

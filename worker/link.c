@@ -107,7 +107,10 @@ static bool take_in(struct link *link, const struct message *message)
         link->lease_ms =
             number_min(number_max(message->lease_ms, SHORTEST_LEASE_MS), LONGEST_LEASE_MS);
         return true;
+    case MESSAGE_SPILL:
+        return current;
     case MESSAGE_LIST:
+    case MESSAGE_REDUCE:
     case MESSAGE_TASK:
         link->attempt = message->attempt;
         link->credit = CREDIT_WINDOW;
@@ -158,6 +161,22 @@ bool link_receive(struct link *link, int timeout_ms, struct message *message)
     link->steps++;
     receive(link, timeout_ms, message, &for_caller);
     return for_caller;
+}
+
+bool link_await(struct link *link, enum message_type type, struct message *answer)
+{
+    while (link->state == LINK_OPEN)
+        if (link_receive(link, LINK_WAIT_MS, answer) && answer->type == type)
+            return true;
+    return false;
+}
+
+void link_send_on_credit(struct link *link, struct message message)
+{
+    for (struct message ignored; !link->credit && link->state == LINK_OPEN;)
+        link_receive(link, LINK_WAIT_MS, &ignored);
+    link_send(link, message);
+    link->credit--;
 }
 
 void link_report(struct link *link)

@@ -36,9 +36,15 @@ void link_close(struct link *link);
 // Does nothing unless the link is open.
 void link_send(struct link *link, struct message message);
 
-// Waits up to `timeout_ms` for a WELCOME, LIST, TASK, DATA or DIGEST, which is valid until the next
+// The same for a CHUNK or a STORE, which may have to wait.
+void link_send_on_credit(struct link *link, struct message message);
+
+// Waits up to `timeout_ms` for terms, an order or an answer, which is valid until the next
 // call. Other messages change the link's state or credit, and end the wait too.
 bool link_receive(struct link *link, int timeout_ms, struct message *message);
+
+// Waits for the answer to a request. False if the link closes first.
+bool link_await(struct link *link, enum message_type type, struct message *answer);
 
 // Lets the coordinator know how far the task is, and takes in what it has sent meanwhile.
 void link_report(struct link *link);

@@ -9,7 +9,8 @@ struct task_host {
     void (*progress)(void *context, uint64_t bytes_read); // in all, so far
     void *context;
     struct files *files;
-    struct cache *cache; // or NULL
+    struct cache *cache;       // or NULL
+    const struct depot *depot; // for remarks, if they are to go to the work folder; or NULL
 };
 
 // Adds to the telemetry's counts. Stops early if nobody waits for the result any more.

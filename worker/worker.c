@@ -4,10 +4,12 @@
 #include "proto/base/compression.h"
 #include "proto/base/number.h"
 #include "proto/wire/version.h"
+#include "worker/depot.h"
 #include "worker/task.h"
 
 #include <inttypes.h>
 #include <signal.h>
+#include <unistd.h>
 
 enum { PROGRESS_INTERVAL_US = 100 * 1000 };
 
@@ -16,6 +18,7 @@ struct worker {
     const struct worker_settings *settings;
     struct link link;
     struct files files;
+    struct worker_depot depot;
     struct cache_address given_cache;
     struct cache cache; // in use if its store has an address
     bool warned, has_stored;
@@ -50,12 +53,9 @@ static struct bytes take_chunk(struct worker *worker)
 
 static void send_chunk(struct worker *worker)
 {
-    struct link *link = &worker->link;
     end_phase(worker, TASK_PHASE_READ);
-    for (struct message ignored; !link->credit && link->state == LINK_OPEN;)
-        link_receive(link, LINK_WAIT_MS, &ignored);
-    link_send(link, (struct message){.type = MESSAGE_CHUNK, .content = take_chunk(worker)});
-    link->credit--;
+    link_send_on_credit(&worker->link,
+                        (struct message){.type = MESSAGE_CHUNK, .content = take_chunk(worker)});
     end_phase(worker, TASK_PHASE_SEND);
 }
 
@@ -108,14 +108,46 @@ static void read_inputs(struct worker *worker, const struct message *task)
     worker->files.stamps = cursor_over(arena_copy(&arena, task->content), &ignored);
     worker->files.offered = task->offered;
     worker->files.fetched_bytes = 0;
+    struct error unstored = {0};
+    struct depot depot = worker_depot_open(&worker->depot, &unstored);
     task_run(inputs, task->input_count,
              &(struct task_host){write_result, report_progress, worker, &worker->files,
-                                 worker->cache.store.address ? &worker->cache : NULL},
+                                 worker->cache.store.address ? &worker->cache : NULL,
+                                 worker->depot.folder ? &depot : NULL},
              &worker->telemetry);
+    worker_depot_close(&worker->depot);
     worker->telemetry.fetched_bytes = worker->files.fetched_bytes;
     worker->has_stored |= worker->telemetry.cache_misses != 0;
     arena_free(&arena);
     warn_of_cache(worker);
+}
+
+// The result is why it failed, or an empty text and the parcels that it stored.
+static void reduce(struct worker *worker, const struct message *order)
+{
+    const struct reducer *reducer = worker->settings->reducers;
+    while (reducer->name && strcmp(reducer->name, order->text.data) != 0)
+        reducer++;
+    struct error err = {0};
+    struct buffer content = {0}, result = {0};
+    buffer_add(&content, order->content);
+    struct cursor c = cursor_over(buffer_bytes(&content), &err);
+    struct reduction task = {cursor_slice(&c, cursor_uleb(&c)),
+                             .depot = worker_depot_open(&worker->depot, &err)};
+    if (!reducer->name)
+        fail_with(&err, "the worker knows no such task");
+    else if (parcels_decode(&c, &task.inputs))
+        reducer->run(&task);
+
+    buffer_add_sized(&result, bytes_of(err.what));
+    parcels_encode(&worker->depot.stored, &result);
+    write_result(worker, buffer_bytes(&result));
+    worker->telemetry.bytes = worker->depot.loaded_bytes;
+    worker->telemetry.fetched_bytes = worker->depot.fetched_bytes;
+    worker_depot_close(&worker->depot);
+    array_free(&task.inputs.all);
+    buffer_free(&content);
+    buffer_free(&result);
 }
 
 static void list_offer(struct worker *worker, struct bytes request)
@@ -133,6 +165,8 @@ static void serve_attempt(struct worker *worker, const struct message *order)
     worker->last_progress_us = worker->phase_start.wall_us;
     if (order->type == MESSAGE_TASK)
         read_inputs(worker, order);
+    else if (order->type == MESSAGE_REDUCE)
+        reduce(worker, order);
     else
         list_offer(worker, order->content);
     end_phase(worker, TASK_PHASE_READ);
@@ -155,6 +189,14 @@ static void take_terms(struct worker *worker, const struct message *welcome)
     else if (cache_address_parse(given, welcome->cache.data, &worker->arena, &(struct error){0}) &&
              (settings->is_local || !given->path || roots_hold(&settings->roots, given->path)))
         worker->cache.store = (struct store){.address = given, .size_limit = welcome->cache_size};
+}
+
+// Its name is new for each run, so a folder of that name is the coordinator's own.
+static void take_work_folder(struct worker *worker, const char *path)
+{
+    if ((worker->settings->is_local || roots_hold(&worker->settings->roots, path)) &&
+        access(path, W_OK | X_OK) == 0)
+        worker->depot.folder = arena_copy(&worker->arena, bytes_of(path)).data;
 }
 
 static bool is_asked_to_leave(void)
@@ -188,6 +230,7 @@ static enum link_state serve_connection(const struct worker_settings *settings,
     struct worker worker = {
         .settings = settings,
         .files = {.link = &worker.link, .roots = &settings->roots},
+        .depot = {.link = &worker.link},
         .phase_start = {clock_steady_us(), clock_cpu_us()},
     };
     struct link *link = &worker.link;
@@ -205,7 +248,9 @@ static enum link_state serve_connection(const struct worker_settings *settings,
             continue;
         if (message.type == MESSAGE_WELCOME)
             take_terms(&worker, &message);
-        else if (message.type == MESSAGE_TASK || message.type == MESSAGE_LIST)
+        else if (message.type == MESSAGE_SPILL)
+            take_work_folder(&worker, message.path.data);
+        else if (message.type != MESSAGE_DATA && message.type != MESSAGE_DIGEST)
             serve_attempt(&worker, &message);
     }
     link_say_goodbye(link);

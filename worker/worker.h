@@ -3,6 +3,7 @@
 
 #include "proto/base/roots.h"
 #include "proto/cache/address.h"
+#include "proto/model/parcel.h"
 #include "proto/wire/keys.h"
 
 struct worker_settings {
@@ -13,6 +14,7 @@ struct worker_settings {
     struct roots roots;
     const struct cache_address *cache; // NULL to take the coordinator's
     uint64_t cache_size;
+    const struct reducer *reducers; // up to one without a name
     bool persist;
     uint64_t patience_seconds; // how long to go without a coordinator, unless it persists
 

@@ -2,6 +2,7 @@
 
 #include "coordinator/cli/baseline.h"
 #include "coordinator/cli/diff_files.h"
+#include "coordinator/cli/reducers.h"
 #include "coordinator/console/manifest.h"
 #include "coordinator/merge/snapshot_writer.h"
 #include "coordinator/print/format.h"
@@ -45,6 +46,7 @@ struct analysis {
     struct pipeline pipeline;
     struct baseline baseline;
     struct snapshot_writer *snapshot;
+    struct report_request request;
     struct report report;
     bool reported;
 };
@@ -88,18 +90,54 @@ static void report_or_pack(void *context, size_t job)
         return;
     }
     struct pipeline *pipeline = &analysis->pipeline;
-    const struct analyze_settings *settings = analysis->settings;
-    struct report_request request = {.dataset = &pipeline->enriched.dataset,
-                                     .filter = analysis->filter,
-                                     .findings = &settings->findings,
-                                     .demangler = settings->demangler,
-                                     .threads = pipeline->threads};
-    request.comparison = baseline_compare(&analysis->baseline, pipeline, &settings->site.sources,
-                                          analysis->call->arena);
-    analysis->reported = report_build(&analysis->report, &request);
+    analysis->request.comparison = baseline_compare(
+        &analysis->baseline, pipeline, &analysis->settings->site.sources, analysis->call->arena);
+    analysis->reported = report_build(&analysis->report, &analysis->request);
     run_log_end_stage(&pipeline->log, "analyse");
     if (analysis->reported)
         write_reports(analysis);
+}
+
+// This keeps step with analyse in reducers.c, meeting for meeting.
+static void report_with_partitions(struct analysis *analysis, struct board *board)
+{
+    if (!report_judge(&analysis->report, &analysis->request) || !board_meet(board))
+        return;
+    report_conclude(&analysis->report, &analysis->request);
+    run_log_end_stage(&analysis->pipeline.log, "analyse");
+    for (size_t i = 0; i < snapshot_writer_job_count(analysis->snapshot); i++)
+        snapshot_writer_run(analysis->snapshot, i);
+    write_reports(analysis);
+    analysis->reported = true;
+}
+
+static bool make_reports(struct analysis *analysis)
+{
+    struct pipeline *pipeline = &analysis->pipeline;
+    struct board *board = pipeline->merged.dataset.board;
+    partitions_brief(board, analysis->settings, analysis->formats & 1U << FORMAT_HTML);
+    const struct dataset *dataset = pipeline_enrich(pipeline);
+    if (!dataset)
+        return pipeline_end_reducing(pipeline);
+    run_log_end_stage(&pipeline->log, "enrich");
+    if (!board)
+        blocks_of_table(&pipeline->blocks, pipeline->merged.tables[TABLE_REMARKS], grain_of_run());
+    analysis->snapshot = snapshot_writer_new(
+        dataset, &pipeline->blocks, (struct snapshot_sink){append_to_snapshot, analysis->folder});
+    run_log_end_stage(&pipeline->log, "snapshot");
+
+    analysis->request = (struct report_request){.dataset = dataset,
+                                                .filter = analysis->filter,
+                                                .findings = &analysis->settings->findings,
+                                                .demangler = analysis->settings->demangler,
+                                                .threads = pipeline->threads};
+    if (board)
+        report_with_partitions(analysis, board);
+    else
+        parallel_for(1 + snapshot_writer_job_count(analysis->snapshot), pipeline->threads,
+                     report_or_pack, analysis);
+    snapshot_writer_finish(analysis->snapshot);
+    return pipeline_end_reducing(pipeline) && analysis->reported;
 }
 
 static void print_summary(const struct analysis *analysis)
@@ -120,21 +158,16 @@ static int read_and_report(struct analysis *analysis)
         .kinds = settings->kinds,
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
+        // A comparison needs both builds whole, and a demangler is this machine's.
+        .may_split = !settings->baselines.count && !settings->demangler &&
+                     !(analysis->formats & 1U << FORMAT_HTML),
     };
     if (!baseline_open(&analysis->baseline, settings->baselines, &settings->gate, &request,
                        &settings->site.sources, analysis->call) ||
         !pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
     pipeline_record_checkout(pipeline, &settings->site.sources);
-    const struct dataset *dataset = pipeline_enrich(pipeline);
-    run_log_end_stage(&pipeline->log, "enrich");
-    analysis->snapshot =
-        snapshot_writer_new(dataset, (struct snapshot_sink){append_to_snapshot, analysis->folder});
-    run_log_end_stage(&pipeline->log, "snapshot");
-    parallel_for(1 + snapshot_writer_job_count(analysis->snapshot), pipeline->threads,
-                 report_or_pack, analysis);
-    snapshot_writer_finish(analysis->snapshot);
-    if (!analysis->reported)
+    if (!make_reports(analysis))
         return EXIT_NOTHING_PRODUCED;
     const struct comparison *comparison = analysis->report.comparison;
     if (comparison)

@@ -2,17 +2,21 @@
 
 #include "coordinator/analysis/profile/profile_warnings.h"
 #include "coordinator/analysis/remarks/snapshot_search.h"
-#include "coordinator/farm/dispatch.h"
+#include "coordinator/merge/spread.h"
 #include "coordinator/sources/checkout.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_SKIPPED_LISTED = 20 };
+
+// A build of SMALL_BUILD_ROWS has about this weight.
+#define SMALL_BUILD_WEIGHT (128 * MIB)
 
 #define PATH_LIST_MAX_SIZE (1 * GIB)
 
@@ -31,6 +35,10 @@ static const struct option options[] = {
      "keep each input's result in a folder, or in redis://HOST:PORT/DB"},
     {"cache-size", 0, OPTION_TEXT, FIELD(farm.cache_size), "SIZE",
      "the most that a cache folder may hold (default: 5G)"},
+    {"memory", 0, OPTION_TEXT, FIELD(farm.memory), "SIZE",
+     "the most that any one process holds, as 512M or 2G (default: half of what there is)"},
+    {"work-dir", 0, OPTION_TEXT, FIELD(farm.work_dir), "DIR",
+     "where remarks go that outgrow --memory (default: $TMPDIR, or /var/tmp)"},
     {"listen", 0, OPTION_TEXT, FIELD(farm.listen), "ENDPOINT",
      "also take remote workers, at tcp://ADDRESS:PORT or ipc://PATH; with -j0, only those"},
     {"key", 0, OPTION_TEXT, FIELD(farm.key), "FILE",
@@ -127,24 +135,85 @@ static struct discovery_request plan_search(const struct pipeline *pipeline,
 }
 
 // Adds to `used` how many inputs were ours.
-static bool read_in_workers(struct pipeline *pipeline, struct dispatch_request request,
-                            size_t *used)
+static bool read_in_workers(struct pipeline *pipeline, struct interrupt *interrupt, size_t *used)
 {
     const struct pipeline_settings *settings = pipeline->settings;
-    // Snapshots alone, such as a baseline, need no farm.
-    bool expects_offers = request.farm->listen && !request.found->snapshots.count &&
+    // Snapshots alone, such as a baseline, need no farm unless they are large.
+    bool expects_offers = pipeline->farm.listen && !pipeline->found.snapshots.count &&
                           (settings->farm.min_workers.given || !pipeline->paths.count);
-    if (!request.found->inputs.count && !expects_offers)
+    if (!pipeline->found.inputs.count && !expects_offers && !pipeline->merged.spill.paths.count)
         return true;
-    request.start_idle_workers = settings->jobs.given;
-    request.show_progress = !settings->no_progress;
-    request.merged = &pipeline->merged;
-    request.log = &pipeline->log;
+    pipeline->dispatcher = dispatch_new(&(struct dispatch_request){
+        .farm = &pipeline->farm,
+        .search = &pipeline->search,
+        .found = &pipeline->found,
+        .start_idle_workers = settings->jobs.given,
+        .show_progress = !settings->no_progress,
+        .merged = &pipeline->merged,
+        .work = &pipeline->work,
+        .log = &pipeline->log,
+        .interrupt = interrupt,
+    });
     struct error err = {0};
-    bool ok = dispatch_run(&request, used, &err);
+    bool ok = dispatch_read(pipeline->dispatcher, used, &err);
     if (!ok)
         complain("%s", err.what);
     return ok;
+}
+
+// The rest of the memory is for the other tables and the reports. On a farm, all that is not small
+// is split, since the coordinator would keep the workers waiting.
+static void allow_spilling(struct pipeline *pipeline)
+{
+    uint64_t share = pipeline->farm.listen ? 0 : pipeline->farm.memory / 2;
+    pipeline->merged.spill.depot = &pipeline->work.depot;
+    pipeline->merged.spill.limit = number_max(share, SMALL_BUILD_WEIGHT) / grain_of_run();
+}
+
+static bool run_reduce_tasks(const struct reduce_farm *farm, const char *reducer,
+                             struct reduce_order *orders, size_t count)
+{
+    struct pipeline *pipeline = farm->context;
+    return depot_ok(farm->depot) &&
+           dispatch_reduce(pipeline->dispatcher, reducer, orders, count, farm->depot->err);
+}
+
+static void drop_parcels(const struct reduce_farm *farm, const struct parcels *parcels)
+{
+    work_folder_drop(&((struct pipeline *)farm->context)->work, parcels);
+}
+
+// Finishes the tables, and leaves the remarks to the workers if they were spilled.
+static bool order_tables(struct pipeline *pipeline)
+{
+    struct table_set *merged = &pipeline->merged;
+    bool split = merged->spill.paths.count;
+    if (split) {
+        pipeline->reducing = (struct reduce_farm){run_reduce_tasks,
+                                                  drop_parcels,
+                                                  pipeline,
+                                                  &pipeline->work.depot,
+                                                  dispatch_expected_workers(pipeline->dispatcher),
+                                                  pipeline->farm.memory};
+        split = spread_survey(merged, &pipeline->reducing, pipeline->threads, &pipeline->blocks);
+    }
+    if (!split && !pipeline_end_reducing(pipeline))
+        return false;
+    table_set_finish(merged, pipeline->threads);
+    memory_return_spare();
+    if (split)
+        merged->dataset.board = spread_split(merged, &pipeline->reducing, &pipeline->blocks);
+    run_log_end_stage(&pipeline->log, "order");
+    return true;
+}
+
+bool pipeline_end_reducing(struct pipeline *pipeline)
+{
+    dispatch_close(pipeline->dispatcher);
+    pipeline->dispatcher = NULL;
+    if (error_is_set(&pipeline->work.err))
+        complain("%s", pipeline->work.err.what);
+    return !error_is_set(&pipeline->work.err);
 }
 
 // Returns whether any of it could be read.
@@ -222,39 +291,36 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
         pipeline->threads = (unsigned)number_min(pipeline->threads, jobs.value);
     table_set_init(&pipeline->merged);
     run_log_start(&pipeline->log);
-    struct farm farm;
+    work_folder_open(&pipeline->work, request->settings->farm.work_dir, call->interrupt);
     struct error err = {0};
-    if (!farm_init(&farm, &request->settings->farm, jobs, call->arena, &err))
+    if (!farm_init(&pipeline->farm, &request->settings->farm, jobs, call->arena, &err))
         usage_error(call->command, "%s", err.what);
     if (error_is_set(&err) || !reserve_descriptors(number_max(jobs.value, pipeline->threads)) ||
-        !gather_paths(pipeline, request, call)) {
-        farm_free(&farm);
+        !gather_paths(pipeline, request, call))
         return false;
-    }
+    if (request->may_split)
+        allow_spilling(pipeline);
 
-    struct discovery_request search = plan_search(pipeline, request, call->arena);
-    struct discovery found;
-    discover(&found, &search, &pipeline->merged);
+    pipeline->search = plan_search(pipeline, request, call->arena);
+    discover(&pipeline->found, &pipeline->search, &pipeline->merged);
     run_log_end_stage(&pipeline->log, "discover");
-    size_t used = load_snapshots(pipeline, request, &found);
-    pipeline->read_snapshot = found.snapshots.count;
-    bool ok = read_in_workers(
-        pipeline, (struct dispatch_request){&farm, &search, &found, .interrupt = call->interrupt},
-        &used);
-    farm_free(&farm);
+
+    size_t used = load_snapshots(pipeline, request, &pipeline->found);
+    pipeline->read_snapshot = pipeline->found.snapshots.count;
+    bool ok = read_in_workers(pipeline, call->interrupt, &used);
+    if (!ok || !pipeline->merged.spill.paths.count)
+        pipeline_end_reducing(pipeline);
+    discovery_free(&pipeline->found);
     run_log_end_stage(&pipeline->log, "merge");
+
     if (ok && !used && request->may_be_damaged)
         used = accept_as_damaged(pipeline);
-    if (ok && !used) {
+    if (ok && !used)
         complain_of_no_input(pipeline);
-    } else if (ok && request->leave_unfinished) {
+    else if (ok && request->leave_unfinished)
         finish_problems(pipeline);
-    } else if (ok) {
-        table_set_finish(&pipeline->merged, pipeline->threads);
-        memory_return_spare();
-        run_log_end_stage(&pipeline->log, "order");
-    }
-    discovery_free(&found);
+    else if (ok)
+        ok = order_tables(pipeline);
     return ok && used;
 }
 
@@ -273,8 +339,8 @@ void pipeline_record_checkout(struct pipeline *pipeline, const struct source_set
 const struct dataset *pipeline_enrich(struct pipeline *pipeline)
 {
     profile_warnings_complain(&pipeline->merged.dataset);
-    enrich(&pipeline->enriched, &pipeline->merged.dataset, pipeline->threads);
-    return &pipeline->enriched.dataset;
+    bool ok = enrich(&pipeline->enriched, &pipeline->merged.dataset, pipeline->threads);
+    return ok ? &pipeline->enriched.dataset : NULL;
 }
 
 int pipeline_complain(const struct pipeline *pipeline, bool skipped)
@@ -320,12 +386,27 @@ static void print_tables(const struct pipeline *pipeline)
     buffer_free(&text);
 }
 
+static void warn_of_memory(const struct pipeline *pipeline)
+{
+    uint64_t peak = pipeline->settings->farm.memory ? run_log_peak_memory(&pipeline->log) : 0;
+    if (peak > pipeline->farm.memory && pipeline->log.stages.count)
+        complain("warning: a process held %" PRIu64 " MiB, which is more than --memory %s; "
+                 "docs/scaling.md says what cannot be split",
+                 number_divide_up(peak, MIB), pipeline->settings->farm.memory);
+}
+
 void pipeline_close(struct pipeline *pipeline)
 {
     if (!pipeline->settings)
         return;
+    dispatch_close(pipeline->dispatcher);
+    work_folder_close(&pipeline->work);
     if (pipeline->log.stages.count)
         print_tables(pipeline);
+    warn_of_memory(pipeline);
+    board_close(pipeline->merged.dataset.board);
+    blocks_free(&pipeline->blocks);
+    farm_free(&pipeline->farm);
     run_log_free(&pipeline->log);
     enriched_free(&pipeline->enriched);
     table_set_free(&pipeline->merged);

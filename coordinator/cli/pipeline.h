@@ -6,8 +6,11 @@
 #include "coordinator/analysis/remarks/remark_filter.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/farm/discover.h"
+#include "coordinator/farm/dispatch.h"
 #include "coordinator/farm/farm.h"
 #include "coordinator/farm/run_log.h"
+#include "coordinator/merge/blocks.h"
+#include "coordinator/merge/reduce.h"
 #include "coordinator/sources/sources.h"
 
 struct pipeline_settings {
@@ -39,10 +42,12 @@ struct pipeline_request {
     bool whole_snapshots;  // nothing is taken from a damaged one
     bool leave_unfinished; // for a command that needs no order
 
+    bool may_split; // the command can work with a board
     // For a command that wants only the remarks that this lets through; or NULL.
     const struct remark_filter *search;
 };
 
+// It must not move.
 struct pipeline {
     struct table_set merged;
     struct enriched enriched; // after pipeline_enrich
@@ -52,6 +57,15 @@ struct pipeline {
     bool searched;          // the request's search was applied, so the tables hold nothing else
     struct text_list paths; // the request's, then those of --files-from
     const struct pipeline_settings *settings;
+
+    // The workers stay as long as the dataset has a board.
+    struct farm farm;
+    struct discovery_request search;
+    struct discovery found;
+    struct dispatcher *dispatcher;
+    struct work_folder work;
+    struct reduce_farm reducing;
+    struct blocks blocks; // if it has
 };
 
 // False, after a complaint, if there is nothing to report on: no input, or no worker.
@@ -62,8 +76,12 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
 // Adds to the tables what the sources are like now, unless the tables are from an earlier time.
 void pipeline_record_checkout(struct pipeline *pipeline, const struct source_settings *sources);
 
-// The dataset for analysis and reports. It also warns of profiles that disagree.
+// The dataset for analysis and reports. It also warns of profiles that disagree. NULL
+// only if it has a board.
 const struct dataset *pipeline_enrich(struct pipeline *pipeline);
+
+// Lets the workers go. False, after a complaint, if any of their reduce tasks failed.
+bool pipeline_end_reducing(struct pipeline *pipeline);
 
 // Names the damaged inputs on standard error, and with `skipped` the skipped ones too.
 // Returns EXIT_INPUT_DAMAGED or EXIT_DONE.

@@ -1,7 +1,6 @@
 #include "coordinator/console/options.h"
 
-#include "proto/base/buffer.h"
-
+#include <inttypes.h>
 #include <strings.h>
 
 void text_list_add(struct arena *arena, struct text_list *list, const char *text)
@@ -50,6 +49,45 @@ bool option_set(const struct option *option, void *settings, const char *value, 
         return true;
     }
     return false;
+}
+
+// The words that would set the option.
+static struct text_list words_of(const struct option *option, const void *settings,
+                                 struct arena *arena)
+{
+    const void *field = (const char *)settings + option->field;
+    const struct optional_number *number = field;
+    struct text_list words = {0};
+    if (option->type == OPTION_LIST)
+        words = *(const struct text_list *)field;
+    else if (option->type == OPTION_TEXT && *(const char *const *)field)
+        text_list_add(arena, &words, *(const char *const *)field);
+    else if (option->type == OPTION_NUMBER && number->given)
+        text_list_add(arena, &words, arena_printf(arena, "%" PRIu64, number->value));
+    else if (option->type == OPTION_FLAG && *(const bool *)field)
+        text_list_add(arena, &words, "true");
+    return words;
+}
+
+void options_encode(const struct option_group *group, const void *settings, struct buffer *out)
+{
+    struct arena arena = {0};
+    for (size_t i = 0; i < group->count; i++) {
+        struct text_list words = words_of(&group->options[i], settings, &arena);
+        buffer_add_uleb(out, words.count);
+        for (size_t at = 0; at < words.count; at++)
+            buffer_add_sized(out, bytes_of(words.items[at]));
+    }
+    arena_free(&arena);
+}
+
+void options_decode(const struct option_group *group, void *settings, struct cursor *c,
+                    struct arena *arena)
+{
+    for (size_t i = 0; i < group->count; i++)
+        for (size_t left = cursor_count(c, 1); left; left--)
+            option_set(&group->options[i], settings, arena_copy(arena, cursor_sized(c)).data, arena,
+                       c->err);
 }
 
 bool option_choose(const char *flag, struct bytes word, const char *const *choices, size_t count,

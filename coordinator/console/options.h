@@ -2,6 +2,8 @@
 #pragma once
 
 #include "proto/base/arena.h"
+#include "proto/base/buffer.h"
+#include "proto/base/cursor.h"
 #include "proto/base/error.h"
 
 struct text_list {
@@ -49,6 +51,11 @@ void text_list_add(struct arena *arena, struct text_list *list, const char *text
 // Stores `value`, which must outlive `settings`, the group's struct.
 bool option_set(const struct option *option, void *settings, const char *value, struct arena *arena,
                 struct error *err);
+
+// A group's struct as bytes, and back again into a zeroed one.
+void options_encode(const struct option_group *group, const void *settings, struct buffer *out);
+void options_decode(const struct option_group *group, void *settings, struct cursor *c,
+                    struct arena *arena);
 
 // Finds `word` among `choices`, or says what `flag` takes.
 bool option_choose(const char *flag, struct bytes word, const char *const *choices, size_t count,

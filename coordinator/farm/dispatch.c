@@ -1,4 +1,4 @@
-// The course of a run: listen, wait for workers and their offers, read, dismiss.
+// The course of a run: listen, wait for workers and their offers, read, reduce, dismiss.
 #include "coordinator/farm/dispatcher.h"
 
 #include "coordinator/farm/offer.h"
@@ -93,7 +93,7 @@ static bool abandon_deserted_sites(struct dispatcher *dispatcher, struct error *
         if (!is_deserted(dispatcher, site, &why))
             continue;
         // Last night's report is worth more than one on nothing.
-        if (!site && !dispatcher->bytes_done)
+        if (!site && (!dispatcher->bytes_done || dispatcher->errand == ERRAND_REDUCE))
             return fail_with(err, "%s", why.what);
         for (size_t id; scheduler_abandon(scheduler, site, &id);) {
             const struct task *task = &scheduler->tasks.items[id];
@@ -148,8 +148,9 @@ static bool are_offers_listed(struct dispatcher *dispatcher)
 
 static bool gather_workers(struct dispatcher *dispatcher, struct error *err)
 {
+    const struct discovery *found = dispatcher->request->found;
     struct optional_number given = dispatcher->farm->settings->min_workers;
-    size_t wanted = given.given ? given.value : !dispatcher->request->found->inputs.count;
+    size_t wanted = given.given ? given.value : !found->inputs.count && !found->snapshots.count;
     for (bool enough = !wanted;; exchange_once(dispatcher, POLL_MS)) {
         if (tick(dispatcher)) {
             tend_slurm(dispatcher);
@@ -205,32 +206,48 @@ static void drop_repeated_offers(struct dispatcher *dispatcher)
     free(overlaps);
 }
 
-static void plan(struct dispatcher *dispatcher)
+size_t dispatch_expected_workers(const struct dispatcher *dispatcher)
 {
-    const struct dispatch_request *request = dispatcher->request;
     const struct farm *farm = dispatcher->farm;
-    struct input *inputs = request->found->inputs.items;
-    size_t count = request->found->inputs.count;
-    size_t remotes = number_max(number_max(dispatcher->remote_workers, farm->slurm_workers),
-                                farm->listen ? FEWEST_EXPECTED_REMOTES : 0);
-    scheduler_init(&dispatcher->scheduler, inputs, count, farm->local_workers + remotes,
-                   farm->listen ? REMOTE_PATIENCE_US : LOCAL_PATIENCE_US);
-    size_t own_tasks = count ? dispatcher->scheduler.queues.items[0].waiting.count : 0;
-    dispatcher->wanted_locals = request->start_idle_workers && own_tasks
-                                    ? farm->local_workers
-                                    : number_min(farm->local_workers, own_tasks);
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += input_part_size(&inputs[i]);
-    progress_start(&dispatcher->progress, total, request->show_progress);
-    dispatcher->merger = merger_start(request->merged, inputs, count, request->search->threads);
-    dispatcher->sites.items[0].last_served_us = dispatcher->now_us;
-    dispatcher->last_tending_us = 0;
+    return farm->local_workers +
+           number_max(number_max(dispatcher->remote_workers, farm->slurm_workers),
+                      farm->listen ? FEWEST_EXPECTED_REMOTES : 0);
 }
 
-static bool read_inputs(struct dispatcher *dispatcher, struct error *err)
+static uint64_t patience_us(const struct farm *farm)
 {
-    while (!scheduler_is_finished(&dispatcher->scheduler)) {
+    return farm->listen ? REMOTE_PATIENCE_US : LOCAL_PATIENCE_US;
+}
+
+// For the scheduler's tasks.
+static void begin_stage(struct dispatcher *dispatcher, enum errand errand)
+{
+    const struct scheduler *scheduler = &dispatcher->scheduler;
+    size_t locals = dispatcher->farm->local_workers;
+    size_t own_tasks = scheduler->queues.count ? scheduler->queues.items[0].waiting.count : 0;
+    dispatcher->wanted_locals = dispatcher->request->start_idle_workers && own_tasks
+                                    ? locals
+                                    : number_min(locals, own_tasks);
+    uint64_t total = 0;
+    for (size_t i = 0; i < scheduler->tasks.count; i++)
+        total += scheduler->tasks.items[i].bytes;
+    progress_start(&dispatcher->progress, total, dispatcher->request->show_progress);
+    dispatcher->errand = errand;
+    dispatcher->bytes_done = dispatcher->last_tending_us = 0;
+    dispatcher->sites.items[0].last_served_us = dispatcher->now_us;
+}
+
+static void end_stage(struct dispatcher *dispatcher)
+{
+    progress_erase(&dispatcher->progress);
+    for (size_t i = 0; i < dispatcher->peers.count; i++)
+        dispatcher->peers.items[i].errand = ERRAND_OUTDONE;
+    scheduler_free(&dispatcher->scheduler);
+}
+
+static bool run_tasks(struct dispatcher *dispatcher, struct error *err)
+{
+    while (!scheduler_is_finished(&dispatcher->scheduler) && !error_is_set(err)) {
         if (tick(dispatcher)) {
             tend_slurm(dispatcher);
             if (!tend_local_workers(dispatcher, err) || !abandon_deserted_sites(dispatcher, err))
@@ -240,7 +257,7 @@ static bool read_inputs(struct dispatcher *dispatcher, struct error *err)
         exchange_once(dispatcher, POLL_MS);
         show_progress(dispatcher);
     }
-    return true;
+    return !error_is_set(err);
 }
 
 static void prepare_terms(struct dispatcher *dispatcher)
@@ -311,7 +328,6 @@ static void dismiss_workers(struct dispatcher *dispatcher)
 static void close_doors(struct dispatcher *dispatcher)
 {
     const struct farm *farm = dispatcher->farm;
-    progress_erase(&dispatcher->progress);
     dismiss_workers(dispatcher);
     local_workers_close(&dispatcher->locals);
     slurm_release(&dispatcher->slurm, dispatcher->remote_workers >= farm->slurm_workers);
@@ -320,38 +336,74 @@ static void close_doors(struct dispatcher *dispatcher)
         folder_trim(farm->cache.path, farm->cache_size);
 }
 
-bool dispatch_run(const struct dispatch_request *request, size_t *used, struct error *err)
+struct dispatcher *dispatch_new(const struct dispatch_request *request)
 {
-    struct dispatcher dispatcher = {.request = request,
-                                    .farm = request->farm,
-                                    .transport = transport_new(),
-                                    .last_tick_us = clock_steady_us()};
-    if (getrandom(&dispatcher.run, sizeof dispatcher.run, 0) < 0)
-        dispatcher.run = clock_steady_us();
-    dispatcher.run |= 1;
-    array_push(&dispatcher.sites, (struct site){.offer = ""});
-    prepare_terms(&dispatcher);
+    struct dispatcher *dispatcher = memory_alloc(1, sizeof *dispatcher);
+    *dispatcher = (struct dispatcher){.request = &dispatcher->own_request,
+                                      .own_request = *request,
+                                      .farm = request->farm,
+                                      .transport = transport_new(),
+                                      .last_tick_us = clock_steady_us()};
+    if (getrandom(&dispatcher->run, sizeof dispatcher->run, 0) < 0)
+        dispatcher->run = clock_steady_us();
+    dispatcher->run |= 1;
+    array_push(&dispatcher->sites, (struct site){.offer = ""});
+    prepare_terms(dispatcher);
+    return dispatcher;
+}
 
-    bool ok = open_doors(&dispatcher, err) && gather_workers(&dispatcher, err);
-    if (ok) {
-        add_offers(&dispatcher);
-        drop_repeated_offers(&dispatcher);
-        plan(&dispatcher);
-        ok = read_inputs(&dispatcher, err);
-    }
-    close_doors(&dispatcher);
-    if (dispatcher.merger)
-        *used += request->found->inputs.count - dispatcher.inputs_abandoned -
-                 merger_finish(dispatcher.merger);
-
-    for (size_t i = 0; i < dispatcher.sites.count; i++)
-        buffer_free(&dispatcher.sites.items[i].listing);
-    array_free(&dispatcher.sites);
-    array_free(&dispatcher.peers);
-    interner_free(&dispatcher.addresses);
-    scheduler_free(&dispatcher.scheduler);
-    file_service_free(&dispatcher.files);
-    buffer_free(&dispatcher.scratch);
-    arena_free(&dispatcher.arena);
+bool dispatch_read(struct dispatcher *dispatcher, size_t *used, struct error *err)
+{
+    const struct dispatch_request *request = dispatcher->request;
+    if (!open_doors(dispatcher, err) || !gather_workers(dispatcher, err))
+        return false;
+    add_offers(dispatcher);
+    drop_repeated_offers(dispatcher);
+    struct input *inputs = request->found->inputs.items;
+    size_t count = request->found->inputs.count;
+    scheduler_init(&dispatcher->scheduler, inputs, count, dispatch_expected_workers(dispatcher),
+                   patience_us(dispatcher->farm));
+    dispatcher->merger = merger_start(request->merged, inputs, count, request->search->threads,
+                                      dispatcher_room(dispatcher));
+    begin_stage(dispatcher, ERRAND_READ);
+    bool ok = run_tasks(dispatcher, err);
+    end_stage(dispatcher);
+    *used += count - dispatcher->inputs_abandoned - merger_finish(dispatcher->merger);
+    dispatcher->merger = NULL;
     return ok;
+}
+
+bool dispatch_reduce(struct dispatcher *dispatcher, const char *reducer,
+                     struct reduce_order *orders, size_t count, struct error *err)
+{
+    // The scheduler needs only each task's size.
+    struct input *tasks = memory_zeroed(count, sizeof *tasks);
+    for (size_t i = 0; i < count; i++) {
+        tasks[i] = (struct input){.parts = 1, .position = (uint32_t)i};
+        for (size_t at = 0; at < orders[i].inputs.all.count; at++)
+            tasks[i].size += orders[i].inputs.all.items[at].size;
+    }
+    scheduler_init_unbatched(&dispatcher->scheduler, tasks, count, patience_us(dispatcher->farm));
+    dispatcher->stage = (struct reduce_stage){reducer, orders, err};
+    begin_stage(dispatcher, ERRAND_REDUCE);
+    bool ok = run_tasks(dispatcher, err);
+    end_stage(dispatcher);
+    free(tasks);
+    return ok;
+}
+
+void dispatch_close(struct dispatcher *dispatcher)
+{
+    if (!dispatcher)
+        return;
+    close_doors(dispatcher);
+    for (size_t i = 0; i < dispatcher->sites.count; i++)
+        buffer_free(&dispatcher->sites.items[i].listing);
+    array_free(&dispatcher->sites);
+    array_free(&dispatcher->peers);
+    interner_free(&dispatcher->addresses);
+    file_service_free(&dispatcher->files);
+    buffer_free(&dispatcher->scratch);
+    arena_free(&dispatcher->arena);
+    free(dispatcher);
 }

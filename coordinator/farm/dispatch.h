@@ -1,10 +1,10 @@
-// Gets a run's inputs read: gathers workers, hands out tasks, and merges the results.
+// Gets a run's work done: gathers workers, hands out tasks, and takes in the results.
 #pragma once
 
-#include "coordinator/console/interrupt.h"
 #include "coordinator/farm/discover.h"
 #include "coordinator/farm/farm.h"
 #include "coordinator/farm/run_log.h"
+#include "coordinator/merge/work_folder.h"
 
 struct dispatch_request {
     struct farm *farm;
@@ -12,11 +12,25 @@ struct dispatch_request {
     struct discovery *found; // gains the inputs that workers offer
     bool start_idle_workers; // even if there are fewer tasks
     bool show_progress;
-
     struct table_set *merged;
+    struct work_folder *work;
     struct run_log *log;
     struct interrupt *interrupt;
 };
 
-// Adds to `used` how many inputs were ours. False if the workers that it needs cannot be had.
-bool dispatch_run(const struct dispatch_request *request, size_t *used, struct error *err);
+// Borrows all that the request points to.
+struct dispatcher *dispatch_new(const struct dispatch_request *request);
+
+// Call it once, first. Adds to `used` how many inputs were ours. False if the workers that it needs
+// cannot be had.
+bool dispatch_read(struct dispatcher *dispatcher, size_t *used, struct error *err);
+
+// Fills in the orders' outputs. False if any task fails for good. `reducer` is borrowed.
+bool dispatch_reduce(struct dispatcher *dispatcher, const char *reducer,
+                     struct reduce_order *orders, size_t count, struct error *err);
+
+// How many workers tasks should be cut for.
+size_t dispatch_expected_workers(const struct dispatcher *dispatcher);
+
+// Dismisses the workers. Takes NULL.
+void dispatch_close(struct dispatcher *dispatcher);

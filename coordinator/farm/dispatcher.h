@@ -11,18 +11,26 @@
 #include "coordinator/farm/slurm.h"
 #include "coordinator/merge/merger.h"
 #include "proto/base/interner.h"
+#include "proto/base/number.h"
 #include "proto/wire/transport.h"
+
+enum errand {
+    ERRAND_LIST, // its offer
+    ERRAND_READ,
+    ERRAND_REDUCE,
+    ERRAND_OUTDONE, // a task of a stage that is over
+};
 
 // A connection that has said hello.
 struct peer {
     struct address address;
     size_t logged; // its index in the run log
     uint32_t site;
-    bool gone;
+    bool gone, knows_work_folder;
     uint64_t last_heard_us, last_step_us, steps;
 
     uint64_t attempt; // 0 while it is free
-    bool listing;     // the attempt is at its offer's listing, not at `task`
+    enum errand errand;
     size_t task;
     uint64_t start_us, start_wall_us, bytes_read;
     unsigned owed_credits;
@@ -39,8 +47,15 @@ struct site {
     struct buffer listing;
 };
 
+struct reduce_stage {
+    const char *reducer;
+    struct reduce_order *orders; // by task
+    struct error *err;           // set once a task has failed for good
+};
+
 struct dispatcher {
     const struct dispatch_request *request;
+    struct dispatch_request own_request;
     struct farm *farm;
     struct transport *transport;
     struct local_workers locals;
@@ -54,7 +69,9 @@ struct dispatcher {
     ARRAY(struct site) sites;
 
     struct scheduler scheduler;
-    struct merger *merger; // NULL until all inputs are known
+    enum errand errand;    // what the scheduler's tasks are; ERRAND_LIST until all inputs are known
+    struct merger *merger; // while reading
+    struct reduce_stage stage;
     struct file_service files;
     uint64_t run, attempts, bytes_done, bytes_held, inputs_abandoned;
     bool has_warned_of_cache;
@@ -76,11 +93,27 @@ void peer_send(struct dispatcher *dispatcher, struct peer *peer, struct message 
 void peer_assign(struct dispatcher *dispatcher, struct peer *peer);
 struct buffer peer_release(struct dispatcher *dispatcher, struct peer *peer); // gives the result
 void peer_lose(struct dispatcher *dispatcher, struct peer *peer, enum blame blame, const char *how);
+void peer_fail_task(struct dispatcher *dispatcher, struct peer *peer, enum blame blame,
+                    const char *how);
 void peer_pay_credits(struct dispatcher *dispatcher, struct peer *peer);
 void peers_tend(struct dispatcher *dispatcher);
 
 // exchange.c. Waits for one message and acts on it; false if none came.
 bool exchange_once(struct dispatcher *dispatcher, int timeout_ms);
+
+// reduce_exchange.c: the same for the messages of a reduce task.
+void reduce_answer_fetch(struct dispatcher *dispatcher, struct peer *peer,
+                         const struct message *fetch, struct error *err);
+void reduce_store(struct dispatcher *dispatcher, const struct peer *peer, struct bytes packed,
+                  struct error *err);
+void reduce_complete(struct dispatcher *dispatcher, struct peer *peer,
+                     const struct telemetry *telemetry, struct error *err);
+
+// The most that results on their way in may take of the coordinator's memory.
+static inline uint64_t dispatcher_room(const struct dispatcher *dispatcher)
+{
+    return number_min(64 * MIB, dispatcher->farm->memory / 32);
+}
 
 // Complains, around the progress bar.
 #define dispatcher_say(dispatcher, ...) \

@@ -41,10 +41,12 @@ static uint32_t site_of(struct dispatcher *dispatcher, const struct message *hel
         if (strcmp(dispatcher->sites.items[i].offer, hello->offer.data) == 0)
             return i;
     const char *offer = arena_copy(&dispatcher->arena, hello->offer).data;
-    if (dispatcher->merger) {
+    if (dispatcher->errand == ERRAND_READ) {
         struct error late = {0};
         fail_with(&late, "left out: offered after the reading began; raise --min-workers");
         table_set_add_problem(dispatcher->request->merged, offer, SEVERITY_DAMAGED, &late);
+    } else if (dispatcher->errand == ERRAND_REDUCE) {
+        dispatcher_say(dispatcher, "%s: left out: offered after the reading ended", offer);
     }
     array_push(&dispatcher->sites, (struct site){.offer = offer});
     return (uint32_t)dispatcher->sites.count - 1;
@@ -132,6 +134,14 @@ static void complete_task(struct dispatcher *dispatcher, struct peer *peer,
         buffer_free(&result);
 }
 
+static void discard_result(struct dispatcher *dispatcher, struct peer *peer)
+{
+    work_folder_remove_file(dispatcher->request->work, peer->attempt);
+    struct buffer result = peer_release(dispatcher, peer);
+    buffer_free(&result);
+    peer_assign(dispatcher, peer);
+}
+
 static void complete(struct dispatcher *dispatcher, struct peer *peer, const struct message *done,
                      struct error *err)
 {
@@ -139,17 +149,29 @@ static void complete(struct dispatcher *dispatcher, struct peer *peer, const str
         return;
     if (peer->result.size != done->telemetry.result_bytes)
         fail_with(err, "a result has another size than it says");
-    else if (peer->listing)
+    else if (peer->errand == ERRAND_LIST)
         complete_listing(dispatcher, peer, err);
-    else
+    else if (peer->errand == ERRAND_READ)
         complete_task(dispatcher, peer, &done->telemetry, err);
+    else if (peer->errand == ERRAND_REDUCE)
+        reduce_complete(dispatcher, peer, &done->telemetry, err);
+    else
+        discard_result(dispatcher, peer);
 }
 
 static void send_file(struct dispatcher *dispatcher, struct peer *peer, const struct message *fetch,
                       struct error *err)
 {
-    const struct task *task = peer->listing ? NULL : &dispatcher->scheduler.tasks.items[peer->task];
-    if (!task || dispatcher->scheduler.inputs[task->first].site)
+    const struct task *task =
+        peer->errand == ERRAND_READ ? &dispatcher->scheduler.tasks.items[peer->task] : NULL;
+    if (peer->errand == ERRAND_OUTDONE)
+        peer_send(
+            dispatcher, peer,
+            (struct message){.type = fetch->type == MESSAGE_CHECK ? MESSAGE_DIGEST : MESSAGE_DATA,
+                             .text = BYTES("another worker has done the task")});
+    else if (peer->errand == ERRAND_REDUCE)
+        reduce_answer_fetch(dispatcher, peer, fetch, err);
+    else if (!task || dispatcher->scheduler.inputs[task->first].site)
         fail_with(err, "a worker asks for a file of its own offer");
     else
         peer_send(dispatcher, peer,
@@ -164,7 +186,7 @@ static void note_progress(struct dispatcher *dispatcher, struct peer *peer,
         return;
     peer->steps = heartbeat->steps;
     peer->last_step_us = dispatcher->now_us;
-    if (peer->listing)
+    if (peer->errand == ERRAND_LIST || peer->errand == ERRAND_OUTDONE)
         return;
     scheduler_note_advance(&dispatcher->scheduler, peer->task, dispatcher->now_us);
     peer->bytes_read =
@@ -184,8 +206,13 @@ static void handle_attempt(struct dispatcher *dispatcher, struct peer *peer,
         complete(dispatcher, peer, message, err);
     } else if (++peer->owed_credits > CREDIT_WINDOW) {
         fail_with(err, "a chunk came without credit");
-    } else if (add_chunk(dispatcher, peer, message->content, err)) {
-        peer_pay_credits(dispatcher, peer);
+    } else {
+        if (message->type == MESSAGE_CHUNK)
+            add_chunk(dispatcher, peer, message->content, err);
+        else if (peer->errand == ERRAND_REDUCE)
+            reduce_store(dispatcher, peer, message->content, err);
+        if (!error_is_set(err))
+            peer_pay_credits(dispatcher, peer);
     }
 }
 
@@ -198,6 +225,7 @@ static void handle(struct dispatcher *dispatcher, struct peer *peer, const struc
     case MESSAGE_FETCH:
     case MESSAGE_CHECK:
     case MESSAGE_CHUNK:
+    case MESSAGE_STORE:
     case MESSAGE_DONE:
         handle_attempt(dispatcher, peer, message, err);
         break;

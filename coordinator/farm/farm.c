@@ -1,5 +1,6 @@
 #include "coordinator/farm/farm.h"
 
+#include "coordinator/farm/machine_memory.h"
 #include "proto/base/parallel.h"
 #include "proto/wire/endpoint.h"
 
@@ -76,6 +77,15 @@ static bool add_slurm_nodes(struct farm *farm, struct arena *arena, struct error
            fail_with(err, "--slurm-node works only inside an allocation of sbatch or salloc");
 }
 
+static bool choose_memory(struct farm *farm, struct error *err)
+{
+    const char *given = farm->settings->memory;
+    if (!given)
+        farm->memory = machine_memory() / 2;
+    return !given || bytes_to_size(bytes_of(given), &farm->memory) ||
+           fail_with(err, "--memory takes a size such as 512M or 2G");
+}
+
 bool farm_init(struct farm *farm, const struct farm_settings *settings, struct optional_number jobs,
                struct arena *arena, struct error *err)
 {
@@ -91,7 +101,8 @@ bool farm_init(struct farm *farm, const struct farm_settings *settings, struct o
         .timeout_seconds = settings->worker_timeout.given ? settings->worker_timeout.value
                                                           : DEFAULT_TIMEOUT_SECONDS,
     };
-    if (!check_numbers(settings, jobs, err) || !add_slurm_nodes(farm, arena, err) ||
+    if (!check_numbers(settings, jobs, err) || !choose_memory(farm, err) ||
+        !add_slurm_nodes(farm, arena, err) ||
         !cache_size_parse(settings->cache_size, &farm->cache_size, err) ||
         (settings->cache && !cache_address_parse(&farm->cache, settings->cache, arena, err)))
         return false;

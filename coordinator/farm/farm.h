@@ -8,7 +8,7 @@
 enum { MAX_LOCAL_WORKERS = 1024, MAX_REMOTE_WORKERS = 10000, DEFAULT_TIMEOUT_SECONDS = 300 };
 
 struct farm_settings {
-    const char *listen, *key, *cache, *cache_size;
+    const char *listen, *key, *cache, *cache_size, *memory, *work_dir;
     struct optional_number min_workers, worker_timeout, lease, slurm;
     struct text_list slurm_options, slurm_nodes;
 };
@@ -30,6 +30,7 @@ struct farm {
     bool has_keys;
     struct cache_address cache; // in use if `shown` is set
     uint64_t cache_size, lease_ms, timeout_seconds;
+    uint64_t memory; // for each process
 };
 
 // Call farm_free either way.

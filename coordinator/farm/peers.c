@@ -5,9 +5,6 @@
 #include "proto/base/clock.h"
 #include "proto/base/number.h"
 
-// Past this many bytes of unfinished results, only the largest gets credit.
-#define HELD_BYTES_BUDGET (128 * MIB)
-
 // A worker whose heartbeats go on but who gets no further keeps its task for this many leases.
 enum { LEASES_WHILE_STUCK = 20 };
 
@@ -66,7 +63,7 @@ void peer_send(struct dispatcher *dispatcher, struct peer *peer, struct message 
 static void begin_attempt(struct dispatcher *dispatcher, struct peer *peer, struct message order)
 {
     peer->attempt = ++dispatcher->attempts;
-    peer->listing = order.type == MESSAGE_LIST;
+    peer->errand = dispatcher->errand;
     peer->start_us = peer->last_step_us = dispatcher->now_us;
     peer->start_wall_us = clock_steady_us();
     peer_send(dispatcher, peer, order);
@@ -85,27 +82,52 @@ static void ask_for_listing(struct dispatcher *dispatcher, struct peer *peer)
     buffer_free(&request);
 }
 
+static void order_reading(struct dispatcher *dispatcher, struct peer *peer)
+{
+    const struct task *task = &dispatcher->scheduler.tasks.items[peer->task];
+    const struct input *inputs = dispatcher->scheduler.inputs + task->first;
+    const struct file_marks *marks = dispatcher->request->found->marks.items + task->first;
+    struct buffer stamps = {0};
+    for (size_t i = 0; i < task->count; i++)
+        buffer_add_little_endian(&stamps, marks[i].stamp, sizeof marks[i].stamp);
+    begin_attempt(dispatcher, peer,
+                  (struct message){.type = MESSAGE_TASK,
+                                   .offered = inputs->site != 0,
+                                   .inputs = inputs,
+                                   .input_count = task->count,
+                                   .content = buffer_bytes(&stamps)});
+    buffer_free(&stamps);
+}
+
+static void order_reducing(struct dispatcher *dispatcher, struct peer *peer)
+{
+    const struct reduce_order *order = &dispatcher->stage.orders[peer->task];
+    struct buffer content = {0};
+    buffer_add_sized(&content, buffer_bytes(&order->terms));
+    parcels_encode(&order->inputs, &content);
+    begin_attempt(dispatcher, peer,
+                  (struct message){.type = MESSAGE_REDUCE,
+                                   .text = bytes_of(dispatcher->stage.reducer),
+                                   .content = buffer_bytes(&content)});
+    buffer_free(&content);
+}
+
 void peer_assign(struct dispatcher *dispatcher, struct peer *peer)
 {
     struct scheduler *scheduler = &dispatcher->scheduler;
+    const char *work_folder = dispatcher->request->work->path;
+    if (!peer->attempt && work_folder && !peer->knows_work_folder) {
+        peer->knows_work_folder = true;
+        peer_send(dispatcher, peer,
+                  (struct message){.type = MESSAGE_SPILL, .path = bytes_of(work_folder)});
+    }
     if (peer->gone || peer->attempt)
         return;
-    if (!dispatcher->merger) {
+    if (dispatcher->errand == ERRAND_LIST) {
         ask_for_listing(dispatcher, peer);
     } else if (scheduler_take(scheduler, peer->site, dispatcher->now_us, &peer->task)) {
-        const struct task *task = &scheduler->tasks.items[peer->task];
-        dispatcher->request->log->reissues += task->attempts > 1;
-        const struct file_marks *marks = dispatcher->request->found->marks.items + task->first;
-        struct buffer stamps = {0};
-        for (size_t i = 0; i < task->count; i++)
-            buffer_add_little_endian(&stamps, marks[i].stamp, sizeof marks[i].stamp);
-        begin_attempt(dispatcher, peer,
-                      (struct message){.type = MESSAGE_TASK,
-                                       .offered = scheduler->inputs[task->first].site != 0,
-                                       .inputs = scheduler->inputs + task->first,
-                                       .input_count = task->count,
-                                       .content = buffer_bytes(&stamps)});
-        buffer_free(&stamps);
+        dispatcher->request->log->reissues += scheduler->tasks.items[peer->task].attempts > 1;
+        (dispatcher->errand == ERRAND_READ ? order_reading : order_reducing)(dispatcher, peer);
     }
 }
 
@@ -118,13 +140,23 @@ struct buffer peer_release(struct dispatcher *dispatcher, struct peer *peer)
     return result;
 }
 
-static void fail_task(struct dispatcher *dispatcher, size_t id, enum blame blame, const char *how)
+void peer_fail_task(struct dispatcher *dispatcher, struct peer *peer, enum blame blame,
+                    const char *how)
 {
-    enum failure_outcome outcome = scheduler_fail(&dispatcher->scheduler, id, blame);
+    work_folder_remove_file(dispatcher->request->work, peer->attempt);
+    if (peer->errand == ERRAND_OUTDONE)
+        return;
+    enum failure_outcome outcome = scheduler_fail(&dispatcher->scheduler, peer->task, blame);
     dispatcher->request->log->retries += outcome == FAILURE_RETRIED;
     if (outcome != FAILURE_FINAL)
         return;
-    const struct task *task = &dispatcher->scheduler.tasks.items[id];
+    const struct task *task = &dispatcher->scheduler.tasks.items[peer->task];
+    // A report without one of its partitions would be wrong about all the others.
+    if (peer->errand == ERRAND_REDUCE) {
+        fail_with(dispatcher->stage.err, "the task \"%s\" failed %u times: %s",
+                  dispatcher->stage.reducer, task->failures, how);
+        return;
+    }
     struct error err = {0};
     fail_with(&err, "reading it ended a worker %u times (%s)", task->failures, how);
     merger_give_up(dispatcher->merger, task->first, &err);
@@ -141,11 +173,11 @@ void peer_lose(struct dispatcher *dispatcher, struct peer *peer, enum blame blam
     dispatcher->remote_workers -= peer->address.channel == CHANNEL_REMOTE;
     if (blame == BLAME_REMOTE)
         dispatcher_say(dispatcher, "lost the worker %s: %s", peer_name(dispatcher, peer), how);
-    if (peer->attempt && peer->listing) {
+    if (peer->attempt && peer->errand == ERRAND_LIST) {
         site->is_being_listed = false;
         site->blame += blame;
     } else if (peer->attempt) {
-        fail_task(dispatcher, peer->task, blame, how);
+        peer_fail_task(dispatcher, peer, blame, how);
     }
     struct buffer result = peer_release(dispatcher, peer);
     buffer_free(&result);
@@ -159,10 +191,11 @@ static bool holds_the_most(const struct dispatcher *dispatcher, const struct pee
     return true;
 }
 
+// Once unfinished results take too much memory, only the largest gets credit.
 void peer_pay_credits(struct dispatcher *dispatcher, struct peer *peer)
 {
-    while (peer->owed_credits &&
-           (dispatcher->bytes_held <= HELD_BYTES_BUDGET || holds_the_most(dispatcher, peer))) {
+    while (peer->owed_credits && (dispatcher->bytes_held <= 2 * dispatcher_room(dispatcher) ||
+                                  holds_the_most(dispatcher, peer))) {
         peer->owed_credits--;
         peer_send(dispatcher, peer, (struct message){.type = MESSAGE_CREDIT});
     }

@@ -3,7 +3,6 @@
 
 #include "coordinator/print/json_writer.h"
 #include "proto/base/clock.h"
-#include "proto/wire/claim.h"
 
 static void add_time(struct json_writer *json, const char *key, struct phase_time time)
 {
@@ -31,7 +30,7 @@ static void add_telemetry(struct json_writer *json, const struct telemetry *tele
 static void add_task(struct json_writer *json, const char *key, const struct logged_task *task)
 {
     json_begin_object(json, key);
-    json_text(json, "kind", input_kind_name(task->kind));
+    json_text(json, "kind", task->kind);
     json_text(json, "path", task->first_path);
     json_uint(json, "part", task->part);
     json_uint(json, "parts", task->parts);
@@ -126,7 +125,7 @@ static void add_trace(struct json_writer *json, const struct run_log *log)
         for (size_t i = 0; i < worker->tasks.count; i++) {
             const struct logged_task *task = &worker->tasks.items[i];
             const struct phase_time *phases = task->telemetry.phases;
-            begin_event(json, "X", input_kind_name(task->kind), w + 1);
+            begin_event(json, "X", task->kind, w + 1);
             json_uint(json, "ts", task->start_us);
             json_uint(json, "dur",
                       phases[TASK_PHASE_READ].wall_us + phases[TASK_PHASE_SEND].wall_us);

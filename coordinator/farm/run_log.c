@@ -2,6 +2,7 @@
 
 #include "proto/base/clock.h"
 #include "proto/base/number.h"
+#include "proto/wire/claim.h"
 
 #include <ctype.h>
 
@@ -61,7 +62,7 @@ void run_log_add_task(struct run_log *log, size_t worker, const struct input *in
     log->cache_misses += telemetry->cache_misses != 0;
     array_push(&log->workers.items[worker].tasks,
                (struct logged_task){
-                   .kind = inputs->kind,
+                   .kind = input_kind_name(inputs->kind),
                    .first_path = arena_copy(&log->arena, bytes_of(inputs->path)).data,
                    .part = inputs->part,
                    .parts = inputs->parts,
@@ -69,6 +70,28 @@ void run_log_add_task(struct run_log *log, size_t worker, const struct input *in
                    .start_us = start_us - log->start_us,
                    .telemetry = *telemetry,
                });
+}
+
+void run_log_add_reduce(struct run_log *log, size_t worker, const char *reducer,
+                        const struct input *task, uint64_t start_us,
+                        const struct telemetry *telemetry)
+{
+    array_push(&log->workers.items[worker].tasks, (struct logged_task){
+                                                      .kind = reducer,
+                                                      .reduces = true,
+                                                      .first_path = "",
+                                                      .part = task->position,
+                                                      .start_us = start_us - log->start_us,
+                                                      .telemetry = *telemetry,
+                                                  });
+}
+
+uint64_t run_log_peak_memory(const struct run_log *log)
+{
+    uint64_t peak = clock_peak_memory();
+    for (size_t i = 0; i < log->workers.count; i++)
+        peak = number_max(peak, run_log_worker_total(&log->workers.items[i]).peak_memory);
+    return peak;
 }
 
 void telemetry_add(struct telemetry *total, const struct telemetry *more)

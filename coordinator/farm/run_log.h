@@ -6,7 +6,8 @@
 #include "proto/wire/message.h"
 
 struct logged_task {
-    enum input_kind kind;
+    const char *kind; // of input, or the reducer
+    bool reduces;
     const char *first_path;
     uint32_t part, parts;
     size_t inputs;
@@ -47,6 +48,14 @@ size_t run_log_add_worker(struct run_log *log, struct bytes name);
 // `start_us` is from clock_steady_us.
 void run_log_add_task(struct run_log *log, size_t worker, const struct input *inputs, size_t count,
                       uint64_t start_us, const struct telemetry *telemetry);
+
+// The same for a reduce task, which the scheduler knew as `task`. `reducer` is borrowed.
+void run_log_add_reduce(struct run_log *log, size_t worker, const char *reducer,
+                        const struct input *task, uint64_t start_us,
+                        const struct telemetry *telemetry);
+
+// The most that any process has held.
+uint64_t run_log_peak_memory(const struct run_log *log);
 
 // Adds one task's telemetry to a total.
 void telemetry_add(struct telemetry *total, const struct telemetry *more);

@@ -3,7 +3,8 @@
 
 #include "coordinator/print/sheet_text.h"
 #include "proto/base/clock.h"
-#include "proto/wire/claim.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
 
 static const struct column time_columns[] = {
     {"process", "Process", COLUMN_TEXT, NULL},
@@ -18,21 +19,42 @@ static const struct column counter_columns[] = {
     {"result_bytes", "Sent", COLUMN_BYTES, NULL},    {"peak", "Peak memory", COLUMN_BYTES, NULL},
 };
 
-static struct telemetry total_of_kind(const struct run_log *log, enum input_kind kind,
-                                      uint64_t *tasks)
+struct kind_total {
+    const struct logged_task *first;
+    uint64_t tasks;
+    struct telemetry sum;
+};
+
+struct kind_totals {
+    ARRAY(struct kind_total) rows; // in the order in which they began
+};
+
+static int compare_starts(const void *a, const void *b, void *context)
 {
-    struct telemetry total = {0};
-    *tasks = 0;
+    (void)context;
+    return number_compare(((const struct kind_total *)a)->first->start_us,
+                          ((const struct kind_total *)b)->first->start_us);
+}
+
+static struct kind_totals total_by_kind(const struct run_log *log)
+{
+    struct kind_totals totals = {0};
     for (size_t w = 0; w < log->workers.count; w++) {
-        const struct logged_worker *worker = &log->workers.items[w];
-        for (size_t i = 0; i < worker->tasks.count; i++) {
-            if (worker->tasks.items[i].kind == kind) {
-                telemetry_add(&total, &worker->tasks.items[i].telemetry);
-                ++*tasks;
-            }
+        for (size_t i = 0; i < log->workers.items[w].tasks.count; i++) {
+            const struct logged_task *task = &log->workers.items[w].tasks.items[i];
+            size_t at = 0;
+            while (at < totals.rows.count &&
+                   strcmp(totals.rows.items[at].first->kind, task->kind) != 0)
+                at++;
+            if (at == totals.rows.count)
+                array_push(&totals.rows, (struct kind_total){.first = task});
+            totals.rows.items[at].tasks++;
+            telemetry_add(&totals.rows.items[at].sum, &task->telemetry);
         }
     }
-    return total;
+    sort_items(totals.rows.items, totals.rows.count, sizeof *totals.rows.items, compare_starts,
+               NULL);
+    return totals;
 }
 
 static void print_and_free(const char *title, struct sheet_list *list, struct buffer *out)
@@ -63,14 +85,15 @@ void run_log_print_times(const struct run_log *log, struct buffer *out)
             add_time(sheet, log->workers.items[i].name, task_phase_name(phase),
                      total.phases[phase]);
     }
-    for (enum input_kind kind = 0; kind < INPUT_KIND_COUNT; kind++) {
-        uint64_t tasks;
-        struct telemetry total = total_of_kind(log, kind, &tasks);
-        if (tasks)
-            add_time(sheet, "all workers",
-                     arena_printf(&sheet->arena, "read.%s", input_kind_name(kind)),
-                     total.phases[TASK_PHASE_READ]);
+    struct kind_totals totals = total_by_kind(log);
+    for (size_t i = 0; i < totals.rows.count; i++) {
+        const struct logged_task *task = totals.rows.items[i].first;
+        add_time(
+            sheet, "all workers",
+            arena_printf(&sheet->arena, "%s.%s", task->reduces ? "reduce" : "read", task->kind),
+            totals.rows.items[i].sum.phases[TASK_PHASE_READ]);
     }
+    array_free(&totals.rows);
     print_and_free("optmill time report", &list, out);
 }
 
@@ -95,12 +118,11 @@ void run_log_print_counters(const struct run_log *log, struct buffer *out)
         struct telemetry total = run_log_worker_total(worker);
         add_counters(sheet, worker->name, worker->tasks.count, &total);
     }
-    for (enum input_kind kind = 0; kind < INPUT_KIND_COUNT; kind++) {
-        uint64_t tasks;
-        struct telemetry total = total_of_kind(log, kind, &tasks);
-        if (tasks)
-            add_counters(sheet, input_kind_name(kind), tasks, &total);
-    }
+    struct kind_totals totals = total_by_kind(log);
+    for (size_t i = 0; i < totals.rows.count; i++)
+        add_counters(sheet, totals.rows.items[i].first->kind, totals.rows.items[i].tasks,
+                     &totals.rows.items[i].sum);
+    array_free(&totals.rows);
     print_and_free("optmill statistics", &list, out);
     buffer_printf(out, "  retries: %llu; cache hits: %llu, misses: %llu\n",
                   (unsigned long long)log->retries, (unsigned long long)log->cache_hits,

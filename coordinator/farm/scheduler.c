@@ -64,15 +64,10 @@ static int compare_urgency(const void *left, const void *right, void *context)
                                 : number_compare(b->first, a->first);
 }
 
-void scheduler_init(struct scheduler *scheduler, const struct input *inputs, size_t count,
-                    size_t workers, uint64_t patience_us)
+static void init_batches(struct scheduler *scheduler, const struct input *inputs, size_t count,
+                         uint64_t limit, uint64_t patience_us)
 {
     *scheduler = (struct scheduler){.inputs = inputs, .patience_us = patience_us};
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += cost_of(&inputs[i]);
-    uint64_t share = total / (number_max(workers, 1) * TASKS_PER_WORKER);
-    uint64_t limit = number_min(number_max(share, SMALLEST_BATCH), LARGEST_BATCH);
     for (size_t first = 0, length; first < count; first += length) {
         length = batch_length(inputs + first, count - first, limit);
         add_task(scheduler, (struct task){.first = first, .count = length});
@@ -82,6 +77,23 @@ void scheduler_init(struct scheduler *scheduler, const struct input *inputs, siz
         sort_items(queue->waiting.items, queue->waiting.count, sizeof(size_t), compare_urgency,
                    scheduler->tasks.items);
     }
+}
+
+void scheduler_init(struct scheduler *scheduler, const struct input *inputs, size_t count,
+                    size_t workers, uint64_t patience_us)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += cost_of(&inputs[i]);
+    uint64_t share = total / (number_max(workers, 1) * TASKS_PER_WORKER);
+    init_batches(scheduler, inputs, count,
+                 number_min(number_max(share, SMALLEST_BATCH), LARGEST_BATCH), patience_us);
+}
+
+void scheduler_init_unbatched(struct scheduler *scheduler, const struct input *inputs, size_t count,
+                              uint64_t patience_us)
+{
+    init_batches(scheduler, inputs, count, 0, patience_us);
 }
 
 void scheduler_free(struct scheduler *scheduler)

@@ -42,6 +42,10 @@ struct scheduler {
 // Batches small inputs, so that each of `workers` gets several tasks.
 void scheduler_init(struct scheduler *scheduler, const struct input *inputs, size_t count,
                     size_t workers, uint64_t patience_us);
+// The same, with a task for each input.
+void scheduler_init_unbatched(struct scheduler *scheduler, const struct input *inputs, size_t count,
+                              uint64_t patience_us);
+
 void scheduler_free(struct scheduler *scheduler);
 
 // Starts an attempt for a worker of `site`: at the largest waiting task, its site's own first, or

@@ -93,6 +93,8 @@ static bool compose(struct command_line *line, const struct srun_terms *terms,
         roots += add_root(line, terms->paths.items[i]);
     if (farm->cache.path && !farm->cache.is_redis)
         add_root(line, farm->cache.path);
+    if (farm->settings->work_dir && file_make_folders(farm->settings->work_dir, &(struct error){0}))
+        add_root(line, farm->settings->work_dir);
     array_push(&line->words, NULL);
     return true;
 }

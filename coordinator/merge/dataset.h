@@ -4,10 +4,22 @@
 #include "coordinator/names/file_names.h"
 #include "proto/model/problem_table.h"
 
+// Of all remarks, in whichever partition they are.
+enum census { CENSUS_ROWS, CENSUS_UNLOCATED, CENSUS_RECORDED, CENSUS_HOT, CENSUS_COUNT };
+
+enum profile_fit { PROFILE_NOT_ASKED, PROFILE_FITS, PROFILE_MISSES };
+
 struct dataset {
     // Each of the type that its id names; never NULL, but may be empty.
     const void *tables[TABLE_COUNT];
-    // Both are NULL until it is enriched.
+    // NULL unless the remarks are split. Then a partition has just its own, and the coordinator all
+    // other tables.
+    struct board *board;
+
+    // The rest is zero until it is enriched.
     const struct file_names *files;
     const struct dataset *as_read;
+    const struct declarations *declarations;
+    uint64_t census[CENSUS_COUNT];
+    enum profile_fit profile_fit; // whether a function with remarks ran, by the profile
 };

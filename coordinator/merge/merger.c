@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
-#define MAX_QUEUED_BYTES (64 * MIB)
-
 struct arrived_result {
     size_t first, count;
     struct buffer content;
@@ -24,6 +22,7 @@ struct merger {
     struct input *inputs;
     size_t input_count;
     uint64_t *lines; // by input
+    uint64_t most_queued;
     atomic_size_t passed_over;
     ARRAY(pthread_t) threads;
 
@@ -79,6 +78,10 @@ static void merge_result(struct merger *merger, struct arrived_result *result)
             merger->lines[input] = record.lines;
         else if (record.type == RECORD_PASSED_OVER)
             pass_over(merger, &merger->inputs[input]);
+        else if (record.type == RECORD_SPILLED && merger->merged->spill.depot)
+            table_set_add_spilled(merger->merged, record.parcel, &merger->inputs[input]);
+        else if (record.type == RECORD_SPILLED)
+            fail_with(&err, "it names a work folder that the run does not have");
         else if (record.table == TABLE_PROBLEMS && merger->inputs[input].part)
             hold_problem(merger, input, record.segment);
         else
@@ -111,9 +114,10 @@ static void *merge_until_closed(void *context)
 }
 
 struct merger *merger_start(struct table_set *merged, struct input *inputs, size_t count,
-                            unsigned threads)
+                            unsigned threads, uint64_t most_queued)
 {
     struct merger *merger = memory_zeroed(1, sizeof *merger);
+    merger->most_queued = most_queued;
     merger->merged = merged;
     merger->inputs = inputs;
     merger->input_count = count;
@@ -129,7 +133,7 @@ struct merger *merger_start(struct table_set *merged, struct input *inputs, size
 void merger_add(struct merger *merger, size_t first, size_t count, struct buffer result)
 {
     pthread_mutex_lock(&merger->lock);
-    while (merger->threads.count && merger->queued_bytes > MAX_QUEUED_BYTES)
+    while (merger->threads.count && merger->queued_bytes > merger->most_queued)
         pthread_cond_wait(&merger->changed, &merger->lock);
     array_push(&merger->queue, (struct arrived_result){first, count, result});
     merger->queued_bytes += result.size;

@@ -5,10 +5,10 @@
 
 // Borrows `inputs`, whose first_line it fills in.
 struct merger *merger_start(struct table_set *merged, struct input *inputs, size_t count,
-                            unsigned threads);
+                            unsigned threads, uint64_t most_queued);
 
 // Takes over the whole result of the task that read `count` inputs from `first`. Waits if the
-// threads are far behind.
+// threads are more than `most_queued` bytes behind.
 void merger_add(struct merger *merger, size_t first, size_t count, struct buffer result);
 
 // Reports an input that gave no result.

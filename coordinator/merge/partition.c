@@ -5,6 +5,7 @@
 #include "proto/base/cursor.h"
 #include "proto/base/id_map.h"
 #include "proto/model/remarks/remark_extract.h"
+#include "proto/model/remarks/remark_image.h"
 
 // Smaller partitions answer sooner, but repeat more of one another's strings.
 enum { FEWEST_ROWS = 8192, USUAL_ROWS = 16384, MOST_ROWS = 65536 };
@@ -23,12 +24,11 @@ static bool ends_partition(struct bytes name, size_t function_rows, size_t parti
            hash_bytes(name) % (USUAL_ROWS - FEWEST_ROWS) < function_rows;
 }
 
-void partition_plan_build(struct partition_plan *plan, const struct remark_table *table)
+void partition_plan_build(struct partition_plan *plan, const struct remark_table *table,
+                          const struct blocks *blocks)
 {
-    size_t count = table->rows.count, start = 0, end = 0;
+    size_t count = table->rows.count, start = 0, end = 0, block = 0;
     *plan = (struct partition_plan){table, .ids = memory_alloc(count, sizeof *plan->ids)};
-    if (!count)
-        return;
     uint32_t names = interner_count(&table->as_read->strings);
     uint32_t *next = memory_zeroed(names, sizeof *next);
     for (uint32_t row = 0; row < count; row++)
@@ -36,12 +36,15 @@ void partition_plan_build(struct partition_plan *plan, const struct remark_table
     for (uint32_t name = 0; name < names; name++) {
         size_t rows = next[name];
         next[name] = (uint32_t)end;
+        size_t previous = block;
+        block = rows ? blocks_find(blocks, remark_string(table, name)) : block;
+        if (block != previous && end > start)
+            array_push(&plan->ends, start = end);
         for (end += rows; end - start > MOST_ROWS;)
             array_push(&plan->ends, start += MOST_ROWS);
         if (rows && (end == count || ends_partition(remark_string(table, name), rows, end - start)))
             array_push(&plan->ends, start = end);
     }
-    array_push(&plan->ends, count);
     for (uint32_t row = 0; row < count; row++)
         plan->ids[next[name_of(table, row)]++] = row;
     free(next);
@@ -91,7 +94,8 @@ void partition_encode(const struct partition_rows *rows, struct buffer *segment,
     uint32_t *ids = memory_alloc(rows->count, sizeof *ids);
     for (size_t i = 0; i < rows->count; i++)
         ids[i] = table->rows_as_read ? table->rows_as_read[rows->ids[i]] : rows->ids[i];
-    remark_extract_rows(table->as_read, ids, rows->count, !rows->count, segment);
+    remark_extract_rows(table->as_read, ids, rows->count, rows->count ? 0 : EXTRACT_SOURCES,
+                        segment);
     free(ids);
     encode_joins(rows, joins);
 }
@@ -144,25 +148,6 @@ static void tidy_paths(struct partition *partition, struct remark *rows)
     file_names_free(&names);
 }
 
-#define BORROW(array, from) ((array).items = (from).items, (array).count = (from).count)
-
-// A table of the segment's own arrays.
-static struct remark_table table_of(const struct remark_segment *segment, struct arena *arena)
-{
-    struct remark_table table = {0};
-    BORROW(table.strings.strings, segment->strings);
-    BORROW(table.topics, segment->topics);
-    BORROW(table.arguments, segment->arguments);
-    BORROW(table.rows, segment->rows);
-    table.messages.count = segment->message_sizes.count;
-    table.messages.items = arena_alloc(arena, table.messages.count, sizeof *table.messages.items);
-    const uint32_t *arguments = segment->message_arguments.items;
-    for (size_t i = 0; i < table.messages.count; arguments += segment->message_sizes.items[i++])
-        table.messages.items[i] =
-            (struct remark_message){arguments, segment->message_sizes.items[i]};
-    return table;
-}
-
 bool partition_decode(struct partition *partition, struct bytes segment, struct bytes joins,
                       struct error *err)
 {
@@ -178,7 +163,8 @@ bool partition_decode(struct partition *partition, struct bytes segment, struct 
     bool rooted = partition->table.rooted;
     if (!rooted)
         tidy_paths(partition, rows);
-    partition->table = partition->as_read = table_of(&partition->segment, &partition->arena);
+    partition->table = partition->as_read =
+        remark_table_over(&partition->segment, &partition->arena);
     partition->table.rows.items = rows;
     partition->table.rows_as_read = ids;
     partition->table.as_read = &partition->as_read;
@@ -197,5 +183,5 @@ void partition_extract(const struct partition *partition, const uint32_t *ids, s
 {
     // Other paths keep their spelling, since rows that differ in that alone stay apart.
     remark_extract_rows(partition->table.rooted ? &partition->table : &partition->as_read, ids,
-                        count, false, segment);
+                        count, 0, segment);
 }

@@ -3,6 +3,7 @@
 // of the build. So one partition can answer a question by itself.
 #pragma once
 
+#include "coordinator/merge/blocks.h"
 #include "proto/model/remarks/remark_segment.h"
 #include "proto/model/remarks/remark_table.h"
 
@@ -15,10 +16,12 @@ struct partition_plan {
 struct partition_rows {
     const struct remark_table *table; // enriched
     const uint32_t *ids;
-    size_t count; // 0 in the last partition, which holds where to look for sources
+    size_t count; // 0 in a snapshot's last partition, which holds where to look for sources
 };
 
-void partition_plan_build(struct partition_plan *plan, const struct remark_table *table);
+// No partition spans two blocks.
+void partition_plan_build(struct partition_plan *plan, const struct remark_table *table,
+                          const struct blocks *blocks);
 void partition_plan_free(struct partition_plan *plan);
 
 static inline size_t partition_plan_count(const struct partition_plan *plan)

@@ -1,5 +1,6 @@
 #include "coordinator/merge/snapshot_writer.h"
 
+#include "coordinator/merge/board.h"
 #include "coordinator/merge/partition.h"
 #include "coordinator/merge/partition_guide.h"
 #include "coordinator/merge/snapshot_format.h"
@@ -12,17 +13,16 @@
 
 enum { LONGEST_LABEL = 120 };
 
-// Some parts that follow one another, and their entries in the index.
+// Some parts that follow one another, and their entries in the index and in a guide.
 struct packed_parts {
-    struct buffer content, entries;
+    struct buffer content, entries, guide_entry;
 };
 
 struct job {
     enum table_id table;
-    size_t segment; // or partition
+    size_t segment; // or partition; the one after the plan's last has the sources
     bool done;
     struct packed_parts parts;
-    struct buffer guide_entry;
 };
 
 struct snapshot_writer {
@@ -33,6 +33,7 @@ struct snapshot_writer {
 
     pthread_mutex_t lock; // guards `done` and all below
     size_t next;          // the first job that has not gone out
+    size_t partitions;    // that have
     uint64_t size;
     struct buffer index, guide;
 };
@@ -61,27 +62,34 @@ static void pack_part(struct packed_parts *parts, const char *name, uint32_t ver
     buffer_free(&body);
 }
 
+static void packed_parts_free(struct packed_parts *parts)
+{
+    buffer_free(&parts->content);
+    buffer_free(&parts->entries);
+    buffer_free(&parts->guide_entry);
+}
+
 static void send_parts(struct snapshot_writer *writer, struct packed_parts *parts)
 {
     writer->sink.append(writer->sink.context, buffer_bytes(&parts->content));
     writer->size += parts->content.size;
     buffer_add(&writer->index, buffer_bytes(&parts->entries));
-    buffer_free(&parts->content);
-    buffer_free(&parts->entries);
+    packed_parts_free(parts);
 }
 
 struct snapshot_writer *snapshot_writer_new(const struct dataset *dataset,
-                                            struct snapshot_sink sink)
+                                            const struct blocks *blocks, struct snapshot_sink sink)
 {
     struct snapshot_writer *writer = memory_zeroed(1, sizeof *writer);
     writer->dataset = dataset;
     writer->sink = sink;
     pthread_mutex_init(&writer->lock, NULL);
-    partition_plan_build(&writer->plan, dataset->tables[TABLE_REMARKS]);
+    partition_plan_build(&writer->plan, dataset->tables[TABLE_REMARKS], blocks);
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        size_t count = id == TABLE_REMARKS
-                           ? partition_plan_count(&writer->plan)
-                           : table_type_of(id)->segment_count(dataset->as_read->tables[id]);
+        size_t count =
+            id == TABLE_REMARKS
+                ? partition_plan_count(&writer->plan) + (dataset->census[CENSUS_ROWS] > 0)
+                : table_type_of(id)->segment_count(dataset->as_read->tables[id]);
         for (size_t i = 0; i < count; i++)
             array_push(&writer->jobs, (struct job){.table = id, .segment = i});
     }
@@ -97,38 +105,97 @@ size_t snapshot_writer_job_count(const struct snapshot_writer *writer)
     return writer->jobs.count;
 }
 
-static void pack_job(const struct snapshot_writer *writer, struct job *job)
+static void pack_partition(const struct partition_rows *rows, struct packed_parts *parts)
 {
-    const struct table_type *type = table_type_of(job->table);
+    const struct table_type *type = table_type_of(TABLE_REMARKS);
     struct buffer plain = {0}, joins = {0};
-    struct bytes label = BYTES("");
-    if (job->table == TABLE_REMARKS) {
-        struct partition_rows rows = partition_plan_rows(&writer->plan, job->segment);
-        partition_encode(&rows, &plain, &joins);
-        guide_entry_encode(&rows, &job->guide_entry);
-        if (rows.count)
-            label = remark_string(rows.table, rows.table->rows.items[rows.ids[0]].function);
-    } else {
-        type->encode(writer->dataset->as_read->tables[job->table], job->segment, &plain);
-    }
-    pack_part(&job->parts, type->name, type->version, buffer_bytes(&plain), label);
+    partition_encode(rows, &plain, &joins);
+    guide_entry_encode(rows, &parts->guide_entry);
+    struct bytes label =
+        rows->count ? remark_string(rows->table, rows->table->rows.items[rows->ids[0]].function)
+                    : BYTES("");
+    pack_part(parts, type->name, type->version, buffer_bytes(&plain), label);
     if (joins.size)
-        pack_part(&job->parts, PART_JOINS, 1, buffer_bytes(&joins), label);
+        pack_part(parts, PART_JOINS, 1, buffer_bytes(&joins), label);
     buffer_free(&plain);
     buffer_free(&joins);
 }
 
-static void send_job(struct snapshot_writer *writer, struct job *job)
+void snapshot_send_partitions(const struct dataset *dataset, const struct blocks *blocks)
 {
-    buffer_add(&writer->guide, buffer_bytes(&job->guide_entry));
-    buffer_free(&job->guide_entry);
-    size_t next = job->segment + 1;
-    if (job->table == TABLE_REMARKS &&
-        (next % PARTITIONS_PER_GUIDE == 0 || next == partition_plan_count(&writer->plan))) {
-        pack_part(&job->parts, PART_GUIDE, 1, buffer_bytes(&writer->guide), BYTES(""));
+    if (!board_listens(dataset->board))
+        return;
+    struct partition_plan plan;
+    struct buffer letter = {0};
+    partition_plan_build(&plan, dataset->tables[TABLE_REMARKS], blocks);
+    for (size_t i = 0; i < partition_plan_count(&plan); i++) {
+        struct partition_rows rows = partition_plan_rows(&plan, i);
+        struct packed_parts parts = {0};
+        pack_partition(&rows, &parts);
+        buffer_add_sized(&letter, buffer_bytes(&parts.content));
+        buffer_add_sized(&letter, buffer_bytes(&parts.entries));
+        buffer_add_sized(&letter, buffer_bytes(&parts.guide_entry));
+        packed_parts_free(&parts);
+    }
+    board_send(dataset->board, LETTER_SNAPSHOT, buffer_bytes(&letter));
+    buffer_free(&letter);
+    partition_plan_free(&plan);
+}
+
+static bool has_sources(const struct snapshot_writer *writer, const struct job *job)
+{
+    return job->table == TABLE_REMARKS && job->segment == partition_plan_count(&writer->plan);
+}
+
+static void pack_job(const struct snapshot_writer *writer, struct job *job)
+{
+    const struct table_type *type = table_type_of(job->table);
+    if (job->table == TABLE_REMARKS) {
+        struct partition_rows rows = has_sources(writer, job)
+                                         ? (struct partition_rows){.table = writer->plan.table}
+                                         : partition_plan_rows(&writer->plan, job->segment);
+        pack_partition(&rows, &job->parts);
+        return;
+    }
+    struct buffer plain = {0};
+    type->encode(writer->dataset->as_read->tables[job->table], job->segment, &plain);
+    pack_part(&job->parts, type->name, type->version, buffer_bytes(&plain), BYTES(""));
+    buffer_free(&plain);
+}
+
+static void send_partition(struct snapshot_writer *writer, struct packed_parts *parts, bool is_last)
+{
+    buffer_add(&writer->guide, buffer_bytes(&parts->guide_entry));
+    if (++writer->partitions % PARTITIONS_PER_GUIDE == 0 || is_last) {
+        pack_part(parts, PART_GUIDE, 1, buffer_bytes(&writer->guide), BYTES(""));
         writer->guide.size = 0;
     }
-    send_parts(writer, &job->parts);
+    send_parts(writer, parts);
+}
+
+static void forward_partitions(struct snapshot_writer *writer)
+{
+    for (struct letters letters =
+             board_letters(writer->dataset->board, LETTER_SNAPSHOT, (struct buffer){0});
+         letters_next(&letters);) {
+        while (cursor_left(&letters.c)) {
+            struct packed_parts parts = {0};
+            buffer_add(&parts.content, cursor_sized(&letters.c));
+            buffer_add(&parts.entries, cursor_sized(&letters.c));
+            buffer_add(&parts.guide_entry, cursor_sized(&letters.c));
+            send_partition(writer, &parts, false);
+        }
+    }
+}
+
+static void send_job(struct snapshot_writer *writer, struct job *job)
+{
+    if (has_sources(writer, job))
+        forward_partitions(writer);
+    if (job->table == TABLE_REMARKS)
+        send_partition(writer, &job->parts, has_sources(writer, job));
+    else
+        send_parts(writer, &job->parts);
 }
 
 void snapshot_writer_run(struct snapshot_writer *writer, size_t job)

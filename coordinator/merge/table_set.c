@@ -1,9 +1,11 @@
 #include "coordinator/merge/table_set.h"
 
 #include "proto/base/parallel.h"
+#include "proto/model/remarks/remark_merge.h"
 
 void table_set_init(struct table_set *merged)
 {
+    *merged = (struct table_set){0};
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
         merged->dataset.tables[id] = merged->tables[id] = table_type_of(id)->create();
         pthread_mutex_init(&merged->turns[id], NULL);
@@ -16,11 +18,32 @@ void table_set_free(struct table_set *merged)
         table_type_of(id)->destroy(merged->tables[id]);
         pthread_mutex_destroy(&merged->turns[id]);
     }
+    array_free(&merged->spill.parcels.all);
+    array_free(&merged->spill.paths);
+    arena_free(&merged->spill.arena);
+}
+
+void table_set_add_spilled(struct table_set *merged, struct parcel parcel,
+                           const struct input *input)
+{
+    struct spill *spill = &merged->spill;
+    parcel.key = input->kind == INPUT_SNAPSHOT;
+    pthread_mutex_lock(&merged->turns[TABLE_REMARKS]);
+    array_push(&spill->parcels.all, parcel);
+    array_push(&spill->paths, arena_copy(&spill->arena, bytes_of(input->path)).data);
+    pthread_mutex_unlock(&merged->turns[TABLE_REMARKS]);
 }
 
 bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
                      const struct origin *origin, struct error *err)
 {
+    struct spill *spill = &merged->spill;
+    const struct remark_table *remarks = merged->tables[TABLE_REMARKS];
+    if (table == TABLE_REMARKS && spill->depot && remarks->merge->weight > spill->limit) {
+        table_set_add_spilled(merged, spill->depot->store(spill->depot, 0, 0, segment),
+                              origin->inputs);
+        return true;
+    }
     const struct table_type *type = table_type_of(table);
     if (!type->concurrent)
         pthread_mutex_lock(&merged->turns[table]);

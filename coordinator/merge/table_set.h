@@ -8,13 +8,24 @@
 #pragma once
 
 #include "coordinator/merge/dataset.h"
+#include "proto/model/parcel.h"
 
 #include <pthread.h>
+
+// Segments of remarks that were not merged, but put in the work folder.
+struct spill {
+    const struct depot *depot; // NULL if all must be merged
+    uint64_t limit;            // on the weight of those that are
+    struct parcels parcels;    // the key is 1 if it is from a snapshot
+    ARRAY(const char *) paths; // by parcel: of its input
+    struct arena arena;
+};
 
 struct table_set {
     void *tables[TABLE_COUNT];
     pthread_mutex_t turns[TABLE_COUNT];
     struct dataset dataset; // the same tables, for once they are finished
+    struct spill spill;     // under the remarks' turn
 };
 
 void table_set_init(struct table_set *merged);
@@ -23,6 +34,10 @@ void table_set_free(struct table_set *merged);
 // Any number of threads may call this at once.
 bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
                      const struct origin *origin, struct error *err);
+
+// Takes note of a segment that is in the work folder.
+void table_set_add_spilled(struct table_set *merged, struct parcel parcel,
+                           const struct input *input);
 
 // Merges a finished table, or one of its segments.
 void table_set_add_table(struct table_set *merged, enum table_id id, const void *table);

@@ -3,6 +3,19 @@
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
 
+uint64_t remark_key(const struct remark_table *table, uint32_t id)
+{
+    const struct remark_namesake *namesake = namesake_of(table, id);
+    uint64_t key = hash_bytes(remark_string(table, id));
+    return namesake ? hash_mix(key, hash_bytes(remark_string(table, namesake->file))) : key;
+}
+
+uint64_t remark_place_key(const struct remark_table *table, struct remark_place place)
+{
+    return hash_mix(place.file == REMARK_NO_FILE ? 0 : remark_key(table, place.file),
+                    sort_pair(place.line, place.column));
+}
+
 uint32_t namesakes_called(const struct remark_table *table, uint32_t name, uint32_t *end)
 {
     const struct remark_namesake *all = table->namesakes.items;

@@ -20,6 +20,10 @@ static inline uint32_t namesake_name(const struct remark_table *table, uint32_t 
     return namesake ? namesake->name : id;
 }
 
+// Ids are a table's own. These stand for a string, or a place, in every partition.
+uint64_t remark_key(const struct remark_table *table, uint32_t id);
+uint64_t remark_place_key(const struct remark_table *table, struct remark_place place);
+
 // The strings of the functions called `name`, from the result up to `*end`: none, or several.
 uint32_t namesakes_called(const struct remark_table *table, uint32_t name, uint32_t *end);
 

@@ -94,6 +94,7 @@ bool remark_names_keep(struct remark_names *names, const char *demangler, unsign
                        struct error *err)
 {
     names->readable = memory_alloc(interner_count(&names->table->strings), sizeof *names->readable);
+    names->by_command = demangler;
     struct naming naming = {.names = names};
     find_symbols(&naming);
     size_t turns = number_divide_up(naming.symbols.count, NAMES_PER_TURN);
@@ -115,6 +116,17 @@ void remark_names_free(struct remark_names *names)
     free(names->readable);
     free(names->names_function);
     *names = (struct remark_names){0};
+}
+
+struct bytes remark_names_of_text(const struct remark_names *names, struct bytes name,
+                                  struct buffer *scratch)
+{
+    uint32_t id;
+    if (names->by_command && interner_find(&names->table->strings, name, &id))
+        return names->readable[id];
+    scratch->size = 0;
+    demangle(name, scratch);
+    return buffer_bytes(scratch);
 }
 
 struct bytes remark_names_readable(const struct remark_names *names, uint32_t id,

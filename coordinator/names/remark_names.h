@@ -7,6 +7,7 @@ struct remark_names {
     const struct remark_table *table;
     struct bytes *readable; // by string id, once they are kept; a string that is no name as it is
     bool *names_function;   // by string id: an argument with this key has a linkage name as value
+    bool by_command;
     ARRAY(struct arena) arenas;
 };
 
@@ -24,6 +25,10 @@ struct bytes remark_names_readable(const struct remark_names *names, uint32_t id
                                    struct buffer *scratch);
 struct bytes remark_names_value(const struct remark_names *names,
                                 const struct remark_argument *argument, struct buffer *scratch);
+
+// The same for a linkage name that the table may lack.
+struct bytes remark_names_of_text(const struct remark_names *names, struct bytes name,
+                                  struct buffer *scratch);
 
 // Appends a message's text.
 void remark_names_message(const struct remark_names *names, uint32_t message, struct buffer *out);

@@ -29,23 +29,30 @@ static void tell_namesakes_apart(struct sheet *sheet, const struct remark_table 
     }
 }
 
-// The first view shows the findings, which no other needs, so they are worked out meanwhile.
+static struct findings_request findings_request_of(const struct report *report,
+                                                   const struct report_request *request)
+{
+    return (struct findings_request){report->dataset, &report->ownership, &report->remarks,
+                                     request->findings->limit};
+}
+
+// The first view shows the findings, which no other needs, so they are ranked meanwhile.
 static void build_view(void *context, size_t i)
 {
     const struct building *building = context;
     struct report *report = building->report;
+    struct findings_request request = findings_request_of(report, building->request);
     if (i == 0)
-        findings_build(&report->findings, &(struct findings_request){
-                                              report->dataset, &report->ownership, &report->remarks,
-                                              building->request->findings->limit});
+        findings_rank(&report->findings, &request);
     if (view_at(i)->build)
         view_at(i)->build(report, &building->lists[i]);
     for (size_t s = 0; s < building->lists[i].sheets.count; s++)
         tell_namesakes_apart(building->lists[i].sheets.items[s], report->remarks.table);
 }
 
-static void build_views(struct report *report, const struct report_request *request)
+void report_conclude(struct report *report, const struct report_request *request)
 {
+    remark_counts_finish(&report->counts, report->dataset->board);
     size_t count = 0;
     while (view_at(count))
         count++;
@@ -59,7 +66,7 @@ static void build_views(struct report *report, const struct report_request *requ
     free(building.lists);
 }
 
-bool report_build(struct report *report, const struct report_request *request)
+bool report_judge(struct report *report, const struct report_request *request)
 {
     *report = (struct report){.dataset = request->dataset,
                               .comparison = request->comparison,
@@ -73,16 +80,29 @@ bool report_build(struct report *report, const struct report_request *request)
         return false;
     }
     report->remarks = remark_filter_select(request->filter, &report->names);
-    if (!request->remarks_only) {
-        ownership_build(&report->ownership, remarks, &request->findings->ownership);
-        build_views(report, request);
-    }
+    if (request->remarks_only)
+        return true;
+    struct board *board = report->dataset->board;
+    ownership_build(&report->ownership, remarks, &request->findings->ownership, board);
+    struct findings_request findings = findings_request_of(report, request);
+    if (!findings_triage(&report->findings, &findings))
+        return false;
+    remark_counts_begin(&report->counts, &report->remarks, board);
     return true;
+}
+
+bool report_build(struct report *report, const struct report_request *request)
+{
+    bool ok = report_judge(report, request);
+    if (ok && !request->remarks_only)
+        report_conclude(report, request);
+    return ok;
 }
 
 void report_free(struct report *report)
 {
     free(report->remarks.rows);
+    array_free(&report->counts.by_topic);
     sheet_list_free(&report->sheets);
     findings_free(&report->findings);
     if (report->ownership.rules)

@@ -3,7 +3,6 @@
 #include "coordinator/print/sheet_text.h"
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/report/findings/formats.h"
-#include "coordinator/report/views/remark_view.h"
 
 enum { MOST_SKIPPED_LISTED = 20 };
 
@@ -15,11 +14,12 @@ static void add_count(struct buffer *out, uint64_t count, const char *after)
 
 static void print_counts(const struct report *report, struct buffer *out)
 {
-    struct remark_counts counts = remark_counts_of(&report->remarks);
-    if (counts.read || report_filtered_out(report)) {
-        add_count(out, counts.read, counts.read == 1 ? " remark read, " : " remarks read, ");
-        add_count(out, counts.located, " with a place in the source, ");
-        add_count(out, counts.unique, " of those unique.\n");
+    const uint64_t *counts = report->counts.of;
+    if (counts[REMARKS_READ] || report_filtered_out(report)) {
+        add_count(out, counts[REMARKS_READ],
+                  counts[REMARKS_READ] == 1 ? " remark read, " : " remarks read, ");
+        add_count(out, counts[REMARKS_LOCATED], " with a place in the source, ");
+        add_count(out, counts[REMARKS_UNIQUE], " of those unique.\n");
     }
     if (report_filtered_out(report))
         add_count(out, report_filtered_out(report), " more left out by the filters.\n");

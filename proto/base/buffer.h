@@ -66,6 +66,12 @@ static inline void buffer_add_sized(struct buffer *buffer, struct bytes bytes)
     buffer_add(buffer, bytes);
 }
 
+static inline void buffer_add_ulebs(struct buffer *buffer, const uint64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        buffer_add_uleb(buffer, values[i]);
+}
+
 void buffer_add_sleb(struct buffer *buffer, int64_t value);
 void buffer_add_little_endian(struct buffer *buffer, uint64_t value, size_t width);
 void buffer_add_decimal(struct buffer *buffer, uint64_t value);

@@ -2,6 +2,8 @@
 
 #include "proto/base/number.h"
 
+#include <ctype.h>
+
 int bytes_compare(struct bytes a, struct bytes b)
 {
     size_t shared = number_min(a.size, b.size);
@@ -58,4 +60,16 @@ bool bytes_to_uint(struct bytes text, uint64_t *value)
     }
     *value = sum;
     return text.size > 0;
+}
+
+bool bytes_to_size(struct bytes text, uint64_t *size)
+{
+    static const char units[] = "KMGT";
+    const char *unit =
+        text.size ? memchr(units, toupper((uint8_t)text.data[text.size - 1]), strlen(units)) : NULL;
+    text.size -= unit != NULL;
+    if (!bytes_to_uint(text, size))
+        return false;
+    *size = number_multiply(*size, unit ? KIB << 10 * (unit - units) : 1);
+    return *size;
 }

@@ -65,3 +65,6 @@ bool bytes_next_line(struct bytes *rest, struct bytes *line);
 
 // False unless `text` is one or more decimal digits whose value fits.
 bool bytes_to_uint(struct bytes text, uint64_t *value);
+
+// The same for a number of bytes above 0, which may end in K, M, G or T.
+bool bytes_to_size(struct bytes text, uint64_t *size);

@@ -67,6 +67,12 @@ static inline uint64_t cursor_uleb(struct cursor *c)
     return cursor_long_uleb(c);
 }
 
+static inline void cursor_ulebs(struct cursor *c, uint64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = cursor_uleb(c);
+}
+
 int64_t cursor_sleb(struct cursor *c);
 
 // A ULEB128 that must be below `limit`: an index into a table, or a member of an enum.

@@ -124,15 +124,7 @@ const char *cache_address_export(const struct cache_address *address, bool with_
 
 bool cache_size_parse(const char *text, uint64_t *size, struct error *err)
 {
-    static const char units[] = "KMGT";
     *size = DEFAULT_SIZE;
-    if (!text)
-        return true;
-    struct bytes digits = {text, strspn(text, "0123456789")};
-    const char *suffix = text + digits.size;
-    const char *unit = *suffix && !suffix[1] ? strchr(units, toupper((uint8_t)*suffix)) : NULL;
-    if (!bytes_to_uint(digits, size) || !*size || (*suffix && !unit))
-        return fail_with(err, "--cache-size takes a size such as 500M or 20G");
-    *size = number_multiply(*size, unit ? KIB << 10 * (unit - units) : 1);
-    return true;
+    return !text || bytes_to_size(bytes_of(text), size) ||
+           fail_with(err, "--cache-size takes a size such as 500M or 20G");
 }

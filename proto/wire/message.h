@@ -32,6 +32,9 @@ enum message_type {
     MESSAGE_STOP,      // coordinator: the run is over, or I have noted your goodbye
     MESSAGE_CHECK,     // worker: is my file yours?
     MESSAGE_DIGEST,    // coordinator: its stamp, and if that differs, a digest of the range
+    MESSAGE_SPILL,     // coordinator: this is the work folder; keep remarks there if you reach it
+    MESSAGE_REDUCE,    // coordinator: run this reducer on these parcels
+    MESSAGE_STORE,     // worker: add this to my attempt's file in the work folder
     MESSAGE_TYPE_COUNT
 };
 
@@ -56,10 +59,10 @@ struct message {
 
     struct bytes version, name;
     struct bytes offer;   // the same for all workers that offer the same files; or empty
-    struct bytes path;    // WELCOME: the coordinator's working folder; FETCH, CHECK: the file
+    struct bytes path;    // WELCOME, SPILL: a folder of the coordinator's; FETCH, CHECK: the file
     struct bytes cache;   // its address, or empty
-    struct bytes text;    // for people
-    struct bytes content; // TASK: each input's stamp, in 8 bytes
+    struct bytes text;    // for people; REDUCE: the reducer
+    struct bytes content; // TASK: each input's stamp, in 8 bytes; REDUCE: terms, parcels
     uint64_t lease_ms, cache_size;
     uint64_t bytes_read, steps; // `steps` grows as long as the worker is not stuck
     uint64_t offset, size;      // FETCH, CHECK: of the range; DATA: `size` is that of the file

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "proto/base/cursor.h"
+#include "proto/model/parcel.h"
 #include "proto/model/table.h"
 
 enum record_type {
     RECORD_SEGMENT,
     RECORD_LINES,       // how many newlines the input's part holds
     RECORD_PASSED_OVER, // the input is not one of ours
+    RECORD_SPILLED,     // a segment of remarks is in the work folder
     RECORD_TYPE_COUNT
 };
 
@@ -18,6 +20,7 @@ struct record {
     enum table_id table;
     uint64_t lines;
     struct bytes segment;
+    struct parcel parcel;
 };
 
 // Appends all of the record but its segment's bytes, which the caller sends next.

@@ -19,14 +19,16 @@ void fuzz_write_snapshot(const struct dataset *dataset, struct buffer *snapshot,
 {
     struct enriched enriched;
     enrich(&enriched, dataset, 1);
+    struct blocks blocks;
+    blocks_of_table(&blocks, dataset->tables[TABLE_REMARKS], 1);
     struct snapshot_writer *writer =
-        snapshot_writer_new(&enriched.dataset, (struct snapshot_sink){append, snapshot});
+        snapshot_writer_new(&enriched.dataset, &blocks, (struct snapshot_sink){append, snapshot});
     for (size_t job = snapshot_writer_job_count(writer); job--;)
         snapshot_writer_run(writer, job);
     snapshot_writer_finish(writer);
 
     struct partition_plan plan;
-    partition_plan_build(&plan, &enriched.remarks);
+    partition_plan_build(&plan, &enriched.remarks, &blocks);
     if (partition && partition_plan_count(&plan)) {
         struct partition_rows rows = partition_plan_rows(&plan, 0);
         struct buffer segment = {0}, joins = {0};
@@ -38,6 +40,7 @@ void fuzz_write_snapshot(const struct dataset *dataset, struct buffer *snapshot,
         buffer_free(&joins);
     }
     partition_plan_free(&plan);
+    blocks_free(&blocks);
     enriched_free(&enriched);
 }
 

@@ -269,7 +269,8 @@ static void check_stages(struct search *search, uint32_t id)
 static bool is_the_projects(struct search *search, struct bytes path)
 {
     if (!search->ownership.rules)
-        ownership_build(&search->ownership, search->remarks->identities.sides[NEW].table, NULL);
+        ownership_build(&search->ownership, search->remarks->identities.sides[NEW].table, NULL,
+                        NULL);
     return ownership_owns_path(&search->ownership, path);
 }
 

@@ -25,7 +25,7 @@ static bool *find_rust_files(const struct remark_table *table)
     bool *is_rust = NULL;
     for (size_t i = 0; i < table->sources.count; i++) {
         struct bytes path = remark_string(table, table->sources.items[i].file);
-        if (!bytes_ends_with(path, BYTES(".rs")) || path.data[0] == '/')
+        if (!remark_path_is_in_crate(path))
             continue;
         is_rust =
             is_rust ? is_rust : memory_zeroed(interner_count(&table->strings), sizeof *is_rust);

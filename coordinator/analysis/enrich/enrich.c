@@ -2,9 +2,9 @@
 
 #include "coordinator/analysis/enrich/name_recovery.h"
 #include "coordinator/analysis/enrich/object_repeats.h"
-#include "coordinator/analysis/enrich/remark_heat.h"
 #include "coordinator/analysis/enrich/remark_identity.h"
 #include "coordinator/analysis/enrich/trace_identity.h"
+#include "coordinator/merge/board.h"
 #include "proto/model/object/function_table.h"
 
 // Puts a copy in the table's place, as a snapshot would give it back, and returns that.
@@ -34,7 +34,51 @@ static void add_files_of_objects(struct file_names *files, const struct dataset 
         file_names_add(files, locations->variable_files.items[i]);
 }
 
-void enrich(struct enriched *enriched, const struct dataset *as_read, unsigned threads)
+static void take_census(uint64_t census[CENSUS_COUNT], const struct remark_table *table)
+{
+    census[CENSUS_ROWS] = table->rows.count;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct remark *row = &table->rows.items[i];
+        census[CENSUS_UNLOCATED] += !remark_is_located(row);
+        census[CENSUS_RECORDED] += row->hotness_source == HOTNESS_RECORDED;
+        census[CENSUS_HOT] += row->hotness > 0;
+    }
+}
+
+enum { WANTS_NAMES = 1, WANTS_STARTS = 2 };
+
+// Gives sample profiles their names, and the lines that their offsets count from.
+static bool join_samples(struct enriched *enriched, unsigned threads)
+{
+    const struct dataset *dataset = &enriched->dataset;
+    const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
+    struct board *board = dataset->board;
+    bool any = profile_names_count(&samples->names);
+    uint64_t wants = board_announce_number(
+        board, NEWS_WANTS,
+        (sample_names_are_hashed(samples) ? WANTS_NAMES : 0) |
+            (any && declarations_need_remarks(dataset->tables[TABLE_FUNCTIONS]) ? WANTS_STARTS
+                                                                                : 0));
+    struct buffer starts = {0};
+    if (wants & WANTS_STARTS && (!board || board_listens(board)))
+        starts = declarations_survey(&enriched->remarks);
+    board_send(wants & WANTS_STARTS ? board : NULL, LETTER_STARTS, buffer_bytes(&starts));
+    if (wants & WANTS_NAMES && board_listens(board))
+        sample_names_exchange(dataset);
+    bool met = !wants || board_meet(board);
+    if (!met || !any) {
+        buffer_free(&starts);
+        return met;
+    }
+    declarations_build(&enriched->declarations, dataset, starts);
+    if (wants & WANTS_NAMES) {
+        sample_names_receive(dataset, &enriched->remarks.strings);
+        recover_sample_names(take_copy(enriched, TABLE_SAMPLES, threads), dataset, true, threads);
+    }
+    return true;
+}
+
+bool enrich(struct enriched *enriched, const struct dataset *as_read, unsigned threads)
 {
     *enriched = (struct enriched){.dataset = *as_read};
     struct dataset *dataset = &enriched->dataset;
@@ -45,15 +89,21 @@ void enrich(struct enriched *enriched, const struct dataset *as_read, unsigned t
 
     dataset->files = &enriched->files;
     dataset->as_read = as_read;
+    dataset->declarations = &enriched->declarations;
     add_files_of_objects(&enriched->files, as_read);
     traces_identify(&enriched->traces, as_read->tables[TABLE_TRACES], &enriched->files);
     dataset->tables[TABLE_TRACES] = &enriched->traces;
-    remarks_identify(&enriched->remarks, as_read, &enriched->files, problems);
+    take_census(dataset->census, as_read->tables[TABLE_REMARKS]);
+    board_add_all(dataset->board, NOTE_CENSUS, dataset->census, CENSUS_COUNT);
+    if (!remarks_identify(&enriched->remarks, as_read, &enriched->files, problems))
+        return false;
+    board_take_all(dataset->board, NOTE_CENSUS, dataset->census, CENSUS_COUNT);
     dataset->tables[TABLE_REMARKS] = &enriched->remarks;
-
-    if (sample_names_are_hashed(dataset->tables[TABLE_SAMPLES]))
-        recover_sample_names(take_copy(enriched, TABLE_SAMPLES, threads), dataset, true, threads);
-    enriched->remarks.estimates = enriched->estimates = remark_heat_estimate(dataset);
+    if (!join_samples(enriched, threads) || !remark_heat_estimate(&enriched->heat, dataset))
+        return false;
+    enriched->remarks.estimates = enriched->heat.estimates;
+    dataset->profile_fit = enriched->heat.fit;
+    return true;
 }
 
 void enriched_free(struct enriched *enriched)
@@ -61,7 +111,8 @@ void enriched_free(struct enriched *enriched)
     if (!enriched->dataset.as_read)
         return;
     table_set_free(&enriched->copies);
-    free(enriched->estimates);
+    declarations_free(&enriched->declarations);
+    free(enriched->heat.estimates);
     identified_remarks_free(&enriched->remarks);
     trace_table_free(&enriched->traces);
     file_names_free(&enriched->files);

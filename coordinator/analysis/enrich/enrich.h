@@ -4,6 +4,8 @@
 // Snapshots store the first, and the stand-ins for LLVM's tools use it; all else uses the second.
 #pragma once
 
+#include "coordinator/analysis/enrich/declarations.h"
+#include "coordinator/analysis/enrich/remark_heat.h"
 #include "coordinator/merge/table_set.h"
 #include "proto/model/compile/trace_table.h"
 #include "proto/model/remarks/remark_table.h"
@@ -16,12 +18,13 @@ struct enriched {
     struct file_names files;
     struct remark_table remarks;
     struct trace_table traces;
-    uint64_t *estimates;
+    struct declarations declarations;
+    struct remark_heat heat;
     struct table_set copies; // of the tables that are added to
 };
 
-// `as_read` must outlive the result.
-void enrich(struct enriched *enriched, const struct dataset *as_read, unsigned threads);
+// `as_read` must outlive the result. False as board_meet is.
+bool enrich(struct enriched *enriched, const struct dataset *as_read, unsigned threads);
 
 // Takes a zeroed one.
 void enriched_free(struct enriched *enriched);

@@ -1,7 +1,10 @@
 #include "coordinator/analysis/enrich/name_recovery.h"
 
+#include "coordinator/merge/board.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"
+#include "proto/base/sort.h"
+#include "proto/model/compile/trace_table.h"
 #include "proto/model/object/function_table.h"
 #include "proto/model/profile/instr_table.h"
 #include "proto/model/remarks/remark_table.h"
@@ -55,8 +58,42 @@ void recover_sample_names(struct sample_table *table, const struct dataset *sour
         offer(&recovery, profile_name_text(&records->set.names, i),
               profile_name_guid(&records->set.names, i));
     offer_all(&recovery, &((const struct remark_table *)sources->tables[TABLE_REMARKS])->strings);
+    offer_all(&recovery, &((const struct trace_table *)sources->tables[TABLE_TRACES])->strings);
     for (size_t kind = 0; from_symbol_lists && kind < SAMPLE_KIND_COUNT; kind++)
         offer_all(&recovery, &table->profiles[kind].symbols);
     if (recovery.found)
         sample_table_reorder(table, threads);
+}
+
+static size_t count_hashed(const struct profile_names *names)
+{
+    return COUNT_BEFORE(profile_names_count(names), i, !profile_name_text(names, (uint32_t)i).size);
+}
+
+void sample_names_exchange(const struct dataset *dataset)
+{
+    const struct remark_table *remarks = dataset->tables[TABLE_REMARKS];
+    const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
+    for (uint32_t id = 0; id < interner_count(&remarks->strings); id++) {
+        struct bytes name = remark_string(remarks, id);
+        for (size_t cuts = 0; cuts <= FUNCTION_MOST_SUFFIXES; cuts++) {
+            board_tell(dataset->board, note_key(NOTE_NAME_OF_HASH, hash_md5_low(name)), name);
+            if (!function_cut_suffix(&name))
+                break;
+        }
+    }
+    for (uint32_t i = 0, count = (uint32_t)count_hashed(&samples->names); i < count; i++)
+        board_ask(dataset->board,
+                  note_key(NOTE_NAME_OF_HASH, profile_name_guid(&samples->names, i)));
+}
+
+void sample_names_receive(const struct dataset *dataset, struct interner *strings)
+{
+    const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
+    for (uint32_t i = 0, count = (uint32_t)count_hashed(&samples->names); i < count; i++) {
+        struct answer answer = board_answer(
+            dataset->board, note_key(NOTE_NAME_OF_HASH, profile_name_guid(&samples->names, i)));
+        if (answer.count)
+            interner_add(strings, cursor_sized(&answer.values));
+    }
 }

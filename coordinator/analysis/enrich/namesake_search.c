@@ -1,5 +1,7 @@
 #include "coordinator/analysis/enrich/namesake_search.h"
 
+#include "coordinator/analysis/enrich/homes.h"
+#include "proto/base/id_map.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
@@ -13,82 +15,12 @@ struct sighting {
     enum witness witness;
 };
 
-struct search {
-    struct remark_table *table;
-    struct remark_place *first_seen; // by string, for BY_REMARKS; line 0 if it was not
-    struct id_map seen;              // by name and file, of those that were seen in a second file
-    ARRAY(struct sighting) sightings;
-};
-
-static void add_sighting(struct search *search, uint32_t name, struct remark_place place,
-                         enum witness witness)
-{
-    if (id_map_add(&search->seen, hash_mix(hash_mix(0, witness), sort_pair(name, place.file))) ==
-        search->sightings.count)
-        array_push(&search->sightings, (struct sighting){{name, place.file, place.line}, witness});
-}
-
-static void see_in_remark(struct search *search, uint32_t name, struct remark_place place)
-{
-    struct remark_place *first = &search->first_seen[name];
-    if (place.file == REMARK_NO_FILE || !place.line)
-        return;
-    if (!first->line)
-        *first = place;
-    if (first->file != place.file) {
-        add_sighting(search, name, *first, BY_REMARKS);
-        add_sighting(search, name, place, BY_REMARKS);
-    }
-}
-
-// Code generation reports at a function's first line, and the inliner gives the places of both
-// functions. A callee's may be a mere declaration, unless it was inlined.
-static void survey_remarks(struct search *search, const uint32_t *row_files)
-{
-    const struct remark_table *table = search->table;
-    uint32_t caller = UINT32_MAX, callee = UINT32_MAX, stack_size = UINT32_MAX;
-    interner_find(&table->strings, BYTES("Caller"), &caller);
-    interner_find(&table->strings, BYTES("Callee"), &callee);
-    interner_find(&table->strings, BYTES("StackSize"), &stack_size);
-    for (size_t i = 0; i < table->arguments.count; i++)
-        if (table->arguments.items[i].key == caller)
-            see_in_remark(search, table->arguments.items[i].value, table->arguments.items[i].place);
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct remark *row = &table->rows.items[i];
-        const struct remark_topic *topic = remark_topic_of(table, row);
-        if (topic->name == stack_size && !row->place.column)
-            see_in_remark(search, row->function,
-                          (struct remark_place){row_files[i], row->place.line, 0});
-        const struct remark_argument *inlined =
-            topic->kind == REMARK_PASSED ? remark_find_argument(table, row, callee) : NULL;
-        if (inlined)
-            see_in_remark(search, inlined->value, inlined->place);
-    }
-}
-
-static void survey_objects(struct search *search, const struct function_table *functions)
-{
-    const struct function *rows = functions->rows.items;
-    struct interner *strings = &search->table->strings;
-    for (size_t i = 0; i < functions->rows.count; i++) {
-        bool shared = (i && rows[i - 1].guid == rows[i].guid) ||
-                      (i + 1 < functions->rows.count && rows[i + 1].guid == rows[i].guid);
-        if (!shared || !rows[i].line || !rows[i].file.size)
-            continue;
-        uint32_t name = interner_add(strings, rows[i].name);
-        add_sighting(search, name,
-                     (struct remark_place){interner_add(strings, rows[i].file), rows[i].line, 0},
-                     BY_OBJECTS);
-    }
-}
-
 static int compare_sightings(const void *left, const void *right, void *table)
 {
     const struct sighting *a = left, *b = right;
     struct bytes here = remark_string(table, a->function.file),
                  there = remark_string(table, b->function.file);
-    int order = number_compare(a->function.name, b->function.name);
-    order = order ? order : bytes_compare(path_name(here), path_name(there));
+    int order = bytes_compare(path_name(here), path_name(there));
     order = order ? order : bytes_compare(here, there);
     return order ? order : number_compare(a->witness, b->witness);
 }
@@ -124,24 +56,41 @@ static void add_namesakes(struct remark_table *table, const struct sighting *sig
         table->namesakes.count = first;
 }
 
-void namesakes_search(struct remark_table *table, const uint32_t *row_files,
-                      const struct function_table *functions)
+struct sightings {
+    ARRAY(struct sighting) all;
+    struct id_map seen; // by witness and file
+};
+
+// The most trusted home in each file gives the line.
+static void add_sightings(struct sightings *sightings, const struct remark_home *homes,
+                          size_t count, enum witness witness)
 {
-    struct search search = {table, .first_seen = memory_zeroed(interner_count(&table->strings),
-                                                               sizeof(struct remark_place))};
-    survey_remarks(&search, row_files);
-    free(search.first_seen);
-    survey_objects(&search, functions);
-    struct sighting *all = search.sightings.items;
-    sort_items(all, search.sightings.count, sizeof *all, compare_sightings, table);
-    for (size_t first = 0, end = 0; first < search.sightings.count; first = end) {
-        while (end < search.sightings.count && all[end].function.name == all[first].function.name)
-            end++;
-        add_namesakes(table, all + first, end - first);
+    for (const struct remark_home *home = homes; home < homes + count; home++)
+        if (home_is_definition(home) &&
+            id_map_add(&sightings->seen, sort_pair(witness, home->file)) == sightings->all.count)
+            array_push(&sightings->all,
+                       (struct sighting){{home->name, home->file, home->line}, witness});
+}
+
+void namesakes_search(struct remark_table *table)
+{
+    struct sightings sightings = {0};
+    for (size_t first = 0, end; first < table->homes.count; first = end) {
+        end = homes_end_of_name(table, first);
+        const struct remark_home *homes = &table->homes.items[first];
+        size_t by_remarks = COUNT_BEFORE(end - first, i, homes[i].witness != HOME_IN_OBJECT);
+        if (homes_differ(homes, by_remarks))
+            add_sightings(&sightings, homes, by_remarks, BY_REMARKS);
+        add_sightings(&sightings, homes + by_remarks, end - first - by_remarks, BY_OBJECTS);
+        sort_items(sightings.all.items, sightings.all.count, sizeof *sightings.all.items,
+                   compare_sightings, table);
+        add_namesakes(table, sightings.all.items, sightings.all.count);
+        sightings.all.count = 0;
+        id_map_reset(&sightings.seen);
     }
     table->first_namesake = interner_count(&table->strings);
     for (size_t i = 0; i < table->namesakes.count; i++)
         interner_add_again(&table->strings, table->namesakes.items[i].name);
-    id_map_free(&search.seen);
-    array_free(&search.sightings);
+    id_map_free(&sightings.seen);
+    array_free(&sightings.all);
 }

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/enrich/profile_heat.h"
 
 #include "coordinator/analysis/enrich/declarations.h"
+#include "proto/base/cursor.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
@@ -149,9 +150,21 @@ static void order_lines(struct profile_heat *heat, const uint32_t *new_functions
     free(unordered);
 }
 
-static uint64_t key_of(uint64_t guid, const struct remark_namesake *namesake)
+static uint64_t key_of(uint64_t guid, struct bytes home)
 {
-    return namesake ? hash_mix(guid, namesake->file) : guid;
+    return home.size ? hash_mix(guid, hash_bytes(home)) : guid;
+}
+
+static void index_functions(struct profile_heat *heat)
+{
+    const struct function_heat *functions = heat->functions.items;
+    for (uint32_t i = 0; i < heat->functions.count; i++)
+        symbol_index_add(&heat->index, key_of(functions[i].guid, functions[i].home), i);
+    // A name by itself leads to its hottest function.
+    for (uint32_t i = 0; i < heat->functions.count; i++)
+        symbol_index_add(&heat->index, functions[i].guid, i);
+    for (uint32_t i = 0; i < heat->functions.count; i++)
+        symbol_index_add_stems(&heat->index, functions[i].name, i);
 }
 
 // Keeps the functions that are `wanted`, or all, and puts everything in order.
@@ -171,15 +184,8 @@ static void finish(struct profile_heat *heat, const bool *wanted)
         heat->functions.items[i] = unordered[order[i].id];
         new_functions[order[i].id] = i;
         add_to(&heat->total, heat->functions.items[i].self);
-        symbol_index_add(&heat->index,
-                         key_of(heat->functions.items[i].guid, heat->functions.items[i].namesake),
-                         i);
     }
-    // A name by itself leads to its hottest function.
-    for (uint32_t i = 0; i < count; i++)
-        symbol_index_add(&heat->index, heat->functions.items[i].guid, i);
-    for (uint32_t i = 0; i < count; i++)
-        symbol_index_add_stems(&heat->index, heat->functions.items[i].name, i);
+    index_functions(heat);
     order_lines(heat, new_functions);
     free(new_functions);
     free(order);
@@ -196,14 +202,13 @@ void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *
     struct gathering gathering = {.heat = heat,
                                   .declared = memory_alloc(names, sizeof *gathering.declared),
                                   .seen = memory_zeroed(names, sizeof(bool))};
-    struct declarations declarations = {0};
-    if (!(kind & SAMPLE_PROBES))
-        declarations_build(&declarations, dataset);
     array_reserve(&heat->functions, names);
     for (uint32_t name = 0; name < names; name++) {
         uint64_t guid = profile_name_guid(&table->names, name);
-        gathering.declared[name] =
-            declarations_find(&declarations, guid, profile_name_text(&table->names, name));
+        gathering.declared[name] = kind & SAMPLE_PROBES
+                                       ? NULL
+                                       : declarations_find(dataset->declarations, guid,
+                                                           profile_name_text(&table->names, name));
         array_push(&heat->functions, (struct function_heat){.name = profile_name_shown(
                                                                 &table->names, name, &heat->arena),
                                                             .guid = guid});
@@ -213,7 +218,6 @@ void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *
         add_node(&gathering, 0);
     }
     finish(heat, gathering.seen);
-    declarations_free(&declarations);
     id_map_free(&gathering.lines);
     id_map_free(&gathering.inlined);
     free(gathering.declared);
@@ -230,17 +234,16 @@ static struct bytes without_file(struct bytes name)
     return end ? bytes_between(end + 1, name.data + name.size) : name;
 }
 
-static const struct remark_namesake *namesake_named(const struct dataset *dataset,
-                                                    struct bytes whole, struct bytes name)
+static struct bytes home_named(const struct dataset *dataset, struct bytes whole, struct bytes name)
 {
     const struct remark_table *remarks = dataset->tables[TABLE_REMARKS];
     if (name.size == whole.size || !name_is_shared(remarks, name))
-        return NULL;
+        return BYTES("");
     struct buffer file = {0};
     path_tidy(bytes_between(whole.data, name.data - 1), &file);
     const struct remark_namesake *namesake = namesake_find(remarks, name, buffer_bytes(&file));
     buffer_free(&file);
-    return namesake;
+    return namesake ? remark_string(remarks, namesake->file) : BYTES("");
 }
 
 void profile_heat_from_records(struct profile_heat *heat, const struct dataset *dataset,
@@ -258,12 +261,12 @@ void profile_heat_from_records(struct profile_heat *heat, const struct dataset *
             continue;
         struct bytes whole = profile_name_text(&table->set.names, record->name),
                      name = without_file(whole);
-        const struct remark_namesake *namesake = namesake_named(dataset, whole, name);
+        struct bytes home = home_named(dataset, whole, name);
         uint64_t guid = hash_md5_low(name);
-        uint32_t id = id_map_add(&guids, key_of(guid, namesake));
+        uint32_t id = id_map_add(&guids, key_of(guid, home));
         if (id >= heat->functions.count)
             array_push(&heat->functions,
-                       (struct function_heat){.name = name, .guid = guid, .namesake = namesake});
+                       (struct function_heat){.name = name, .guid = guid, .home = home});
         struct function_heat *function = &heat->functions.items[id];
         function->self = function->total = number_add(function->total, instr_record_total(record));
         add_to(&function->peak, instr_record_peak(record));
@@ -289,6 +292,57 @@ void profile_heat_build(struct profile_heat *heat, const struct dataset *dataset
             profile_heat_from_records(heat, dataset, &records->profiles.items[i]);
 }
 
+void profile_heat_encode(const struct profile_heat *heat, struct buffer *out)
+{
+    buffer_add_uleb(out, heat->functions.count);
+    for (size_t i = 0; i < heat->functions.count; i++) {
+        const struct function_heat *function = &heat->functions.items[i];
+        const uint64_t numbers[] = {function->guid, function->self, function->entries,
+                                    function->peak, function->has_lines};
+        buffer_add_sized(out, function->name);
+        buffer_add_sized(out, function->home);
+        buffer_add_ulebs(out, numbers, COUNT_OF(numbers));
+    }
+    buffer_add_uleb(out, heat->lines.count);
+    for (size_t i = 0; i < heat->lines.count; i++) {
+        const struct line_heat *line = &heat->lines.items[i];
+        bool same_file = i && bytes_equal(line->file, line[-1].file);
+        buffer_add_sized(out, same_file ? BYTES("") : line->file);
+        buffer_add_ulebs(out, (uint64_t[]){line->line, line->function, line->count}, 3);
+    }
+    for (size_t i = 0; i < heat->inlined.count; i++) {
+        const struct inlined_heat *part = &heat->inlined.items[i];
+        buffer_add_ulebs(out, (uint64_t[]){part->host, part->line, part->count}, 3);
+    }
+}
+
+void profile_heat_decode(struct profile_heat *heat, struct bytes encoded)
+{
+    *heat = (struct profile_heat){0};
+    struct error err = {0};
+    struct cursor c = cursor_over(encoded, &err);
+    uint64_t n[5];
+    for (size_t left = cursor_count(&c, 1); left; left--) {
+        struct bytes name = cursor_sized(&c), home = cursor_sized(&c);
+        cursor_ulebs(&c, n, 5);
+        array_push(&heat->functions,
+                   (struct function_heat){name, n[0], home, .self = n[1], .entries = n[2],
+                                          .peak = n[3], .has_lines = n[4]});
+    }
+    for (size_t left = cursor_count(&c, 1); left; left--) {
+        struct bytes file = cursor_sized(&c);
+        if (!file.size && heat->lines.count)
+            file = array_last(&heat->lines)->file;
+        cursor_ulebs(&c, n, 3);
+        array_push(&heat->lines, (struct line_heat){file, (uint32_t)n[0], (uint32_t)n[1], n[2]});
+    }
+    while (cursor_left(&c)) {
+        cursor_ulebs(&c, n, 3);
+        array_push(&heat->inlined, (struct inlined_heat){(uint32_t)n[0], (uint32_t)n[1], n[2]});
+    }
+    index_functions(heat);
+}
+
 void profile_heat_free(struct profile_heat *heat)
 {
     array_free(&heat->functions);
@@ -308,10 +362,12 @@ const struct function_heat *profile_heat_function(const struct profile_heat *hea
     const struct remark_namesake *namesake = namesake_of(remarks, function);
     uint64_t guid = hash_md5_low(name);
     uint32_t row;
-    if (namesake && symbol_index_find(&heat->index, key_of(guid, namesake), BYTES(""), &row))
+    if (namesake &&
+        symbol_index_find(&heat->index, key_of(guid, remark_string(remarks, namesake->file)),
+                          BYTES(""), &row))
         return &heat->functions.items[row];
     if (!symbol_index_find(&heat->index, guid, name, &row) ||
-        (namesake && heat->functions.items[row].namesake))
+        (namesake && heat->functions.items[row].home.size))
         return NULL;
     return &heat->functions.items[row];
 }

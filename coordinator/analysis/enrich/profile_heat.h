@@ -12,8 +12,8 @@ struct instr_profile;
 struct function_heat {
     struct bytes name; // or its GUID in decimal, if no input knows it
     uint64_t guid;
-    // Which function of that name, or NULL. Only instrumentation profiles tell.
-    const struct remark_namesake *namesake;
+    // Which function of that name, by its file; or empty. Only instrumentation profiles tell.
+    struct bytes home;
     uint64_t self;    // its own code's samples, wherever it was inlined; these add up to the whole
     uint64_t total;   // of its out-of-line copy, with all that was inlined there
     uint64_t entries; // how often it or an inlined copy was entered; 0 if that is not known
@@ -51,7 +51,11 @@ struct profile_heat {
 void profile_heat_build(struct profile_heat *heat, const struct dataset *dataset);
 void profile_heat_free(struct profile_heat *heat);
 
-// The same for one given profile.
+// For partitions, which have no profiles. What is decoded borrows from `encoded`.
+void profile_heat_encode(const struct profile_heat *heat, struct buffer *out);
+void profile_heat_decode(struct profile_heat *heat, struct bytes encoded);
+
+// The same as profile_heat_build, for one given profile.
 void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *dataset,
                                uint32_t kind);
 void profile_heat_from_records(struct profile_heat *heat, const struct dataset *dataset,

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/enrich/remark_heat.h"
 
 #include "coordinator/analysis/enrich/profile_heat.h"
+#include "coordinator/merge/board.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 #include "proto/model/remarks/remark_table.h"
@@ -55,48 +56,77 @@ static struct line_rows rows_of(const struct profile_heat *heat, const struct re
     return rows;
 }
 
-// By string. NULL if the profile has none of them.
+enum { FUNCTIONS_KNOWN, FUNCTIONS_RUN, TALLY_COUNT };
+
+// By string.
 static const struct function_heat **find_functions(const struct profile_heat *heat,
-                                                   const struct remark_table *table)
+                                                   const struct remark_table *table,
+                                                   uint64_t tally[TALLY_COUNT])
 {
     const struct function_heat **functions =
         memory_zeroed(interner_count(&table->strings), sizeof *functions);
-    bool *sought = memory_zeroed(interner_count(&table->strings), sizeof *sought), any = false;
+    bool *sought = memory_zeroed(interner_count(&table->strings), sizeof *sought);
     for (size_t i = 0; i < table->rows.count; i++) {
         uint32_t name = table->rows.items[i].function;
-        if (!sought[name])
-            functions[name] = profile_heat_function(heat, table, name);
+        if (sought[name])
+            continue;
         sought[name] = true;
-        any = any || functions[name];
+        const struct function_heat *function = functions[name] =
+            profile_heat_function(heat, table, name);
+        tally[FUNCTIONS_KNOWN] += function != NULL;
+        tally[FUNCTIONS_RUN] += function && (function->self || function->entries);
     }
     free(sought);
-    if (any)
-        return functions;
-    free(functions);
-    return NULL;
+    return functions;
 }
 
-uint64_t *remark_heat_estimate(const struct dataset *dataset)
+static uint64_t *estimate_all(const struct profile_heat *heat, const struct remark_table *table,
+                              const struct function_heat **functions)
 {
-    const struct remark_table *table = dataset->tables[TABLE_REMARKS];
-    bool wanted = table->rows.count;
-    for (size_t i = 0; i < table->rows.count && wanted; i++)
-        wanted = table->rows.items[i].hotness_source != HOTNESS_RECORDED;
-    if (!wanted)
-        return NULL;
-    struct profile_heat heat;
-    profile_heat_build(&heat, dataset);
-    const struct function_heat **functions = heat.kind ? find_functions(&heat, table) : NULL;
-    uint64_t *estimates = functions ? memory_alloc(table->rows.count, sizeof *estimates) : NULL;
+    uint64_t *estimates = memory_alloc(table->rows.count, sizeof *estimates);
     struct line_rows rows = {0};
-    for (size_t i = 0; functions && i < table->rows.count; i++) {
+    for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
         if (!i || remark->place.file != remark[-1].place.file ||
             remark->place.line != remark[-1].place.line)
-            rows = rows_of(&heat, table, remark->place);
-        estimates[i] = estimate(&heat, functions[remark->function], rows);
+            rows = rows_of(heat, table, remark->place);
+        estimates[i] = estimate(heat, functions[remark->function], rows);
     }
+    return estimates;
+}
+
+// False if there is no profile.
+static bool obtain_heat(struct profile_heat *heat, const struct dataset *dataset)
+{
+    struct buffer encoded = {0};
+    profile_heat_build(heat, dataset);
+    if (dataset->board && heat->kind)
+        profile_heat_encode(heat, &encoded);
+    struct bytes news = board_announce(dataset->board, NEWS_HEAT, buffer_bytes(&encoded));
+    buffer_free(&encoded);
+    if (board_is_partitions(dataset->board) && news.size)
+        profile_heat_decode(heat, news);
+    return heat->kind || news.size;
+}
+
+bool remark_heat_estimate(struct remark_heat *result, const struct dataset *dataset)
+{
+    const struct remark_table *table = dataset->tables[TABLE_REMARKS];
+    const uint64_t *census = dataset->census;
+    struct profile_heat heat;
+    *result = (struct remark_heat){0};
+    if (!census[CENSUS_ROWS] || (census[CENSUS_RECORDED] && census[CENSUS_HOT]) ||
+        !obtain_heat(&heat, dataset))
+        return true;
+    uint64_t tally[TALLY_COUNT] = {0};
+    const struct function_heat **functions = find_functions(&heat, table, tally);
+    board_add_all(dataset->board, NOTE_HEAT, tally, TALLY_COUNT);
+    bool met = board_meet(dataset->board);
+    board_take_all(dataset->board, NOTE_HEAT, tally, TALLY_COUNT);
+    result->fit = tally[FUNCTIONS_RUN] ? PROFILE_FITS : PROFILE_MISSES;
+    if (tally[FUNCTIONS_KNOWN] && !census[CENSUS_RECORDED])
+        result->estimates = estimate_all(&heat, table, functions);
     free(functions);
     profile_heat_free(&heat);
-    return estimates;
+    return met;
 }

@@ -3,6 +3,12 @@
 
 #include "coordinator/merge/dataset.h"
 
-// An estimate for each row, which the caller frees. NULL if any remark has the compiler's own
-// hotness, whose scale is another, or if the profile knows none of the remarks' functions.
-uint64_t *remark_heat_estimate(const struct dataset *dataset);
+struct remark_heat {
+    // One for each row, which the caller frees. NULL if any remark has the compiler's own hotness,
+    // whose scale is another, or if the profile knows none of the remarks' functions.
+    uint64_t *estimates;
+    enum profile_fit fit;
+};
+
+// False as board_meet is.
+bool remark_heat_estimate(struct remark_heat *result, const struct dataset *dataset);

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/enrich/remark_identity.h"
 
 #include "coordinator/analysis/enrich/crate_lines.h"
+#include "coordinator/analysis/enrich/homes.h"
 #include "coordinator/analysis/enrich/namesake_search.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
@@ -53,6 +54,9 @@ static void find_files(struct identifying *work)
         place->file =
             path_of(work, place->file, argument_roots ? argument_roots[i] : ROOT_OF_PROJECT);
     }
+    // The coordinator of a build that is split knows the files without their rows.
+    for (size_t i = 0; !table->rows.count && i < table->sources.count; i++)
+        path_of(work, table->sources.items[i].file, ROOT_OF_PROJECT);
 }
 
 static uint32_t function_in(const struct remark_table *table, uint32_t name, uint32_t file)
@@ -172,6 +176,16 @@ static void copy_rows(struct identifying *work)
     }
 }
 
+static void settle_rows(struct identifying *work)
+{
+    namesakes_search(work->table);
+    find_functions(work);
+    if (rows_change(work))
+        copy_rows(work);
+    else
+        free(rank_files(work));
+}
+
 static bool is_contested(const struct crate_claims *claims, uint32_t file)
 {
     size_t end, first = crate_claims_on(claims, file, &end);
@@ -201,7 +215,7 @@ static void note_doubts(const struct identifying *work, struct problem_table *pr
     }
 }
 
-void remarks_identify(struct remark_table *table, const struct dataset *as_read,
+bool remarks_identify(struct remark_table *table, const struct dataset *as_read,
                       struct file_names *files, struct problem_table *problems)
 {
     const struct remark_table *remarks = as_read->tables[TABLE_REMARKS];
@@ -218,17 +232,15 @@ void remarks_identify(struct remark_table *table, const struct dataset *as_read,
     table->rooted |= work.crates.row_roots != NULL;
     find_files(&work);
     note_doubts(&work, problems);
-    namesakes_search(table, work.row_files, as_read->tables[TABLE_FUNCTIONS]);
-    find_functions(&work);
-    if (rows_change(&work))
-        copy_rows(&work);
-    else
-        free(rank_files(&work));
+    bool met = homes_collect(table, work.row_files, as_read);
+    if (met)
+        settle_rows(&work);
     crate_lines_free(&work.crates);
     id_map_free(&work.spellings);
     array_free(&work.paths);
     free(work.row_files);
     free(work.row_functions);
+    return met;
 }
 
 void identified_remarks_free(struct remark_table *table)
@@ -239,5 +251,6 @@ void identified_remarks_free(struct remark_table *table)
     interner_free(&table->strings);
     array_free(&table->arguments);
     array_free(&table->files);
+    array_free(&table->homes);
     array_free(&table->namesakes);
 }

@@ -9,7 +9,8 @@
 #include "proto/model/remarks/remark_table.h"
 
 // Borrows from the remarks of `as_read`. What the inputs cannot tell is noted in `problems`.
-void remarks_identify(struct remark_table *table, const struct dataset *as_read,
+// False as board_meet is. Free the table either way.
+bool remarks_identify(struct remark_table *table, const struct dataset *as_read,
                       struct file_names *files, struct problem_table *problems);
 
 void identified_remarks_free(struct remark_table *table);

@@ -1,4 +1,5 @@
 #include "coordinator/analysis/findings/finders.h"
+#include "coordinator/analysis/findings/misses.h"
 
 enum { USUAL_LIMIT = 200 };
 
@@ -47,37 +48,51 @@ static void keep_selected(struct triage *triage, const struct remark_selection *
             selection_holds(selection, triage->misses.items[i].reason))
             triage->misses.items[kept++] = triage->misses.items[i];
     triage->misses.count = kept;
+    misses_sort(triage);
 }
 
-void findings_build(struct findings *findings, const struct findings_request *request)
+bool findings_triage(struct findings *findings, const struct findings_request *request)
 {
-    const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
-    struct triage triage;
-    triage_run(&triage, remarks, request->dataset->tables[TABLE_FUNCTIONS], request->ownership);
-    *findings = (struct findings){0};
-    findings->ranking = !triage.profiled     ? RANKED_BY_ESTIMATE
-                        : remarks->estimates ? RANKED_BY_PROFILE
-                                             : RANKED_BY_REMARKS;
-    findings->fates = triage.fates;
-    keep_selected(&triage, request->selection);
+    struct triage *triage = memory_alloc(1, sizeof *triage);
+    *findings = (struct findings){.triage = triage};
+    if (!triage_run(triage, request->dataset, request->ownership))
+        return false;
+    findings->fates = triage->fates;
+    keep_selected(triage, request->selection);
+    for (size_t i = 0; i < request->selection->count; i++)
+        findings->fate_counts[triage->fates[selection_row(request->selection, i)]]++;
+    board_add_all(triage->board, NOTE_FATES, findings->fate_counts, FATE_COUNT);
+    if (board_is_partitions(triage->board) && board_listens(triage->board))
+        misses_send(triage);
+    compiles_send(request->dataset);
+    return true;
+}
 
-    enum lto_state lto = findings_lto_state(request, &triage);
+void findings_rank(struct findings *findings, const struct findings_request *request)
+{
+    struct triage *triage = findings->triage;
+    board_take_all(triage->board, NOTE_FATES, findings->fate_counts, FATE_COUNT);
+    findings->ranking = !triage->tally[TALLY_HOT]  ? RANKED_BY_ESTIMATE
+                        : triage->table->estimates ? RANKED_BY_PROFILE
+                                                   : RANKED_BY_REMARKS;
+    enum lto_state lto = findings_lto_state(request, triage);
     struct compiles compiles;
     compiles_check(&compiles, request->dataset);
-    findings_add_setup(findings, request, &triage, &compiles, lto);
-    findings_add_speed(findings, &triage, lto,
+    findings_add_setup(findings, request, triage, &compiles, lto);
+    findings_add_speed(findings, triage, lto,
                        request->limit.given ? request->limit.value : USUAL_LIMIT);
     findings_add_compile_time(findings, request);
     findings_add_debugging(findings, request);
-    findings_add_suspected(findings, request, &triage, &compiles, lto);
+    findings_add_suspected(findings, request, triage, &compiles, lto);
     compiles_free(&compiles);
-    triage_free(&triage);
 }
 
 void findings_free(struct findings *findings)
 {
     array_free(&findings->rows);
-    free(findings->fates);
+    if (findings->triage)
+        triage_free(findings->triage);
+    free(findings->triage);
     arena_free(&findings->arena);
     *findings = (struct findings){0};
 }

@@ -17,15 +17,27 @@ struct findings_settings {
 extern const struct option_group findings_options;
 
 // Text is borrowed from the dataset, or from the findings' arena.
+struct quoted_argument {
+    struct bytes key, value, file;
+    uint32_t line;
+};
+
+// A remark's message, apart from the partition that has it.
+struct quote {
+    struct bytes file; // where the remark lies, if that is not the finding's place
+    uint32_t line;
+    struct quoted_argument *arguments;
+    size_t count;
+};
+
 struct finding_place {
     struct bytes function; // a linkage name
     struct bytes file;
     uint32_t line, column;
     uint64_t hotness;
     // What there is to say about the place: a remark, or else a text.
-    const struct remark *reason;
+    const struct quote *reason;
     struct bytes note;
-    struct remark_place origin; // where the reason's remark lies, if that is somewhere else
 };
 
 struct finding {
@@ -46,7 +58,9 @@ struct findings {
     ARRAY(struct finding) rows;
     uint64_t left_out; // findings on speed that are past the limit
     enum ranking ranking;
-    uint8_t *fates; // an enum fate for each row of the remark table
+    uint64_t fate_counts[FATE_COUNT]; // of the selected remarks
+    const uint8_t *fates;             // an enum fate for each row of the remark table
+    struct triage *triage;
     struct arena arena;
 };
 
@@ -57,5 +71,10 @@ struct findings_request {
     struct optional_number limit;
 };
 
-void findings_build(struct findings *findings, const struct findings_request *request);
+// False as board_meet is. Call findings_free either way.
+bool findings_triage(struct findings *findings, const struct findings_request *request);
+
+// After another meeting, and not in a partition.
+void findings_rank(struct findings *findings, const struct findings_request *request);
+
 void findings_free(struct findings *findings);

@@ -1,8 +1,8 @@
 // Mistakes in how a build was made or handed over, which leave the rest of a report short or wrong.
 #include "coordinator/analysis/findings/finders.h"
 
-#include "coordinator/analysis/enrich/profile_heat.h"
 #include "coordinator/analysis/profile/staleness.h"
+#include "coordinator/names/namesakes.h"
 #include "proto/model/compile/trace_table.h"
 #include "proto/model/object/location_table.h"
 #include "proto/model/problem_table.h"
@@ -41,7 +41,7 @@ struct voices {
 static struct voices voices_of(const struct triage *triage)
 {
     const struct remark_table *table = triage->table;
-    struct voices voices = {.late = triage->generated_code};
+    struct voices voices = {.late = triage_saw_code(triage)};
     for (size_t i = 0; i < table->topics.count; i++) {
         const struct remark_topic *topic = &table->topics.items[i];
         const struct pass *pass = remark_pass(table, topic);
@@ -61,8 +61,8 @@ enum lto_state findings_lto_state(const struct findings_request *request,
 {
     const struct function_table *functions = request->dataset->tables[TABLE_FUNCTIONS];
     struct voices voices = voices_of(triage);
-    if (voices.linker ||
-        triage->calls_seen_later * CALLS_NEVER_SEEN_PER_SEEN > triage->calls_never_seen)
+    if (voices.linker || triage->tally[TALLY_SEEN_LATER] * CALLS_NEVER_SEEN_PER_SEEN >
+                             triage->tally[TALLY_NEVER_SEEN])
         return LTO_LINKED;
     if (holds_lto_objects(request->dataset))
         return voices.late ? LTO_LINKED : LTO_LINK_MISSING;
@@ -81,17 +81,14 @@ static bool holds_compiles(const struct dataset *dataset)
 
 static void check_debug_info(struct findings *findings, const struct dataset *dataset)
 {
-    const struct remark_table *remarks = dataset->tables[TABLE_REMARKS];
     const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
-    size_t unlocated = 0, bare = count_skipped(dataset, "no debug information");
-    for (size_t row = remarks->rows.count; row && !remark_is_located(&remarks->rows.items[row - 1]);
-         row--)
-        unlocated++;
+    uint64_t rows = dataset->census[CENSUS_ROWS], unlocated = dataset->census[CENSUS_UNLOCATED];
+    size_t bare = count_skipped(dataset, "no debug information");
     // Any build has a few remarks without a place, and a few objects written in assembly.
     struct bytes figure = {0};
-    if (unlocated > remarks->rows.count / 2)
-        figure = findings_printf(findings, "%zu of %zu remarks have no source line", unlocated,
-                                 remarks->rows.count);
+    if (unlocated > rows / 2)
+        figure = findings_printf(findings, "%" PRIu64 " of %" PRIu64 " remarks have no source line",
+                                 unlocated, rows);
     else if (bare > locations->files.count)
         figure = findings_printf(findings, "%zu of %zu object files %s none", bare,
                                  bare + locations->files.count, bare == 1 ? "holds" : "hold");
@@ -99,33 +96,13 @@ static void check_debug_info(struct findings *findings, const struct dataset *da
         findings_add(findings, CAUSE_NO_DEBUG_INFO)->figure = figure;
 }
 
-// With no profile at all, opt-diff writes a hotness of 0, and so does GCC for code that cannot run.
-static bool records_profile(const struct remark_table *table, const struct remark *remark)
-{
-    const struct remark_topic *topic = remark_topic_of(table, remark);
-    return remark->hotness_source == HOTNESS_RECORDED && topic->side == REMARK_PLAIN &&
-           !remark_topic_is_gccs(table, topic);
-}
-
 // Remarks take their hotness from a profile beside them, so none having any is the sign.
 static bool remarks_miss_profile(const struct dataset *dataset, const struct triage *triage)
 {
-    const struct remark_table *remarks = triage->table;
-    if (triage->profiled || !remarks->rows.count)
+    if (triage->tally[TALLY_HOT])
         return false;
-    struct profile_heat heat = {0};
-    profile_heat_build(&heat, dataset);
-    bool expected = heat.kind != NULL, matched = false;
-    for (size_t row = 0; row < remarks->rows.count && !expected; row++)
-        expected = records_profile(remarks, &remarks->rows.items[row]);
-    for (uint32_t id = 0; id < interner_count(&remarks->strings) && heat.kind && !matched; id++) {
-        if (!(triage->functions[id].traits & HAS_REMARKS))
-            continue;
-        const struct function_heat *function = profile_heat_function(&heat, remarks, id);
-        matched = function && (function->self || function->entries);
-    }
-    profile_heat_free(&heat);
-    return expected && !matched;
+    return dataset->profile_fit ? dataset->profile_fit == PROFILE_MISSES
+                                : triage->tally[TALLY_PROFILED] > 0;
 }
 
 static void add_stale_profile(struct findings *findings, const struct dataset *dataset,
@@ -169,14 +146,6 @@ static void check_profile(struct findings *findings, const struct findings_reque
     staleness_free(&staleness);
 }
 
-static bool generated_code_has_hotness(const struct triage *triage)
-{
-    for (uint32_t row = 0; row < triage->table->rows.count; row++)
-        if (triage_rule(triage, row)->role == ROLE_FRAME && triage_has_hotness(triage, row))
-            return true;
-    return false;
-}
-
 static void check_fit(struct findings *findings, const struct findings_request *request,
                       const struct compiles *compiles, enum remark_fit fit, enum cause_id cause)
 {
@@ -210,14 +179,14 @@ void findings_add_setup(struct findings *findings, const struct findings_request
                         const struct triage *triage, const struct compiles *compiles,
                         enum lto_state lto)
 {
-    if (!triage->table->rows.count && holds_compiles(request->dataset))
+    if (!request->dataset->census[CENSUS_ROWS] && holds_compiles(request->dataset))
         findings_add(findings, CAUSE_NO_REMARKS);
     check_fit(findings, request, compiles, FIT_NO_REMARKS, CAUSE_OBJECTS_WITHOUT_REMARKS);
     check_fit(findings, request, compiles, FIT_STALE, CAUSE_STALE_REMARKS);
     if (lto == LTO_LINK_MISSING)
         findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("are");
-    if (lto == LTO_LINKED && findings->ranking == RANKED_BY_REMARKS && triage->generated_code &&
-        !generated_code_has_hotness(triage))
+    if (lto == LTO_LINKED && findings->ranking == RANKED_BY_REMARKS && triage_saw_code(triage) &&
+        !triage->tally[TALLY_HOT_FRAMES])
         findings_add(findings, CAUSE_NO_LINK_HOTNESS);
     check_debug_info(findings, request->dataset);
     check_profile(findings, request, triage);
@@ -243,11 +212,11 @@ void findings_add_suspected(struct findings *findings, const struct findings_req
                             const struct triage *triage, const struct compiles *compiles,
                             enum lto_state lto)
 {
-    if (!triage->table->rows.count && !holds_compiles(request->dataset))
+    if (!request->dataset->census[CENSUS_ROWS] && !holds_compiles(request->dataset))
         findings_add(findings, CAUSE_NO_REMARKS);
     if (lto == LTO_LINK_PERHAPS_MISSING)
         findings_add(findings, CAUSE_NO_LINK_REMARKS)->figure = BYTES("may be");
-    if (triage->generated_code && !voices_of(triage).optimizer && !any_is_optimized(compiles))
+    if (triage_saw_code(triage) && !voices_of(triage).optimizer && !any_is_optimized(compiles))
         findings_add(findings, CAUSE_NOT_OPTIMIZED);
     // Asked for remarks, clang writes line tables even without -g.
     const struct location_table *locations = request->dataset->tables[TABLE_LOCATIONS];

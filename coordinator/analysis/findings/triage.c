@@ -1,5 +1,7 @@
 #include "coordinator/analysis/findings/triage.h"
 
+#include "coordinator/analysis/findings/triage_beyond.h"
+#include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
 
 // How often LLVM itself guesses that a loop turns, when it has no profile.
@@ -36,7 +38,7 @@ enum fate triage_fate_by_function(const struct triage *triage, const struct rema
     if (!ownership_owns_remark(triage->ownership, remark))
         return FATE_NOT_OWNED;
     uint8_t traits = triage->functions[remark->function].traits;
-    bool dissolved = triage->generated_code && (traits & (HAS_CODE | WAS_INLINED)) == WAS_INLINED;
+    bool dissolved = triage_saw_code(triage) && (traits & (HAS_CODE | WAS_INLINED)) == WAS_INLINED;
     return dissolved ? FATE_SUPERSEDED : FATE_REPORTED;
 }
 
@@ -50,7 +52,14 @@ void triage_settle(struct triage *triage, uint32_t row, enum fate fate)
 uint64_t triage_source_key(const struct triage *triage, uint32_t function)
 {
     struct remark_place home = triage->ownership->homes[function];
-    return home.line ? place_hash(home) : function;
+    return home.line ? remark_place_key(triage->table, home) : remark_key(triage->table, function);
+}
+
+struct callee triage_callee(const struct triage *triage, uint32_t function)
+{
+    return function == TRIAGE_NONE ? (struct callee){0}
+                                   : (struct callee){remark_string(triage->table, function),
+                                                     remark_key(triage->table, function)};
 }
 
 struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause_id cause,
@@ -64,7 +73,6 @@ struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause
         .cause = cause,
         .row = row,
         .reason = row,
-        .callee = TRIAGE_NONE,
         .subject = grouping == GROUP_BY_FUNCTION ? triage_source_key(triage, remark->function)
                    : grouping == GROUP_BY_TOPIC  ? remark->topic
                                                  : 0,
@@ -95,20 +103,98 @@ static void survey_functions(struct triage *triage)
         enum role role = triage_rule(triage, row)->role;
         triage->functions[remark->function].traits |=
             role == ROLE_FRAME ? HAS_REMARKS | HAS_CODE : HAS_REMARKS;
-        triage->generated_code |= role == ROLE_FRAME;
-        triage->profiled |= triage_hotness(triage, row) > 0;
+        triage->tally[TALLY_FRAMES] += role == ROLE_FRAME;
+        triage->tally[TALLY_HOT_FRAMES] += role == ROLE_FRAME && triage_has_hotness(triage, row);
+        triage->tally[TALLY_HOT] += triage_hotness(triage, row) > 0;
+        // With no profile at all, opt-diff writes a hotness of 0, and so does GCC for code that
+        // cannot run.
+        triage->tally[TALLY_PROFILED] += remark->hotness_source == HOTNESS_RECORDED &&
+                                         !by_gcc[remark->topic] &&
+                                         remark_topic_of(table, remark)->side == REMARK_PLAIN;
         if (role == ROLE_CALL_INLINED)
             note_callee(triage, remark, !by_gcc[remark->topic]);
         else if (role == ROLE_CALL_UNSEEN || role == ROLE_CALL_REFUSED)
             note_callee(triage, remark, false);
     }
     free(by_gcc);
-    // Remarks that do not tell which namesake they mean are judged by what holds for any.
+}
+
+// A note has the number of calls, and above that the number of partitions that inlined one.
+enum { INLINED_SHIFT = 40 };
+
+static uint64_t calls_key(const struct triage *triage, uint32_t function)
+{
+    return note_key(NOTE_CALLS, remark_key(triage->table, function));
+}
+
+static bool is_judged_here(const struct triage *triage, uint32_t function)
+{
+    return triage->functions[function].traits & HAS_REMARKS || namesake_of(triage->table, function);
+}
+
+static void share_functions(const struct triage *triage)
+{
+    for (uint32_t id = 0; id < interner_count(&triage->table->strings); id++) {
+        struct function_facts facts = triage->functions[id];
+        if (facts.calls)
+            board_add(triage->board, calls_key(triage, id),
+                      facts.calls +
+                          ((uint64_t)((facts.traits & WAS_INLINED) != 0) << INLINED_SHIFT));
+        if (is_judged_here(triage, id))
+            board_ask(triage->board, calls_key(triage, id));
+    }
+}
+
+static void take_functions(struct triage *triage)
+{
+    for (uint32_t id = 0; id < interner_count(&triage->table->strings); id++) {
+        if (!is_judged_here(triage, id))
+            continue;
+        uint64_t sum = board_answer(triage->board, calls_key(triage, id)).sum;
+        triage->functions[id].calls = (uint32_t)sum;
+        triage->functions[id].traits |= sum >> INLINED_SHIFT ? WAS_INLINED : 0;
+    }
+}
+
+// Remarks that do not tell which namesake they mean are judged by what holds for any.
+static void pool_namesakes(struct triage *triage, uint8_t traits, bool calls)
+{
+    const struct remark_table *table = triage->table;
     for (uint32_t i = 0; i < table->namesakes.count; i++) {
         struct function_facts *any = &triage->functions[table->namesakes.items[i].name];
-        any->traits |= triage->functions[table->first_namesake + i].traits;
-        any->calls += triage->functions[table->first_namesake + i].calls;
+        any->traits |= triage->functions[table->first_namesake + i].traits & traits;
+        any->calls += calls ? triage->functions[table->first_namesake + i].calls : 0;
     }
+}
+
+static bool meet_on_functions(struct triage *triage)
+{
+    pool_namesakes(triage, HAS_REMARKS | HAS_CODE, false);
+    board_add_all(triage->board, NOTE_TRIAGE, triage->tally, TALLY_SEEN_LATER);
+    if (board_listens(triage->board)) {
+        share_functions(triage);
+        triage_share_calls(triage);
+        triage_share_first_lines(triage);
+    }
+    if (!board_meet(triage->board))
+        return false;
+    board_take_all(triage->board, NOTE_TRIAGE, triage->tally, TALLY_SEEN_LATER);
+    if (triage->board)
+        take_functions(triage);
+    pool_namesakes(triage, WAS_INLINED, true);
+    return true;
+}
+
+static bool meet_on_calls(struct triage *triage)
+{
+    uint64_t *unseen = &triage->tally[TALLY_SEEN_LATER];
+    board_add_all(triage->board, NOTE_UNSEEN_CALLS, unseen, TRIAGE_TALLY_COUNT - TALLY_SEEN_LATER);
+    if (board_listens(triage->board))
+        triage_share_call_places(triage);
+    if (!board_meet(triage->board))
+        return false;
+    board_take_all(triage->board, NOTE_UNSEEN_CALLS, unseen, TRIAGE_TALLY_COUNT - TALLY_SEEN_LATER);
+    return true;
 }
 
 static void triage_the_rest(struct triage *triage)
@@ -126,29 +212,37 @@ static void triage_the_rest(struct triage *triage)
     }
 }
 
-void triage_run(struct triage *triage, const struct remark_table *table,
-                const struct function_table *defined, const struct ownership *ownership)
+bool triage_run(struct triage *triage, const struct dataset *dataset,
+                const struct ownership *ownership)
 {
+    const struct remark_table *table = dataset->tables[TABLE_REMARKS];
     *triage = (struct triage){
         .fates = memory_zeroed(table->rows.count, 1),
         .table = table,
-        .defined = defined,
+        .board = dataset->board,
+        .defined = dataset->tables[TABLE_FUNCTIONS],
         .ownership = ownership,
         .rules = remark_rules_match(table),
         .functions = memory_zeroed(interner_count(&table->strings), sizeof *triage->functions),
     };
     triage->callee_key = triage_string(triage, "Callee");
     survey_functions(triage);
+    if (!meet_on_functions(triage))
+        return false;
     triage_calls(triage);
+    if (!meet_on_calls(triage))
+        return false;
     triage_loads(triage);
     triage_loops(triage);
     triage_spills(triage);
     triage_the_rest(triage);
+    return true;
 }
 
 void triage_free(struct triage *triage)
 {
     array_free(&triage->misses);
+    free(triage->fates);
     free(triage->rules);
     free(triage->functions);
     id_map_free(&triage->call_place_ids);

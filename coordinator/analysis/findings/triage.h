@@ -11,6 +11,9 @@
 //    run of rows, a *spot*. A success in the spot makes a miss there good.
 // 3. Calls go first, because loads and loops ask whether the call in their way is still there.
 //
+// A function's rows are all in one partition, but those at one place are not, nor those that name
+// one callee. Two meetings (board.h) make up for that: one before step 3, and one after the calls.
+//
 // Each missed row ends with a fate (fate.h). A `struct miss` stands for one problem, which several
 // rows may describe; speed.c groups those into findings.
 #pragma once
@@ -18,6 +21,7 @@
 #include "coordinator/analysis/findings/fate.h"
 #include "coordinator/analysis/remarks/ownership.h"
 #include "coordinator/analysis/remarks/remark_rules.h"
+#include "coordinator/merge/dataset.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/id_map.h"
 #include "proto/model/object/function_table.h"
@@ -25,12 +29,18 @@
 // Stands for no row, and for no string.
 #define TRIAGE_NONE UINT32_MAX
 
+// Its remarks may be in another partition, and its name no string of this one's.
+struct callee {
+    struct bytes name; // no data for none
+    uint64_t key;      // remark_key, or 0
+};
+
 struct miss {
     enum cause_id cause;
-    uint32_t row;     // the remark that says where
-    uint32_t reason;  // the remark that says why: often the same
-    uint32_t callee;  // a string
-    uint64_t subject; // with the cause, what makes misses one finding
+    uint32_t row;    // the remark that says where
+    uint32_t reason; // the remark that says why: often the same
+    struct callee callee;
+    uint64_t subject; // with the cause, what makes misses one finding, in every partition
     uint64_t hotness, estimate;
 };
 
@@ -49,19 +59,30 @@ struct function_facts {
 
 // The calls at one place in the source.
 struct call_place {
-    uint32_t callee; // TRIAGE_NONE if they have several
+    struct remark_place place;
+    struct callee callee; // none if they have several
     bool all_inlined;
+};
+
+// Counts over the whole build.
+enum triage_tally {
+    TALLY_FRAMES,     // remarks from code generation
+    TALLY_HOT_FRAMES, // those of them that have a hotness
+    TALLY_HOT,        // remarks with a hotness above 0
+    TALLY_PROFILED,   // remarks that show that the compiler had a profile
+    // Calls whose callee was not at hand at first: seen later, or in the project but never seen.
+    TALLY_SEEN_LATER,
+    TALLY_NEVER_SEEN,
+    TRIAGE_TALLY_COUNT
 };
 
 struct triage {
     ARRAY(struct miss) misses;
-    uint8_t *fates;      // by row; the caller frees it
-    bool generated_code; // some remark comes from code generation
-    bool profiled;       // some remark has a hotness above 0
-    // Calls whose callee was not at hand at first: seen later, or in the project but never seen.
-    uint64_t calls_seen_later, calls_never_seen;
+    uint8_t *fates; // by row
+    uint64_t tally[TRIAGE_TALLY_COUNT];
 
     // The rest is for the steps below.
+    struct board *board;
     const struct remark_table *table;
     const struct function_table *defined;
     const struct ownership *ownership;
@@ -72,8 +93,9 @@ struct triage {
     ARRAY(struct call_place) call_places;
 };
 
-void triage_run(struct triage *triage, const struct remark_table *table,
-                const struct function_table *defined, const struct ownership *ownership);
+// False as board_meet is. Call triage_free either way.
+bool triage_run(struct triage *triage, const struct dataset *dataset,
+                const struct ownership *ownership);
 void triage_free(struct triage *triage);
 
 // The steps, in order. Each settles the fate of every miss that has one of its roles.
@@ -116,12 +138,36 @@ struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause
 // Stands for a function as it is written: all instantiations of a template have the same.
 uint64_t triage_source_key(const struct triage *triage, uint32_t function);
 
+// Takes TRIAGE_NONE.
+struct callee triage_callee(const struct triage *triage, uint32_t function);
+
 // The id of a string, or TRIAGE_NONE.
 uint32_t triage_string(const struct triage *triage, const char *text);
 
 static inline const struct remark_rule *triage_rule(const struct triage *triage, uint32_t row)
 {
     return &remark_rules[triage->rules[row]];
+}
+
+static inline const struct remark_argument *triage_callee_of(const struct triage *triage,
+                                                             uint32_t row)
+{
+    return remark_find_argument(triage->table, &triage->table->rows.items[row], triage->callee_key);
+}
+
+static inline bool role_is_missed_call(enum role role)
+{
+    return role == ROLE_CALL_UNSEEN || role == ROLE_CALL_REFUSED || role == ROLE_CALL_INDIRECT;
+}
+
+static inline bool role_is_about_loop(enum role role)
+{
+    return role >= ROLE_LOOP_DONE;
+}
+
+static inline bool triage_saw_code(const struct triage *triage)
+{
+    return triage->tally[TALLY_FRAMES];
 }
 
 static inline uint64_t triage_hotness(const struct triage *triage, uint32_t row)

@@ -1,6 +1,7 @@
 // Calls that were not inlined. The inliner may meet one call many times: in its own function, in
 // each caller of that, and again in the linker. Only its last word counts.
 #include "coordinator/analysis/findings/triage.h"
+#include "coordinator/analysis/findings/triage_beyond.h"
 
 // LLVM's limit for a call that it takes to be cold; -Oz's is lower still.
 enum { COLD_THRESHOLD = 45 };
@@ -19,53 +20,9 @@ struct call_triage {
     // Of the place at hand.
     ARRAY(struct spot) spots;
     uint32_t place_end;
-    bool place_in_loop;
-    struct call_place place;
+    bool place_in_loop, all_inlined;
+    uint32_t standing; // the callee of the calls that were not, if they have just one
 };
-
-static bool is_defined_in_project(const struct triage *triage, struct bytes name)
-{
-    uint32_t id;
-    if (interner_find(&triage->table->strings, name, &id) &&
-        triage->functions[id].traits & HAS_REMARKS)
-        return triage->ownership->own_functions[id];
-    const struct function *function = function_table_find(triage->defined, name);
-    return function && function->size &&
-           ownership_owns_function(triage->ownership, name, function->file);
-}
-
-// Callers name a constructor "C1" and a destructor "D1", which are aliases of "C2" and "D2".
-static bool is_alias_in_project(const struct triage *triage, struct bytes name)
-{
-    if (!bytes_starts_with(name, BYTES("_ZN")))
-        return false;
-    const char *kind = bytes_find(name, BYTES("C1E"));
-    kind = kind ? kind : bytes_find(name, BYTES("D1Ev"));
-    if (!kind)
-        return false;
-    struct buffer twin = {0};
-    buffer_add(&twin, name);
-    twin.data[kind + 1 - name.data] = '2';
-    bool defined = is_defined_in_project(triage, buffer_bytes(&twin));
-    buffer_free(&twin);
-    return defined;
-}
-
-static bool callee_is_in_project(struct triage *triage, uint32_t callee)
-{
-    uint8_t *traits = &triage->functions[callee].traits;
-    if (!(*traits & ORIGIN_KNOWN)) {
-        struct bytes name = remark_string(triage->table, callee);
-        bool defined = is_defined_in_project(triage, name) || is_alias_in_project(triage, name);
-        *traits |= defined ? ORIGIN_KNOWN | DEFINED_IN_PROJECT : ORIGIN_KNOWN;
-    }
-    return *traits & DEFINED_IN_PROJECT;
-}
-
-static const struct remark_argument *callee_of(const struct triage *triage, uint32_t row)
-{
-    return remark_find_argument(triage->table, &triage->table->rows.items[row], triage->callee_key);
-}
 
 static void mark_callees(const struct triage *triage, struct spot run, struct callee_marks *marks)
 {
@@ -73,7 +30,7 @@ static void mark_callees(const struct triage *triage, struct spot run, struct ca
         enum role role = triage_rule(triage, row)->role;
         if (role != ROLE_CALL_INLINED && role != ROLE_CALL_REFUSED)
             continue;
-        const struct remark_argument *callee = callee_of(triage, row);
+        const struct remark_argument *callee = triage_callee_of(triage, row);
         if (!callee)
             continue;
         // By name, since a remark on a callee that was not at hand cannot tell which it is.
@@ -89,13 +46,16 @@ static enum fate fate_by_later_passes(const struct call_triage *calls, struct sp
     const struct triage *triage = calls->triage;
     const struct remark *remark = &triage->table->rows.items[row];
     // The calls of a function that is gone live on in its callers.
-    bool moved = triage->generated_code && remark->place.line &&
+    bool moved = triage_saw_code(triage) && remark->place.line &&
                  !(triage->functions[remark->function].traits & HAS_CODE);
     struct callee_marks marks = moved ? calls->place_marks[callee] : calls->spot_marks[callee];
     uint32_t here = moved ? calls->place_end : spot.end;
-    if (marks.inlined == here)
+    struct callee_news news = {marks.inlined == here, marks.seen == here};
+    if (moved && triage->board)
+        news = triage_callee_at_place(triage, remark->place, callee);
+    if (news.inlined)
         return FATE_MADE_GOOD;
-    bool seen_later = marks.seen == here && triage_rule(triage, row)->role == ROLE_CALL_UNSEEN;
+    bool seen_later = news.seen && triage_rule(triage, row)->role == ROLE_CALL_UNSEEN;
     return seen_later ? FATE_SUPERSEDED : FATE_REPORTED;
 }
 
@@ -124,7 +84,7 @@ static enum fate fate_of_standing_call(struct call_triage *calls, uint32_t row, 
     // All advice on inlining means changing the callee, or how it is built.
     bool own_callee = triage->ownership->own_functions[callee];
     if (rule->role == ROLE_CALL_UNSEEN)
-        own_callee = callee_is_in_project(triage, callee);
+        own_callee = triage_callee_is_in_project(triage, callee);
     else if (triage->ownership->homes[callee].file == REMARK_NO_FILE)
         own_callee = ownership_owns_function(triage->ownership,
                                              remark_string(triage->table, callee), BYTES(""));
@@ -133,16 +93,16 @@ static enum fate fate_of_standing_call(struct call_triage *calls, uint32_t row, 
 
 static void note_standing_call(struct call_triage *calls, uint32_t callee)
 {
-    bool first = calls->place.all_inlined;
-    calls->place.callee = first || calls->place.callee == callee ? callee : TRIAGE_NONE;
-    calls->place.all_inlined = false;
+    bool first = calls->all_inlined;
+    calls->standing = first || calls->standing == callee ? callee : TRIAGE_NONE;
+    calls->all_inlined = false;
 }
 
 static void triage_call(struct call_triage *calls, struct spot spot, uint32_t row)
 {
     struct triage *triage = calls->triage;
     const struct remark_rule *rule = triage_rule(triage, row);
-    const struct remark_argument *argument = callee_of(triage, row);
+    const struct remark_argument *argument = triage_callee_of(triage, row);
     uint32_t callee = argument ? argument->value : TRIAGE_NONE;
     enum fate fate =
         argument ? fate_by_later_passes(calls, spot, row, namesake_name(triage->table, callee))
@@ -151,29 +111,24 @@ static void triage_call(struct call_triage *calls, struct spot spot, uint32_t ro
         fate = FATE_MADE_GOOD;
     if (fate != FATE_MADE_GOOD)
         note_standing_call(calls, callee);
-    triage->calls_seen_later += rule->role == ROLE_CALL_UNSEEN && fate != FATE_REPORTED;
+    triage->tally[TALLY_SEEN_LATER] += rule->role == ROLE_CALL_UNSEEN && fate != FATE_REPORTED;
     if (fate == FATE_REPORTED)
         fate = fate_of_standing_call(calls, row, callee);
     triage_settle(triage, row, fate);
     if (fate != FATE_REPORTED)
         return;
 
-    triage->calls_never_seen += rule->role == ROLE_CALL_UNSEEN;
+    triage->tally[TALLY_NEVER_SEEN] += rule->role == ROLE_CALL_UNSEEN;
     bool in_loop = calls->place_in_loop || spot_is_in_loop(spot);
     struct miss miss = triage_miss_at(triage, row, rule->cause, in_loop);
-    miss.callee = callee;
+    miss.callee = triage_callee(triage, callee);
     // A linker records no hotness unless it is asked to, but the compiler's remark here has it.
     if (!triage_has_hotness(triage, row))
         miss.hotness = spot.hotness;
     // Where nothing else tells static functions of one name apart, the line does.
     if (argument && cause_of(rule->cause)->grouping == GROUP_BY_CALLEE)
-        miss.subject = (uint64_t)callee << 32 | argument->place.line;
+        miss.subject = hash_mix(miss.callee.key, argument->place.line);
     array_push(&triage->misses, miss);
-}
-
-static bool role_is_missed_call(enum role role)
-{
-    return role == ROLE_CALL_UNSEEN || role == ROLE_CALL_REFUSED || role == ROLE_CALL_INDIRECT;
 }
 
 // Judges the calls at the place of row `start`, and returns that place's last row.
@@ -194,8 +149,10 @@ static uint32_t triage_place(struct call_triage *calls, uint32_t start)
 
     calls->place_end = whole.end;
     calls->place_in_loop =
-        place.line && ownership_owns_place(triage->ownership, place) && spot_is_in_loop(whole);
-    calls->place = (struct call_place){TRIAGE_NONE, true};
+        place.line && ownership_owns_place(triage->ownership, place) &&
+        (triage->board ? triage_loop_at_place(triage, place) : spot_is_in_loop(whole));
+    calls->standing = TRIAGE_NONE;
+    calls->all_inlined = true;
     mark_callees(triage, whole, calls->place_marks);
     for (size_t i = 0; i < calls->spots.count; i++) {
         struct spot spot = calls->spots.items[i];
@@ -206,7 +163,9 @@ static uint32_t triage_place(struct call_triage *calls, uint32_t start)
     }
     if (place.line &&
         id_map_add(&triage->call_place_ids, place_hash(place)) == triage->call_places.count)
-        array_push(&triage->call_places, calls->place);
+        array_push(
+            &triage->call_places,
+            (struct call_place){place, triage_callee(triage, calls->standing), calls->all_inlined});
     return whole.end - 1;
 }
 

@@ -1,5 +1,7 @@
 // Loads that are repeated, because something in between might have changed the value.
 #include "coordinator/analysis/findings/triage.h"
+#include "coordinator/analysis/findings/triage_beyond.h"
+#include "coordinator/names/namesakes.h"
 
 struct load_keys {
     uint32_t clobbered_by, other_access;
@@ -16,17 +18,17 @@ static enum fate blame_clobber(const struct triage *triage, const struct remark_
                                struct miss *miss)
 {
     uint64_t function = triage_source_key(triage, triage->table->rows.items[miss->row].function);
-    miss->subject = hash_mix(function, place_hash(clobber->place));
+    miss->subject = hash_mix(function, remark_place_key(triage->table, clobber->place));
     if (!is_call(remark_string(triage->table, clobber->value)))
         return FATE_REPORTED;
     miss->cause = CAUSE_LOAD_AFTER_CALL;
-    uint32_t id;
-    if (!id_map_find(&triage->call_place_ids, place_hash(clobber->place), &id))
+    struct call_place calls;
+    if (!triage_call_place(triage, clobber->place, &calls))
         return FATE_REPORTED;
-    miss->callee = triage->call_places.items[id].callee;
-    if (miss->callee != TRIAGE_NONE)
-        miss->subject = hash_mix(function, miss->callee);
-    return triage->call_places.items[id].all_inlined ? FATE_MADE_GOOD : FATE_REPORTED;
+    miss->callee = calls.callee;
+    if (calls.callee.name.data)
+        miss->subject = hash_mix(function, calls.callee.key);
+    return calls.all_inlined ? FATE_MADE_GOOD : FATE_REPORTED;
 }
 
 // Several things may be in the way of one load. It is charged to one, so that it counts once: that

@@ -2,6 +2,7 @@
 // remarks of their own, anywhere in its body. Nothing but function and place connects them.
 #include "coordinator/analysis/findings/triage.h"
 
+#include "coordinator/analysis/findings/triage_beyond.h"
 #include "proto/base/sort.h"
 
 #include <assert.h>
@@ -24,14 +25,9 @@ struct loop {
 struct loop_triage {
     struct triage *triage;
     ARRAY(struct loop) loops;
-    struct sort_entry *homes; // the first lines of all functions, as line_key gives them
+    struct sort_entry *homes; // from triage_first_lines
     size_t home_count;
 };
-
-static bool role_is_about_loop(enum role role)
-{
-    return role >= ROLE_LOOP_DONE;
-}
 
 static bool starts_scalar_loop(const struct loop *loop)
 {
@@ -42,21 +38,6 @@ static bool starts_scalar_loop(const struct loop *loop)
 static const struct remark *remark_of(const struct loop_triage *work, const struct loop *loop)
 {
     return &work->triage->table->rows.items[loop->row];
-}
-
-static uint64_t line_key(struct remark_place place)
-{
-    return (uint64_t)place.file << 32 | place.line;
-}
-
-static void sort_homes(struct loop_triage *work)
-{
-    uint32_t strings = interner_count(&work->triage->table->strings);
-    work->homes = sort_entries_new(strings);
-    for (uint32_t id = 0; id < strings; id++)
-        if (work->triage->ownership->homes[id].line)
-            work->homes[work->home_count++].key = line_key(work->triage->ownership->homes[id]);
-    sort_by_key(work->homes, work->home_count);
 }
 
 // Whether `later` is in the source of the same function as `start`, which comes before it.
@@ -197,9 +178,9 @@ static void report_loop(struct triage *triage, const struct loop *loop)
     miss.reason = loop->reason;
     if (cause_of(loop->cause)->grouping == GROUP_BY_TOPIC)
         miss.subject = reason->topic;
-    uint32_t id;
-    if (id_map_find(&triage->call_place_ids, place_hash(reason->place), &id))
-        miss.callee = triage->call_places.items[id].callee;
+    struct call_place calls;
+    if (triage_call_place(triage, reason->place, &calls))
+        miss.callee = calls.callee;
     array_push(&triage->misses, miss);
 }
 
@@ -227,7 +208,7 @@ void triage_loops(struct triage *triage)
 {
     struct loop_triage work = {.triage = triage};
     collect_loops(&work);
-    sort_homes(&work);
+    work.homes = triage_first_lines(triage, &work.home_count);
     for (uint32_t first = 0, end = 0; first < work.loops.count; first = end) {
         uint32_t function = name_of(&work, first);
         while (end < work.loops.count && name_of(&work, end) == function)

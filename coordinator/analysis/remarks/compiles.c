@@ -1,6 +1,7 @@
 #include "coordinator/analysis/remarks/compiles.h"
 
 #include "coordinator/analysis/remarks/frames.h"
+#include "coordinator/merge/board.h"
 #include "coordinator/names/compiled_file.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/path.h"
@@ -10,7 +11,7 @@
 struct check {
     const struct dataset *dataset;
     const struct remark_table *remarks;
-    struct frames frames;
+    struct arena *arena;
     struct id_map emitted;       // by function_key, of the remarks
     ARRAY(uint32_t) last_lines;  // by id in `emitted`: the last line on which it starts
     struct id_map remarked;      // the files that have any remark
@@ -28,43 +29,77 @@ static uint64_t function_key(struct bytes name, struct bytes path)
     return hash_mix(hash_bytes(function_stem(name)), file_key(path));
 }
 
-// A hotness threshold drops the remarks of cold functions.
-static bool reports_every_function(const struct check *check)
+// For each function that became machine code: its name, path and line.
+static struct buffer survey_frames(const struct remark_table *remarks)
 {
-    const struct remark_table *remarks = check->remarks;
-    bool any_cold = false;
-    for (size_t i = 0; i < remarks->rows.count && !any_cold; i++)
-        any_cold = !remarks->rows.items[i].hotness;
-    return any_cold && check->frames.rows.count;
+    struct buffer survey = {0};
+    struct remark_selection all = selection_of_all(remarks);
+    struct frames frames;
+    frames_build(&frames, &all);
+    for (size_t i = 0; i < frames.rows.count; i++) {
+        const struct frame *frame = &frames.rows.items[i];
+        buffer_add_sized(&survey, remark_string(remarks, frame->function));
+        buffer_add_sized(&survey, frame->place.file == REMARK_NO_FILE
+                                      ? BYTES("")
+                                      : remark_string(remarks, frame->place.file));
+        buffer_add_uleb(&survey, frame->place.line);
+    }
+    frames_free(&frames);
+    return survey;
 }
 
-static void study_frames(struct check *check)
+void compiles_send(const struct dataset *dataset)
+{
+    const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
+    if (!board_announce_number(dataset->board, NEWS_HAS_OBJECTS, locations->units.count) ||
+        !board_listens(dataset->board))
+        return;
+    struct buffer survey = survey_frames(dataset->tables[TABLE_REMARKS]);
+    board_send(dataset->board, LETTER_EMITTED, buffer_bytes(&survey));
+    buffer_free(&survey);
+}
+
+static void note_emitted(struct check *check, const struct id_map *built, struct bytes name,
+                         struct bytes path, uint32_t line)
+{
+    uint32_t id = id_map_add(&check->emitted, function_key(name, path)), known;
+    if (id == check->last_lines.count)
+        array_push(&check->last_lines, 0);
+    check->last_lines.items[id] = number_max(check->last_lines.items[id], line ? line : UINT32_MAX);
+    if (!file_is_compiled_alone(path) ||
+        id_map_find(built, hash_bytes(function_stem(name)), &known))
+        return;
+    id = id_map_add(&check->lacking_files, hash_bytes(path));
+    if (id == check->lacking.count)
+        array_push(&check->lacking, arena_copy(check->arena, name));
+    else if (bytes_compare(name, check->lacking.items[id]) < 0)
+        check->lacking.items[id] = arena_copy(check->arena, name);
+}
+
+// False if there are none.
+static bool study_frames(struct check *check)
 {
     const struct function_table *functions = check->dataset->tables[TABLE_FUNCTIONS];
     struct id_map built = {0};
     for (size_t i = 0; i < functions->rows.count; i++)
         if (functions->rows.items[i].size)
             id_map_add(&built, hash_bytes(function_stem(functions->rows.items[i].name)));
-    for (size_t i = 0; i < check->frames.rows.count; i++) {
-        const struct frame *frame = &check->frames.rows.items[i];
-        if (frame->place.file == REMARK_NO_FILE)
-            continue;
-        struct bytes name = remark_string(check->remarks, frame->function),
-                     path = remark_string(check->remarks, frame->place.file);
-        uint32_t id = id_map_add(&check->emitted, function_key(name, path)), known;
-        if (id == check->last_lines.count)
-            array_push(&check->last_lines, 0);
-        check->last_lines.items[id] = number_max(
-            check->last_lines.items[id], frame->place.line ? frame->place.line : UINT32_MAX);
-        if (file_is_compiled_alone(path) &&
-            !id_map_find(&built, hash_bytes(function_stem(name)), &known) &&
-            id_map_add(&check->lacking_files, hash_bytes(path)) == check->lacking.count)
-            array_push(&check->lacking, name);
+    bool any = false;
+    for (struct letters letters =
+             board_letters(check->dataset->board, LETTER_EMITTED, survey_frames(check->remarks));
+         letters_next(&letters);) {
+        for (; cursor_left(&letters.c); any = true) {
+            struct bytes name = cursor_sized(&letters.c), path = cursor_sized(&letters.c);
+            uint32_t line = cursor_uleb32(&letters.c);
+            if (path.size)
+                note_emitted(check, &built, name, path, line);
+        }
     }
     for (size_t i = 0; i < check->remarks->files.count; i++)
         id_map_add(&check->remarked,
                    file_key(remark_string(check->remarks, check->remarks->files.items[i])));
     id_map_free(&built);
+    return any;
 }
 
 static void set_stale(struct compile *compile, struct bytes function, const char *misfit)
@@ -116,15 +151,13 @@ static unsigned traits_of(const struct provenance_table *provenance, struct byte
 void compiles_check(struct compiles *compiles, const struct dataset *dataset)
 {
     const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
-    struct check check = {dataset, .remarks = dataset->tables[TABLE_REMARKS]};
+    struct check check = {dataset, dataset->tables[TABLE_REMARKS], .arena = &compiles->arena};
     *compiles = (struct compiles){0};
     if (!locations->units.count)
         return;
-    struct remark_selection all = selection_of_all(check.remarks);
-    frames_build(&check.frames, &all);
-    bool can_tell = reports_every_function(&check);
-    if (can_tell)
-        study_frames(&check);
+    // A hotness threshold drops the remarks of cold functions.
+    bool can_tell =
+        dataset->census[CENSUS_HOT] < dataset->census[CENSUS_ROWS] && study_frames(&check);
     for (size_t i = 0; i < locations->units.count; i++) {
         const struct location_unit *unit = &locations->units.items[i];
         struct compile compile = {unit, file_names_path(dataset->files, unit->name),
@@ -141,7 +174,6 @@ void compiles_check(struct compiles *compiles, const struct dataset *dataset)
         }
         array_push(&compiles->rows, compile);
     }
-    frames_free(&check.frames);
     id_map_free(&check.emitted);
     array_free(&check.last_lines);
     id_map_free(&check.remarked);
@@ -152,4 +184,5 @@ void compiles_check(struct compiles *compiles, const struct dataset *dataset)
 void compiles_free(struct compiles *compiles)
 {
     array_free(&compiles->rows);
+    arena_free(&compiles->arena);
 }

@@ -28,7 +28,11 @@ struct compile {
 struct compiles {
     ARRAY(struct compile) rows; // one for each counted unit
     size_t held;                // how many could be held against the remarks
+    struct arena arena;
 };
+
+// In a build that is split, this comes before the meeting that precedes the check.
+void compiles_send(const struct dataset *dataset);
 
 void compiles_check(struct compiles *compiles, const struct dataset *dataset);
 void compiles_free(struct compiles *compiles);

@@ -126,16 +126,16 @@ static size_t shared_folders(struct bytes folder, const char *path)
     return shared;
 }
 
-static void find_root(struct ownership_rules *rules, const struct remark_table *table)
+static void find_root(struct buffer *root, const struct remark_table *table)
 {
     struct buffer path = {0};
     for (size_t i = 0; i < table->files.count; i++) {
         struct bytes file = remark_string(table, table->files.items[i]);
         if (!is_compiled_file(file) || is_system_path(comparable_path(file, &path)))
             continue;
-        if (!rules->root.size)
-            buffer_add(&rules->root, buffer_bytes(&path));
-        rules->root.size = shared_folders(buffer_bytes(&rules->root), buffer_text(&path));
+        if (!root->size)
+            buffer_add(root, buffer_bytes(&path));
+        root->size = shared_folders(buffer_bytes(root), buffer_text(&path));
     }
     buffer_free(&path);
 }
@@ -184,37 +184,29 @@ bool ownership_owns_function(const struct ownership *ownership, struct bytes lin
 }
 
 // A function may be declared in a library's header and defined in the project.
-static void offer_home(struct ownership *ownership, uint32_t function, struct remark_place place)
-{
-    struct remark_place *home = &ownership->homes[function];
-    if (!place.line)
-        return;
-    if (home->file == REMARK_NO_FILE ||
-        (!ownership->own_files[home->file] && ownership->own_files[place.file]))
-        *home = (struct remark_place){place.file, place.line, 0};
-}
-
-// Code generation reports on each function at its first line, and inlining remarks give the place
-// of every function that they name.
 static void find_homes(struct ownership *ownership, const struct remark_table *table)
 {
-    uint32_t stack_size = UINT32_MAX;
-    interner_find(&table->strings, BYTES("StackSize"), &stack_size);
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct remark *remark = &table->rows.items[i];
-        if (!remark->place.column && remark_topic_of(table, remark)->name == stack_size)
-            offer_home(ownership, remark->function, remark->place);
+    for (size_t i = 0; i < table->homes.count; i++) {
+        const struct remark_home *offer = &table->homes.items[i];
+        struct remark_place *home = &ownership->homes[offer->name];
+        if (offer->witness != HOME_IN_OBJECT &&
+            (home->file == REMARK_NO_FILE ||
+             (!ownership->own_files[home->file] && ownership->own_files[offer->file])))
+            *home = (struct remark_place){offer->file, offer->line, 0};
     }
-    // Backwards, so that "Caller" comes before "Callee", whose place may be a mere declaration.
-    uint32_t key = UINT32_MAX;
-    bool names_function = false;
-    for (size_t i = table->arguments.count; i-- > 0;) {
-        const struct remark_argument *argument = &table->arguments.items[i];
-        if (argument->key != key)
-            names_function = remark_key_names_function(remark_string(table, key = argument->key));
-        if (names_function)
-            offer_home(ownership, argument->value, argument->place);
-    }
+}
+
+static void find_own_files(struct ownership *ownership, const struct remark_table *table)
+{
+    bool *is_file = memory_zeroed(interner_count(&table->strings), sizeof *is_file);
+    for (size_t i = 0; i < table->files.count; i++)
+        is_file[table->files.items[i]] = true;
+    for (size_t i = 0; i < table->homes.count; i++)
+        is_file[table->homes.items[i].file] = true;
+    for (uint32_t id = 0; id < interner_count(&table->strings); id++)
+        ownership->own_files[id] =
+            is_file[id] && ownership_owns_path(ownership, remark_string(table, id));
+    free(is_file);
 }
 
 static void find_own_functions(struct ownership *ownership, const struct remark_table *table)
@@ -247,8 +239,6 @@ static void settle_namesakes(struct ownership *ownership, const struct remark_ta
     for (uint32_t i = 0; i < table->namesakes.count; i++) {
         const struct remark_namesake *namesake = &table->namesakes.items[i];
         uint32_t id = table->first_namesake + i;
-        ownership->own_files[namesake->file] =
-            ownership_owns_path(ownership, remark_string(table, namesake->file));
         ownership->homes[id] = (struct remark_place){namesake->file, namesake->line, 0};
         ownership->own_functions[id] = ownership->own_files[namesake->file];
         ownership->homes[namesake->name] = REMARK_NOWHERE;
@@ -257,7 +247,7 @@ static void settle_namesakes(struct ownership *ownership, const struct remark_ta
 }
 
 void ownership_build(struct ownership *ownership, const struct remark_table *table,
-                     const struct ownership_settings *settings)
+                     const struct ownership_settings *settings, struct board *board)
 {
     uint32_t count = interner_count(&table->strings);
     *ownership = (struct ownership){
@@ -271,11 +261,13 @@ void ownership_build(struct ownership *ownership, const struct remark_table *tab
         add_patterns(ownership->rules, settings->third_party, false);
         ownership->rules->project_is_listed = settings->project.count > 0;
     }
-    find_root(ownership->rules, table);
-    for (size_t i = 0; i < table->files.count; i++) {
-        uint32_t file = table->files.items[i];
-        ownership->own_files[file] = ownership_owns_path(ownership, remark_string(table, file));
-    }
+    struct buffer root = {0};
+    if (!board_is_partitions(board))
+        find_root(&root, table);
+    buffer_add(&ownership->rules->root,
+               board_announce(board, NEWS_PROJECT_ROOT, buffer_bytes(&root)));
+    buffer_free(&root);
+    find_own_files(ownership, table);
     for (uint32_t id = 0; id < count; id++)
         ownership->homes[id] = REMARK_NOWHERE;
     find_homes(ownership, table);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coordinator/console/options.h"
+#include "coordinator/merge/board.h"
 #include "proto/base/buffer.h"
 #include "proto/model/remarks/remark_table.h"
 
@@ -21,7 +22,7 @@ struct ownership {
 
 // `settings` may be NULL, and is copied.
 void ownership_build(struct ownership *ownership, const struct remark_table *table,
-                     const struct ownership_settings *settings);
+                     const struct ownership_settings *settings, struct board *board);
 void ownership_free(struct ownership *ownership);
 
 // For a source file that another table names. An empty path is unknown, and counts as owned.

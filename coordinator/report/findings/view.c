@@ -45,12 +45,6 @@ static const struct {
     [FATE_NOTHING_TO_DO] = {"nothing_to_do", "no one change to the project would mend it"},
 };
 
-static void count_fates(const struct report *report, uint64_t counts[FATE_COUNT])
-{
-    for (size_t i = 0; i < report->remarks.count; i++)
-        counts[report->findings.fates[selection_row(&report->remarks, i)]]++;
-}
-
 // Empties `text`.
 static struct cell take_text(struct sheet *sheet, struct buffer *text)
 {
@@ -140,8 +134,7 @@ static void add_fate_sheet(const struct report *report, struct sheet_list *sheet
                                                       .title = "What became of the missed remarks",
                                                       .columns = fate_columns,
                                                       .column_count = COUNT_OF(fate_columns)});
-    uint64_t counts[FATE_COUNT] = {0};
-    count_fates(report, counts);
+    const uint64_t *counts = report->findings.fate_counts;
     for (size_t fate = FATE_REPORTED; fate < FATE_COUNT; fate++)
         if (counts[fate])
             sheet_add_row(sheet, cell_text(bytes_of(fates[fate].key)), cell_number(counts[fate]),
@@ -209,8 +202,7 @@ static void summarize(const struct report *report, struct json_writer *json)
     json_end_array(json);
     buffer_free(&text);
 
-    uint64_t counts[FATE_COUNT] = {0};
-    count_fates(report, counts);
+    const uint64_t *counts = report->findings.fate_counts;
     json_begin_object(json, "triage");
     json_text(json, "ranked_by", rankings[report->findings.ranking]);
     json_uint(json, "findings_left_out", report->findings.left_out);

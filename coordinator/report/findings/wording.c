@@ -75,35 +75,28 @@ void finding_add_location(struct buffer *out, struct bytes file, uint32_t line)
         buffer_printf(out, ":%u", (unsigned)line);
 }
 
-static void add_brief_location(struct buffer *out, const struct remark_table *table,
-                               struct remark_place place)
+static void add_message(struct buffer *out, const struct remark_names *names,
+                        const struct quote *quote)
 {
-    finding_add_location(out, path_name(remark_string(table, place.file)), place.line);
-}
-
-static void add_message(struct buffer *out, const struct remark_names *names, uint32_t id)
-{
-    struct remark_message message = names->table->messages.items[id];
     struct buffer name = {0}, scratch = {0};
-    for (size_t i = 0; i < message.count; i++) {
-        const struct remark_argument *argument =
-            &names->table->arguments.items[message.arguments[i]];
+    for (size_t i = 0; i < quote->count; i++) {
+        const struct quoted_argument *argument = &quote->arguments[i];
         // The register allocator's costs, and the words after each, mean nothing to a reader.
-        struct bytes key = remark_string(names->table, argument->key);
-        if (bytes_starts_with(key, BYTES("Total")) && bytes_ends_with(key, BYTES("Cost"))) {
+        if (bytes_starts_with(argument->key, BYTES("Total")) &&
+            bytes_ends_with(argument->key, BYTES("Cost"))) {
             i++;
             continue;
         }
-        if (names->names_function[argument->key]) {
+        if (remark_key_names_function(argument->key)) {
             name.size = 0;
-            utf8_add_printable(&name, remark_names_value(names, argument, &scratch));
+            utf8_add_printable(&name, remark_names_of_text(names, argument->value, &scratch));
             name_shorten(buffer_bytes(&name), out);
             continue;
         }
-        utf8_add_printable(out, remark_names_value(names, argument, &scratch));
-        if (argument->place.line) {
+        utf8_add_printable(out, argument->value);
+        if (argument->line) {
             buffer_add_text(out, " (");
-            add_brief_location(out, names->table, argument->place);
+            finding_add_location(out, path_name(argument->file), argument->line);
             buffer_add_byte(out, ')');
         }
     }
@@ -118,12 +111,12 @@ void finding_add_detail(struct buffer *out, const struct report *report,
         buffer_add(out, place->note);
         return;
     }
-    if (place->origin.line) {
-        add_brief_location(out, report->names.table, place->origin);
+    if (place->reason->line) {
+        finding_add_location(out, path_name(place->reason->file), place->reason->line);
         buffer_add_text(out, ": ");
     }
     struct buffer message = {0};
-    add_message(&message, &report->names, place->reason->message);
+    add_message(&message, &report->names, place->reason);
     struct bytes text = bytes_trim(buffer_bytes(&message));
     struct bytes start = utf8_prefix(text, LONGEST_DETAIL);
     buffer_add(out, start);

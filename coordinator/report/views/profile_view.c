@@ -39,10 +39,9 @@ static void add_functions(const struct builder *builder, const struct profile_he
                       cell_number(function->self), cell_share(function->self, heat->total),
                       cell_number(function->total), known_or_blank(function->entries),
                       cell_number(function->peak));
-        if (function->namesake)
-            sheet_set_home(
-                builder->sheets.functions, sheet_row_count(builder->sheets.functions) - 1,
-                remark_string(builder->dataset->tables[TABLE_REMARKS], function->namesake->file));
+        if (function->home.size)
+            sheet_set_home(builder->sheets.functions,
+                           sheet_row_count(builder->sheets.functions) - 1, function->home);
     }
 }
 

@@ -1,5 +1,4 @@
-#include "coordinator/report/views/remark_view.h"
-
+// Counts of remarks, by kind, pass and name.
 #include "coordinator/report/views/view.h"
 #include "proto/base/sort.h"
 
@@ -31,18 +30,6 @@ static const struct sheet_layout layouts[BREAKDOWN_COUNT] = {
     [BY_NAME] = {"remarks_by_name", "Remarks", "Remarks by name", NULL, name_columns,
                  COUNT_OF(name_columns), CHART_NONE, 0, 10, .of_remarks = true},
 };
-
-struct remark_counts remark_counts_of(const struct remark_selection *remarks)
-{
-    struct remark_counts counts = {0};
-    for (size_t i = 0; i < remarks->count; i++) {
-        const struct remark *row = selection_at(remarks, i);
-        counts.read += row->count;
-        counts.located += remark_is_located(row) ? row->count : 0;
-        counts.unique += remark_is_located(row);
-    }
-    return counts;
-}
 
 static struct bytes label_of(const struct remark_table *table, const struct remark_topic *topic,
                              enum breakdown breakdown, struct arena *arena)
@@ -94,26 +81,19 @@ static void fill(struct sheet *sheet, enum breakdown breakdown, const struct rem
 
 static void build(const struct report *report, struct sheet_list *sheets)
 {
-    const struct remark_selection *remarks = &report->remarks;
-    const struct remark_table *table = remarks->table;
-    uint64_t *by_topic = memory_zeroed(table->topics.count, sizeof *by_topic), total = 0;
-    for (size_t i = 0; i < remarks->count && remark_is_located(selection_at(remarks, i)); i++) {
-        by_topic[selection_at(remarks, i)->topic]++;
-        total++;
-    }
     for (enum breakdown breakdown = 0; breakdown < BREAKDOWN_COUNT; breakdown++)
-        fill(sheet_list_add(sheets, &layouts[breakdown]), breakdown, table, by_topic, total);
-    free(by_topic);
+        fill(sheet_list_add(sheets, &layouts[breakdown]), breakdown, report->remarks.table,
+             report->counts.by_topic.items, report->counts.of[REMARKS_UNIQUE]);
 }
 
 static void summarize(const struct report *report, struct json_writer *json)
 {
     static const char *const keys[BREAKDOWN_COUNT] = {"by_kind", "by_pass", "by_name"};
-    struct remark_counts counts = remark_counts_of(&report->remarks);
+    const uint64_t *counts = report->counts.of;
     json_begin_object(json, "remarks");
-    json_uint(json, "read", counts.read);
-    json_uint(json, "located", counts.located);
-    json_uint(json, "unique", counts.unique);
+    json_uint(json, "read", counts[REMARKS_READ]);
+    json_uint(json, "located", counts[REMARKS_LOCATED]);
+    json_uint(json, "unique", counts[REMARKS_UNIQUE]);
     json_uint(json, "filtered_out", report_filtered_out(report));
     for (enum breakdown breakdown = 0; breakdown < BREAKDOWN_COUNT; breakdown++) {
         const struct sheet *sheet = sheet_list_find(&report->sheets, layouts[breakdown].name);

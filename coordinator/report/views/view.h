@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/findings/findings.h"
+#include "coordinator/analysis/remarks/remark_counts.h"
 #include "coordinator/console/output_folder.h"
 #include "coordinator/merge/dataset.h"
 #include "coordinator/names/remark_names.h"
@@ -12,6 +13,7 @@
 struct report {
     const struct dataset *dataset;
     struct remark_selection remarks; // those that the filters chose
+    struct remark_counts counts;
     struct remark_names names;
     struct ownership ownership;
     struct findings findings;
@@ -23,7 +25,7 @@ struct report {
 
 static inline uint64_t report_filtered_out(const struct report *report)
 {
-    return report->remarks.table->rows.count - report->remarks.count;
+    return report->counts.of[REMARKS_FILTERED_OUT];
 }
 
 // Every function is optional, and must cope with empty tables.

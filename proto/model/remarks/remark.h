@@ -70,6 +70,12 @@ bool remark_kind_parse(struct bytes name, enum remark_kind *kind);
 // Whether the value of an argument with this key is a linkage name.
 bool remark_key_names_function(struct bytes key);
 
+// Whether rustc spells a file so: from its own crate's folder, whichever that is.
+static inline bool remark_path_is_in_crate(struct bytes path)
+{
+    return bytes_ends_with(path, BYTES(".rs")) && path.data[0] != '/';
+}
+
 static inline bool remark_is_located(const struct remark *remark)
 {
     return remark->place.file != REMARK_NO_FILE;

@@ -120,7 +120,7 @@ static void extract_source(struct extract *extract, struct remark_source source)
 }
 
 void remark_extract_rows(const struct remark_table *table, const uint32_t *rows, size_t count,
-                         bool with_sources, struct buffer *out)
+                         unsigned besides, struct buffer *out)
 {
     struct extract extract = {
         .table = table,
@@ -129,9 +129,11 @@ void remark_extract_rows(const struct remark_table *table, const uint32_t *rows,
         .arguments = renumbering_for(table->arguments.count),
         .messages = renumbering_for(table->messages.count),
     };
+    for (uint32_t i = 0; besides & EXTRACT_ALL_TOPICS && i < table->topics.count; i++)
+        extract_topic(&extract, i);
     for (size_t i = 0; i < count; i++)
         extract_row(&extract, table->rows.items[rows[i]]);
-    for (size_t i = 0; with_sources && i < table->sources.count; i++)
+    for (size_t i = 0; besides & EXTRACT_SOURCES && i < table->sources.count; i++)
         extract_source(&extract, table->sources.items[i]);
     remark_segment_encode(&extract.segment, out);
     remark_segment_free(&extract.segment);
@@ -155,6 +157,6 @@ void remark_extract_encode(const void *self, size_t segment, struct buffer *out)
     uint32_t *rows = memory_alloc(count, sizeof *rows);
     for (size_t i = 0; i < count; i++)
         rows[i] = (uint32_t)(first + i);
-    remark_extract_rows(table, rows, count, segment == 0, out);
+    remark_extract_rows(table, rows, count, segment ? 0 : EXTRACT_SOURCES, out);
     free(rows);
 }

@@ -3,9 +3,12 @@
 
 #include "proto/model/remarks/remark_table.h"
 
+// What a segment has besides its rows.
+enum { EXTRACT_SOURCES = 1, EXTRACT_ALL_TOPICS = 2 };
+
 // Some rows, in the given order.
 void remark_extract_rows(const struct remark_table *table, const uint32_t *rows, size_t count,
-                         bool with_sources, struct buffer *out);
+                         unsigned besides, struct buffer *out);
 
 // All of them, as `struct table_type` asks.
 size_t remark_extract_count(const void *self);

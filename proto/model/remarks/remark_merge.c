@@ -7,27 +7,31 @@
 // A lookup goes from a slot to an entry to its content. Each is fetched this many items ahead.
 enum { SLOTS_AHEAD = 12, ENTRIES_AHEAD = 8, CONTENT_AHEAD = 4 };
 
+// What one adds to the table's weight, besides its content.
+enum { ROW_WEIGHT = 130, STRING_WEIGHT = 80, RECORD_WEIGHT = 40 };
+
 // One segment on its way in, with the table's id for each of its own.
 struct arrival {
     struct remark_merge *merge;
     struct remark_segment segment;
     uint32_t *strings, *topics, *arguments, *messages;
+    uint64_t weight;
     struct arena arena;
 };
 
-// Items grouped by partition, so that each lock is taken once.
+// Items grouped by stripe, so that each lock is taken once.
 struct spread {
     uint32_t *items;
     uint64_t *hashes; // in the same order
-    size_t starts[REMARK_PARTITIONS + 1];
+    size_t starts[REMARK_STRIPES + 1];
 };
 
 struct remark_merge *remark_merge_new(void)
 {
     struct remark_merge *merge = memory_zeroed(1, sizeof *merge);
     pthread_mutex_init(&merge->lock, NULL);
-    for (size_t i = 0; i < REMARK_PARTITIONS; i++)
-        pthread_mutex_init(&merge->partitions[i].lock, NULL);
+    for (size_t i = 0; i < REMARK_STRIPES; i++)
+        pthread_mutex_init(&merge->stripes[i].lock, NULL);
     return merge;
 }
 
@@ -35,12 +39,12 @@ void remark_merge_free(struct remark_merge *merge)
 {
     if (!merge)
         return;
-    for (size_t i = 0; i < REMARK_PARTITIONS; i++) {
-        struct remark_partition *partition = &merge->partitions[i];
-        interner_free(&partition->arguments);
-        interner_free(&partition->messages);
-        remark_set_free(&partition->remarks);
-        pthread_mutex_destroy(&partition->lock);
+    for (size_t i = 0; i < REMARK_STRIPES; i++) {
+        struct remark_stripe *stripe = &merge->stripes[i];
+        interner_free(&stripe->arguments);
+        interner_free(&stripe->messages);
+        remark_set_free(&stripe->remarks);
+        pthread_mutex_destroy(&stripe->lock);
     }
     interner_free(&merge->topics);
     array_free(&merge->first_located);
@@ -51,24 +55,24 @@ void remark_merge_free(struct remark_merge *merge)
     free(merge);
 }
 
-static size_t partition_of(uint64_t hash)
+static size_t stripe_of(uint64_t hash)
 {
-    return (hash >> 32) % REMARK_PARTITIONS;
+    return (hash >> 32) % REMARK_STRIPES;
 }
 
 static struct spread spread_by_hash(struct arena *arena, const uint64_t *hashes, size_t count)
 {
     struct spread spread = {.items = arena_alloc(arena, count, sizeof *spread.items),
                             .hashes = arena_alloc(arena, count, sizeof *spread.hashes)};
-    size_t next[REMARK_PARTITIONS];
+    size_t next[REMARK_STRIPES];
     for (size_t i = 0; i < count; i++)
-        spread.starts[partition_of(hashes[i]) + 1]++;
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
+        spread.starts[stripe_of(hashes[i]) + 1]++;
+    for (size_t p = 0; p < REMARK_STRIPES; p++) {
         next[p] = spread.starts[p];
         spread.starts[p + 1] += spread.starts[p];
     }
     for (size_t i = 0; i < count; i++) {
-        size_t at = next[partition_of(hashes[i])]++;
+        size_t at = next[stripe_of(hashes[i])]++;
         spread.items[at] = (uint32_t)i;
         spread.hashes[at] = hashes[i];
     }
@@ -107,25 +111,26 @@ static uint64_t *hash_each(struct arena *arena, const struct bytes *items, size_
     return hashes;
 }
 
-// Interns records in the partitions' interner at `field`, and returns their ids.
-static uint32_t *intern_partitioned(struct arrival *arrival, size_t field,
-                                    const struct bytes *records, size_t count)
+// Interns records in the stripes' interner at `field`, and returns their ids.
+static uint32_t *intern_striped(struct arrival *arrival, size_t field, const struct bytes *records,
+                                size_t count)
 {
     uint32_t *ids = arena_alloc(&arrival->arena, count, sizeof *ids);
     struct spread spread =
         spread_by_hash(&arrival->arena, hash_each(&arrival->arena, records, count), count);
-    for (uint32_t p = 0; p < REMARK_PARTITIONS; p++) {
-        struct remark_partition *partition = &arrival->merge->partitions[p];
-        struct interner *interner = (struct interner *)((char *)partition + field);
-        pthread_mutex_lock(&partition->lock);
+    for (uint32_t p = 0; p < REMARK_STRIPES; p++) {
+        struct remark_stripe *stripe = &arrival->merge->stripes[p];
+        struct interner *interner = (struct interner *)((char *)stripe + field);
+        pthread_mutex_lock(&stripe->lock);
         for (size_t at = spread.starts[p]; at < spread.starts[p + 1]; at++) {
             uint32_t i = spread.items[at];
             prefetch_interned(interner, spread.hashes + at, spread.starts[p + 1] - at);
-            ids[i] =
-                interner_add_hashed(interner, records[i], spread.hashes[at]) * REMARK_PARTITIONS +
-                p;
+            uint32_t known = interner_count(interner);
+            uint32_t id = interner_add_hashed(interner, records[i], spread.hashes[at]);
+            arrival->weight += id == known ? RECORD_WEIGHT + 2 * records[i].size : 0;
+            ids[i] = id * REMARK_STRIPES + p;
         }
-        pthread_mutex_unlock(&partition->lock);
+        pthread_mutex_unlock(&stripe->lock);
     }
     return ids;
 }
@@ -139,7 +144,9 @@ static void merge_strings(struct arrival *arrival, struct interner *strings)
     pthread_mutex_lock(&arrival->merge->lock);
     for (size_t i = 0; i < count; i++) {
         prefetch_interned(strings, hashes + i, count - i);
+        uint32_t known = interner_count(strings);
         arrival->strings[i] = interner_add_hashed(strings, items[i], hashes[i]);
+        arrival->weight += arrival->strings[i] == known ? STRING_WEIGHT + items[i].size : 0;
     }
     pthread_mutex_unlock(&arrival->merge->lock);
 }
@@ -193,16 +200,10 @@ static void merge_source(struct remark_merge *merge, uint32_t file, struct bytes
 static void merge_sources(struct arrival *arrival, const struct input *input)
 {
     const struct remark_segment *segment = &arrival->segment;
-    // Indexed by file plus one, which gives REMARK_NO_FILE the spare first place.
-    bool *is_file = arena_alloc(&arrival->arena, segment->strings.count + 1, sizeof *is_file);
-    for (size_t i = 0; i < segment->rows.count; i++)
-        is_file[(uint32_t)(segment->rows.items[i].place.file + 1)] = true;
-    for (size_t i = 0; i < segment->arguments.count; i++)
-        is_file[(uint32_t)(segment->arguments.items[i].place.file + 1)] = true;
-
+    bool *is_file = input->kind == INPUT_SNAPSHOT ? NULL : remark_segment_find_files(segment);
     pthread_mutex_lock(&arrival->merge->lock);
-    for (size_t i = 0; input->kind != INPUT_SNAPSHOT && i < segment->strings.count; i++)
-        if (is_file[i + 1])
+    for (size_t i = 0; is_file && i < segment->strings.count; i++)
+        if (is_file[i])
             merge_source(arrival->merge, arrival->strings[i], path_folder(bytes_of(input->path)));
     for (size_t i = 0; i < segment->sources.count; i++) {
         struct remark_source source = segment->sources.items[i];
@@ -210,6 +211,7 @@ static void merge_sources(struct arrival *arrival, const struct input *input)
                      segment->strings.items[source.folder]);
     }
     pthread_mutex_unlock(&arrival->merge->lock);
+    free(is_file);
 }
 
 static void merge_arguments(struct arrival *arrival)
@@ -224,7 +226,7 @@ static void merge_arguments(struct arrival *arrival)
         records[i] = REMARK_RECORD_BYTES(argument);
     }
     arrival->arguments =
-        intern_partitioned(arrival, offsetof(struct remark_partition, arguments), records, count);
+        intern_striped(arrival, offsetof(struct remark_stripe, arguments), records, count);
 }
 
 static void merge_messages(struct arrival *arrival)
@@ -241,7 +243,7 @@ static void merge_messages(struct arrival *arrival)
         arguments += message.count;
     }
     arrival->messages =
-        intern_partitioned(arrival, offsetof(struct remark_partition, messages), records, count);
+        intern_striped(arrival, offsetof(struct remark_stripe, messages), records, count);
 }
 
 static void merge_rows(struct arrival *arrival)
@@ -257,14 +259,16 @@ static void merge_rows(struct arrival *arrival)
         hashes[i] = remark_hash(&rows[i]);
     }
     struct spread spread = spread_by_hash(&arrival->arena, hashes, count);
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
-        struct remark_partition *partition = &arrival->merge->partitions[p];
-        pthread_mutex_lock(&partition->lock);
+    for (size_t p = 0; p < REMARK_STRIPES; p++) {
+        struct remark_stripe *stripe = &arrival->merge->stripes[p];
+        pthread_mutex_lock(&stripe->lock);
+        size_t known = stripe->remarks.rows.count;
         for (size_t at = spread.starts[p]; at < spread.starts[p + 1]; at++) {
-            prefetch_row(&partition->remarks, spread.hashes + at, spread.starts[p + 1] - at);
-            remark_set_add(&partition->remarks, &rows[spread.items[at]], spread.hashes[at]);
+            prefetch_row(&stripe->remarks, spread.hashes + at, spread.starts[p + 1] - at);
+            remark_set_add(&stripe->remarks, &rows[spread.items[at]], spread.hashes[at]);
         }
-        pthread_mutex_unlock(&partition->lock);
+        arrival->weight += (stripe->remarks.rows.count - known) * ROW_WEIGHT;
+        pthread_mutex_unlock(&stripe->lock);
     }
 }
 
@@ -280,6 +284,7 @@ bool remark_merge_segment(struct remark_table *table, struct bytes encoded,
         merge_arguments(&arrival);
         merge_messages(&arrival);
         merge_rows(&arrival);
+        table->merge->weight += arrival.weight;
     }
     remark_segment_free(&arrival.segment);
     arena_free(&arrival.arena);
@@ -291,8 +296,8 @@ struct remark_tally *remark_merge_tally(const struct remark_table *table, size_t
     const struct remark_merge *merge = table->merge;
     size_t topic_count = interner_count(&merge->topics);
     uint64_t *located = memory_zeroed(topic_count, sizeof *located);
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
-        const struct remark_set *set = &merge->partitions[p].remarks;
+    for (size_t p = 0; p < REMARK_STRIPES; p++) {
+        const struct remark_set *set = &merge->stripes[p].remarks;
         for (size_t i = 0; i < set->rows.count; i++)
             located[set->rows.items[i].topic] += remark_is_located(&set->rows.items[i]);
     }

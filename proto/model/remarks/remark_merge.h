@@ -1,5 +1,5 @@
 // The remark table while segments still arrive. Several threads merge at once: the large sets are
-// partitioned by hash, not by file, because one header can hold a seventh of all remarks.
+// striped by hash, not by file, because one header can hold a seventh of all remarks.
 #pragma once
 
 #include "proto/base/id_map.h"
@@ -8,10 +8,10 @@
 
 #include <pthread.h>
 
-// An id in a partitioned set is the index in the partition times this, plus the partition.
-enum { REMARK_PARTITIONS = 16 };
+// An id in a striped set is the index in the stripe times this, plus the stripe.
+enum { REMARK_STRIPES = 16 };
 
-struct remark_partition {
+struct remark_stripe {
     pthread_mutex_t lock;
     struct interner arguments, messages;
     struct remark_set remarks;
@@ -24,13 +24,16 @@ struct remark_sighting {
 };
 
 struct remark_merge {
-    pthread_mutex_t lock; // guards the table's strings, and all here but the partitions
+    // About how much memory the table will take, once it is ordered and analysed.
+    _Atomic uint64_t weight;
+
+    pthread_mutex_t lock; // guards the table's strings, and all here but the stripes
     struct interner topics;
     ARRAY(struct remark_sighting) first_located; // by topic
     struct id_map source_files;
     ARRAY(uint32_t) source_folders; // by id in source_files
     struct interner folders;
-    struct remark_partition partitions[REMARK_PARTITIONS];
+    struct remark_stripe stripes[REMARK_STRIPES];
 };
 
 struct remark_merge *remark_merge_new(void);

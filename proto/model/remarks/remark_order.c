@@ -1,4 +1,4 @@
-// Turns the merged partitions into the finished table. Ids were handed out in order of arrival;
+// Turns the merged stripes into the finished table. Ids were handed out in order of arrival;
 // here everything is renumbered by content, which is what makes reports repeatable.
 #include "proto/model/remarks/remark_merge.h"
 
@@ -12,39 +12,39 @@ enum { RUN_ROWS = 4096, PREFETCH_DISTANCE = 16 };
 
 struct ordering {
     struct remark_table *table;
-    struct remark_partition *partitions;
+    struct remark_stripe *stripes;
     uint32_t *strings, *topics, *arguments; // the new id for each old one
     struct sort_entry *rows;                // old ids
     ARRAY(uint32_t) messages;               // old ids, in the new order
     ARRAY(size_t) run_starts;
 };
 
-// One more than the largest id of the partitions' interners at `field`.
+// One more than the largest id of the stripes' interners at `field`.
 static size_t id_limit(const struct ordering *ordering, size_t field)
 {
     size_t most = 0;
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++)
+    for (size_t p = 0; p < REMARK_STRIPES; p++)
         most = number_max(
-            most, interner_count(
-                      (const struct interner *)((const char *)&ordering->partitions[p] + field)));
-    return most * REMARK_PARTITIONS;
+            most,
+            interner_count((const struct interner *)((const char *)&ordering->stripes[p] + field)));
+    return most * REMARK_STRIPES;
 }
 
 static struct remark *old_row(const struct ordering *ordering, uint32_t id)
 {
-    return &ordering->partitions[id % REMARK_PARTITIONS].remarks.rows.items[id / REMARK_PARTITIONS];
+    return &ordering->stripes[id % REMARK_STRIPES].remarks.rows.items[id / REMARK_STRIPES];
 }
 
 static struct remark_argument *old_argument(const struct ordering *ordering, uint32_t id)
 {
-    const struct interner *arguments = &ordering->partitions[id % REMARK_PARTITIONS].arguments;
-    return (struct remark_argument *)interner_get(arguments, id / REMARK_PARTITIONS).data;
+    const struct interner *arguments = &ordering->stripes[id % REMARK_STRIPES].arguments;
+    return (struct remark_argument *)interner_get(arguments, id / REMARK_STRIPES).data;
 }
 
 static struct remark_message old_message(const struct ordering *ordering, uint32_t id)
 {
-    const struct interner *messages = &ordering->partitions[id % REMARK_PARTITIONS].messages;
-    return remark_message_of(interner_get(messages, id / REMARK_PARTITIONS));
+    const struct interner *messages = &ordering->stripes[id % REMARK_STRIPES].messages;
+    return remark_message_of(interner_get(messages, id / REMARK_STRIPES));
 }
 
 static void order_strings_and_sources(struct ordering *ordering)
@@ -92,11 +92,11 @@ static void order_topics(struct ordering *ordering)
 
 static void order_arguments(struct ordering *ordering)
 {
-    size_t limit = id_limit(ordering, offsetof(struct remark_partition, arguments)), count = 0;
+    size_t limit = id_limit(ordering, offsetof(struct remark_stripe, arguments)), count = 0;
     struct sort_entry *order = memory_alloc(limit, sizeof *order);
-    for (uint32_t p = 0; p < REMARK_PARTITIONS; p++) {
-        for (uint32_t i = 0; i < interner_count(&ordering->partitions[p].arguments); i++) {
-            order[count].id = i * REMARK_PARTITIONS + p;
+    for (uint32_t p = 0; p < REMARK_STRIPES; p++) {
+        for (uint32_t i = 0; i < interner_count(&ordering->stripes[p].arguments); i++) {
+            order[count].id = i * REMARK_STRIPES + p;
             struct remark_argument *argument = old_argument(ordering, order[count].id);
             argument->key = ordering->strings[argument->key];
             argument->value = ordering->strings[argument->value];
@@ -140,17 +140,17 @@ static void renumber_messages(const struct ordering *ordering, struct interner *
 static void sort_into_runs(struct ordering *ordering)
 {
     size_t count = 0;
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++)
-        count += ordering->partitions[p].remarks.rows.count;
+    for (size_t p = 0; p < REMARK_STRIPES; p++)
+        count += ordering->stripes[p].remarks.rows.count;
     struct sort_entry *order = ordering->rows = memory_alloc(count, sizeof *order), *next = order;
     // Numbering "nowhere" just past the last string keeps the keys short, and the passes few.
     uint32_t nowhere = interner_count(&ordering->table->strings);
-    for (uint32_t p = 0; p < REMARK_PARTITIONS; p++) {
-        const struct remark_set *set = &ordering->partitions[p].remarks;
+    for (uint32_t p = 0; p < REMARK_STRIPES; p++) {
+        const struct remark_set *set = &ordering->stripes[p].remarks;
         for (uint32_t i = 0; i < set->rows.count; i++) {
             struct remark_place place = set->rows.items[i].place;
             *next++ = (struct sort_entry){sort_pair(number_min(place.file, nowhere), place.line),
-                                          i * REMARK_PARTITIONS + p};
+                                          i * REMARK_STRIPES + p};
         }
     }
     sort_by_key(order, count);
@@ -169,25 +169,25 @@ static void order_rows_or_arguments(void *context, size_t which)
 {
     struct ordering *ordering = context;
     if (which == 0) {
-        for (size_t p = 0; p < REMARK_PARTITIONS; p++)
-            renumber_rows(ordering, &ordering->partitions[p].remarks);
+        for (size_t p = 0; p < REMARK_STRIPES; p++)
+            renumber_rows(ordering, &ordering->stripes[p].remarks);
         sort_into_runs(ordering);
         return;
     }
     order_arguments(ordering);
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
-        interner_free(&ordering->partitions[p].arguments);
-        renumber_messages(ordering, &ordering->partitions[p].messages);
+    for (size_t p = 0; p < REMARK_STRIPES; p++) {
+        interner_free(&ordering->stripes[p].arguments);
+        renumber_messages(ordering, &ordering->stripes[p].messages);
     }
 }
 
 // Keeps the peak of memory down.
-static void free_indexes(struct remark_partition *partitions)
+static void free_indexes(struct remark_stripe *stripes)
 {
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++) {
-        hash_index_free(&partitions[p].arguments.index);
-        hash_index_free(&partitions[p].messages.index);
-        hash_index_free(&partitions[p].remarks.index);
+    for (size_t p = 0; p < REMARK_STRIPES; p++) {
+        hash_index_free(&stripes[p].arguments.index);
+        hash_index_free(&stripes[p].messages.index);
+        hash_index_free(&stripes[p].remarks.index);
     }
 }
 
@@ -262,7 +262,7 @@ static void copy_messages(void *context, size_t turn)
 static void order_messages(struct ordering *ordering, unsigned threads)
 {
     struct remark_table *table = ordering->table;
-    size_t limit = id_limit(ordering, offsetof(struct remark_partition, messages));
+    size_t limit = id_limit(ordering, offsetof(struct remark_stripe, messages));
     uint32_t *id_plus_one = memory_zeroed(limit, sizeof *id_plus_one);
     array_reserve(&ordering->messages, limit);
     for (size_t i = 0; i < table->rows.count; i++) {
@@ -284,8 +284,8 @@ static void order_messages(struct ordering *ordering, unsigned threads)
 
 void remark_merge_finish(struct remark_table *table, unsigned threads)
 {
-    struct ordering ordering = {.table = table, .partitions = table->merge->partitions};
-    free_indexes(ordering.partitions);
+    struct ordering ordering = {.table = table, .stripes = table->merge->stripes};
+    free_indexes(ordering.stripes);
     order_strings_and_sources(&ordering);
     order_topics(&ordering);
     parallel_for(2, threads, order_rows_or_arguments, &ordering);
@@ -296,8 +296,8 @@ void remark_merge_finish(struct remark_table *table, unsigned threads)
     parallel_for(ordering.run_starts.count - 1, threads, sort_run, &ordering);
     free(ordering.rows);
     array_free(&ordering.run_starts);
-    for (size_t p = 0; p < REMARK_PARTITIONS; p++)
-        remark_set_free(&ordering.partitions[p].remarks);
+    for (size_t p = 0; p < REMARK_STRIPES; p++)
+        remark_set_free(&ordering.stripes[p].remarks);
     order_messages(&ordering, threads);
     remark_merge_free(table->merge);
     table->merge = NULL;

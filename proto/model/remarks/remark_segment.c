@@ -2,6 +2,7 @@
 #include "proto/model/remarks/remark_segment.h"
 
 #include "proto/base/cursor.h"
+#include "proto/base/number.h"
 
 // The file plus one, so that 0 alone says "nowhere".
 static void encode_place(struct remark_place place, struct buffer *out)
@@ -175,6 +176,18 @@ bool remark_segment_decode(struct bytes encoded, struct remark_segment *segment,
     decode_sources(&c, segment);
     decode_rows(&c, segment);
     return cursor_finish(&c);
+}
+
+bool *remark_segment_find_files(const struct remark_segment *segment)
+{
+    // REMARK_NO_FILE gets the spare last place.
+    size_t spare = segment->strings.count;
+    bool *is_file = memory_zeroed(spare + 1, sizeof *is_file);
+    for (size_t i = 0; i < segment->rows.count; i++)
+        is_file[number_min(segment->rows.items[i].place.file, spare)] = true;
+    for (size_t i = 0; i < segment->arguments.count; i++)
+        is_file[number_min(segment->arguments.items[i].place.file, spare)] = true;
+    return is_file;
 }
 
 void remark_segment_free(struct remark_segment *segment)

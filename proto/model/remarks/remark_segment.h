@@ -21,4 +21,7 @@ void remark_segment_encode(const struct remark_segment *segment, struct buffer *
 // Fills a zeroed segment, with every id in range. Call remark_segment_free either way.
 bool remark_segment_decode(struct bytes encoded, struct remark_segment *segment, struct error *err);
 
+// By string: whether a place names it. The caller frees it.
+bool *remark_segment_find_files(const struct remark_segment *segment);
+
 void remark_segment_free(struct remark_segment *segment);

@@ -11,6 +11,21 @@ struct remark_namesake {
     uint32_t file, line;
 };
 
+// Who says where a function is defined, the most trusted first.
+enum home_witness {
+    HOME_OF_CODE, // code generation, which reports at its first line
+    HOME_OF_CALLER,
+    HOME_OF_INLINED,
+    HOME_OF_MENTION, // may be a mere declaration
+    HOME_IN_OBJECT,
+    HOME_WITNESS_COUNT
+};
+
+struct remark_home {
+    uint32_t name, file, line;
+    enum home_witness witness;
+};
+
 struct remark_table {
     // In bytewise order, so comparing two ids compares the texts.
     struct interner strings;
@@ -25,8 +40,9 @@ struct remark_table {
     // it has more strings, which are in no order: tidy paths, and then an id for each namesake.
     const uint64_t *estimates; // by row: hotness from a profile; or NULL
     const struct remark_table *as_read;
-    uint32_t *rows_as_read; // by row: its index there; NULL if the rows are the same
-    ARRAY(uint32_t) files;  // the strings that places name
+    uint32_t *rows_as_read;          // by row: its index there; NULL if the rows are the same
+    ARRAY(uint32_t) files;           // the strings that places name
+    ARRAY(struct remark_home) homes; // by name, witness, path and line
     ARRAY(struct remark_namesake) namesakes; // by name, then the file's own name, then its path
     uint32_t first_namesake;                 // the string of the first
     bool rooted; // paths in Rust's crates start with their crate's folder

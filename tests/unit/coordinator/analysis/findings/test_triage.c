@@ -20,8 +20,8 @@ static struct outcome_of_triage triaged(const struct test_remark *remarks)
     struct ownership ownership;
     struct triage triage;
     test_build_init(&build, remarks);
-    ownership_build(&ownership, build.remarks, NULL);
-    triage_run(&triage, build.remarks, build.enriched.dataset.tables[TABLE_FUNCTIONS], &ownership);
+    ownership_build(&ownership, build.remarks, NULL, NULL);
+    assert_true(triage_run(&triage, &build.enriched.dataset, &ownership));
     struct outcome_of_triage result = {.misses = triage.misses.count};
     for (size_t row = 0; row < build.remarks->rows.count; row++)
         result.fates[triage.fates[row]]++;
@@ -32,7 +32,6 @@ static struct outcome_of_triage triaged(const struct test_remark *remarks)
         result.reason_line = build.remarks->rows.items[miss->reason].place.line;
         result.hotness = miss->hotness;
     }
-    free(triage.fates);
     triage_free(&triage);
     ownership_free(&ownership);
     test_build_free(&build);

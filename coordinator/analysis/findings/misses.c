@@ -1,0 +1,245 @@
+#include "coordinator/analysis/findings/misses.h"
+
+#include "coordinator/names/namesakes.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+#include <inttypes.h>
+
+void misses_sort(struct triage *triage)
+{
+    size_t count = triage->misses.count;
+    struct miss *unsorted = memory_copy(triage->misses.items, count, sizeof *unsorted);
+    struct sort_entry *order = sort_entries_new(count);
+    SORT_BY(order, count, id, unsorted[id].row);
+    for (size_t i = 0; i < count; i++)
+        triage->misses.items[i] = unsorted[order[i].id];
+    free(order);
+    free(unsorted);
+}
+
+static struct bytes path_of(const struct remark_table *table, struct remark_place place)
+{
+    return place.file == REMARK_NO_FILE ? BYTES("") : remark_string(table, place.file);
+}
+
+static uint64_t site_of(const struct triage *triage, const struct miss *miss)
+{
+    const struct remark *remark = &triage->table->rows.items[miss->row];
+    uint64_t key = hash_mix(remark_place_key(triage->table, remark->place), miss->callee.key);
+    // A line of a library's header is a site of its own in each function that it was inlined into.
+    bool own_line = remark->place.line && ownership_owns_place(triage->ownership, remark->place);
+    return own_line ? key : hash_mix(key, triage_source_key(triage, remark->function));
+}
+
+enum { SAME_FILE, NEXT_FILE, NO_FILE, FILE_STEP_COUNT };
+enum { LISTED_NUMBERS = 6 };
+
+static struct buffer list_misses(const struct triage *triage)
+{
+    struct buffer list = {0};
+    uint32_t file = REMARK_NO_FILE;
+    for (size_t i = 0; i < triage->misses.count; i++) {
+        const struct miss *miss = &triage->misses.items[i];
+        struct remark_place place = triage->table->rows.items[miss->row].place;
+        unsigned step = place.file == file             ? SAME_FILE
+                        : place.file == REMARK_NO_FILE ? NO_FILE
+                                                       : NEXT_FILE;
+        buffer_add_uleb(&list, step);
+        if (step == NEXT_FILE)
+            buffer_add_sized(&list, path_of(triage->table, place));
+        file = place.file;
+        buffer_add_uleb(&list, miss->cause);
+        buffer_add_ulebs(&list,
+                         (uint64_t[]){miss->subject, site_of(triage, miss), miss->hotness,
+                                      miss->estimate, place.line, place.column},
+                         LISTED_NUMBERS);
+    }
+    return list;
+}
+
+static void read_list(struct letters *letters, struct interner *paths, struct miss_list *list)
+{
+    struct cursor *c = &letters->c;
+    uint32_t file = REMARK_NO_FILE;
+    for (uint32_t index = 0; cursor_left(c); index++) {
+        uint64_t step = cursor_below(c, FILE_STEP_COUNT), n[LISTED_NUMBERS];
+        if (step != SAME_FILE)
+            file = step == NO_FILE ? REMARK_NO_FILE : interner_add(paths, cursor_sized(c));
+        enum cause_id cause = (enum cause_id)cursor_below(c, CAUSE_COUNT);
+        cursor_ulebs(c, n, LISTED_NUMBERS);
+        array_push(&list->all, (struct listed_miss){n[0],
+                                                    n[1],
+                                                    n[2],
+                                                    n[3],
+                                                    cause,
+                                                    {file, (uint32_t)n[4], (uint32_t)n[5]},
+                                                    (uint32_t)letters->number,
+                                                    index});
+    }
+}
+
+static int compare_listed(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct listed_miss *a = left, *b = right;
+    int order = number_compare(sort_pair(a->place.file, a->place.line),
+                               sort_pair(b->place.file, b->place.line));
+    order = order ? order
+                  : number_compare(sort_pair(a->place.column, a->letter),
+                                   sort_pair(b->place.column, b->letter));
+    return order ? order : number_compare(a->index, b->index);
+}
+
+struct miss_list misses_gather(const struct triage *triage)
+{
+    struct miss_list list = {0};
+    struct interner paths = {0};
+    for (struct letters letters = board_letters(triage->board, LETTER_MISSES, list_misses(triage));
+         letters_next(&letters);)
+        read_list(&letters, &paths, &list);
+    uint32_t *ranks = interner_sort(&paths);
+    for (size_t i = 0; i < list.all.count; i++)
+        list.all.items[i].place = remark_place_renumbered(list.all.items[i].place, ranks);
+    if (triage->board)
+        sort_items(list.all.items, list.all.count, sizeof *list.all.items, compare_listed, NULL);
+    free(ranks);
+    interner_free(&paths);
+    return list;
+}
+
+static uint64_t sum_arguments(const struct triage *triage, const struct remark *remark,
+                              const char *key, const char *other_key)
+{
+    const char *keys[] = {key, other_key};
+    uint64_t sum = 0, value;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const struct remark_argument *argument =
+            remark_find_argument(triage->table, remark, triage_string(triage, keys[i]));
+        if (argument && bytes_to_uint(remark_string(triage->table, argument->value), &value))
+            sum = number_add(sum, value);
+    }
+    return sum;
+}
+
+// The topic and the spills, each followed by a NUL, and empty unless the cause's title has them.
+static void add_title_words(const struct triage *triage, const struct miss *miss,
+                            struct buffer *out)
+{
+    const struct remark_table *table = triage->table;
+    const struct remark *reason = &table->rows.items[miss->reason];
+    const struct remark_topic *topic = remark_topic_of(table, reason);
+    if (cause_of(miss->cause)->grouping == GROUP_BY_TOPIC)
+        buffer_printf(out, "%s/%s", remark_string(table, topic->pass).data,
+                      remark_string(table, topic->name).data);
+    buffer_add_byte(out, '\0');
+    if (miss->cause == CAUSE_SPILLS) {
+        uint64_t spills = sum_arguments(triage, reason, "NumSpills", "NumFoldedSpills");
+        uint64_t reloads = sum_arguments(triage, reason, "NumReloads", "NumFoldedReloads");
+        buffer_printf(out, "%" PRIu64 " spill%s and %" PRIu64 " reload%s%s", spills,
+                      spills == 1 ? "" : "s", reloads, reloads == 1 ? "" : "s",
+                      triage_rule(triage, miss->reason)->role == ROLE_LOOP_SPILLS ? " in one loop"
+                                                                                  : "");
+    }
+    buffer_add_byte(out, '\0');
+}
+
+static void add_line(const struct remark_table *table, struct remark_place place,
+                     struct buffer *out)
+{
+    buffer_add_sized(out, path_of(table, place));
+    buffer_add_uleb(out, place.line);
+}
+
+static void encode_quote(const struct triage *triage, const struct miss *miss, struct buffer *out)
+{
+    const struct remark_table *table = triage->table;
+    const struct remark *remark = &table->rows.items[miss->row];
+    const struct remark *reason = &table->rows.items[miss->reason];
+    struct remark_place place = ownership_place_of(triage->ownership, remark);
+    bool elsewhere = reason->place.line &&
+                     (reason->place.file != place.file || reason->place.line != place.line);
+    out->size = 0;
+    add_title_words(triage, miss, out);
+    buffer_add_sized(out, miss->callee.name);
+    buffer_add_sized(out, remark_string(table, remark->function));
+    add_line(table, place, out);
+    buffer_add_uleb(out, place.column);
+    add_line(table, elsewhere ? reason->place : REMARK_NOWHERE, out);
+    struct remark_message message = table->messages.items[reason->message];
+    buffer_add_uleb(out, message.count);
+    for (size_t i = 0; i < message.count; i++) {
+        const struct remark_argument *argument = &table->arguments.items[message.arguments[i]];
+        buffer_add_sized(out, remark_string(table, argument->key));
+        buffer_add_sized(out, remark_string(table, argument->value));
+        add_line(table, argument->place, out);
+    }
+}
+
+static struct bytes keep_text(struct cursor *c, struct arena *arena)
+{
+    return arena_copy(arena, cursor_sized(c));
+}
+
+static struct miss_text decode_quote(struct cursor c, struct arena *arena)
+{
+    struct quote *quote = arena_alloc(arena, 1, sizeof *quote);
+    struct miss_text text = {.place.reason = quote, .topic = arena_copy(arena, cursor_string(&c))};
+    text.spills = arena_copy(arena, cursor_string(&c));
+    text.callee = keep_text(&c, arena);
+    text.place.function = keep_text(&c, arena);
+    text.place.file = keep_text(&c, arena);
+    text.place.line = cursor_uleb32(&c);
+    text.place.column = cursor_uleb32(&c);
+    quote->file = keep_text(&c, arena);
+    quote->line = cursor_uleb32(&c);
+    quote->count = cursor_count(&c, 4);
+    quote->arguments = arena_alloc(arena, quote->count, sizeof *quote->arguments);
+    for (struct quoted_argument *at = quote->arguments; at < quote->arguments + quote->count;
+         at++) {
+        at->key = keep_text(&c, arena);
+        at->value = keep_text(&c, arena);
+        at->file = keep_text(&c, arena);
+        at->line = cursor_uleb32(&c);
+    }
+    return text;
+}
+
+void misses_send(const struct triage *triage)
+{
+    struct buffer letter = list_misses(triage), quote = {0};
+    board_send(triage->board, LETTER_MISSES, buffer_bytes(&letter));
+    letter.size = 0;
+    for (size_t i = 0; i < triage->misses.count; i++) {
+        encode_quote(triage, &triage->misses.items[i], &quote);
+        buffer_add_sized(&letter, buffer_bytes(&quote));
+    }
+    board_send(triage->board, LETTER_QUOTES, buffer_bytes(&letter));
+    buffer_free(&letter);
+    buffer_free(&quote);
+}
+
+void misses_quote(const struct triage *triage, const struct listed_miss *const *misses,
+                  size_t count, struct miss_text *texts, struct arena *arena)
+{
+    struct sort_entry *order = sort_entries_new(count);
+    SORT_BY(order, count, id, sort_pair(misses[id]->letter, misses[id]->index));
+    struct buffer own = {0};
+    size_t at = 0;
+    for (struct letters letters = board_letters(triage->board, LETTER_QUOTES, (struct buffer){0});
+         letters_next(&letters);) {
+        struct cursor quote = letters.c;
+        for (uint32_t next = 0; at < count && order[at].key >> 32 == letters.number; at++) {
+            uint32_t index = (uint32_t)order[at].key;
+            if (!triage->board) {
+                encode_quote(triage, &triage->misses.items[index], &own);
+                quote = cursor_over(buffer_bytes(&own), letters.c.err);
+            }
+            for (; triage->board && next <= index; next++)
+                quote = cursor_slice(&letters.c, cursor_uleb(&letters.c));
+            texts[order[at].id] = decode_quote(quote, arena);
+        }
+    }
+    buffer_free(&own);
+    free(order);
+}

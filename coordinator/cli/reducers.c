@@ -1,0 +1,75 @@
+#include "coordinator/cli/reducers.h"
+
+#include "coordinator/merge/notes.h"
+#include "coordinator/merge/snapshot_writer.h"
+#include "coordinator/merge/spread.h"
+#include "coordinator/report/report.h"
+
+void partitions_brief(struct board *board, const struct analyze_settings *settings, bool html)
+{
+    struct buffer news = {0};
+    options_encode(&filter_options, &settings->filter, &news);
+    options_encode(&findings_options, &settings->findings, &news);
+    buffer_add_byte(&news, settings->filter.search_passes);
+    buffer_add_byte(&news, html);
+    board_announce(board, NEWS_SETTINGS, buffer_bytes(&news));
+    buffer_free(&news);
+}
+
+struct partition_task {
+    struct analyze_settings settings;
+    bool html;
+    struct remark_filter *filter;
+    struct board *board;
+    struct table_set tables;
+    struct blocks blocks;
+    struct enriched enriched;
+    struct report report;
+    struct arena arena;
+};
+
+static bool take_briefing(struct partition_task *own, struct error *err)
+{
+    struct cursor c = cursor_over(board_announce(own->board, NEWS_SETTINGS, BYTES("")), err);
+    options_decode(&filter_options, &own->settings.filter, &c, &own->arena);
+    options_decode(&findings_options, &own->settings.findings, &c, &own->arena);
+    own->settings.filter.search_passes = cursor_below(&c, 2);
+    own->html = cursor_below(&c, 2);
+    own->filter = cursor_finish(&c) ? remark_filter_new(&own->settings.filter, err) : NULL;
+    return own->filter;
+}
+
+// This keeps step with make_reports in analyze.c, meeting for meeting.
+static void analyse(struct partition_task *own)
+{
+    own->tables.dataset.board = own->board;
+    const struct dataset *dataset = &own->enriched.dataset;
+    if (!enrich(&own->enriched, &own->tables.dataset, 1) ||
+        !report_judge(&own->report, &(struct report_request){.dataset = dataset,
+                                                             .filter = own->filter,
+                                                             .findings = &own->settings.findings,
+                                                             .threads = 1}))
+        return;
+    snapshot_send_partitions(dataset, &own->blocks);
+    board_meet(own->board);
+}
+
+static void run_partition(struct reduction *task)
+{
+    struct partition_task own = {.board = board_join(task)};
+    if (spread_load_partition(task, &own.tables, &own.blocks) &&
+        take_briefing(&own, task->depot.err))
+        analyse(&own);
+    report_free(&own.report);
+    enriched_free(&own.enriched);
+    blocks_free(&own.blocks);
+    table_set_free(&own.tables);
+    remark_filter_free(own.filter);
+    board_close(own.board);
+    arena_free(&own.arena);
+}
+
+const struct reducer reducers[] = {
+    {"survey", spread_run_survey}, {"split", spread_run_split}, {"merge", run_partition},
+    {"analyse", run_partition},    {"combine", notes_combine},  {0},
+};

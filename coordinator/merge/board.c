@@ -1,0 +1,326 @@
+#include "coordinator/merge/board.h"
+
+#include "coordinator/merge/notes.h"
+#include "proto/base/id_map.h"
+#include "proto/base/number.h"
+
+// A partition's notes take about an eighth of the memory that its analysis does.
+enum { PARTITIONS_PER_BUCKET = 4, MOST_BUCKETS = 1 << 16 };
+
+struct board {
+    const struct depot *depot;
+    size_t meetings, meetings_held; // those that the caller has passed, and that there have been
+    struct buffer *buckets;         // of notes, by key
+    size_t bucket_count;
+    struct id_map answer_keys;
+    ARRAY(struct bytes) answers; // by id in `answer_keys`: what follows the key
+    ARRAY(struct buffer) loaded; // what those and the news point into
+
+    // A partition's.
+    const struct reduction *task;
+
+    // The coordinator's.
+    const struct reduce_farm *farm;
+    size_t count;
+    struct reduce_order *partitions; // what each keeps from task to task
+    struct reduce_order *last;       // its latest task
+    struct parcels news;
+};
+
+static struct bytes load_for_good(struct board *board, const struct parcel *parcel)
+{
+    array_push(&board->loaded, (struct buffer){0});
+    return board->depot->load(board->depot, parcel, array_last(&board->loaded));
+}
+
+static void take_answers(struct board *board, const struct parcel *parcel)
+{
+    struct bytes content = load_for_good(board, parcel);
+    for (struct cursor c = cursor_over(content, board->depot->err); cursor_left(&c);) {
+        uint64_t key = cursor_uint(&c, sizeof key);
+        size_t start = c.pos;
+        cursor_uleb(&c);
+        cursor_uleb(&c);
+        cursor_sized(&c);
+        if (id_map_add(&board->answer_keys, key) == board->answers.count)
+            array_push(&board->answers, (struct bytes){content.data + start, c.pos - start});
+    }
+}
+
+static struct board *board_new(const struct depot *depot, size_t bucket_count)
+{
+    struct board *board = memory_alloc(1, sizeof *board);
+    *board = (struct board){depot, .buckets = memory_zeroed(bucket_count, sizeof *board->buckets),
+                            .bucket_count = bucket_count};
+    return board;
+}
+
+struct board *board_open(const struct reduce_farm *farm, struct reduce_order *partitions,
+                         size_t count)
+{
+    struct board *board = board_new(
+        farm->depot, number_min(number_divide_up(count, PARTITIONS_PER_BUCKET), MOST_BUCKETS));
+    board->farm = farm;
+    board->partitions = partitions;
+    board->last = memory_zeroed(count, sizeof *board->last);
+    board->count = count;
+    return board;
+}
+
+struct board *board_join(struct reduction *task)
+{
+    struct board *board = board_new(&task->depot, 1 + cursor_below(&task->terms, MOST_BUCKETS));
+    board->task = task;
+    board->meetings_held = cursor_uleb(&task->terms);
+    for (size_t i = 0; i < task->inputs.all.count; i++)
+        if (task->inputs.all.items[i].port == PORT_ANSWERS)
+            take_answers(board, &task->inputs.all.items[i]);
+    return board;
+}
+
+void board_close(struct board *board)
+{
+    if (!board)
+        return;
+    for (size_t i = 0; i < board->bucket_count; i++)
+        buffer_free(&board->buckets[i]);
+    for (size_t i = 0; i < board->loaded.count; i++)
+        buffer_free(&board->loaded.items[i]);
+    free(board->buckets);
+    array_free(&board->loaded);
+    id_map_free(&board->answer_keys);
+    array_free(&board->answers);
+    reduce_orders_free(board->partitions, board->count);
+    reduce_orders_free(board->last, board->count);
+    array_free(&board->news.all);
+    free(board);
+}
+
+bool board_is_partitions(const struct board *board)
+{
+    return board && board->task;
+}
+
+bool board_listens(const struct board *board)
+{
+    return board && board->meetings == board->meetings_held;
+}
+
+static void run_partitions(struct board *board)
+{
+    // The first tasks' files also hold the partitions themselves.
+    if (board->meetings > 1)
+        reduce_orders_drop(board->farm, board->last, board->count);
+    reduce_orders_free(board->last, board->count);
+    board->last = memory_zeroed(board->count, sizeof *board->last);
+    for (size_t i = 0; i < board->count; i++) {
+        struct reduce_order *order = &board->last[i], *kept = &board->partitions[i];
+        buffer_add_uleb(&order->terms, board->bucket_count - 1);
+        buffer_add_uleb(&order->terms, board->meetings);
+        buffer_add(&order->terms, buffer_bytes(&kept->terms));
+        array_append(&order->inputs.all, kept->inputs.all.items, kept->inputs.all.count);
+        array_append(&order->inputs.all, board->news.all.items, board->news.all.count);
+    }
+    board->farm->run(board->farm, board->meetings ? "analyse" : "merge", board->last, board->count);
+}
+
+static void replace_pieces(struct board *board, size_t partition)
+{
+    struct parcels *kept = &board->partitions[partition].inputs;
+    const struct parcels *outputs = &board->last[partition].outputs;
+    board->farm->drop(board->farm, kept);
+    kept->all.count = 0;
+    for (size_t i = 0; i < outputs->all.count; i++)
+        if (outputs->all.items[i].port == PORT_IMAGE)
+            array_push(&kept->all, outputs->all.items[i]);
+}
+
+static void sort_notes(const struct board *board, const struct parcels *parcels, size_t member,
+                       struct reduce_order *orders)
+{
+    for (size_t i = 0; i < parcels->all.count; i++) {
+        struct parcel parcel = parcels->all.items[i];
+        size_t bucket = parcel.key % board->bucket_count;
+        parcel.key = (uint32_t)member;
+        if (parcel.port == PORT_NOTES)
+            array_push(&orders[bucket].inputs.all, parcel);
+    }
+}
+
+// The coordinator is the member after the last partition.
+static void combine_notes(struct board *board, const struct parcels *own)
+{
+    struct reduce_order *orders = memory_zeroed(board->bucket_count, sizeof *orders);
+    for (size_t i = 0; i <= board->count; i++)
+        sort_notes(board, i < board->count ? &board->last[i].outputs : own, i, orders);
+    size_t count = 0;
+    for (size_t i = 0; i < board->bucket_count; i++)
+        if (orders[i].inputs.all.count)
+            orders[count++] = orders[i];
+    board->farm->run(board->farm, "combine", orders, count);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t at = 0; at < orders[i].outputs.all.count; at++) {
+            const struct parcel *answers = &orders[i].outputs.all.items[at];
+            if (answers->key < board->count)
+                array_push(&board->partitions[answers->key].inputs.all, *answers);
+            else
+                take_answers(board, answers);
+        }
+    }
+    reduce_orders_free(orders, count);
+}
+
+bool board_meet(struct board *board)
+{
+    if (!board)
+        return true;
+    if (!board_listens(board)) {
+        board->meetings++;
+        return depot_ok(board->depot);
+    }
+    struct parcels own = {0};
+    depot_store_each(board->depot, PORT_NOTES, board->buckets, board->bucket_count, &own);
+    if (board->farm) {
+        run_partitions(board);
+        for (size_t i = 0; !board->meetings && i < board->count; i++)
+            replace_pieces(board, i);
+        combine_notes(board, &own);
+        board->meetings_held = ++board->meetings;
+    }
+    array_free(&own.all);
+    return board->farm && depot_ok(board->depot);
+}
+
+// NULL if nobody listens.
+static struct buffer *begin_note(struct board *board, uint64_t key, enum verb verb)
+{
+    if (!board_listens(board))
+        return NULL;
+    struct buffer *bucket = &board->buckets[(key >> 32) * board->bucket_count >> 32];
+    buffer_add_little_endian(bucket, key, sizeof key);
+    buffer_add_byte(bucket, verb);
+    return bucket;
+}
+
+void board_add(struct board *board, uint64_t key, uint64_t amount)
+{
+    struct buffer *note = amount ? begin_note(board, key, VERB_ADD) : NULL;
+    if (note)
+        buffer_add_uleb(note, amount);
+}
+
+void board_tell(struct board *board, uint64_t key, struct bytes value)
+{
+    struct buffer *note = begin_note(board, key, VERB_TELL);
+    if (note)
+        buffer_add_sized(note, value);
+}
+
+void board_ask(struct board *board, uint64_t key)
+{
+    begin_note(board, key, VERB_ASK);
+}
+
+void board_ask_for_two(struct board *board, uint64_t key)
+{
+    begin_note(board, key, VERB_ASK_FOR_TWO);
+}
+
+struct answer board_answer(const struct board *board, uint64_t key)
+{
+    uint32_t id;
+    if (!board || !id_map_find(&board->answer_keys, key, &id))
+        return (struct answer){0};
+    struct cursor c = cursor_over(board->answers.items[id], board->depot->err);
+    struct answer answer = {.sum = cursor_uleb(&c)};
+    answer.count = cursor_count(&c, 1);
+    answer.values = cursor_slice(&c, cursor_uleb(&c));
+    return answer;
+}
+
+void board_add_all(struct board *board, enum note note, const uint64_t *numbers, size_t count)
+{
+    for (size_t i = 0; board_listens(board) && i < count; i++) {
+        board_add(board, note_key(note, i), numbers[i]);
+        board_ask(board, note_key(note, i));
+    }
+}
+
+void board_take_all(const struct board *board, enum note note, uint64_t *numbers, size_t count)
+{
+    for (size_t i = 0; board && i < count; i++)
+        numbers[i] = board_answer(board, note_key(note, i)).sum;
+}
+
+struct bytes board_announce(struct board *board, enum port news, struct bytes content)
+{
+    if (board && board->farm)
+        array_push(&board->news.all, board->depot->store(board->depot, news, 0, content));
+    if (!board_is_partitions(board))
+        return content;
+    array_push(&board->loaded, (struct buffer){0});
+    struct cursor c = reduction_open(board->task, news, array_last(&board->loaded));
+    return cursor_bytes(&c, cursor_left(&c));
+}
+
+uint64_t board_announce_number(struct board *board, enum port news, uint64_t number)
+{
+    if (!board)
+        return number;
+    struct buffer own = {0};
+    buffer_add_uleb(&own, number);
+    struct cursor c =
+        cursor_over(board_announce(board, news, buffer_bytes(&own)), board->depot->err);
+    number = cursor_uleb(&c);
+    buffer_free(&own);
+    return number;
+}
+
+void board_send(struct board *board, enum port letter, struct bytes content)
+{
+    if (board_is_partitions(board) && board_listens(board))
+        board->depot->store(board->depot, letter, 0, content);
+}
+
+struct letters board_letters(struct board *board, enum port letter, struct buffer own)
+{
+    return (struct letters){.board = board, .port = letter, .content = own};
+}
+
+static const struct parcel *find_letter(struct letters *letters)
+{
+    while (letters->board && letters->partition < letters->board->count) {
+        const struct parcels *outputs = &letters->board->last[letters->partition++].outputs;
+        for (size_t i = 0; i < outputs->all.count; i++)
+            if (outputs->all.items[i].port == letters->port)
+                return &outputs->all.items[i];
+    }
+    return NULL;
+}
+
+bool letters_next(struct letters *letters)
+{
+    if (!letters->number++) {
+        letters->c = cursor_over(buffer_bytes(&letters->content), &letters->own_error);
+        return true;
+    }
+    const struct parcel *parcel = find_letter(letters);
+    if (!parcel) {
+        buffer_free(&letters->content);
+        return false;
+    }
+    const struct depot *depot = letters->board->depot;
+    letters->c = cursor_over(depot->load(depot, parcel, &letters->content), depot->err);
+    return true;
+}
+
+const struct reduce_farm *board_farm(const struct board *board)
+{
+    return board->farm;
+}
+
+const struct reduce_order *board_last_orders(const struct board *board, size_t *count)
+{
+    *count = board->count;
+    return board->last;
+}

@@ -1,0 +1,94 @@
+// How the partitions of a large build tell one another what no one of them can know.
+//
+// Every partition runs the same analysis as a build that fits in memory, and so does the
+// coordinator, which has all tables but no remarks. Where a step needs the rest of the build, each
+// leaves notes and questions on the board, and all *meet*. Notes of one key are then added up, and
+// those who asked find the answer:
+//
+//     board_add(board, key, calls);
+//     board_ask(board, key);
+//     if (!board_meet(board))
+//         return false;
+//     calls = board ? board_answer(board, key).sum : calls;
+//
+// A worker keeps nothing between tasks. So a partition's task ends at the first meeting that has
+// not taken place, and its next task starts from the top, passing the earlier ones. For the
+// coordinator, a meeting is where it has all those tasks run. All must come to the same meetings.
+//
+// A build that is not split has no board: every function here takes NULL, and then does nothing.
+#pragma once
+
+#include "coordinator/merge/reduce.h"
+#include "proto/base/hash.h"
+
+// The coordinator's. It takes over the orders: one for each partition, with its pieces.
+struct board *board_open(const struct reduce_farm *farm, struct reduce_order *partitions,
+                         size_t count);
+
+// A partition's. It reads the start of the task's terms.
+struct board *board_join(struct reduction *task);
+
+void board_close(struct board *board);
+
+bool board_is_partitions(const struct board *board);
+
+// False in a stretch that an earlier task has been through, where nothing needs to be told again.
+bool board_listens(const struct board *board);
+
+// False if the caller must stop here: the meeting is yet to come, or the run has failed.
+bool board_meet(struct board *board);
+
+static inline uint64_t note_key(enum note note, uint64_t subject)
+{
+    return hash_mix(hash_mix(0, note), subject);
+}
+
+void board_add(struct board *board, uint64_t key, uint64_t amount);
+void board_tell(struct board *board, uint64_t key, struct bytes value);
+void board_ask(struct board *board, uint64_t key);
+
+// For a caller who needs to know only whether there is more than one value.
+void board_ask_for_two(struct board *board, uint64_t key);
+
+struct answer {
+    uint64_t sum;         // of all that was added
+    size_t count;         // of the different values that were told
+    struct cursor values; // in bytewise order, each for cursor_sized
+};
+
+// It is empty if nobody left a note. Values last as long as the board.
+struct answer board_answer(const struct board *board, uint64_t key);
+
+// Before a meeting, and after it: each number becomes the sum over the whole build.
+void board_add_all(struct board *board, enum note note, const uint64_t *numbers, size_t count);
+void board_take_all(const struct board *board, enum note note, uint64_t *numbers, size_t count);
+
+// Gives everyone what the coordinator passes. It lasts as long as that, or as the board.
+struct bytes board_announce(struct board *board, enum port news, struct bytes content);
+uint64_t board_announce_number(struct board *board, enum port news, uint64_t number);
+
+// Sends the coordinator something to read after the next meeting.
+void board_send(struct board *board, enum port letter, struct bytes content);
+
+// Goes through what the caller would have sent if it were a partition, and then through the
+// partitions' letters, in order of their functions. It must be taken to the end.
+struct letters {
+    struct cursor c; // over the current one
+    size_t number;   // of that one, from 1
+
+    struct board *board;
+    enum port port;
+    size_t partition;
+    struct buffer content;
+    struct error own_error;
+};
+
+// Takes over `own`.
+struct letters board_letters(struct board *board, enum port letter, struct buffer own);
+bool letters_next(struct letters *letters);
+
+// The coordinator's means, for a stage that is not by partition.
+const struct reduce_farm *board_farm(const struct board *board);
+
+// What the partitions stored before the last meeting. It is dropped after the next.
+const struct reduce_order *board_last_orders(const struct board *board, size_t *count);

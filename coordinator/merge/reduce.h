@@ -1,0 +1,85 @@
+// What the stages that run on workers have in common: the means to run them, and the names of all
+// that passes between them. docs/scaling.md has the course of a run.
+#pragma once
+
+#include "proto/model/parcel.h"
+
+// What a parcel holds.
+enum port {
+    PORT_SEGMENT, // of remarks, as a reader gave it
+    PORT_FOLDERS, // of those segments' inputs
+    PORT_SURVEY,
+    PORT_BLOCKS,
+    PORT_PIECES, // segments for one partition
+    PORT_IMAGE,  // a partition, merged and in order
+    PORT_NOTES,
+    PORT_ANSWERS,
+
+    // News, from the coordinator to all partitions.
+    NEWS_TOPICS,
+    NEWS_SETTINGS,
+    NEWS_WANTS, // what the coordinator's other tables need of the remarks
+    NEWS_HEAT,
+    NEWS_PROJECT_ROOT,
+    NEWS_HAS_OBJECTS,
+    NEWS_SITE,
+
+    // Letters, from the partitions to the coordinator.
+    LETTER_STARTS,
+    LETTER_HOMES,
+    LETTER_SNAPSHOT,
+    LETTER_MISSES,
+    LETTER_QUOTES,
+    LETTER_EMITTED,
+    PORT_COUNT
+};
+
+// What a note on the board is about. Most are keyed by a function or a place too.
+enum note {
+    NOTE_CENSUS,
+    NOTE_HOMES,
+    NOTE_NAME_OF_HASH,
+    NOTE_HEAT,
+    NOTE_TRIAGE,
+    NOTE_CALLS,
+    NOTE_DEFINED,
+    NOTE_CALLEE_AT_PLACE,
+    NOTE_LOOP_AT_PLACE,
+    NOTE_FIRST_LINES,
+    NOTE_STANDING_CALLS,
+    NOTE_UNSEEN_CALLS,
+    NOTE_FATES,
+    NOTE_COUNTS,
+    NOTE_TOPIC_COUNTS,
+};
+
+// The coordinator's way to have tasks run.
+struct reduce_farm {
+    // False, with the depot's error set, if any fails for good.
+    bool (*run)(const struct reduce_farm *farm, const char *reducer, struct reduce_order *orders,
+                size_t count);
+    // Frees the room of these parcels, and of all that were stored with them.
+    void (*drop)(const struct reduce_farm *farm, const struct parcels *parcels);
+    void *context;
+    const struct depot *depot;
+    size_t workers;
+    uint64_t memory; // for each
+};
+
+static inline bool depot_ok(const struct depot *depot)
+{
+    return !error_is_set(depot->err);
+}
+
+// The content of the task's parcel at this port, in `content`. It is empty if there is none.
+struct cursor reduction_open(const struct reduction *task, enum port port, struct buffer *content);
+
+// Stores each buffer that is not empty, with its index as the key, and frees them all. The parcels
+// are added to `stored`, unless that is NULL.
+void depot_store_each(const struct depot *depot, enum port port, struct buffer *buffers,
+                      size_t count, struct parcels *stored);
+
+// Drops the outputs of all orders, or just frees the orders.
+void reduce_orders_drop(const struct reduce_farm *farm, const struct reduce_order *orders,
+                        size_t count);
+void reduce_orders_free(struct reduce_order *orders, size_t count);

@@ -1,0 +1,211 @@
+#include "coordinator/merge/spread.h"
+
+#include "proto/base/number.h"
+#include "proto/base/path.h"
+#include "proto/model/remarks/remark_extract.h"
+
+enum {
+    // A small build has so many samples once in ten million times.
+    MOST_SAMPLES_OF_SMALL = SMALL_BUILD_ROWS / ROWS_PER_SAMPLE * 4 / 3,
+    // Smaller partitions fit the processor's caches better, and larger ones make fewer pieces.
+    USUAL_SAMPLES = 128,
+    USUAL_MOST_PARTITIONS = 512,
+    // Three times what GoogleTest takes, for longer names and for the sample's error.
+    MEMORY_PER_ROW = 800,
+    TASKS_PER_WORKER = 2,
+    MOST_SEGMENTS_PER_TASK = 4096,
+};
+
+#define LARGEST_BATCH (64 * MIB)
+
+// Puts what was merged before the limit was reached with the rest.
+static void spill_table(struct table_set *merged, unsigned threads)
+{
+    const struct table_type *type = table_type_of(TABLE_REMARKS);
+    const struct depot *depot = merged->spill.depot;
+    void *table = merged->tables[TABLE_REMARKS];
+    struct buffer segment = {0};
+    type->finish(table, threads);
+    for (size_t i = 0; i < type->segment_count(table); i++, segment.size = 0) {
+        type->encode(table, i, &segment);
+        table_set_add_spilled(merged, depot->store(depot, PORT_SEGMENT, 0, buffer_bytes(&segment)),
+                              &(struct input){.path = "", .kind = INPUT_SNAPSHOT});
+    }
+    buffer_free(&segment);
+    type->destroy(table);
+    merged->dataset.tables[TABLE_REMARKS] = merged->tables[TABLE_REMARKS] = type->create();
+    merged->spill.depot = NULL;
+    memory_return_spare();
+}
+
+// An order for each run of the segments. Their keys become their numbers.
+static struct reduce_order *batch_segments(const struct spill *spill,
+                                           const struct reduce_farm *farm, size_t *count)
+{
+    uint64_t total = 0, size = 0;
+    for (size_t i = 0; i < spill->parcels.all.count; i++)
+        total += spill->parcels.all.items[i].size;
+    uint64_t limit = number_min(number_min(LARGEST_BATCH, farm->memory / 8),
+                                total / (farm->workers * TASKS_PER_WORKER));
+    ARRAY(struct reduce_order) orders = {0};
+    for (uint32_t i = 0; i < spill->parcels.all.count; i++) {
+        struct parcel parcel = spill->parcels.all.items[i];
+        if (!i || size > limit || array_last(&orders)->inputs.all.count == MOST_SEGMENTS_PER_TASK) {
+            array_push(&orders, (struct reduce_order){0});
+            size = 0;
+        }
+        size += parcel.size;
+        parcel.port = PORT_SEGMENT;
+        parcel.key = i;
+        array_push(&array_last(&orders)->inputs.all, parcel);
+    }
+    *count = orders.count;
+    return orders.items;
+}
+
+static void prepare_survey(const struct spill *spill, const struct depot *depot, unsigned grain,
+                           struct reduce_order *order)
+{
+    struct buffer folders = {0};
+    for (size_t i = 0; i < order->inputs.all.count; i++) {
+        uint32_t number = order->inputs.all.items[i].key;
+        bool from_snapshot = spill->parcels.all.items[number].key;
+        buffer_add_sized(&folders, from_snapshot
+                                       ? BYTES("")
+                                       : path_folder(bytes_of(spill->paths.items[number])));
+    }
+    array_push(&order->inputs.all, depot->store(depot, PORT_FOLDERS, 0, buffer_bytes(&folders)));
+    buffer_add_uleb(&order->terms, grain - 1);
+    buffer_free(&folders);
+}
+
+// The picks, the outline, and then each segment that is of no use.
+static void read_survey(struct table_set *merged, struct name_sample *sample, struct cursor *c)
+{
+    struct cursor picks = cursor_slice(c, cursor_uleb(c));
+    name_sample_add(sample, &picks);
+    table_set_add_segment(merged, TABLE_REMARKS, cursor_sized(c), 0);
+    while (cursor_left(c)) {
+        size_t number = cursor_below(c, merged->spill.paths.count);
+        struct bytes cause = cursor_sized(c);
+        struct error err = {0};
+        fail_with(&err, "some of its remarks cannot be used: %.*s", BYTES_FORMAT(cause));
+        table_set_add_problem(merged, merged->spill.paths.items[number], SEVERITY_DAMAGED, &err);
+    }
+}
+
+static void run_survey(struct table_set *merged, const struct reduce_farm *farm,
+                       struct name_sample *sample)
+{
+    size_t count;
+    struct reduce_order *orders = batch_segments(&merged->spill, farm, &count);
+    for (size_t i = 0; i < count; i++)
+        prepare_survey(&merged->spill, farm->depot, sample->grain, &orders[i]);
+    farm->run(farm, "survey", orders, count);
+    struct buffer content = {0};
+    for (size_t i = 0; i < count && depot_ok(farm->depot); i++) {
+        struct reduction result = {.inputs = orders[i].outputs, .depot = *farm->depot};
+        struct cursor c = reduction_open(&result, PORT_SURVEY, &content);
+        read_survey(merged, sample, &c);
+    }
+    buffer_free(&content);
+    reduce_orders_free(orders, count);
+}
+
+// Which crate a line belongs to is worked out from all calls of the whole program.
+static bool has_crates(const struct remark_table *outline)
+{
+    for (uint32_t id = 0; id < interner_count(&outline->strings); id++)
+        if (remark_path_is_in_crate(remark_string(outline, id)))
+            return true;
+    return false;
+}
+
+static uint64_t count_samples(const struct blocks *blocks)
+{
+    uint64_t samples = 0;
+    for (size_t i = 0; i < blocks->own.count; i++)
+        samples += blocks->own.items[i].samples;
+    return samples;
+}
+
+bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, unsigned threads,
+                   struct blocks *blocks)
+{
+    struct name_sample sample = {.grain = grain_of_run()};
+    spill_table(merged, threads);
+    run_survey(merged, farm, &sample);
+    blocks_from_sample(blocks, &sample);
+    if (depot_ok(farm->depot) && count_samples(blocks) > MOST_SAMPLES_OF_SMALL &&
+        !has_crates(merged->tables[TABLE_REMARKS]))
+        return true;
+    struct buffer content = {0};
+    for (size_t i = 0; i < merged->spill.parcels.all.count; i++)
+        table_set_add_segment(
+            merged, TABLE_REMARKS,
+            farm->depot->load(farm->depot, &merged->spill.parcels.all.items[i], &content), 0);
+    buffer_free(&content);
+    blocks_free(blocks);
+    return false;
+}
+
+// An order for each partition. `starts` gets the blocks that they begin with.
+static struct reduce_order *plan_partitions(const struct blocks *blocks,
+                                            const struct reduce_farm *farm, struct blocks *starts)
+{
+    uint64_t total = count_samples(blocks);
+    uint64_t limit = number_min(number_max(USUAL_SAMPLES, total / USUAL_MOST_PARTITIONS),
+                                number_min(farm->memory / MEMORY_PER_ROW / ROWS_PER_SAMPLE,
+                                           total / (farm->workers * TASKS_PER_WORKER)));
+    ARRAY(struct reduce_order) orders = {0};
+    for (size_t first = 0, end; first < blocks->total; first = end) {
+        uint64_t samples = blocks->own.items[first].samples;
+        for (end = first + 1;
+             end < blocks->total && samples + blocks->own.items[end].samples <= limit;)
+            samples += blocks->own.items[end++].samples;
+        array_push(&orders, (struct reduce_order){0});
+        blocks_encode(blocks, first, end, &array_last(&orders)->terms);
+        array_push(&starts->own, blocks->own.items[first]);
+    }
+    starts->total = starts->own.count;
+    return orders.items;
+}
+
+static void run_split(const struct spill *spill, const struct reduce_farm *farm,
+                      const struct blocks *starts, struct reduce_order *partitions)
+{
+    struct buffer content = {0};
+    blocks_encode(starts, 0, starts->total, &content);
+    struct parcel plan = farm->depot->store(farm->depot, PORT_BLOCKS, 0, buffer_bytes(&content));
+    buffer_free(&content);
+    size_t count;
+    struct reduce_order *orders = batch_segments(spill, farm, &count);
+    for (size_t i = 0; i < count; i++)
+        array_push(&orders[i].inputs.all, plan);
+    farm->run(farm, "split", orders, count);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t at = 0; at < orders[i].outputs.all.count; at++) {
+            struct parcel piece = orders[i].outputs.all.items[at];
+            array_push(&partitions[piece.key % starts->total].inputs.all, piece);
+        }
+    }
+    reduce_orders_free(orders, count);
+    farm->drop(farm, &spill->parcels);
+}
+
+struct board *spread_split(const struct table_set *merged, const struct reduce_farm *farm,
+                           const struct blocks *blocks)
+{
+    struct blocks starts = {.grain = blocks->grain};
+    struct reduce_order *partitions = plan_partitions(blocks, farm, &starts);
+    run_split(&merged->spill, farm, &starts, partitions);
+    struct board *board = board_open(farm, partitions, starts.total);
+    blocks_free(&starts);
+
+    // With all topics, every partition numbers them alike.
+    struct buffer topics = {0};
+    remark_extract_rows(merged->tables[TABLE_REMARKS], NULL, 0, EXTRACT_ALL_TOPICS, &topics);
+    board_announce(board, NEWS_TOPICS, buffer_bytes(&topics));
+    buffer_free(&topics);
+    return board;
+}

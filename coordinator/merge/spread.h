@@ -1,0 +1,28 @@
+// From spilled segments to partitions, in three stages on the workers:
+//
+//     survey   samples the segments, and lists their topics and source files
+//     split    cuts each segment into a piece for each partition that it has rows of
+//     merge    the first task of each partition, which puts its pieces together (board.h)
+#pragma once
+
+#include "coordinator/merge/blocks.h"
+#include "coordinator/merge/board.h"
+#include "coordinator/merge/table_set.h"
+
+// Call it before the tables are finished. It leaves them the remarks' topics and sources, and no
+// rows. False, after a failure or because they must stay together, if all remarks are in the tables
+// after all.
+bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, unsigned threads,
+                   struct blocks *blocks);
+
+// Call it after they are finished.
+struct board *spread_split(const struct table_set *merged, const struct reduce_farm *farm,
+                           const struct blocks *blocks);
+
+// The workers' side (spread_tasks.c).
+void spread_run_survey(struct reduction *task);
+void spread_run_split(struct reduction *task);
+
+// Gives a partition's task its remarks, in tables that are otherwise empty. It reads the terms that
+// follow the board's. Free both whatever happens.
+bool spread_load_partition(struct reduction *task, struct table_set *tables, struct blocks *blocks);

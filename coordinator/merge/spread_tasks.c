@@ -1,0 +1,170 @@
+#include "coordinator/merge/spread.h"
+
+#include "proto/base/sort.h"
+#include "proto/model/remarks/remark_extract.h"
+#include "proto/model/remarks/remark_image.h"
+
+// One of a task's segments.
+struct opened {
+    struct buffer content;
+    struct remark_segment segment;
+    struct arena arena;
+    struct error damage;
+};
+
+// Call close_segment either way.
+static bool open_segment(struct opened *opened, const struct depot *depot,
+                         const struct parcel *parcel)
+{
+    *opened = (struct opened){0};
+    return remark_segment_decode(depot->load(depot, parcel, &opened->content), &opened->segment,
+                                 &opened->damage);
+}
+
+static void close_segment(struct opened *opened)
+{
+    remark_segment_free(&opened->segment);
+    buffer_free(&opened->content);
+    arena_free(&opened->arena);
+}
+
+static void add_sources(struct remark_segment *segment, struct bytes folder)
+{
+    uint32_t count = (uint32_t)segment->strings.count;
+    bool *is_file = remark_segment_find_files(segment);
+    array_push(&segment->strings, folder);
+    for (uint32_t id = 0; id < count; id++)
+        if (is_file[id])
+            array_push(&segment->sources, (struct remark_source){id, count});
+    free(is_file);
+}
+
+static void add_outline(const struct remark_table *table, struct buffer *out)
+{
+    remark_extract_rows(table, NULL, 0, EXTRACT_SOURCES | EXTRACT_ALL_TOPICS, out);
+}
+
+void spread_run_survey(struct reduction *task)
+{
+    unsigned grain = 1 + (unsigned)cursor_below(&task->terms, ROWS_PER_SAMPLE);
+    struct buffer listed = {0}, picks = {0}, damages = {0}, outline = {0}, result = {0};
+    struct cursor folders = reduction_open(task, PORT_FOLDERS, &listed);
+    struct table_set outlines;
+    table_set_init(&outlines);
+    for (size_t i = 0; i < task->inputs.all.count && cursor_left(&folders); i++, outline.size = 0) {
+        struct bytes folder = cursor_sized(&folders);
+        struct opened opened;
+        if (open_segment(&opened, &task->depot, &task->inputs.all.items[i])) {
+            if (folder.size)
+                add_sources(&opened.segment, folder);
+            struct remark_table table = remark_table_over(&opened.segment, &opened.arena);
+            name_sample_pick(&table, grain, &picks);
+            add_outline(&table, &outline);
+            table_set_add_segment(&outlines, TABLE_REMARKS, buffer_bytes(&outline), 0);
+        } else {
+            buffer_add_uleb(&damages, task->inputs.all.items[i].key);
+            buffer_add_sized(&damages, bytes_of(opened.damage.what));
+        }
+        close_segment(&opened);
+    }
+    table_set_finish(&outlines, 1);
+    add_outline(outlines.tables[TABLE_REMARKS], &outline);
+    buffer_add_sized(&result, buffer_bytes(&picks));
+    buffer_add_sized(&result, buffer_bytes(&outline));
+    buffer_add(&result, buffer_bytes(&damages));
+    task->depot.store(&task->depot, PORT_SURVEY, 0, buffer_bytes(&result));
+
+    table_set_free(&outlines);
+    struct buffer *buffers[] = {&listed, &picks, &damages, &outline, &result};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_free(buffers[i]);
+}
+
+static void split_table(const struct remark_table *table, const struct blocks *starts,
+                        struct buffer *pieces, struct arena *arena)
+{
+    size_t count = table->rows.count;
+    uint32_t *partition_plus_one =
+        arena_alloc(arena, interner_count(&table->strings), sizeof(uint32_t));
+    uint32_t *rows = arena_alloc(arena, count, sizeof *rows);
+    struct sort_entry *order = sort_entries_new(count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t function = table->rows.items[i].function;
+        if (!partition_plus_one[function])
+            partition_plus_one[function] =
+                1 + (uint32_t)blocks_find(starts, remark_string(table, function));
+        order[i].key = partition_plus_one[function] - 1;
+    }
+    sort_by_key(order, count);
+    struct buffer piece = {0};
+    for (size_t first = 0, end = 0; first < count; first = end, piece.size = 0) {
+        for (; end < count && order[end].key == order[first].key; end++)
+            rows[end] = order[end].id;
+        remark_extract_rows(table, rows + first, end - first, 0, &piece);
+        buffer_add_sized(&pieces[order[first].key], buffer_bytes(&piece));
+    }
+    buffer_free(&piece);
+    free(order);
+}
+
+void spread_run_split(struct reduction *task)
+{
+    struct buffer plan = {0};
+    struct cursor c = reduction_open(task, PORT_BLOCKS, &plan);
+    struct blocks starts;
+    blocks_decode(&starts, &c);
+    buffer_free(&plan);
+    struct buffer *pieces = memory_zeroed(starts.own.count, sizeof *pieces);
+    for (size_t i = 0; i < task->inputs.all.count; i++) {
+        if (task->inputs.all.items[i].port != PORT_SEGMENT)
+            continue;
+        struct opened opened;
+        // The survey has named those that are damaged.
+        if (open_segment(&opened, &task->depot, &task->inputs.all.items[i])) {
+            struct remark_table table = remark_table_over(&opened.segment, &opened.arena);
+            split_table(&table, &starts, pieces, &opened.arena);
+        }
+        close_segment(&opened);
+    }
+    depot_store_each(&task->depot, PORT_PIECES, pieces, starts.own.count, NULL);
+    free(pieces);
+    blocks_free(&starts);
+}
+
+static void merge_pieces(struct reduction *task, struct table_set *tables, struct buffer *content)
+{
+    const struct depot *depot = &task->depot;
+    const struct origin origin = {&(struct input){.path = "", .kind = INPUT_SNAPSHOT},
+                                  .input_count = 1};
+    for (size_t i = 0; i < task->inputs.all.count; i++) {
+        const struct parcel *parcel = &task->inputs.all.items[i];
+        if (parcel->port == NEWS_TOPICS)
+            table_set_merge(tables, TABLE_REMARKS, depot->load(depot, parcel, content), &origin,
+                            depot->err);
+        if (parcel->port != PORT_PIECES)
+            continue;
+        for (struct cursor c = cursor_over(depot->load(depot, parcel, content), depot->err);
+             cursor_left(&c);)
+            table_set_merge(tables, TABLE_REMARKS, cursor_sized(&c), &origin, depot->err);
+    }
+}
+
+bool spread_load_partition(struct reduction *task, struct table_set *tables, struct blocks *blocks)
+{
+    blocks_decode(blocks, &task->terms);
+    table_set_init(tables);
+    struct buffer content = {0};
+    struct cursor image = reduction_open(task, PORT_IMAGE, &content);
+    if (cursor_left(&image)) {
+        table_set_finish(tables, 1);
+        remark_image_load(tables->tables[TABLE_REMARKS], buffer_bytes(&content), task->depot.err);
+    } else {
+        merge_pieces(task, tables, &content);
+        table_set_finish(tables, 1);
+        content.size = 0;
+        remark_image_encode(tables->tables[TABLE_REMARKS], &content);
+        task->depot.store(&task->depot, PORT_IMAGE, 0, buffer_bytes(&content));
+    }
+    buffer_free(&content);
+    return depot_ok(&task->depot);
+}

@@ -1,0 +1,112 @@
+#include "coordinator/merge/work_folder.h"
+
+#include "proto/base/file.h"
+#include "proto/wire/parcel_file.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+// Above the number of any attempt.
+#define FIRST_OWN_FILE ((uint64_t)1 << 40)
+
+// Renaming it first keeps a worker that is still busy from adding a file.
+static void remove_folder(void *context)
+{
+    const struct work_folder *work = context;
+    if (!work->path)
+        return;
+    char *doomed = memory_printf("%s.old", work->path);
+    file_remove_tree(rename(work->path, doomed) == 0 ? doomed : work->path);
+    free(doomed);
+}
+
+static bool make_folder(struct work_folder *work)
+{
+    struct error cause = {0};
+    char *parent = file_make_folders(work->parent, &cause) ? realpath(work->parent, NULL) : NULL;
+    char *path = parent ? memory_printf("%s/optmill-work-XXXXXX", parent) : NULL;
+    interrupt_hold(work->interrupt);
+    if (path && mkdtemp(path)) {
+        work->path = path;
+    } else {
+        fail_with(&cause, "cannot make a folder in it: %m");
+        fail_with(&work->err, "%s: %s (--work-dir)", work->parent, cause.what);
+        free(path);
+    }
+    interrupt_release(work->interrupt);
+    free(parent);
+    return work->path;
+}
+
+static struct parcel store(const struct depot *depot, uint32_t port, uint32_t key,
+                           struct bytes content)
+{
+    struct work_folder *work = depot->context;
+    struct parcel parcel = {0};
+    pthread_mutex_lock(&work->lock);
+    if (!error_is_set(&work->err) && (work->path || make_folder(work)) &&
+        parcel_file_append(work->path, work->file, content, &work->err))
+        parcel = parcel_at(work->file, &work->file_size, port, key, content);
+    pthread_mutex_unlock(&work->lock);
+    return parcel;
+}
+
+static struct bytes load(const struct depot *depot, const struct parcel *parcel,
+                         struct buffer *content)
+{
+    const struct work_folder *work = depot->context;
+    content->size = 0;
+    if (!error_is_set(depot->err) && parcel->size)
+        parcel_file_read(work->path, parcel, content, depot->err);
+    return parcel_checked(parcel, content, depot->err);
+}
+
+void work_folder_open(struct work_folder *work, const char *parent, struct interrupt *interrupt)
+{
+    // /tmp is often memory.
+    const char *usual = getenv("TMPDIR");
+    *work = (struct work_folder){
+        .parent = parent            ? parent
+                  : usual && *usual ? usual
+                                    : "/var/tmp",
+        .interrupt = interrupt,
+        .file = FIRST_OWN_FILE,
+        .depot = {load, store, work, &work->err},
+    };
+    pthread_mutex_init(&work->lock, NULL);
+    interrupt_hold(interrupt);
+    interrupt_add_undo(interrupt, remove_folder, work);
+    interrupt_release(interrupt);
+}
+
+void work_folder_close(struct work_folder *work)
+{
+    interrupt_hold(work->interrupt);
+    remove_folder(work);
+    interrupt_forget_undo(work->interrupt, work);
+    interrupt_release(work->interrupt);
+    pthread_mutex_destroy(&work->lock);
+    free(work->path);
+}
+
+void work_folder_remove_file(struct work_folder *work, uint64_t file)
+{
+    if (!work->path)
+        return;
+    char *path = parcel_file_path(work->path, file);
+    unlink(path);
+    free(path);
+}
+
+void work_folder_drop(struct work_folder *work, const struct parcels *parcels)
+{
+    for (size_t i = 0; i < parcels->all.count; i++) {
+        uint64_t file = parcels->all.items[i].file;
+        if (!i || file != parcels->all.items[i - 1].file)
+            work_folder_remove_file(work, file);
+        if (file == work->file) {
+            work->file++;
+            work->file_size = 0;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+// Where partitions go when they outgrow memory: a folder of this run's own, made when it is first
+// needed, and removed at the end or on a signal.
+#pragma once
+
+#include "coordinator/console/interrupt.h"
+#include "proto/model/parcel.h"
+
+struct work_folder {
+    const char *parent;
+    struct interrupt *interrupt;
+    pthread_mutex_t lock;     // guards all below, and the depot's error
+    char *_Atomic path;       // absolute; NULL until it is made
+    uint64_t file, file_size; // the one that the coordinator adds to
+    struct depot depot;       // any thread may store
+    struct error err;
+};
+
+// `parent` may be NULL. Call it before workers start, so that a signal ends them first.
+void work_folder_open(struct work_folder *work, const char *parent, struct interrupt *interrupt);
+void work_folder_close(struct work_folder *work);
+
+void work_folder_remove_file(struct work_folder *work, uint64_t file);
+
+// Removes these parcels' files, with all else that is in them.
+void work_folder_drop(struct work_folder *work, const struct parcels *parcels);

@@ -1,0 +1,86 @@
+#include "worker/depot.h"
+
+#include "proto/base/compression.h"
+#include "proto/base/number.h"
+#include "proto/wire/parcel_file.h"
+
+static void fetch_chunk(struct worker_depot *own, struct message request, struct buffer *content,
+                        struct error *err)
+{
+    struct message data;
+    link_send(own->link, request);
+    if (!link_await(own->link, MESSAGE_DATA, &data)) {
+        fail_with(err, "the coordinator is gone");
+    } else if (data.text.size) {
+        fail_with(err, "%s", data.text.data);
+    } else {
+        own->fetched_bytes += data.content.size;
+        decompress(COMPRESSION_ZSTD, data.content, CHUNK_SIZE, content, err);
+    }
+}
+
+static void fetch(struct worker_depot *own, const struct parcel *parcel, struct buffer *content,
+                  struct error *err)
+{
+    struct buffer name = {0};
+    buffer_add_decimal(&name, parcel->file);
+    for (uint64_t at = 0; at < parcel->size && !error_is_set(err); at += CHUNK_SIZE)
+        fetch_chunk(own,
+                    (struct message){.type = MESSAGE_FETCH,
+                                     .path = buffer_bytes(&name),
+                                     .offset = parcel->offset + at,
+                                     .size = number_min(parcel->size - at, CHUNK_SIZE)},
+                    content, err);
+    buffer_free(&name);
+}
+
+static struct bytes load(const struct depot *depot, const struct parcel *parcel,
+                         struct buffer *content)
+{
+    struct worker_depot *own = depot->context;
+    content->size = 0;
+    own->link->steps++;
+    own->loaded_bytes += parcel->size;
+    // A network file system may not show yet what another machine has written.
+    if (!own->folder || !parcel_file_read(own->folder, parcel, content, &(struct error){0}))
+        fetch(own, parcel, content, depot->err);
+    return parcel_checked(parcel, content, depot->err);
+}
+
+static void send_to_coordinator(struct link *link, struct bytes content)
+{
+    struct buffer packed = {0};
+    for (; content.size; content = bytes_after(content, CHUNK_SIZE), packed.size = 0) {
+        compress_zstd((struct bytes){content.data, number_min(content.size, CHUNK_SIZE)}, &packed);
+        link_send_on_credit(
+            link, (struct message){.type = MESSAGE_STORE, .content = buffer_bytes(&packed)});
+    }
+    buffer_free(&packed);
+}
+
+static struct parcel store(const struct depot *depot, uint32_t port, uint32_t key,
+                           struct bytes content)
+{
+    struct worker_depot *own = depot->context;
+    if (error_is_set(depot->err))
+        return (struct parcel){0};
+    own->link->steps++;
+    if (own->folder)
+        parcel_file_append(own->folder, own->link->attempt, content, depot->err);
+    else
+        send_to_coordinator(own->link, content);
+    array_push(&own->stored.all,
+               parcel_at(own->link->attempt, &own->file_size, port, key, content));
+    return *array_last(&own->stored.all);
+}
+
+struct depot worker_depot_open(struct worker_depot *own, struct error *err)
+{
+    own->file_size = own->loaded_bytes = own->fetched_bytes = 0;
+    return (struct depot){load, store, own, err};
+}
+
+void worker_depot_close(struct worker_depot *own)
+{
+    array_free(&own->stored.all);
+}
