@@ -48,6 +48,7 @@ struct analysis {
     struct snapshot_writer *snapshot;
     struct report_request request;
     struct report report;
+    struct site *site; // NULL without HTML
     bool reported;
 };
 
@@ -74,11 +75,17 @@ static void write_reports(struct analysis *analysis)
     for (size_t i = 0; view_at(i); i++)
         if (view_at(i)->export)
             view_at(i)->export(&analysis->report, analysis->folder);
-    if (analysis->formats & 1U << FORMAT_HTML) {
+    if (analysis->site) {
         struct site_settings site = analysis->settings->site;
         site.input_paths = analysis->pipeline.paths;
-        site_write(&analysis->report, &site, analysis->folder);
+        site_write(analysis->site, &site, analysis->folder);
     }
+}
+
+static void begin_site(struct analysis *analysis)
+{
+    if (analysis->formats & 1U << FORMAT_HTML)
+        analysis->site = site_begin(&analysis->report, &analysis->pipeline.blocks);
 }
 
 // The findings and the site's catalog keep just one thread busy, so the others write the snapshot.
@@ -94,14 +101,19 @@ static void report_or_pack(void *context, size_t job)
         &analysis->baseline, pipeline, &analysis->settings->site.sources, analysis->call->arena);
     analysis->reported = report_build(&analysis->report, &analysis->request);
     run_log_end_stage(&pipeline->log, "analyse");
-    if (analysis->reported)
-        write_reports(analysis);
+    if (!analysis->reported)
+        return;
+    begin_site(analysis);
+    write_reports(analysis);
 }
 
 // This keeps step with analyse in reducers.c, meeting for meeting.
 static void report_with_partitions(struct analysis *analysis, struct board *board)
 {
-    if (!report_judge(&analysis->report, &analysis->request) || !board_meet(board))
+    if (!report_judge(&analysis->report, &analysis->request))
+        return;
+    begin_site(analysis);
+    if (!board_meet(board))
         return;
     report_conclude(&analysis->report, &analysis->request);
     run_log_end_stage(&analysis->pipeline.log, "analyse");
@@ -159,8 +171,7 @@ static int read_and_report(struct analysis *analysis)
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
         // A comparison needs both builds whole, and a demangler is this machine's.
-        .may_split = !settings->baselines.count && !settings->demangler &&
-                     !(analysis->formats & 1U << FORMAT_HTML),
+        .may_split = !settings->baselines.count && !settings->demangler,
     };
     if (!baseline_open(&analysis->baseline, settings->baselines, &settings->gate, &request,
                        &settings->site.sources, analysis->call) ||
@@ -197,6 +208,7 @@ int analyze_run(const struct analyze_settings *settings, const struct invocation
     analysis.folder = output_folder_open(analysis.output, call->interrupt);
     int status = analysis.folder ? read_and_report(&analysis) : EXIT_NOTHING_PRODUCED;
     output_folder_close(analysis.folder);
+    site_free(analysis.site);
     report_free(&analysis.report);
     baseline_close(&analysis.baseline);
     pipeline_close(&analysis.pipeline);

@@ -4,6 +4,7 @@
 #include "coordinator/merge/snapshot_writer.h"
 #include "coordinator/merge/spread.h"
 #include "coordinator/report/report.h"
+#include "coordinator/site/site_stages.h"
 
 void partitions_brief(struct board *board, const struct analyze_settings *settings, bool html)
 {
@@ -51,7 +52,10 @@ static void analyse(struct partition_task *own)
                                                              .threads = 1}))
         return;
     snapshot_send_partitions(dataset, &own->blocks);
-    board_meet(own->board);
+    struct site *site = own->html ? site_begin(&own->report, &own->blocks) : NULL;
+    if (board_meet(own->board) && site)
+        site_write_partition(site);
+    site_free(site);
 }
 
 static void run_partition(struct reduction *task)
@@ -71,5 +75,6 @@ static void run_partition(struct reduction *task)
 
 const struct reducer reducers[] = {
     {"survey", spread_run_survey}, {"split", spread_run_split}, {"merge", run_partition},
-    {"analyse", run_partition},    {"combine", notes_combine},  {0},
+    {"analyse", run_partition},    {"combine", notes_combine},  {"slices", site_run_slices},
+    {"narrow", site_run_narrow},   {"digest", site_run_digest}, {0},
 };

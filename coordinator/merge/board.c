@@ -319,6 +319,16 @@ const struct reduce_farm *board_farm(const struct board *board)
     return board->farm;
 }
 
+const struct parcels *board_news(const struct board *board)
+{
+    return &board->news;
+}
+
+const struct depot *board_depot(const struct board *board)
+{
+    return board->depot;
+}
+
 const struct reduce_order *board_last_orders(const struct board *board, size_t *count)
 {
     *count = board->count;

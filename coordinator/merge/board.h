@@ -87,8 +87,11 @@ struct letters {
 struct letters board_letters(struct board *board, enum port letter, struct buffer own);
 bool letters_next(struct letters *letters);
 
-// The coordinator's means, for a stage that is not by partition.
+// The coordinator's means, for a stage that is not by partition: where to run it, the news so far,
+// and what each partition stored before the last meeting.
 const struct reduce_farm *board_farm(const struct board *board);
-
-// What the partitions stored before the last meeting. It is dropped after the next.
+const struct parcels *board_news(const struct board *board);
 const struct reduce_order *board_last_orders(const struct board *board, size_t *count);
+
+// Where a partition stores what is for such a stage.
+const struct depot *board_depot(const struct board *board);

@@ -1,5 +1,22 @@
 #include "coordinator/merge/reduce.h"
 
+#include "proto/base/number.h"
+
+enum {
+    // Smaller tasks fit the processor's caches better, and larger ones make fewer pieces.
+    USUAL_ROWS = 1 << 18,
+    USUAL_MOST_TASKS = 512,
+    // Three times what GoogleTest takes, for longer names and for a sample's error.
+    MEMORY_PER_ROW = 1200,
+};
+
+uint64_t reduce_rows_per_task(const struct reduce_farm *farm, uint64_t rows, unsigned grain)
+{
+    return number_min(number_max(USUAL_ROWS / grain, rows / USUAL_MOST_TASKS),
+                      number_min(farm->memory / MEMORY_PER_ROW / grain,
+                                 rows / (farm->workers * REDUCE_TASKS_PER_WORKER)));
+}
+
 struct cursor reduction_open(const struct reduction *task, enum port port, struct buffer *content)
 {
     struct bytes bytes = BYTES("");

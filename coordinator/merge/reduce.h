@@ -31,6 +31,18 @@ enum port {
     LETTER_MISSES,
     LETTER_QUOTES,
     LETTER_EMITTED,
+    LETTER_CATALOG,
+    LETTER_PLAN,
+    LETTER_FUNCTIONS,
+    LETTER_LEADERS,
+    LETTER_SLICES,
+
+    // The HTML report's own stages.
+    PORT_ROWS, // regrouped by place
+    PORT_FILE,
+    PORT_ORDER_DIGEST,
+    PORT_FILE_DIGEST,
+    PORT_HOTTEST,
     PORT_COUNT
 };
 
@@ -51,7 +63,12 @@ enum note {
     NOTE_FATES,
     NOTE_COUNTS,
     NOTE_TOPIC_COUNTS,
+    NOTE_HAS_PAGE,
+    NOTE_OBJECT_FUNCTION,
 };
+
+// At least, so that the workers finish together.
+enum { REDUCE_TASKS_PER_WORKER = 2 };
 
 // The coordinator's way to have tasks run.
 struct reduce_farm {
@@ -70,6 +87,9 @@ static inline bool depot_ok(const struct depot *depot)
 {
     return !error_is_set(depot->err);
 }
+
+// How many of a build's rows one task should have.
+uint64_t reduce_rows_per_task(const struct reduce_farm *farm, uint64_t rows, unsigned grain);
 
 // The content of the task's parcel at this port, in `content`. It is empty if there is none.
 struct cursor reduction_open(const struct reduction *task, enum port port, struct buffer *content);

@@ -7,12 +7,6 @@
 enum {
     // A small build has so many samples once in ten million times.
     MOST_SAMPLES_OF_SMALL = SMALL_BUILD_ROWS / ROWS_PER_SAMPLE * 4 / 3,
-    // Smaller partitions fit the processor's caches better, and larger ones make fewer pieces.
-    USUAL_SAMPLES = 128,
-    USUAL_MOST_PARTITIONS = 512,
-    // Three times what GoogleTest takes, for longer names and for the sample's error.
-    MEMORY_PER_ROW = 800,
-    TASKS_PER_WORKER = 2,
     MOST_SEGMENTS_PER_TASK = 4096,
 };
 
@@ -46,7 +40,7 @@ static struct reduce_order *batch_segments(const struct spill *spill,
     for (size_t i = 0; i < spill->parcels.all.count; i++)
         total += spill->parcels.all.items[i].size;
     uint64_t limit = number_min(number_min(LARGEST_BATCH, farm->memory / 8),
-                                total / (farm->workers * TASKS_PER_WORKER));
+                                total / (farm->workers * REDUCE_TASKS_PER_WORKER));
     ARRAY(struct reduce_order) orders = {0};
     for (uint32_t i = 0; i < spill->parcels.all.count; i++) {
         struct parcel parcel = spill->parcels.all.items[i];
@@ -153,10 +147,8 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
 static struct reduce_order *plan_partitions(const struct blocks *blocks,
                                             const struct reduce_farm *farm, struct blocks *starts)
 {
-    uint64_t total = count_samples(blocks);
-    uint64_t limit = number_min(number_max(USUAL_SAMPLES, total / USUAL_MOST_PARTITIONS),
-                                number_min(farm->memory / MEMORY_PER_ROW / ROWS_PER_SAMPLE,
-                                           total / (farm->workers * TASKS_PER_WORKER)));
+    uint64_t rate = ROWS_PER_SAMPLE / blocks->grain;
+    uint64_t limit = reduce_rows_per_task(farm, count_samples(blocks) * rate, blocks->grain) / rate;
     ARRAY(struct reduce_order) orders = {0};
     for (size_t first = 0, end; first < blocks->total; first = end) {
         uint64_t samples = blocks->own.items[first].samples;

@@ -3,11 +3,16 @@
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
 
+uint64_t namesake_key(struct bytes name, struct bytes file)
+{
+    return file.size ? hash_mix(hash_bytes(name), hash_bytes(file)) : hash_bytes(name);
+}
+
 uint64_t remark_key(const struct remark_table *table, uint32_t id)
 {
     const struct remark_namesake *namesake = namesake_of(table, id);
-    uint64_t key = hash_bytes(remark_string(table, id));
-    return namesake ? hash_mix(key, hash_bytes(remark_string(table, namesake->file))) : key;
+    return namesake_key(remark_string(table, id),
+                        namesake ? remark_string(table, namesake->file) : BYTES(""));
 }
 
 uint64_t remark_place_key(const struct remark_table *table, struct remark_place place)

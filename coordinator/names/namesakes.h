@@ -21,6 +21,7 @@ static inline uint32_t namesake_name(const struct remark_table *table, uint32_t 
 }
 
 // Ids are a table's own. These stand for a string, or a place, in every partition.
+uint64_t namesake_key(struct bytes name, struct bytes file); // which may be empty
 uint64_t remark_key(const struct remark_table *table, uint32_t id);
 uint64_t remark_place_key(const struct remark_table *table, struct remark_place place);
 

@@ -75,6 +75,7 @@ struct sheet {
     struct sheet_layout layout;
     ARRAY(struct cell) cells;  // row by row
     ARRAY(struct bytes) homes; // see sheet_home
+    size_t rows_elsewhere;     // if it holds only some of its table's
     struct arena arena;
 };
 

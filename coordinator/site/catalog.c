@@ -1,7 +1,6 @@
 #include "coordinator/site/catalog.h"
 
 #include "coordinator/names/demangle.h"
-#include "coordinator/site/function_sheet.h"
 #include "coordinator/site/sheet_html.h"
 #include "proto/base/number.h"
 
@@ -18,6 +17,21 @@ void remark_totals_add(struct remark_totals *totals, const struct catalog *catal
     }
 }
 
+void remark_totals_encode(const struct remark_totals *totals, struct buffer *out)
+{
+    buffer_add_ulebs(
+        out, (uint64_t[]){totals->all, totals->notable, totals->hottest, totals->hottest_notable},
+        4);
+}
+
+void remark_totals_merge(struct remark_totals *totals, struct cursor *c)
+{
+    totals->all += cursor_uleb(c);
+    totals->notable += cursor_uleb(c);
+    totals->hottest = number_max(totals->hottest, cursor_uleb(c));
+    totals->hottest_notable = number_max(totals->hottest_notable, cursor_uleb(c));
+}
+
 struct bytes catalog_string(const struct catalog *catalog, uint32_t id)
 {
     uint32_t shared = interner_count(&catalog->remarks->strings);
@@ -27,13 +41,9 @@ struct bytes catalog_string(const struct catalog *catalog, uint32_t id)
 
 struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch)
 {
-    if (!(catalog->roles.items[id] & ROLE_SYMBOL))
-        return catalog_string(catalog, id);
-    if (id < interner_count(&catalog->remarks->strings))
-        return remark_names_readable(&catalog->report->names, id, scratch);
-    scratch->size = 0;
-    demangle(catalog_string(catalog, id), scratch);
-    return buffer_bytes(scratch);
+    static const struct remark_names built_in;
+    return remark_names_of_text(catalog->report ? &catalog->report->names : &built_in,
+                                catalog_string(catalog, id), scratch);
 }
 
 const uint32_t *catalog_cell_ids(const struct catalog *catalog, const struct sheet *sheet)
@@ -47,9 +57,15 @@ const uint32_t *catalog_cell_ids(const struct catalog *catalog, const struct she
 struct function_address catalog_address(const struct catalog *catalog, uint32_t function)
 {
     const struct remark_namesake *namesake = namesake_of(catalog->remarks, function);
+    uint32_t home = catalog->homes ? catalog->homes[function] : namesake ? 1 + namesake->file : 0;
     return (struct function_address){catalog_string(catalog, function),
-                                     namesake ? remark_string(catalog->remarks, namesake->file)
-                                              : BYTES("")};
+                                     home ? catalog_string(catalog, home - 1) : BYTES("")};
+}
+
+uint64_t catalog_key(const struct catalog *catalog, uint32_t id)
+{
+    struct function_address address = catalog_address(catalog, id);
+    return namesake_key(address.name, address.home);
 }
 
 static uint32_t add_string(struct catalog *catalog, struct bytes text, uint8_t roles)
@@ -64,8 +80,8 @@ static uint32_t add_string(struct catalog *catalog, struct bytes text, uint8_t r
     return id;
 }
 
-// Until number_files, files are numbered in order of arrival.
-static uint32_t add_file(struct catalog *catalog, struct bytes path, bool has_lines)
+// Until they are numbered, files have ids in order of arrival.
+uint32_t catalog_add_file(struct catalog *catalog, struct bytes path, bool has_lines)
 {
     uint32_t id = interner_add(&catalog->paths, path);
     if (id == catalog->files.count)
@@ -79,7 +95,7 @@ static void add_place(struct catalog *catalog, uint32_t file)
 {
     if (file != REMARK_NO_FILE && catalog->file_of_string[file] == NO_FILE)
         catalog->file_of_string[file] =
-            add_file(catalog, remark_string(catalog->remarks, file), true);
+            catalog_add_file(catalog, remark_string(catalog->remarks, file), true);
 }
 
 static void gather_remarks(struct catalog *catalog)
@@ -93,21 +109,24 @@ static void gather_remarks(struct catalog *catalog)
         catalog->file_of_string[id] = NO_FILE;
     for (size_t row = 0; row < catalog->shown.count; row++) {
         const struct remark *remark = selection_at(&catalog->shown, row);
-        catalog->roles.items[remark->function] = ROLE_SYMBOL | ROLE_FUNCTION;
+        catalog->roles.items[remark->function] = ROLE_FUNCTION;
         add_place(catalog, remark->place.file);
     }
     for (size_t i = 0; i < remarks->arguments.count; i++) {
         const struct remark_argument *argument = &remarks->arguments.items[i];
         if (catalog->report->names.names_function[argument->key])
-            catalog->roles.items[argument->value] |= ROLE_SYMBOL;
+            catalog->roles.items[argument->key] |= ROLE_NAMING_KEY;
         add_place(catalog, argument->place.file);
     }
     for (uint32_t i = 0; i < remarks->namesakes.count; i++) {
         const struct remark_namesake *namesake = &remarks->namesakes.items[i];
-        catalog->roles.items[namesake->name] = ROLE_SYMBOL | ROLE_FUNCTION;
-        catalog->roles.items[remarks->first_namesake + i] = ROLE_SYMBOL | ROLE_FUNCTION;
+        catalog->roles.items[namesake->name] |= ROLE_FUNCTION;
+        catalog->roles.items[remarks->first_namesake + i] = ROLE_FUNCTION;
         add_place(catalog, namesake->file);
     }
+    uint32_t wording;
+    if (interner_find(&remarks->strings, BYTES("String"), &wording))
+        catalog->roles.items[wording] |= ROLE_WORDING_KEY;
 }
 
 static void gather_column(struct catalog *catalog, const struct sheet *sheet, size_t index,
@@ -115,8 +134,7 @@ static void gather_column(struct catalog *catalog, const struct sheet *sheet, si
 {
     const struct column *column = &sheet->layout.columns[index];
     bool has_lines = sheet_line_column(sheet, index) < sheet->layout.column_count;
-    uint8_t roles = (column_is_symbol(column) ? ROLE_SYMBOL : 0) |
-                    (column->type == COLUMN_FUNCTION ? ROLE_FUNCTION : 0);
+    uint8_t roles = column->type == COLUMN_FUNCTION ? ROLE_IN_SHEET : 0;
     struct bytes previous = {0};
     uint32_t id = 0;
     for (size_t row = 0, rows = sheet_row_count(sheet); row < rows; row++) {
@@ -124,7 +142,7 @@ static void gather_column(struct catalog *catalog, const struct sheet *sheet, si
         if (!text.data || !text.size)
             continue;
         if (text.data != previous.data || text.size != previous.size)
-            id = column->type == COLUMN_SOURCE ? add_file(catalog, text, has_lines)
+            id = column->type == COLUMN_SOURCE ? catalog_add_file(catalog, text, has_lines)
                                                : add_string(catalog, text, roles);
         previous = text;
         ids[row * sheet->layout.column_count + index] =
@@ -134,20 +152,23 @@ static void gather_column(struct catalog *catalog, const struct sheet *sheet, si
     }
 }
 
-static void gather_sheets(struct catalog *catalog)
+void catalog_add_sheet(struct catalog *catalog, const struct sheet *sheet)
+{
+    uint32_t *ids = memory_zeroed(sheet->cells.count, sizeof *ids);
+    array_push(&catalog->sheets, sheet);
+    array_push(&catalog->cell_ids, ids);
+    for (size_t column = 0; column < sheet->layout.column_count; column++)
+        if (!column_is_number(&sheet->layout.columns[column]))
+            gather_column(catalog, sheet, column, ids);
+}
+
+void catalog_add_sheets(struct catalog *catalog)
 {
     const struct sheet_list *list = &catalog->report->sheets;
-    for (size_t i = 0; i < list->sheets.count; i++) {
-        const struct sheet *sheet = list->sheets.items[i];
-        if (!sheet_row_count(sheet))
-            continue;
-        uint32_t *ids = memory_zeroed(sheet->cells.count, sizeof *ids);
-        array_push(&catalog->sheets, sheet);
-        array_push(&catalog->cell_ids, ids);
-        for (size_t column = 0; column < sheet->layout.column_count; column++)
-            if (!column_is_number(&sheet->layout.columns[column]))
-                gather_column(catalog, sheet, column, ids);
-    }
+    for (size_t i = 0; i < list->sheets.count; i++)
+        if (sheet_row_count(list->sheets.items[i]))
+            catalog_add_sheet(catalog, list->sheets.items[i]);
+    catalog->listed_sheets = catalog->sheets.count;
 }
 
 static void renumber_file_cells(const struct sheet *sheet, uint32_t *ids, const uint32_t *sorted)
@@ -160,7 +181,7 @@ static void renumber_file_cells(const struct sheet *sheet, uint32_t *ids, const 
                     ids[at] = sorted[ids[at]];
 }
 
-static void number_files(struct catalog *catalog)
+void catalog_number_files(struct catalog *catalog)
 {
     uint32_t *sorted = interner_sort(&catalog->paths);
     struct site_file *files =
@@ -174,13 +195,22 @@ static void number_files(struct catalog *catalog)
         renumber_file_cells(catalog->sheets.items[i], catalog->cell_ids.items[i], sorted);
     free(files);
     free(sorted);
+    catalog->has_hotness = catalog->totals.hottest > 0;
+    catalog->has_estimates = catalog->remarks->estimates && catalog->totals.all;
 }
 
 static void sum_up_remarks(struct catalog *catalog)
 {
+    size_t classes = catalog->topics->topics.count * STANDING_COMBINATIONS;
+    catalog->tally.items = memory_zeroed(classes, sizeof *catalog->tally.items);
+    catalog->tally.count = catalog->tally.capacity = classes;
+    catalog->function_totals =
+        memory_zeroed(catalog_string_count(catalog), sizeof *catalog->function_totals);
     for (size_t row = 0; row < catalog->shown.count; row++) {
         const struct remark *remark = selection_at(&catalog->shown, row);
+        catalog->tally.items[catalog_class(catalog, row)]++;
         remark_totals_add(&catalog->totals, catalog, row);
+        remark_totals_add(&catalog->function_totals[remark->function], catalog, row);
         if (remark_is_located(remark))
             remark_totals_add(
                 &catalog->files.items[catalog->file_of_string[remark->place.file]].totals, catalog,
@@ -205,27 +235,22 @@ static void judge_remarks(struct catalog *catalog)
     }
 }
 
-void catalog_build(struct catalog *catalog, const struct report *report)
+void catalog_begin(struct catalog *catalog, const struct report *report)
 {
-    *catalog = (struct catalog){
-        .report = report, .remarks = report->remarks.table, .shown = report->remarks};
+    const struct remark_table *remarks = report->remarks.table;
+    *catalog = (struct catalog){report, remarks, remarks, .shown = report->remarks};
     judge_remarks(catalog);
     gather_remarks(catalog);
-    gather_sheets(catalog);
-    number_files(catalog);
     sum_up_remarks(catalog);
-    catalog->has_hotness = catalog->totals.hottest > 0;
-    catalog->has_estimates = catalog->remarks->estimates && catalog->shown.count;
-    uint32_t *ids;
-    catalog->functions = function_sheet_build(catalog, &catalog->own_sheets, &ids);
-    array_push(&catalog->cell_ids, ids);
-    array_push(&catalog->sheets, catalog->functions);
 }
 
 void catalog_free(struct catalog *catalog)
 {
     array_free(&catalog->files);
     free(catalog->standings);
+    array_free(&catalog->slice_starts);
+    array_free(&catalog->tally);
+    free(catalog->function_totals);
     free(catalog->file_of_string);
     interner_free(&catalog->more_strings);
     interner_free(&catalog->paths);

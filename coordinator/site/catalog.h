@@ -15,8 +15,11 @@ enum standing {
 };
 
 enum string_role {
-    ROLE_SYMBOL = 1,   // a linkage name
-    ROLE_FUNCTION = 2, // of a function that has a page
+    ROLE_FUNCTION = 1,    // of a function that has a page for its remarks, in whichever partition
+    ROLE_IN_SHEET = 2,    // of one that a sheet is about
+    ROLE_NAMING_KEY = 4,  // an argument with this key has a linkage name as its value
+    ROLE_WORDING_KEY = 8, // or text that many messages share
+    ROLE_COMBINATIONS = 16
 };
 
 // Of the remarks in one file or function.
@@ -34,30 +37,80 @@ struct site_file {
     uint32_t line_count;
 };
 
+// A row of the whole report: its slice, and then its place in that.
+typedef uint64_t row_address;
+
+// The remarks that one row stands for: see digest.h.
+struct span {
+    row_address first, best, last;
+    uint64_t size, count; // of remarks, and of their occurrences
+};
+
+// In a build that is split, each partition has a catalog of its own remarks, and the coordinator
+// one of the sheets. Totals and files are the whole build's once they are finished.
 struct catalog {
-    const struct report *report;
+    const struct report *report;       // NULL for rows that were packed (row_pack.h)
+    const struct remark_table *topics; // has them all, under the ids that rows use
     const struct remark_table *remarks;
     struct remark_selection shown; // the site numbers its rows as these are
     uint8_t *standings;            // by row
+    const struct span *spans;      // by row, if each stands for several
+    ARRAY(uint32_t) slice_starts;  // by slice of remarks: its first row here; and then the end
     struct remark_totals totals;
+    ARRAY(uint64_t) tally;                 // of all remarks, by topic and standing
+    struct remark_totals *function_totals; // by string of the remark table
     bool has_hotness, has_estimates;
+    bool indexed; // too large for a browser to read whole
 
     // The site's strings are the remark table's, and then these from the sheets.
     struct interner more_strings;
-    ARRAY(uint8_t) roles; // by string
+    ARRAY(uint8_t) roles;  // by string
+    const uint32_t *homes; // by string, if the table has no namesakes to tell: 1 + its file, or 0
+    const uint64_t *spellings; // likewise, by argument: a hash of its path as it was read, or 0
 
     struct interner paths;         // in order, and a file's id is its path's
     ARRAY(struct site_file) files; // by id
-    uint32_t *file_of_string;      // by string of the remark table, if a place names it
+    uint32_t *file_of_string;      // if a place names it; NULL if places have files' ids
 
-    struct sheet_list own_sheets;
-    ARRAY(const struct sheet *) sheets; // the report's that have rows, and `functions`
+    ARRAY(const struct sheet *) sheets; // the report's that have rows
     ARRAY(uint32_t *) cell_ids;         // by sheet: see catalog_cell_ids
-    const struct sheet *functions;      // see function_sheet.h
+    size_t listed_sheets;               // those after them are only runs of `functions`
+    struct sheet_list own_sheets;
+    const struct sheet *functions; // see function_sheet.h
 };
 
-void catalog_build(struct catalog *catalog, const struct report *report);
+// Takes in the remarks.
+void catalog_begin(struct catalog *catalog, const struct report *report);
+
+// Takes in the sheets, and then numbers the files. In between, catalog_add_file may add some.
+void catalog_add_sheets(struct catalog *catalog);
+uint32_t catalog_add_file(struct catalog *catalog, struct bytes path, bool has_lines);
+void catalog_number_files(struct catalog *catalog);
+
+// For a sheet that names no new file.
+void catalog_add_sheet(struct catalog *catalog, const struct sheet *sheet);
+
 void catalog_free(struct catalog *catalog);
+
+static inline uint32_t catalog_file(const struct catalog *catalog, struct remark_place place)
+{
+    return place.file == REMARK_NO_FILE || !catalog->file_of_string
+               ? place.file
+               : catalog->file_of_string[place.file];
+}
+
+static inline const struct remark_topic *catalog_topic(const struct catalog *catalog,
+                                                       const struct remark *remark)
+{
+    return remark_topic_of(catalog->topics, remark);
+}
+
+// A topic and a standing as one number, which is below the tally's count.
+static inline size_t catalog_class(const struct catalog *catalog, size_t row)
+{
+    return (size_t)selection_at(&catalog->shown, row)->topic * STANDING_COMBINATIONS +
+           catalog->standings[row];
+}
 
 static inline uint32_t catalog_string_count(const struct catalog *catalog)
 {
@@ -74,6 +127,24 @@ struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct
 const uint32_t *catalog_cell_ids(const struct catalog *catalog, const struct sheet *sheet);
 
 struct function_address catalog_address(const struct catalog *catalog, uint32_t function);
+
+// Stands for the string in every catalog, as remark_key does.
+uint64_t catalog_key(const struct catalog *catalog, uint32_t id);
+
+// What the site's data calls the string. Partitions share no ids, so an indexed report has keys,
+// cut to what a browser's numbers hold.
+static inline uint64_t catalog_written_id(const struct catalog *catalog, uint32_t id)
+{
+    enum { WRITTEN_BITS = 50 };
+    return catalog->indexed ? catalog_key(catalog, id) >> (64 - WRITTEN_BITS) : id;
+}
+
+// Whether a remark that names the function links to its page.
+static inline bool catalog_has_page(const struct catalog *catalog, uint32_t id)
+{
+    return catalog->roles.items[id] &
+           (catalog->indexed ? ROLE_FUNCTION : ROLE_FUNCTION | ROLE_IN_SHEET);
+}
 
 static inline bool kind_is_miss(uint32_t kind)
 {
@@ -96,8 +167,9 @@ static inline const char *side_sign(uint32_t side)
 static inline bool catalog_is_notable(const struct catalog *catalog, size_t row)
 {
     const struct remark *remark = selection_at(&catalog->shown, row);
-    return !catalog->standings[row] &&
-           kind_is_miss(remark_topic_of(catalog->remarks, remark)->kind);
+    return !catalog->standings[row] && kind_is_miss(catalog_topic(catalog, remark)->kind);
 }
 
 void remark_totals_add(struct remark_totals *totals, const struct catalog *catalog, size_t row);
+void remark_totals_merge(struct remark_totals *totals, struct cursor *c);
+void remark_totals_encode(const struct remark_totals *totals, struct buffer *out);

@@ -77,28 +77,36 @@ static void add_sums(struct part *part, const struct catalog *catalog, size_t fi
     part_add_number(part, sums.hottest_notable);
 }
 
+// 0 if it has none.
+static size_t digest_slice_of(const struct site_data *data, uint32_t file)
+{
+    const struct id_list *files = &data->plan.digested_files;
+    size_t at = COUNT_BEFORE(files->ids.count, i, files->ids.items[i] < file);
+    size_t slice = data->plan.first_digest + ORDER_COUNT + at;
+    return at < files->ids.count && files->ids.items[at] == file && data->slices.items[slice].size
+               ? slice
+               : 0;
+}
+
 static void write_slice(struct file_writer *writer, size_t index)
 {
     struct site_data *data = writer->data;
     struct slice *slice = &data->slices.items[index];
     struct part part = {0};
     struct id_map files = {0};
-    slice->signature = data->layout.indexed ? signature_new() : NULL;
+    slice->signature = data->catalog->indexed ? signature_new() : NULL;
     for (uint32_t id = (uint32_t)slice->first; id < slice->end; id++) {
-        struct digest digest =
-            data->layout.indexed ? data->digests.of_file.items[id] : (struct digest){0};
         id_map_add(&files, id);
         add_sums(&part, data->catalog, id, id + 1);
         mentions_add(&writer->mentions, id, &part);
-        part_add_number(&part, digest.first_slice);
-        part_add_number(&part, digest.end_slice);
+        part_add_number(&part, digest_slice_of(data, id));
         index_path(writer, (struct folder){path_of(data->catalog, id), id, id + 1}, false);
         if (slice->signature)
             signature_add(slice->signature, path_of(data->catalog, id));
     }
     data_add_file_records(&part, data->catalog, &files);
     id_map_free(&files);
-    writer->hash += part_write(&part, data->folder, "files", index);
+    writer->hash += part_write(&part, data->sink, "files", index);
 }
 
 // The folder of the first `size` bytes of the file's path. No earlier file may be in it.
@@ -139,7 +147,7 @@ static void write_listing(struct file_writer *writer, struct folder folder)
     }
     data_add_file_records(&part, catalog, &files);
     id_map_free(&files);
-    writer->hash += part_write(&part, writer->data->folder, "folders", writer->large_folders++);
+    writer->hash += part_write(&part, writer->data->sink, "folders", writer->large_folders++);
 }
 
 // 1 + its listing or else 0, and the slices with its remarks.
@@ -180,11 +188,11 @@ uint64_t data_write_files(struct site_data *data)
         .mentions = mentions_of_files(data),
         .buckets = memory_zeroed(data_path_buckets(data), sizeof(struct part)),
     };
-    for (size_t slice = data->first_file_slice; slice < data->searched_slices; slice++)
+    for (size_t slice = data->first_file_slice; slice < data->plan.searched_slices; slice++)
         write_slice(&writer, slice);
     index_folders(&writer);
     for (size_t i = 0; i < data_path_buckets(data); i++)
-        writer.hash += part_write(&writer.buckets[i], data->folder, "paths", i);
+        writer.hash += part_write(&writer.buckets[i], data->sink, "paths", i);
     mentions_free(&writer.mentions);
     free(writer.buckets);
     return writer.hash;

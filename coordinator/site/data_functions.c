@@ -16,85 +16,163 @@ uint32_t data_name_hash(struct bytes name)
     return hash;
 }
 
-uint64_t data_hash_names(struct site_data *data, size_t index)
-{
-    struct buffer scratch = {0};
-    size_t end = number_min((index + 1) * NAMES_PER_HASH_JOB, catalog_string_count(data->catalog));
-    for (uint32_t id = (uint32_t)(index * NAMES_PER_HASH_JOB); id < end; id++)
-        if (data->catalog->roles.items[id] & ROLE_FUNCTION)
-            data->name_hashes[id] = data_name_hash(glossary_key(data->catalog, id, &scratch));
-    buffer_free(&scratch);
-    return 0;
-}
-
-// A range of the namesakes, and the names that they share.
+// The strings of a range of the namesakes; and then those, and the names that they share, spelled
+// out.
 uint64_t data_write_namesakes(struct site_data *data, size_t index)
 {
-    const struct remark_table *remarks = data->catalog->remarks;
+    const struct catalog *catalog = data->catalog;
+    const uint32_t *ids = data->namesakes.ids.items;
+    size_t first = index * NAMESAKES_PER_PART,
+           end = number_min(first + NAMESAKES_PER_PART, data->namesakes.ids.count);
     struct id_list strings = {0};
-    size_t end = number_min((index + 1) * NAMESAKES_PER_PART, remarks->namesakes.count);
-    for (size_t i = index * NAMESAKES_PER_PART; i < end; i++) {
-        array_push(&strings.ids, remarks->namesakes.items[i].name);
-        array_push(&strings.ids, remarks->first_namesake + (uint32_t)i);
-    }
-    id_list_tidy(&strings);
     struct part part = {0};
-    glossary_add(&part, data->catalog, strings.ids.items, strings.ids.count);
+    part_add_number(&part, end - first);
+    for (size_t i = first; i < end; i++) {
+        uint32_t name = namesake_name(catalog->remarks, ids[i]);
+        part_add_number(&part, catalog_written_id(catalog, ids[i]));
+        if (i == first || name != namesake_name(catalog->remarks, ids[i - 1]))
+            array_push(&strings.ids, name);
+        array_push(&strings.ids, ids[i]);
+    }
+    if (!catalog->indexed)
+        id_list_tidy(&strings);
+    glossary_add(&part, catalog, strings.ids.items, strings.ids.count);
     array_free(&strings.ids);
-    return part_write(&part, data->folder, "namesakes", index);
+    return part_write(&part, data->sink, "namesakes", index);
 }
 
-// How many functions have its name, or 0 if it is alone; then the name, and the first of them.
-static void add_namesakes(struct part *part, const struct remark_table *remarks, uint32_t id)
-{
-    uint32_t name = namesake_name(remarks, id), end;
-    uint32_t first = namesakes_called(remarks, name, &end);
-    part_add_number(part, end - first);
-    if (first < end) {
-        part_add_number(part, name);
-        part_add_number(part, first);
-    }
-}
+// What one catalog knows of a function. The coordinator adds up those of all: of the numbers after
+// the first two, only one catalog has each.
+enum entry_number {
+    ENTRY_HASH,
+    ENTRY_ID,
+    ENTRY_COPIES, // how many slices have a copy of its remarks
+    ENTRY_FIRST_COPY,
+    ENTRY_NAMESAKES, // how many functions have its name, or 0 if it is alone
+    ENTRY_NAME,
+    ENTRY_FIRST_NAMESAKE, // in the list of all
+    ENTRY_OWN_NAMESAKE,   // likewise; the first, for the name itself
+    ENTRY_NUMBER_COUNT
+};
 
-// How many slices have a copy of its remarks; then the first of them.
-static void add_copies(struct part *part, const struct site_data *data, uint32_t id)
+struct entry {
+    uint64_t numbers[ENTRY_NUMBER_COUNT];
+    struct id_list slices;
+};
+
+static void describe_namesakes(const struct site_data *data, const uint32_t *places, uint32_t id,
+                               uint64_t *numbers)
 {
-    const uint32_t *starts = data->scattered.starts;
-    if (!starts || starts[id] == starts[id + 1]) {
-        part_add_number(part, 0);
+    const struct remark_table *remarks = data->catalog->remarks;
+    uint32_t name = namesake_name(remarks, id), end, first = namesakes_called(remarks, name, &end);
+    if (first == end || !data->namesakes.ids.count)
         return;
+    numbers[ENTRY_NAMESAKES] = end - first;
+    numbers[ENTRY_NAME] = catalog_written_id(data->catalog, name);
+    numbers[ENTRY_FIRST_NAMESAKE] = places[first - remarks->first_namesake];
+    numbers[ENTRY_OWN_NAMESAKE] = places[(id == name ? first : id) - remarks->first_namesake];
+}
+
+// Each entry is sized, so that it can be passed on unread. Its numbers are followed by its slices.
+struct buffer data_list_functions(const struct site_data *data)
+{
+    const struct catalog *catalog = data->catalog;
+    uint32_t *places = memory_alloc(data->namesakes.ids.count, sizeof *places);
+    for (uint32_t i = 0; i < data->namesakes.ids.count; i++)
+        places[data->namesakes.ids.items[i] - catalog->remarks->first_namesake] = i;
+    struct mentions mentions = mentions_of_functions(data);
+    struct buffer list = {0}, entry = {0}, scratch = {0};
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++, entry.size = 0) {
+        uint64_t numbers[ENTRY_NUMBER_COUNT] = {0};
+        if (catalog->roles.items[id] & ROLE_FUNCTION)
+            describe_namesakes(data, places, id, numbers);
+        if (mentions.starts[id] == mentions.starts[id + 1] && !numbers[ENTRY_NAMESAKES])
+            continue;
+        numbers[ENTRY_HASH] = data_name_hash(glossary_key(catalog, id, &scratch));
+        numbers[ENTRY_ID] = catalog_written_id(catalog, id);
+        if (data->copies && id < interner_count(&catalog->remarks->strings)) {
+            numbers[ENTRY_COPIES] = data->copies[id].count;
+            numbers[ENTRY_FIRST_COPY] = data->copies[id].first;
+        }
+        buffer_add_ulebs(&entry, numbers, ENTRY_NUMBER_COUNT);
+        for (size_t i = mentions.starts[id]; i < mentions.starts[id + 1]; i++)
+            buffer_add_uleb(&entry, mentions.slices[i]);
+        buffer_add_sized(&list, buffer_bytes(&entry));
     }
-    size_t first = starts[id] / data->layout.remarks_per_slice;
-    part_add_number(part, number_divide_up(starts[id + 1], data->layout.remarks_per_slice) - first);
-    part_add_number(part, data->scattered.first_slice + first);
+    buffer_free(&entry);
+    buffer_free(&scratch);
+    mentions_free(&mentions);
+    free(places);
+    return list;
 }
 
 size_t data_function_buckets(const struct site_data *data)
 {
-    return 1 + sheet_row_count(data->catalog->functions) / FUNCTIONS_PER_BUCKET;
+    const struct sheet *functions = data->catalog->functions;
+    return 1 + (sheet_row_count(functions) + functions->rows_elsewhere) / FUNCTIONS_PER_BUCKET;
+}
+
+static void add_entry(struct part *part, const uint64_t *numbers, struct id_list *slices)
+{
+    id_list_tidy(slices);
+    part_add_number(part, numbers[ENTRY_HASH]);
+    part_add_number(part, numbers[ENTRY_ID]);
+    part_add_ascending(part, slices->ids.items, slices->ids.count);
+    for (size_t i = ENTRY_COPIES; i < ENTRY_NUMBER_COUNT; i++)
+        if (numbers[i < ENTRY_NAMESAKES ? ENTRY_COPIES : ENTRY_NAMESAKES] || i == ENTRY_COPIES ||
+            i == ENTRY_NAMESAKES)
+            part_add_number(part, numbers[i]);
+}
+
+static uint64_t write_bucket(struct site_data *data, size_t index, struct bytes bucket)
+{
+    struct error err = {0};
+    struct id_map ids = {0};
+    ARRAY(struct entry) entries = {0}; // by id in `ids`
+    for (struct cursor list = cursor_over(bucket, &err); cursor_left(&list);) {
+        struct cursor c = cursor_slice(&list, cursor_uleb(&list));
+        uint64_t numbers[ENTRY_NUMBER_COUNT];
+        cursor_ulebs(&c, numbers, ENTRY_NUMBER_COUNT);
+        uint32_t id = id_map_add(&ids, numbers[ENTRY_ID]);
+        if (id == entries.count)
+            array_push(&entries, (struct entry){0});
+        for (size_t i = 0; i < ENTRY_NUMBER_COUNT; i++)
+            entries.items[id].numbers[i] |= numbers[i];
+        while (cursor_left(&c))
+            array_push(&entries.items[id].slices.ids, cursor_uleb32(&c));
+    }
+    struct sort_entry *order = sort_entries_new(entries.count);
+    SORT_BY(order, entries.count, id, ids.keys.items[id]);
+    struct part part = {0};
+    for (size_t i = 0; i < entries.count; i++) {
+        struct entry *entry = &entries.items[order[i].id];
+        add_entry(&part, entry->numbers, &entry->slices);
+        array_free(&entry->slices.ids);
+    }
+    free(order);
+    id_map_free(&ids);
+    array_free(&entries);
+    return part_write(&part, data->sink, "functions", index);
 }
 
 uint64_t data_write_functions(struct site_data *data)
 {
-    const struct catalog *catalog = data->catalog;
-    size_t buckets = data_function_buckets(data);
-    struct part *parts = memory_zeroed(buckets, sizeof *parts);
-    struct mentions mentions = mentions_of_functions(data);
-    for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
-        if (!(catalog->roles.items[id] & ROLE_FUNCTION))
-            continue;
-        uint32_t hash = data->name_hashes[id];
-        struct part *part = &parts[hash % buckets];
-        part_add_number(part, hash);
-        part_add_number(part, id);
-        mentions_add(&mentions, id, part);
-        add_copies(part, data, id);
-        add_namesakes(part, catalog->remarks, id);
+    size_t count = data_function_buckets(data);
+    struct buffer *buckets = memory_zeroed(count, sizeof *buckets);
+    for (struct letters letters = board_letters(data->catalog->report->dataset->board,
+                                                LETTER_FUNCTIONS, data_list_functions(data));
+         letters_next(&letters);) {
+        while (cursor_left(&letters.c)) {
+            struct bytes entry = cursor_sized(&letters.c);
+            struct cursor c = cursor_over(entry, letters.c.err);
+            buffer_add_sized(&buckets[cursor_uleb(&c) % count], entry);
+        }
     }
     uint64_t hash = 0;
-    for (size_t bucket = 0; bucket < buckets; bucket++)
-        hash += part_write(&parts[bucket], data->folder, "functions", bucket);
-    mentions_free(&mentions);
-    free(parts);
+    for (size_t i = 0; i < count; i++) {
+        hash += write_bucket(data, i, buffer_bytes(&buckets[i]));
+        buffer_free(&buckets[i]);
+    }
+    free(buckets);
     return hash;
 }

@@ -7,17 +7,17 @@ size_t data_gram_shards(const struct site_data *data)
 {
     size_t shards = 1;
     while (shards < SIGNATURE_WORDS &&
-           SIGNATURE_WORDS / shards * data->searched_slices > WORDS_PER_SHARD)
+           SIGNATURE_WORDS / shards * data->plan.searched_slices > WORDS_PER_SHARD)
         shards *= 2;
-    return data->layout.indexed ? shards : 0;
+    return data->catalog->indexed ? shards : 0;
 }
 
 uint64_t data_write_grams(struct site_data *data, size_t index)
 {
     struct part part = {0};
     size_t words = SIGNATURE_WORDS / number_max(1, data_gram_shards(data));
-    for (size_t slice = 0; slice < data->searched_slices; slice++)
+    for (size_t slice = 0; slice < data->plan.searched_slices; slice++)
         signature_write(data->slices.items[slice].signature, index * words, (index + 1) * words,
                         &part);
-    return part_write(&part, data->folder, "grams", index);
+    return part_write(&part, data->sink, "grams", index);
 }

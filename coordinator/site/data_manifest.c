@@ -6,6 +6,9 @@
 #include "coordinator/site/leaders.h"
 #include "coordinator/site/sheet_html.h"
 
+// A page numbers the strings of an indexed report as it loads them, and has room for so many.
+enum { STRINGS_IN_A_BROWSER = 1 << 23 };
+
 static const char *const column_types[] = {
     [COLUMN_TEXT] = "text",     [COLUMN_SYMBOL] = "symbol",     [COLUMN_FUNCTION] = "function",
     [COLUMN_PATH] = "path",     [COLUMN_SOURCE] = "source",     [COLUMN_LINE] = "line",
@@ -35,9 +38,12 @@ static void add_drawing(struct json_writer *json, const struct sheet *sheet)
 }
 
 static void add_sheet(struct json_writer *json, const struct site_data *data,
-                      const struct sheet *sheet, size_t first_slice)
+                      const struct sheet *sheet, struct slice_run slices)
 {
     const struct sheet_layout *layout = &sheet->layout;
+    size_t step = data_rows_per_slice(data, layout->column_count),
+           next = slices.first + slices.count;
+    bool has_leaders = next < data->slices.count && data->slices.items[next].kind == SLICE_LEADERS;
     json_begin_object(json, NULL);
     json_text(json, "name", layout->name);
     json_text(json, "role", roles[layout->role]);
@@ -48,12 +54,12 @@ static void add_sheet(struct json_writer *json, const struct site_data *data,
     json_uint(json, "chartColumn", layout->chart_column);
     json_uint(json, "largest", chart_largest(sheet, sheet_row_count(sheet)));
     add_drawing(json, sheet);
-    json_uint(json, "rowCount", sheet_row_count(sheet));
-    json_uint(json, "firstSlice", first_slice);
-    json_uint(json, "rowsPerSlice", data_rows_per_slice(data, sheet));
-    json_uint(json, "leaders",
-              data->layout.indexed ? leaders_per_column(sheet, data_rows_per_slice(data, sheet))
-                                   : 0);
+    json_uint(json, "rowCount", sheet_row_count(sheet) + sheet->rows_elsewhere);
+    json_uint(json, "firstSlice", slices.first);
+    json_uint(json, "sliceCount", slices.count);
+    json_uint(json, "rowsPerSlice", step);
+    json_uint(json, "leaders", has_leaders ? leaders_per_column(sheet, step) : 0);
+    json_bool(json, "inOrder", !data->bare_functions || sheet != data->catalog->functions);
     json_begin_array(json, "columns");
     for (size_t i = 0; i < layout->column_count; i++) {
         const struct column *column = &layout->columns[i];
@@ -88,14 +94,12 @@ static void add_topics(struct json_writer *json, const struct remark_table *rema
 
 static void add_sheets(struct json_writer *json, const struct site_data *data)
 {
-    size_t slice = number_divide_up(data->catalog->shown.count, data->layout.remarks_per_slice);
+    const struct catalog *catalog = data->catalog;
     json_begin_array(json, "sheets");
-    for (size_t i = 0; i < data->catalog->sheets.count; i++) {
-        const struct sheet *sheet = data->catalog->sheets.items[i];
-        add_sheet(json, data, sheet, slice);
-        while (slice < data->slices.count && data->slices.items[slice].sheet == sheet)
-            slice++;
-    }
+    for (size_t i = 0; i < data->sheet_slices.count; i++)
+        add_sheet(json, data,
+                  i < catalog->listed_sheets ? catalog->sheets.items[i] : catalog->functions,
+                  data->sheet_slices.items[i]);
     json_end_array(json);
 }
 
@@ -110,14 +114,13 @@ static void add_index(struct json_writer *json, const struct site_data *data)
     for (size_t order = 0; order < ORDER_COUNT; order++) {
         json_begin_object(json, NULL);
         json_text(json, "key", orders[order]);
-        json_uint(json, "first", data->digests.of_order[order].first_slice);
-        json_uint(json, "end", data->digests.of_order[order].end_slice);
+        json_uint(json, "slice", data->plan.first_digest + order);
         json_end_object(json);
     }
     json_end_array(json);
     json_begin_array(json, "tally");
-    for (size_t i = 0; i < data->digests.tally.count; i++)
-        json_uint(json, NULL, data->digests.tally.items[i]);
+    for (size_t i = 0; i < data->catalog->tally.count; i++)
+        json_uint(json, NULL, data->catalog->tally.items[i]);
     json_end_array(json);
     json_end_object(json);
 }
@@ -129,7 +132,17 @@ static uint64_t write_slice_totals(const struct site_data *data)
         part_add_number(&part, data->slices.items[i].totals.hottest);
         part_add_number(&part, data->slices.items[i].totals.notable);
     }
-    return part_write(&part, data->folder, "slices", 0);
+    return part_write(&part, data->sink, "slices", 0);
+}
+
+static size_t most_remarks_in_a_slice(const struct site_data *data)
+{
+    size_t most = 1;
+    for (size_t i = 0; i < data->slices.count; i++)
+        if (data->slices.items[i].kind != SLICE_CELLS &&
+            data->slices.items[i].kind != SLICE_LEADERS)
+            most = number_max(most, data->slices.items[i].size);
+    return most;
 }
 
 uint64_t data_write_manifest(struct site_data *data, bool highlight)
@@ -139,18 +152,20 @@ uint64_t data_write_manifest(struct site_data *data, bool highlight)
     struct json_writer json;
     json_open(&json, &text, JSON_LINES);
     json_begin_object(&json, NULL);
-    json_uint(&json, "remarkCount", catalog->shown.count);
-    json_uint(&json, "remarksPerSlice", data->layout.remarks_per_slice);
-    json_uint(&json, "stringCount", catalog_string_count(catalog));
-    json_uint(&json, "remarkStringCount", interner_count(&catalog->remarks->strings));
+    json_uint(&json, "remarkCount", catalog->totals.all);
+    json_uint(&json, "remarkSlices", data_remark_slices(data));
+    json_uint(&json, "remarksPerSlice", most_remarks_in_a_slice(data));
+    json_uint(&json, "stringCount",
+              catalog->indexed ? STRINGS_IN_A_BROWSER : catalog_string_count(catalog));
+    json_uint(&json, "remarkStringCount",
+              catalog->indexed ? 0 : interner_count(&catalog->remarks->strings));
     json_uint(&json, "fileCount", catalog->files.count);
     json_uint(&json, "filesPerSlice", FILES_PER_SLICE);
     json_uint(&json, "firstFileSlice", data->first_file_slice);
-    json_uint(&json, "firstDigestSlice", data->digests.of_order[0].first_slice);
+    json_uint(&json, "firstDigestSlice", data->plan.first_digest);
     json_uint(&json, "filesPerSourcePart", FILES_PER_SOURCE_PART);
     json_uint(&json, "pathBuckets", data_path_buckets(data));
     json_uint(&json, "functionBuckets", data_function_buckets(data));
-    json_uint(&json, "firstNamesake", catalog->remarks->first_namesake);
     json_uint(&json, "namesakesPerPart", NAMESAKES_PER_PART);
     json_uint(&json, "hottest", catalog->totals.hottest);
     json_bool(&json, "highlight", highlight);
@@ -158,7 +173,7 @@ uint64_t data_write_manifest(struct site_data *data, bool highlight)
     for (size_t i = 0; i < data->string_starts.count; i++)
         json_uint(&json, NULL, data->string_starts.items[i]);
     json_end_array(&json);
-    if (data->layout.indexed)
+    if (catalog->indexed)
         add_index(&json, data);
     add_topics(&json, catalog->remarks);
     add_sheets(&json, data);
@@ -168,6 +183,6 @@ uint64_t data_write_manifest(struct site_data *data, bool highlight)
     struct part part = {0};
     part_add_text(&part, buffer_bytes(&text));
     buffer_free(&text);
-    return part_write(&part, data->folder, "manifest", 0) +
-           (data->layout.indexed ? write_slice_totals(data) : 0);
+    return part_write(&part, data->sink, "manifest", 0) +
+           (catalog->indexed ? write_slice_totals(data) : 0);
 }

@@ -1,19 +1,34 @@
 // Cuts the tables into slices.
 #include "coordinator/site/data.h"
 
+#include "coordinator/names/namesakes.h"
+#include "coordinator/site/catalog_share.h"
+#include "coordinator/site/function_sheet.h"
+#include "coordinator/site/glossary.h"
 #include "coordinator/site/leaders.h"
 
-// The most that a browser gets through in about half a second.
+// The most that a browser gets through in about half a second, besides SMALL_BUILD_ROWS.
 #define SMALL_STRING_BYTES (32 * MIB)
-enum { SMALL_REMARKS = 1 << 19, SMALL_CELLS = 1 << 22, SMALL_FILES = 1 << 13 };
+enum { SMALL_CELLS = 1 << 22, SMALL_FILES = 1 << 13 };
 
 // Before demangling, which about triples it.
 #define STRING_BYTES_PER_PART MIB
 enum { BYTES_PER_STRING = 8 }; // so that a part of tiny strings is not endless
 
 // Loading a script costs as much as reading 200 KB, so no slice is tiny.
-static const struct data_layout small_layout = {false, 65536, 131072};
-static const struct data_layout indexed_layout = {true, 16384, 32768};
+enum { SMALL_REMARKS_PER_SLICE = 65536, SMALL_CELLS_PER_SLICE = 131072 };
+enum { CELLS_PER_SLICE = 32768, FEWEST_CELLS_PER_SLICE = 512 };
+
+// A source page loads this many rather than a digest, which cannot sum up the functions.
+enum { SLICES_OF_A_PLAIN_FILE = 4 };
+
+size_t data_rows_per_slice(const struct site_data *data, size_t columns)
+{
+    return number_divide_up(data->catalog->indexed ? number_max(CELLS_PER_SLICE / data->plan.grain,
+                                                                FEWEST_CELLS_PER_SLICE)
+                                                   : SMALL_CELLS_PER_SLICE,
+                            columns);
+}
 
 static void plan_shared_strings(struct site_data *data)
 {
@@ -29,81 +44,250 @@ static void plan_shared_strings(struct site_data *data)
     array_push(&data->string_starts, catalog_string_count(catalog));
 }
 
-static bool is_small(const struct site_data *data)
+static bool is_small(struct site_data *data)
 {
     const struct catalog *catalog = data->catalog;
+    const struct dataset *dataset = catalog->report->dataset;
+    if (dataset->board || dataset->census[CENSUS_ROWS] > SMALL_BUILD_ROWS / data->plan.grain)
+        return false;
     size_t cells = 0;
     for (size_t i = 0; i < catalog->sheets.count; i++)
         cells += catalog->sheets.items[i]->cells.count;
-    return catalog->shown.count <= SMALL_REMARKS && cells <= SMALL_CELLS &&
-           catalog->files.count <= SMALL_FILES &&
+    plan_shared_strings(data);
+    return cells <= SMALL_CELLS && catalog->files.count <= SMALL_FILES &&
            data->string_starts.count - 1 <= SMALL_STRING_BYTES / STRING_BYTES_PER_PART;
 }
 
-static void plan_slices(struct site_data *data, struct slice slice, size_t rows, size_t step)
+// Frees `ids`.
+static struct id_list order_by_text(const struct catalog *catalog, uint64_t *ids, size_t count)
 {
+    struct id_list list = {0};
+    struct sort_entry *order = glossary_order(catalog, ids, count);
+    for (size_t i = 0; i < count; i++)
+        array_push(&list.ids, (uint32_t)ids[order[i].id]);
+    free(order);
+    free(ids);
+    return list;
+}
+
+static void list_namesakes(struct site_data *data)
+{
+    const struct remark_table *remarks = data->catalog->remarks;
+    ARRAY(uint64_t) ids = {0};
+    for (size_t i = 0; i < remarks->namesakes.count; i++)
+        if (!i || remarks->namesakes.items[i].name != *array_last(&ids))
+            array_push(&ids, remarks->namesakes.items[i].name);
+    struct id_list names = order_by_text(data->catalog, ids.items, ids.count);
+    for (size_t i = 0; i < names.ids.count; i++)
+        for (uint32_t end, id = namesakes_called(remarks, names.ids.items[i], &end); id < end; id++)
+            array_push(&data->namesakes.ids, id);
+    array_free(&names.ids);
+}
+
+// A name that several functions share is listed only for remarks that do not tell which they mean.
+static struct sheet *list_functions(struct catalog *catalog, const bool *remarked)
+{
+    ARRAY(uint64_t) ids = {0};
+    for (uint32_t id = 0, end; id < catalog_string_count(catalog); id++) {
+        bool bare = catalog->roles.items[id] & (ROLE_FUNCTION | ROLE_IN_SHEET) &&
+                    namesakes_called(catalog->remarks, id, &end) == end;
+        if (remarked[id] ? !catalog->indexed : bare)
+            array_push(&ids, id);
+    }
+    struct id_list functions = order_by_text(catalog, ids.items, ids.count);
+    struct sheet *sheet = function_sheet_build(catalog, &functions);
+    array_free(&functions.ids);
+    return sheet;
+}
+
+// Returns the first of them.
+static uint32_t plan_slices(struct site_data *data, struct slice slice, size_t rows, size_t step)
+{
+    size_t first = data->slices.count;
     for (slice.first = 0; slice.first < rows; slice.first += step) {
         slice.end = number_min(slice.first + step, rows);
         array_push(&data->slices, slice);
     }
+    return (uint32_t)first;
 }
 
-void data_plan(struct site_data *data)
+// For others to fill in.
+static uint32_t reserve_slices(struct site_data *data, enum slice_kind kind, size_t count)
+{
+    return plan_slices(data, (struct slice){.kind = kind}, count, 1);
+}
+
+// The sheet's slices end a run that starts at `first`.
+static void plan_sheet(struct site_data *data, const struct sheet *sheet, size_t first)
+{
+    size_t step = data_rows_per_slice(data, sheet->layout.column_count);
+    plan_slices(data, (struct slice){SLICE_CELLS, data->catalog, .sheet = sheet},
+                sheet_row_count(sheet), step);
+    array_push(&data->sheet_slices,
+               (struct slice_run){(uint32_t)first, (uint32_t)(data->slices.count - first)});
+    if (sheet == data->bare_functions)
+        reserve_slices(data, SLICE_LEADERS, 1);
+    else if (data->catalog->indexed && leaders_are_needed(sheet, step))
+        array_push(&data->slices, (struct slice){SLICE_LEADERS, data->catalog, .sheet = sheet});
+}
+
+// How many functions and remarks each of its blocks has, and then its picks.
+struct buffer data_survey(const struct site_data *data)
 {
     const struct catalog *catalog = data->catalog;
-    plan_shared_strings(data);
-    data->layout = is_small(data) ? small_layout : indexed_layout;
-    if (data->layout.indexed)
-        array_free(&data->string_starts);
-    data->name_hashes = memory_alloc(catalog_string_count(catalog), sizeof(uint32_t));
-
-    plan_slices(data, (struct slice){.kind = SLICE_REMARKS}, catalog->shown.count,
-                data->layout.remarks_per_slice);
-    for (size_t i = 0; i < catalog->sheets.count; i++) {
-        const struct sheet *sheet = catalog->sheets.items[i];
-        size_t step = data_rows_per_slice(data, sheet);
-        plan_slices(data, (struct slice){.kind = SLICE_CELLS, .sheet = sheet},
-                    sheet_row_count(sheet), step);
-        if (data->layout.indexed && leaders_per_column(sheet, step))
-            array_push(&data->slices, (struct slice){.kind = SLICE_LEADERS, .sheet = sheet});
+    struct buffer survey = {0};
+    size_t count = catalog->shown.count ? data->blocks->own.count : 0;
+    uint64_t *counts = memory_zeroed(2 * count, sizeof *counts);
+    for (uint32_t id = 0; id < interner_count(&catalog->remarks->strings); id++) {
+        if (!catalog->function_totals[id].all)
+            continue;
+        size_t block = blocks_find(data->blocks, catalog_string(catalog, id));
+        counts[2 * block]++;
+        counts[2 * block + 1] += catalog->function_totals[id].all;
     }
-    data->first_file_slice = data->slices.count;
-    plan_slices(data, (struct slice){.kind = SLICE_FILES}, catalog->files.count, FILES_PER_SLICE);
-    data->searched_slices = data->slices.count;
+    buffer_add_ulebs(&survey, (uint64_t[]){data->blocks->first, count}, 2);
+    buffer_add_ulebs(&survey, counts, 2 * count);
+    free(counts);
+    slice_cuts_pick(catalog, data->blocks->grain, &survey);
+    return survey;
 }
 
-static void plan_digest(struct site_data *data, struct digest *digest)
+static void read_surveys(struct site_data *data)
 {
-    digest->first_slice = data->slices.count;
-    plan_slices(data, (struct slice){.kind = SLICE_DIGEST, .digest = digest}, digest->bundles.count,
-                data->layout.remarks_per_slice);
-    digest->end_slice = data->slices.count;
+    struct site_plan *plan = &data->plan;
+    plan->blocks.items = memory_zeroed(data->blocks->total, sizeof *plan->blocks.items);
+    plan->blocks.count = plan->blocks.capacity = data->blocks->total;
+    for (struct letters letters =
+             board_letters(data->catalog->report->dataset->board, LETTER_PLAN, data_survey(data));
+         letters_next(&letters);) {
+        struct cursor *c = &letters.c;
+        size_t first = cursor_below(c, plan->blocks.count);
+        for (size_t i = 0, count = cursor_below(c, plan->blocks.count - first + 1); i < count;
+             i++) {
+            plan->blocks.items[first + i].functions = cursor_uleb32(c);
+            plan->blocks.items[first + i].remarks = cursor_uleb32(c);
+        }
+        slice_cuts_add_picks(&plan->cuts, data->catalog, c);
+    }
+    slice_cuts_choose(&plan->cuts);
 }
 
-void data_plan_copies(struct site_data *data)
+static void find_digested_files(struct site_plan *plan)
 {
-    struct scattered *scattered = &data->scattered;
-    scattered->first_slice = data->slices.count;
-    plan_slices(data,
-                (struct slice){.kind = SLICE_SCATTERED, .scattered = scattered->rows.ids.items},
-                scattered->rows.ids.count, data->layout.remarks_per_slice);
-    for (size_t order = 0; order < ORDER_COUNT; order++)
-        plan_digest(data, &data->digests.of_order[order]);
-    for (size_t id = 0; id < data->digests.of_file.count; id++)
-        plan_digest(data, &data->digests.of_file.items[id]);
+    const struct slice_cut *cuts = plan->cuts.all.items;
+    for (size_t i = 0, run = 0; i < plan->cuts.all.count && cuts[i].place.file != REMARK_NO_FILE;
+         i++) {
+        run = i && cuts[i].place.file == cuts[i - 1].place.file ? run + 1 : 1;
+        if (run == SLICES_OF_A_PLAIN_FILE)
+            array_push(&plan->digested_files.ids, cuts[i].place.file);
+    }
+}
+
+static void plan_copies(struct site_data *data)
+{
+    struct site_plan *plan = &data->plan;
+    for (struct block_slices *block = plan->blocks.items;
+         block < plan->blocks.items + plan->blocks.count; block++)
+        block->first_copies =
+            reserve_slices(data, SLICE_SCATTERED,
+                           number_divide_up(block->remarks, REMARKS_PER_SLICE / plan->grain));
+    find_digested_files(plan);
+    plan->first_digest =
+        reserve_slices(data, SLICE_DIGEST, ORDER_COUNT + plan->digested_files.ids.count);
+}
+
+void data_plan(struct site_data *data, const bool *remarked)
+{
+    struct catalog *catalog = data->catalog;
+    struct site_plan *plan = &data->plan;
+    plan->grain = data->blocks->grain;
+    catalog->indexed = !is_small(data);
+    list_namesakes(data);
+    struct sheet *functions = list_functions(catalog, remarked);
+    if (catalog->indexed) {
+        array_free(&data->string_starts);
+        read_surveys(data);
+        slice_cuts_apply(&plan->cuts, catalog);
+        data->bare_functions = functions;
+    } else {
+        for (size_t row = 0; row < catalog->shown.count; row += SMALL_REMARKS_PER_SLICE)
+            array_push(&catalog->slice_starts, (uint32_t)row);
+        array_push(&catalog->slice_starts, (uint32_t)catalog->shown.count);
+        function_sheet_sort(functions);
+        catalog->functions = functions;
+    }
+    catalog_add_sheet(catalog, functions);
+
+    reserve_slices(data, SLICE_REMARKS, data_remark_slices(data));
+    for (size_t i = 0; i < catalog->listed_sheets; i++)
+        plan_sheet(data, catalog->sheets.items[i], data->slices.count);
+    size_t first = data->slices.count, step = data_rows_per_slice(data, FUNCTION_COLUMN_COUNT);
+    for (size_t i = 0; i < plan->blocks.count; i++)
+        plan->blocks.items[i].first_cells = reserve_slices(
+            data, SLICE_CELLS, number_divide_up(plan->blocks.items[i].functions, step));
+    plan_sheet(data, functions, first);
+    data->first_file_slice = plan_slices(data, (struct slice){.kind = SLICE_FILES},
+                                         catalog->files.count, FILES_PER_SLICE);
+    plan->first_digest = plan->searched_slices = data->slices.count;
+    if (catalog->indexed)
+        plan_copies(data);
+}
+
+void data_plan_encode(const struct site_data *data, struct buffer *out)
+{
+    const struct site_plan *plan = &data->plan;
+    catalog_encode_files(data->catalog, out);
+    slice_cuts_encode(&plan->cuts, out);
+    buffer_add_ulebs(out, (uint64_t[]){plan->grain - 1, plan->first_digest, plan->blocks.count}, 3);
+    for (size_t i = 0; i < plan->blocks.count; i++)
+        buffer_add_ulebs(
+            out,
+            (uint64_t[]){plan->blocks.items[i].first_cells, plan->blocks.items[i].first_copies}, 2);
+}
+
+void data_plan_decode(struct site_data *data, struct cursor *c)
+{
+    struct site_plan *plan = &data->plan;
+    catalog_decode_files(data->catalog, c);
+    slice_cuts_decode(&plan->cuts, c);
+    plan->grain = 1 + (unsigned)cursor_below(c, ROWS_PER_SAMPLE);
+    plan->first_digest = cursor_uleb32(c);
+    for (size_t left = cursor_count(c, 2); left; left--) {
+        struct block_slices block = {.first_cells = cursor_uleb32(c)};
+        block.first_copies = cursor_uleb32(c);
+        array_push(&plan->blocks, block);
+    }
+    if (data_remark_slices(data) > plan->first_digest ||
+        (data->blocks && data->blocks->first + data->blocks->own.count > plan->blocks.count))
+        cursor_fail(c, "the plan of the HTML report does not fit its partitions");
+    if (!cursor_ok(c))
+        return;
+    find_digested_files(plan);
+    reserve_slices(data, SLICE_REMARKS, data_remark_slices(data));
+    reserve_slices(data, SLICE_DIGEST,
+                   plan->first_digest + ORDER_COUNT + plan->digested_files.ids.count -
+                       data->slices.count);
 }
 
 void data_free(struct site_data *data)
 {
     for (size_t i = 0; i < data->slices.count; i++) {
-        array_free(&data->slices.items[i].functions.ids);
-        array_free(&data->slices.items[i].files.ids);
-        free(data->slices.items[i].signature);
+        struct slice *slice = &data->slices.items[i];
+        array_free(&slice->digest.bundles);
+        array_free(&slice->functions.ids);
+        array_free(&slice->files.ids);
+        free(slice->signature);
     }
     array_free(&data->slices);
+    slice_cuts_free(&data->plan.cuts);
+    array_free(&data->plan.blocks);
+    array_free(&data->plan.digested_files.ids);
+    array_free(&data->scattered.ids);
+    free(data->copies);
+    buffer_free(&data->own_leaders);
+    if (data->finder)
+        source_finder_free(data->finder);
+    array_free(&data->sheet_slices);
     array_free(&data->string_starts);
-    free(data->name_hashes);
-    scattered_free(&data->scattered);
-    digests_free(&data->digests);
-    source_finder_free(data->finder);
+    array_free(&data->namesakes.ids);
 }

@@ -4,6 +4,9 @@
 
 enum {
     HOTNESS_SOURCE_SHIFT = 3, // above the bits of enum standing
+    // What follows a filler's string.
+    IS_SYMBOL = 1,
+    HAS_PAGE = 2,
     ROLE_BITS = 2,
     RECENT_SEAMS = 4096,
 };
@@ -18,7 +21,6 @@ struct row_writer {
 
     // Most of a message is wording that thousands share. That is its form: for each argument, 1 +
     // its string if it is such wording, or 0 for a gap.
-    uint32_t wording_key;
     ARRAY(uint32_t) form;
     struct interner forms;
     struct id_map fillers;     // the arguments that fill gaps
@@ -38,7 +40,7 @@ static void add_place(struct row_writer *writer, struct remark_place place, stru
         part_add_number(&writer->part, 0);
         return;
     }
-    uint32_t file = writer->catalog->file_of_string[place.file];
+    uint32_t file = catalog_file(writer->catalog, place);
     id_map_add(files, file);
     part_add_number(&writer->part, 1 + (uint64_t)file);
     part_add_number(&writer->part, place.line);
@@ -48,8 +50,8 @@ static void add_place(struct row_writer *writer, struct remark_place place, stru
 // The row of the table that the slice's row `at` is, or shows.
 static size_t row_at(const struct slice *slice, size_t at)
 {
-    if (slice->digest)
-        return slice->digest->bundles.items[at].best;
+    if (slice->kind == SLICE_DIGEST)
+        return slice->digest.bundles.items[at].best;
     return slice->scattered ? slice->scattered[at] : at;
 }
 
@@ -64,25 +66,29 @@ static void add_remark(struct row_writer *writer, size_t at)
     const struct remark *remark = remark_at(writer, at);
     struct part *part = &writer->part;
     part_add_number(part, remark->topic);
-    part_add_number(part, remark->function);
-    // Counted back from the newest, since most messages are new or recent.
-    size_t known = writer->messages.keys.count;
+    // Both are counted back from the newest, since most are new or recent.
+    size_t known = writer->functions.keys.count,
+           back = known - id_map_add(&writer->functions, remark->function);
+    part_add_number(part, back);
+    if (!back)
+        part_add_number(part, catalog_written_id(catalog, remark->function));
+    known = writer->messages.keys.count;
     part_add_number(part, known - id_map_add(&writer->messages, remark->message));
     part_add_number(part, catalog->standings[row_at(writer->slice, at)] |
                               remark_hotness_source(catalog->remarks, remark)
                                   << HOTNESS_SOURCE_SHIFT);
     part_add_number(part, remark_hotness(catalog->remarks, remark));
     part_add_number(part, remark->count);
-    if (writer->slice->digest) {
-        const struct bundle *bundle = &writer->slice->digest->bundles.items[at];
-        part_add_number(part, bundle->count - remark->count);
-        part_add_number(part, bundle->size);
-        part_add_number(part, bundle->first);
-        part_add_number(part, bundle->best - bundle->first);
-        part_add_number(part, bundle->last - bundle->first);
+    if (writer->slice->kind != SLICE_DIGEST)
+        return;
+    struct span span = bundle_span(catalog, &writer->slice->digest.bundles.items[at]);
+    part_add_number(part, span.count - remark->count);
+    part_add_number(part, span.size);
+    const row_address addresses[] = {span.first, span.best, span.last};
+    for (size_t i = 0; i < COUNT_OF(addresses); i++) {
+        part_add_number(part, addresses[i] >> 32);
+        part_add_number(part, (uint32_t)addresses[i]);
     }
-    if (at == writer->slice->first || remark->function != remark_at(writer, at - 1)->function)
-        id_map_add(&writer->functions, remark->function);
 }
 
 // How many rows; then runs of them, each after its length and the place that they share.
@@ -111,9 +117,11 @@ static void add_filler(struct row_writer *writer, uint32_t id)
         return;
     const struct catalog *catalog = writer->catalog;
     const struct remark_argument *argument = &catalog->remarks->arguments.items[id];
-    bool symbol = catalog->report->names.names_function[argument->key];
-    uint64_t roles = symbol ? catalog->roles.items[argument->value] : 0;
-    part_add_number(&writer->part, (uint64_t)argument->value << ROLE_BITS | roles);
+    unsigned roles = !(catalog->roles.items[argument->key] & ROLE_NAMING_KEY) ? 0
+                     : catalog_has_page(catalog, argument->value)             ? IS_SYMBOL | HAS_PAGE
+                                                                              : IS_SYMBOL;
+    part_add_number(&writer->part,
+                    catalog_written_id(catalog, argument->value) << ROLE_BITS | roles);
     add_place(writer, argument->place, &writer->named_files);
     use_string(writer, argument->value);
 }
@@ -126,8 +134,8 @@ static void add_message(struct row_writer *writer, const struct remark_message *
     for (size_t at = 0; at < message->count; at++) {
         const struct remark_argument *argument =
             &writer->catalog->remarks->arguments.items[message->arguments[at]];
-        bool wording =
-            argument->key == writer->wording_key && argument->place.file == REMARK_NO_FILE;
+        bool wording = writer->catalog->roles.items[argument->key] & ROLE_WORDING_KEY &&
+                       argument->place.file == REMARK_NO_FILE;
         form[at] = wording ? 1 + argument->value : 0;
     }
     size_t known = interner_count(&writer->forms);
@@ -138,7 +146,8 @@ static void add_message(struct row_writer *writer, const struct remark_message *
     if (!back) {
         part_add_number(&writer->part, message->count);
         for (size_t at = 0; at < message->count; at++) {
-            part_add_number(&writer->part, form[at]);
+            part_add_number(&writer->part,
+                            form[at] ? 1 + catalog_written_id(writer->catalog, form[at] - 1) : 0);
             if (form[at])
                 use_string(writer, form[at] - 1);
         }
@@ -155,8 +164,6 @@ static const struct remark_message *message_at(const struct row_writer *writer, 
 
 static void add_messages(struct row_writer *writer)
 {
-    if (!interner_find(&writer->catalog->remarks->strings, BYTES("String"), &writer->wording_key))
-        writer->wording_key = UINT32_MAX;
     for (size_t i = 0; i < writer->messages.keys.count; i++)
         add_message(writer, message_at(writer, i));
     data_add_file_records(&writer->part, writer->catalog, &writer->named_files);
@@ -202,11 +209,11 @@ static void sign_places_and_topics(struct row_writer *writer)
     struct buffer text = {0};
     for (size_t i = 0; i < writer->topics.keys.count; i++) {
         const struct remark_topic *topic =
-            &catalog->remarks->topics.items[writer->topics.keys.items[i]];
+            &catalog->topics->topics.items[writer->topics.keys.items[i]];
         text.size = 0;
-        buffer_add(&text, remark_string(catalog->remarks, topic->pass));
+        buffer_add(&text, remark_string(catalog->topics, topic->pass));
         buffer_add_byte(&text, '/');
-        buffer_add(&text, remark_string(catalog->remarks, topic->name));
+        buffer_add(&text, remark_string(catalog->topics, topic->name));
         signature_add(slice->signature, buffer_bytes(&text));
     }
     buffer_free(&text);
@@ -229,16 +236,15 @@ static uint64_t write_own_strings(struct row_writer *writer, struct site_data *d
 
 uint64_t data_write_remarks(struct site_data *data, size_t index)
 {
-    struct row_writer writer = {.catalog = data->catalog,
-                                .slice = &data->slices.items[index],
-                                .own_strings = data->layout.indexed};
+    struct slice *slice = &data->slices.items[index];
+    struct row_writer writer = {slice->catalog, slice, .own_strings = slice->catalog->indexed};
     add_remarks(&writer);
-    uint64_t hash = part_write(&writer.part, data->folder, "rows", index);
+    uint64_t hash = part_write(&writer.part, data->sink, "rows", index);
     add_messages(&writer);
-    hash += part_write(&writer.part, data->folder, "messages", index);
+    hash += part_write(&writer.part, data->sink, "messages", index);
     if (writer.own_strings)
         hash += write_own_strings(&writer, data, index);
-    mentions_keep(writer.slice, &writer.functions, &writer.files);
+    mentions_keep(slice, &writer.functions, &writer.files);
     id_map_free(&writer.messages);
     id_map_free(&writer.topics);
     id_map_free(&writer.strings);

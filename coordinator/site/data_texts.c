@@ -10,7 +10,7 @@ uint64_t data_write_shared_strings(struct site_data *data, size_t index)
     struct part part = {0};
     glossary_add(&part, data->catalog, strings.ids.items, strings.ids.count);
     array_free(&strings.ids);
-    return part_write(&part, data->folder, "strings", index);
+    return part_write(&part, data->sink, "strings", index);
 }
 
 // As compilers count them: LF, CRLF and a lone CR each end a line.
@@ -42,7 +42,7 @@ uint64_t data_write_sources(struct site_data *data, size_t index)
     }
     buffer_free(&content);
     if (any)
-        return part_write(&part, data->folder, "sources", index);
+        return part_write(&part, data->sink, "sources", index);
     part_free(&part);
     return 0;
 }

@@ -12,16 +12,9 @@ struct spot {
     size_t end;                   // the row after it
 };
 
-// A topic and a standing as one number.
 static size_t class_count(const struct catalog *catalog)
 {
-    return catalog->remarks->topics.count * STANDING_COMBINATIONS;
-}
-
-static size_t class_of(const struct catalog *catalog, size_t row)
-{
-    return (size_t)selection_at(&catalog->shown, row)->topic * STANDING_COMBINATIONS +
-           catalog->standings[row];
+    return catalog->topics->topics.count * STANDING_COMBINATIONS;
 }
 
 static struct spot spot_new(const struct catalog *catalog)
@@ -42,6 +35,31 @@ static bool same_spot(const struct catalog *catalog, size_t row, size_t other)
     const struct remark *a = selection_at(&catalog->shown, row);
     const struct remark *b = selection_at(&catalog->shown, other);
     return same_place(a->place, b->place) && (a->place.line || a->function == b->function);
+}
+
+struct bundle bundle_of_row(const struct catalog *catalog, uint32_t row)
+{
+    const struct remark *remark = selection_at(&catalog->shown, row);
+    struct span span =
+        catalog->spans ? catalog->spans[row] : (struct span){.size = 1, .count = remark->count};
+    return (struct bundle){row,       row,        row,
+                           span.size, span.count, remark_hotness(catalog->remarks, remark)};
+}
+
+static row_address address_of(const struct catalog *catalog, uint32_t row)
+{
+    const uint32_t *starts = catalog->slice_starts.items;
+    size_t slice = COUNT_BEFORE(catalog->slice_starts.count - 1, i, starts[i + 1] <= row);
+    return sort_pair((uint32_t)slice, row - starts[slice]);
+}
+
+struct span bundle_span(const struct catalog *catalog, const struct bundle *bundle)
+{
+    const struct span *spans = catalog->spans;
+    return (struct span){spans ? spans[bundle->first].first : address_of(catalog, bundle->first),
+                         spans ? spans[bundle->best].best : address_of(catalog, bundle->best),
+                         spans ? spans[bundle->last].last : address_of(catalog, bundle->last),
+                         bundle->size, bundle->count};
 }
 
 static void bundle_merge(struct bundle *into, const struct bundle *other)
@@ -65,15 +83,13 @@ static void spot_read(struct spot *spot, size_t first)
     spot->bundles.count = spot->classes.count = 0;
     uint32_t row = (uint32_t)first;
     for (; row < catalog->shown.count && same_spot(catalog, first, row); row++) {
-        const struct remark *remark = selection_at(&catalog->shown, row);
-        struct bundle one = {row, row,           row,
-                             1,   remark->count, remark_hotness(catalog->remarks, remark)};
-        uint32_t *known = &spot->bundle_of_class[class_of(catalog, row)];
+        struct bundle one = bundle_of_row(catalog, row);
+        uint32_t *known = &spot->bundle_of_class[catalog_class(catalog, row)];
         if (*known) {
             bundle_merge(&spot->bundles.items[*known - 1], &one);
         } else {
             array_push(&spot->bundles, one);
-            array_push(&spot->classes, class_of(catalog, row));
+            array_push(&spot->classes, catalog_class(catalog, row));
             *known = (uint32_t)spot->bundles.count;
         }
     }
@@ -97,7 +113,7 @@ static void offer_group(struct shortlist *lists, const struct catalog *catalog,
                         const struct bundle *group)
 {
     struct remark_place place = selection_at(&catalog->shown, group->first)->place;
-    uint32_t file = place.file == REMARK_NO_FILE ? UINT32_MAX : catalog->file_of_string[place.file];
+    uint32_t file = catalog_file(catalog, place);
     const struct contender ranks[ORDER_COUNT] = {
         [ORDER_HOTNESS] = {{~group->hotness, ~group->count}, group->first},
         [ORDER_TIMES] = {{~group->count}, group->first},
@@ -150,59 +166,82 @@ static void add_groups(struct digest *digest, struct spot *spot, const uint32_t 
     }
 }
 
-void digests_of_orders(struct digests *digests, const struct catalog *catalog)
+// Adds to each order's list a row of each of its groups.
+static void find_winners(struct spot *spot, struct id_list *const winners[ORDER_COUNT])
 {
-    size_t classes = class_count(catalog);
-    digests->tally.items = memory_zeroed(classes, sizeof *digests->tally.items);
-    digests->tally.count = digests->tally.capacity = classes;
+    size_t classes = class_count(spot->catalog);
     struct shortlist *lists = memory_zeroed(classes * ORDER_COUNT, sizeof *lists);
-    struct spot spot = spot_new(catalog);
-    while (spot.end < catalog->shown.count) {
-        spot_read(&spot, spot.end);
-        for (size_t i = 0; i < spot.bundles.count; i++)
-            digests->tally.items[spot.classes.items[i]] += spot.bundles.items[i].size;
-        offer_spot(lists, &spot);
+    for (spot->end = 0; spot->end < spot->catalog->shown.count;) {
+        spot_read(spot, spot->end);
+        offer_spot(lists, spot);
     }
-    for (size_t order = 0; order < ORDER_COUNT; order++) {
-        struct id_list winners = {0};
-        for (size_t i = 0; i < classes; i++)
-            shortlist_finish(&lists[i * ORDER_COUNT + order], GROUPS_PER_TOPIC, &winners);
-        id_list_tidy(&winners);
-        add_groups(&digests->of_order[order], &spot, winners.ids.items, winners.ids.count);
-        array_free(&winners.ids);
-    }
-    spot_free(&spot);
+    for (size_t i = 0; i < classes * ORDER_COUNT; i++)
+        shortlist_finish(&lists[i], GROUPS_PER_TOPIC, winners[i % ORDER_COUNT]);
     free(lists);
 }
 
-void digests_of_files(struct digests *digests, const struct catalog *catalog, size_t few)
+// Frees the list.
+static struct digest digest_of_winners(struct spot *spot, struct id_list *winners)
 {
-    digests->of_file.items = memory_zeroed(catalog->files.count, sizeof *digests->of_file.items);
-    digests->of_file.count = digests->of_file.capacity = catalog->files.count;
+    struct digest digest = {0};
+    id_list_tidy(winners);
+    add_groups(&digest, spot, winners->ids.items, winners->ids.count);
+    array_free(&winners->ids);
+    return digest;
+}
+
+void digests_of_orders(struct digest of_order[ORDER_COUNT], const struct catalog *catalog)
+{
     struct spot spot = spot_new(catalog);
-    for (size_t row = 0; row < catalog->shown.count;) {
-        const struct remark *remark = selection_at(&catalog->shown, row++);
-        if (!remark_is_located(remark))
-            continue;
-        uint32_t id = catalog->file_of_string[remark->place.file];
-        if (catalog->files.items[id].totals.all <= few)
-            continue;
-        spot_read(&spot, row - 1);
-        array_append(&digests->of_file.items[id].bundles, spot.bundles.items, spot.bundles.count);
-        row = spot.end;
-    }
-    for (size_t id = 0; id < catalog->files.count; id++)
-        if (2 * digests->of_file.items[id].bundles.count > catalog->files.items[id].totals.all)
-            array_free(&digests->of_file.items[id].bundles);
+    struct id_list winners[ORDER_COUNT] = {0};
+    find_winners(&spot, (struct id_list *[]){&winners[0], &winners[1], &winners[2]});
+    for (size_t order = 0; order < ORDER_COUNT; order++)
+        of_order[order] = digest_of_winners(&spot, &winners[order]);
     spot_free(&spot);
 }
 
-void digests_free(struct digests *digests)
+static void add_every_bundle(const struct spot *spot, struct id_list *rows)
 {
-    for (size_t order = 0; order < ORDER_COUNT; order++)
-        array_free(&digests->of_order[order].bundles);
-    for (size_t id = 0; id < digests->of_file.count; id++)
-        array_free(&digests->of_file.items[id].bundles);
-    array_free(&digests->of_file);
-    array_free(&digests->tally);
+    for (size_t i = 0; i < spot->bundles.count; i++)
+        array_push(&rows->ids, spot->bundles.items[i].first);
+}
+
+struct digest digest_of_stretch(const struct catalog *catalog)
+{
+    struct spot spot = spot_new(catalog);
+    struct id_list winners = {0};
+    find_winners(&spot, (struct id_list *[]){&winners, &winners, &winners});
+    add_every_bundle(&spot, &winners);
+    spot_read(&spot, 0);
+    add_every_bundle(&spot, &winners);
+    struct digest digest = digest_of_winners(&spot, &winners);
+    spot_free(&spot);
+    return digest;
+}
+
+static size_t rows_before_file(const struct catalog *catalog, uint64_t file)
+{
+    return COUNT_BEFORE(catalog->shown.count, row,
+                        catalog_file(catalog, selection_at(&catalog->shown, row)->place) < file);
+}
+
+struct digest digest_of_file(const struct catalog *catalog, uint32_t file)
+{
+    struct digest digest = {0};
+    struct spot spot = spot_new(catalog);
+    size_t end = rows_before_file(catalog, (uint64_t)file + 1);
+    for (spot.end = rows_before_file(catalog, file); spot.end < end;) {
+        spot_read(&spot, spot.end);
+        array_append(&digest.bundles, spot.bundles.items, spot.bundles.count);
+    }
+    spot_free(&spot);
+    return digest;
+}
+
+bool digest_pays(const struct digest *digest)
+{
+    uint64_t remarks = 0;
+    for (size_t i = 0; i < digest->bundles.count; i++)
+        remarks += digest->bundles.items[i].size;
+    return 2 * digest->bundles.count <= remarks;
 }

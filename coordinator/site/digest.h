@@ -5,6 +5,9 @@
 // topic and standing. So a page looks the same if it is given just one remark for each bundle:
 // those that agree in spot, topic and standing. A digest is a list of bundles, and is written as
 // remarks are.
+//
+// Bundles of bundles are bundles. So tasks choose among their own rows, and then among their
+// choices.
 #pragma once
 
 #include "coordinator/site/catalog.h"
@@ -14,33 +17,32 @@ enum { GROUPS_PER_TOPIC = 200 };
 struct bundle {
     uint32_t first, last; // rows
     uint32_t best;        // the first of the hottest
-    uint32_t size;        // how many remarks
+    uint64_t size;        // how many remarks
     uint64_t count, hotness;
 };
 
 struct digest {
     ARRAY(struct bundle) bundles; // by first row
-    size_t first_slice, end_slice;
 };
 
 // As sortGroups in web/remark_list.js has them.
 enum remark_order { ORDER_HOTNESS, ORDER_TIMES, ORDER_SOURCE, ORDER_COUNT };
 
-// Zero-initialise it.
-struct digests {
-    // Every bundle of each topic's first GROUPS_PER_TOPIC groups, under any setting of the
-    // switches.
-    struct digest of_order[ORDER_COUNT];
-    ARRAY(uint64_t) tally; // of all remarks, by topic and standing
-    // By id: every bundle of a file that has many remarks and far fewer bundles; or else none.
-    ARRAY(struct digest) of_file;
-};
+// For each order, every bundle of each topic's first GROUPS_PER_TOPIC groups, under any setting of
+// the switches.
+void digests_of_orders(struct digest of_order[ORDER_COUNT], const struct catalog *catalog);
 
-// These two may run at the same time. A file has many remarks if it has over `few`.
-void digests_of_orders(struct digests *digests, const struct catalog *catalog);
-void digests_of_files(struct digests *digests, const struct catalog *catalog, size_t few);
+// Of a stretch of the table: all that those may need, with the spots at its ends, which may go on.
+struct digest digest_of_stretch(const struct catalog *catalog);
 
-void digests_free(struct digests *digests);
+// Every bundle of a file.
+struct digest digest_of_file(const struct catalog *catalog, uint32_t file);
+
+// Whether it is far shorter than its remarks.
+bool digest_pays(const struct digest *digest);
+
+struct bundle bundle_of_row(const struct catalog *catalog, uint32_t row);
+struct span bundle_span(const struct catalog *catalog, const struct bundle *bundle);
 
 static inline bool same_place(struct remark_place a, struct remark_place b)
 {

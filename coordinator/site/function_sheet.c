@@ -1,6 +1,7 @@
 #include "coordinator/site/function_sheet.h"
 
 #include "coordinator/analysis/remarks/frames.h"
+#include "coordinator/site/leaders.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/function_table.h"
@@ -49,79 +50,209 @@ static const struct function *find_in_objects(const struct catalog *catalog, uin
     return at < count && bytes_equal(first[at].file, home) ? &first[at] : NULL;
 }
 
-static void add_row(struct sheet *sheet, const struct catalog *catalog, const struct frames *frames,
-                    uint32_t name, const struct remark_totals *totals, uint32_t *ids)
+static uint64_t object_key(const struct catalog *catalog, uint32_t id)
 {
+    return note_key(NOTE_OBJECT_FUNCTION, catalog_key(catalog, id));
+}
+
+static void tell_function(struct board *board, uint64_t key, const struct function *function)
+{
+    struct buffer value = {0};
+    buffer_add_ulebs(&value, (uint64_t[]){function->size, function->line}, 2);
+    buffer_add(&value, function->file);
+    board_tell(board, note_key(NOTE_OBJECT_FUNCTION, key), buffer_bytes(&value));
+    buffer_free(&value);
+}
+
+void function_sheet_share(const struct catalog *catalog)
+{
+    struct board *board = catalog->report->dataset->board;
+    const struct function_table *table = catalog->report->dataset->tables[TABLE_FUNCTIONS];
+    for (size_t i = 0; i < table->first_rows.count; i++) {
+        const struct function *function = &table->rows.items[table->first_rows.items[i]];
+        if (!name_is_shared(catalog->remarks, function->name))
+            tell_function(board, namesake_key(function->name, BYTES("")), function);
+    }
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
+        if (namesake_of(catalog->remarks, id) && find_in_objects(catalog, id))
+            tell_function(board, catalog_key(catalog, id), find_in_objects(catalog, id));
+        if (catalog->function_totals[id].all)
+            board_ask(board, object_key(catalog, id));
+    }
+}
+
+// Zero if the objects lack it.
+static struct function object_function(const struct catalog *catalog, uint32_t id)
+{
+    const struct board *board = catalog->report->dataset->board;
+    if (!board_is_partitions(board)) {
+        const struct function *function = find_in_objects(catalog, id);
+        return function ? *function : (struct function){0};
+    }
+    struct answer answer = board_answer(board, object_key(catalog, id));
+    if (!answer.count)
+        return (struct function){0};
+    struct cursor c = cursor_slice(&answer.values, cursor_uleb(&answer.values));
+    struct function function = {.size = cursor_uleb(&c)};
+    function.line = cursor_uleb32(&c);
+    function.file = cursor_bytes(&c, cursor_left(&c));
+    return function;
+}
+
+// The filters may have left out all that names a file.
+static bool set_source(struct cell *cells, const struct catalog *catalog, struct bytes path,
+                       uint32_t line)
+{
+    uint32_t id;
+    if (!path.size || !interner_find(&catalog->paths, path, &id))
+        return false;
+    cells[FUNCTION_FILE] = cell_text(interner_get(&catalog->paths, id));
+    cells[FUNCTION_LINE] = cell_number(line);
+    return true;
+}
+
+static void add_row(struct sheet *sheet, const struct catalog *catalog, const struct frames *frames,
+                    uint32_t name)
+{
+    bool in_remarks = name < interner_count(&catalog->remarks->strings);
+    struct remark_totals totals =
+        in_remarks ? catalog->function_totals[name] : (struct remark_totals){0};
+    struct function defined = object_function(catalog, name);
     struct cell cells[FUNCTION_COLUMN_COUNT] = {
         [FUNCTION_NAME] = cell_text(catalog_string(catalog, name)),
         [FUNCTION_FILE] = cell_blank(),
         [FUNCTION_LINE] = cell_blank(),
-        [FUNCTION_HOTNESS] = catalog->has_hotness ? cell_number(totals->hottest) : cell_blank(),
-        [FUNCTION_NOTABLE] = cell_number(totals->notable),
-        [FUNCTION_REMARKS] = cell_number(totals->all),
-        [FUNCTION_SIZE] = cell_blank(),
+        [FUNCTION_HOTNESS] = catalog->has_hotness ? cell_number(totals.hottest) : cell_blank(),
+        [FUNCTION_NOTABLE] = cell_number(totals.notable),
+        [FUNCTION_REMARKS] = cell_number(totals.all),
+        [FUNCTION_SIZE] = defined.size ? cell_number(defined.size) : cell_blank(),
         [FUNCTION_INSTRUCTIONS] = frame_cell(frames, name, FRAME_INSTRUCTIONS),
         [FUNCTION_STACK] = frame_cell(frames, name, FRAME_STACK_BYTES),
     };
-    const struct function *defined = find_in_objects(catalog, name);
-    struct remark_place home = name < interner_count(&catalog->remarks->strings)
-                                   ? catalog->report->ownership.homes[name]
-                                   : REMARK_NOWHERE;
-    if (defined && defined->size)
-        cells[FUNCTION_SIZE] = cell_number(defined->size);
-    ids[FUNCTION_NAME] = name;
-    // The filters may have left out all that names its file.
-    if (home.file != REMARK_NO_FILE &&
-        interner_find(&catalog->paths, remark_string(catalog->remarks, home.file),
-                      &ids[FUNCTION_FILE])) {
-        cells[FUNCTION_FILE] = cell_text(remark_string(catalog->remarks, home.file));
-        cells[FUNCTION_LINE] = cell_number(home.line);
-    } else if (defined && interner_find(&catalog->paths, defined->file, &ids[FUNCTION_FILE])) {
-        cells[FUNCTION_FILE] = cell_text(defined->file);
-        cells[FUNCTION_LINE] = cell_number(defined->line);
-    }
+    // The coordinator of a build that is split does not know what remarks say of a mere callee.
+    bool has_home =
+        in_remarks && (totals.all || !catalog->indexed || namesake_of(catalog->remarks, name));
+    struct remark_place home = has_home ? catalog->report->ownership.homes[name] : REMARK_NOWHERE;
+    if (home.file == REMARK_NO_FILE ||
+        !set_source(cells, catalog, remark_string(catalog->remarks, home.file), home.line))
+        set_source(cells, catalog, defined.file, defined.line);
     sheet_add_cells(sheet, cells, FUNCTION_COLUMN_COUNT);
     sheet_set_home(sheet, sheet_row_count(sheet) - 1, catalog_address(catalog, name).home);
 }
 
-const struct sheet *function_sheet_build(const struct catalog *catalog, struct sheet_list *list,
-                                         uint32_t **cell_ids)
+static struct sheet *add_sheet(const struct catalog *catalog, struct sheet_list *list)
 {
-    struct remark_totals *totals = memory_zeroed(catalog_string_count(catalog), sizeof *totals);
-    for (size_t row = 0; row < catalog->shown.count; row++)
-        remark_totals_add(&totals[selection_at(&catalog->shown, row)->function], catalog, row);
+    return sheet_list_add(
+        list,
+        &(struct sheet_layout){
+            .name = "all-functions",
+            .role = SHEET_ALL_FUNCTIONS,
+            .section = "Functions",
+            .title = "Functions",
+            .note = catalog->has_estimates ? "Some hotness is estimated from a profile." : NULL,
+            .columns = columns,
+            .column_count = FUNCTION_COLUMN_COUNT,
+            .chart = CHART_BARS,
+            .chart_column = catalog->has_hotness ? FUNCTION_HOTNESS : FUNCTION_NOTABLE,
+        });
+}
 
-    ARRAY(struct sort_entry) order = {0};
-    for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
-        if (catalog->roles.items[id] & ROLE_FUNCTION &&
-            (totals[id].all || !is_shared_name(catalog, id)))
-            array_push(&order, (struct sort_entry){~totals[id].notable, id});
-    sort_by_key(order.items, order.count);
-    for (size_t i = 0; i < order.count; i++)
-        order.items[i].key = ~totals[order.items[i].id].hottest;
-    sort_by_key(order.items, order.count);
-
-    struct sheet_layout layout = {
-        .name = "all-functions",
-        .role = SHEET_ALL_FUNCTIONS,
-        .section = "Functions",
-        .title = "Functions",
-        .note = catalog->has_estimates ? "Some hotness is estimated from a profile." : NULL,
-        .columns = columns,
-        .column_count = FUNCTION_COLUMN_COUNT,
-        .chart = CHART_BARS,
-        .chart_column = catalog->has_hotness ? FUNCTION_HOTNESS : FUNCTION_NOTABLE,
-    };
-    struct sheet *sheet = sheet_list_add(list, &layout);
-    array_reserve(&sheet->cells, order.count * FUNCTION_COLUMN_COUNT);
-    *cell_ids = memory_zeroed(order.count * FUNCTION_COLUMN_COUNT, sizeof **cell_ids);
+struct sheet *function_sheet_build(struct catalog *catalog, const struct id_list *functions)
+{
+    struct sheet *sheet = add_sheet(catalog, &catalog->own_sheets);
+    array_reserve(&sheet->cells, functions->ids.count * FUNCTION_COLUMN_COUNT);
     struct frames frames;
     frames_build(&frames, &catalog->shown);
-    for (size_t i = 0; i < order.count; i++)
-        add_row(sheet, catalog, &frames, order.items[i].id, &totals[order.items[i].id],
-                *cell_ids + i * FUNCTION_COLUMN_COUNT);
+    for (size_t i = 0; i < functions->ids.count; i++)
+        add_row(sheet, catalog, &frames, functions->ids.items[i]);
     frames_free(&frames);
-    array_free(&order);
-    free(totals);
+    return sheet;
+}
+
+void function_sheet_sort(struct sheet *sheet)
+{
+    size_t count = sheet_row_count(sheet);
+    struct sort_entry *order = sort_entries_new(count);
+    SORT_BY(order, count, row, ~sheet_row(sheet, row)[FUNCTION_NOTABLE].number);
+    SORT_BY(order, count, row, ~sheet_row(sheet, row)[FUNCTION_HOTNESS].number);
+    struct sheet unsorted = *sheet;
+    *sheet = (struct sheet){unsorted.layout, .arena = unsorted.arena};
+    for (size_t i = 0; i < count; i++) {
+        sheet_add_cells(sheet, sheet_row(&unsorted, order[i].id), FUNCTION_COLUMN_COUNT);
+        sheet_set_home(sheet, i, sheet_home(&unsorted, order[i].id));
+    }
+    array_free(&unsorted.cells);
+    array_free(&unsorted.homes);
+    free(order);
+}
+
+// A row is its home and its cells. A number follows a flag that it is no blank.
+void function_sheet_add_leaders(const struct sheet *sheet, size_t rows_per_slice,
+                                struct buffer *out)
+{
+    struct id_list leaders = leaders_choose(sheet, rows_per_slice);
+    for (size_t i = 0; i < leaders.ids.count; i++) {
+        const struct cell *cells = sheet_row(sheet, leaders.ids.items[i]);
+        buffer_add_sized(out, sheet_home(sheet, leaders.ids.items[i]));
+        for (size_t column = 0; column < FUNCTION_COLUMN_COUNT; column++) {
+            if (column_is_number(&columns[column]))
+                buffer_add_ulebs(out, (uint64_t[]){!cells[column].text, cells[column].number}, 2);
+            else
+                buffer_add_sized(out, cell_bytes(cells[column]));
+        }
+    }
+    array_free(&leaders.ids);
+}
+
+// Borrows the texts.
+static void read_rows(struct sheet *sheet, struct cursor *c)
+{
+    while (cursor_left(c)) {
+        struct bytes home = cursor_sized(c);
+        struct cell cells[FUNCTION_COLUMN_COUNT];
+        for (size_t column = 0; column < FUNCTION_COLUMN_COUNT; column++) {
+            uint64_t n[2] = {0};
+            cursor_ulebs(c, n, column_is_number(&columns[column]) ? 2 : 0);
+            cells[column] = !column_is_number(&columns[column]) ? cell_text(cursor_sized(c))
+                            : n[0]                              ? cell_number(n[1])
+                                                                : cell_blank();
+        }
+        sheet_add_cells(sheet, cells, FUNCTION_COLUMN_COUNT);
+        sheet_set_home(sheet, sheet_row_count(sheet) - 1, home);
+    }
+}
+
+static void narrow_leaders(const struct catalog *catalog, size_t rows_per_slice,
+                           struct buffer *kept, struct cursor *more)
+{
+    struct sheet_list list = {0};
+    struct sheet *sheet = add_sheet(catalog, &list);
+    struct buffer earlier = *kept;
+    struct cursor c = cursor_over(buffer_bytes(&earlier), more->err);
+    read_rows(sheet, &c);
+    read_rows(sheet, more);
+    *kept = (struct buffer){0};
+    function_sheet_add_leaders(sheet, rows_per_slice, kept);
+    sheet_list_free(&list);
+    buffer_free(&earlier);
+}
+
+struct sheet *function_sheet_of_leaders(struct catalog *catalog, size_t rows_per_slice,
+                                        struct buffer first, struct buffer last)
+{
+    struct buffer kept = {0};
+    struct error err = {0};
+    for (struct letters letters =
+             board_letters(catalog->report->dataset->board, LETTER_LEADERS, first);
+         letters_next(&letters);)
+        narrow_leaders(catalog, rows_per_slice, &kept, &letters.c);
+    struct cursor c = cursor_over(buffer_bytes(&last), &err);
+    narrow_leaders(catalog, rows_per_slice, &kept, &c);
+    struct sheet *sheet = add_sheet(catalog, &catalog->own_sheets);
+    c = cursor_over(arena_copy(&sheet->arena, buffer_bytes(&kept)), &err);
+    read_rows(sheet, &c);
+    function_sheet_sort(sheet);
+    buffer_free(&kept);
+    buffer_free(&last);
     return sheet;
 }

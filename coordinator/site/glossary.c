@@ -30,7 +30,14 @@ static void end_block(struct glossary *glossary)
 {
     if (!glossary->ids.count)
         return;
-    part_add_ascending(glossary->part, glossary->ids.items, glossary->ids.count);
+    if (glossary->catalog->indexed) {
+        part_add_number(glossary->part, glossary->ids.count);
+        for (size_t i = 0; i < glossary->ids.count; i++)
+            part_add_number(glossary->part,
+                            catalog_written_id(glossary->catalog, glossary->ids.items[i]));
+    } else {
+        part_add_ascending(glossary->part, glossary->ids.items, glossary->ids.count);
+    }
     packed_text_write(buffer_bytes(&glossary->shown), glossary->part, glossary->signature);
     packed_text_write(buffer_bytes(&glossary->differing), glossary->part, glossary->signature);
     glossary->ids.count = glossary->shown.size = glossary->differing.size = 0;
@@ -68,20 +75,36 @@ void glossary_add(struct part *part, const struct catalog *catalog, const uint32
     finish(&glossary);
 }
 
+struct sort_entry *glossary_order(const struct catalog *catalog, const uint64_t *ids, size_t count)
+{
+    struct bytes *texts = memory_alloc(count, sizeof *texts);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = catalog_string(catalog, (uint32_t)ids[i]);
+    struct sort_entry *order = sort_strings(texts, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && bytes_equal(texts[order[end].id], texts[order[first].id]))
+            end++;
+        if (end - first > 1)
+            SORT_BY(order + first, end - first, at, catalog_key(catalog, (uint32_t)ids[at]));
+    }
+    free(texts);
+    return order;
+}
+
 uint64_t glossary_write(struct site_data *data, size_t slice, const struct id_map *strings,
                         struct text_ends *ends)
 {
     struct part part = {0};
+    const struct catalog *catalog = data->slices.items[slice].catalog;
     struct glossary glossary = {
-        .catalog = data->catalog, .part = &part, .signature = data->slices.items[slice].signature};
-    struct sort_entry *order = sort_entries_new(strings->keys.count);
-    SORT_BY(order, strings->keys.count, number, strings->keys.items[number]);
+        .catalog = catalog, .part = &part, .signature = data->slices.items[slice].signature};
+    struct sort_entry *order = glossary_order(catalog, strings->keys.items, strings->keys.count);
     for (size_t i = 0; i < strings->keys.count; i++) {
-        struct bytes shown = add_string(&glossary, (uint32_t)order[i].key);
+        struct bytes shown = add_string(&glossary, (uint32_t)strings->keys.items[order[i].id]);
         if (ends)
             ends[order[i].id] = text_ends_of(shown);
     }
     finish(&glossary);
     free(order);
-    return part_write(&part, data->folder, "strings", slice);
+    return part_write(&part, data->sink, "strings", slice);
 }

@@ -5,9 +5,13 @@
 
 #include "coordinator/site/data.h"
 
-// `ids` ascend.
+// `ids` ascend, unless the report is indexed.
 void glossary_add(struct part *part, const struct catalog *catalog, const uint32_t *ids,
                   size_t count);
+
+// The indexes of some strings in an order that every catalog agrees on: that of their texts. The
+// caller frees them.
+struct sort_entry *glossary_order(const struct catalog *catalog, const uint64_t *ids, size_t count);
 
 // Writes a slice's own strings, and adds their grams to its signature if it has one. Unless `ends`
 // is NULL, it gets the ends of each string as shown, by its number in `strings`.

@@ -9,6 +9,7 @@
 enum {
     USUAL_ROWS = 15,
     ROWS_PER_FUNCTION = 3,
+    LINES_CONSIDERED = 1000,
     // Whole names take kilobytes, so a long list has them in its first rows only.
     DETAILED_ROWS = 50,
     LONGEST_VALUE = 300,
@@ -40,7 +41,7 @@ static void rank_all(const struct catalog *catalog, struct ranked_rows *ranking)
     sort_by_key(ranking->rows.items, ranking->rows.count);
 }
 
-// The best notable remark of each line, and only the first few of each function.
+// The best notable remark of each line.
 static void rank_notable(const struct catalog *catalog, struct ranked_rows *ranking)
 {
     const struct remark_selection *shown = &catalog->shown;
@@ -55,7 +56,36 @@ static void rank_notable(const struct catalog *catalog, struct ranked_rows *rank
             *array_last(&ranking->rows) = entry;
     }
     sort_by_key(ranking->rows.items, ranking->rows.count);
+}
 
+static bool lists_notable(const struct catalog *catalog, struct optional_number count)
+{
+    return !count.given && catalog->totals.notable;
+}
+
+static struct ranked_rows rank(const struct catalog *catalog, struct optional_number count)
+{
+    struct ranked_rows ranking = {0};
+    (lists_notable(catalog, count) ? rank_notable : rank_all)(catalog, &ranking);
+    ranking.rows.count =
+        number_min(ranking.rows.count, count.given ? count.value : LINES_CONSIDERED);
+    return ranking;
+}
+
+struct digest hottest_candidates(const struct catalog *catalog, struct optional_number count)
+{
+    struct ranked_rows ranking = rank(catalog, count);
+    struct digest digest = {0};
+    SORT_BY(ranking.rows.items, ranking.rows.count, row, row);
+    for (size_t i = 0; i < ranking.rows.count; i++)
+        array_push(&digest.bundles, bundle_of_row(catalog, ranking.rows.items[i].id));
+    array_free(&ranking.rows);
+    return digest;
+}
+
+static void keep_few_of_each_function(const struct catalog *catalog, struct ranked_rows *ranking)
+{
+    const struct remark_selection *shown = &catalog->shown;
     size_t kept = 0;
     for (size_t i = 0; i < ranking->rows.count && kept < USUAL_ROWS; i++) {
         size_t siblings = 0;
@@ -73,8 +103,13 @@ static bool has_line(const struct catalog *catalog, struct remark_place place)
 {
     if (!place.line)
         return false;
-    const struct site_file *file = &catalog->files.items[catalog->file_of_string[place.file]];
+    const struct site_file *file = &catalog->files.items[catalog_file(catalog, place)];
     return file->status != SOURCE_FOUND || place.line <= file->line_count;
+}
+
+static struct bytes path_of(const struct catalog *catalog, struct remark_place place)
+{
+    return interner_get(&catalog->paths, catalog_file(catalog, place));
 }
 
 static void add_short_name(struct buffer *out, struct bytes readable)
@@ -88,21 +123,21 @@ static void add_short_name(struct buffer *out, struct bytes readable)
 static void add_argument(struct buffer *out, const struct catalog *catalog,
                          const struct remark_argument *argument, bool detailed)
 {
-    const struct remark_names *names = &catalog->report->names;
+    bool names_function = catalog->roles.items[argument->key] & ROLE_NAMING_KEY;
     struct buffer scratch = {0};
-    struct bytes value = remark_names_value(names, argument, &scratch);
-    if (names->names_function[argument->key] && detailed && has_line(catalog, argument->place)) {
-        html_add_definition(out, "", value, remark_string(catalog->remarks, argument->place.file),
+    struct bytes value = names_function ? catalog_readable(catalog, argument->value, &scratch)
+                                        : catalog_string(catalog, argument->value);
+    if (names_function && detailed && has_line(catalog, argument->place)) {
+        html_add_definition(out, "", value, path_of(catalog, argument->place),
                             argument->place.line);
-    } else if (names->names_function[argument->key] && detailed) {
-        bool has_page = catalog->roles.items[argument->value] & ROLE_FUNCTION;
+    } else if (names_function && detailed) {
+        bool has_page = catalog_has_page(catalog, argument->value);
         html_add_function(out, has_page ? "" : NULL, catalog_address(catalog, argument->value),
                           value);
-    } else if (names->names_function[argument->key]) {
+    } else if (names_function) {
         add_short_name(out, value);
     } else if (detailed && has_line(catalog, argument->place)) {
-        html_begin_source_link(out, "", remark_string(catalog->remarks, argument->place.file),
-                               argument->place.line);
+        html_begin_source_link(out, "", path_of(catalog, argument->place), argument->place.line);
         html_add_text(out, value);
         buffer_add_text(out, "</a>");
     } else {
@@ -130,12 +165,11 @@ static void add_hotness(struct buffer *out, const struct catalog *catalog,
 static void add_where(struct buffer *out, const struct catalog *catalog,
                       const struct remark *remark, bool detailed)
 {
-    const struct remark_table *remarks = catalog->remarks;
     struct buffer scratch = {0};
     struct bytes readable = catalog_readable(catalog, remark->function, &scratch);
     buffer_add_text(out, "<td class=\"where\">");
     if (remark_is_located(remark))
-        html_add_place(out, "", remark_string(remarks, remark->place.file),
+        html_add_place(out, "", path_of(catalog, remark->place),
                        has_line(catalog, remark->place) ? remark->place.line : 0);
     if (detailed)
         html_add_function(out, "", catalog_address(catalog, remark->function), readable);
@@ -149,15 +183,15 @@ static void add_remark(struct buffer *out, const struct catalog *catalog,
                        const struct remark *remark, bool detailed)
 {
     const struct remark_table *remarks = catalog->remarks;
-    const struct remark_topic *topic = remark_topic_of(remarks, remark);
+    const struct remark_topic *topic = catalog_topic(catalog, remark);
     const struct remark_message *message = &remarks->messages.items[remark->message];
     buffer_add_text(out, "<tr>");
     if (catalog->has_hotness)
         add_hotness(out, catalog, remark, detailed);
     buffer_printf(out, "<td class=\"message\"><span class=\"kind %s\" title=\"%s\">%s",
                   kind_family(topic->kind), remark_kind_name(topic->kind), side_sign(topic->side));
-    struct bytes pass = remark_string(remarks, topic->pass);
-    html_add_text(out, pass.size ? pass : remark_string(remarks, topic->name));
+    struct bytes pass = remark_string(catalog->topics, topic->pass);
+    html_add_text(out, pass.size ? pass : remark_string(catalog->topics, topic->name));
     buffer_add_text(out, "</span> ");
     for (size_t i = 0; i < message->count; i++)
         add_argument(out, catalog, &remarks->arguments.items[message->arguments[i]], detailed);
@@ -171,12 +205,10 @@ void hottest_add(struct buffer *out, const struct catalog *catalog, struct optio
     size_t rows = number_min(count.given ? count.value : USUAL_ROWS, catalog->totals.all);
     if (!rows)
         return;
-    struct ranked_rows ranking = {0};
-    bool notable = !count.given && catalog->totals.notable;
+    struct ranked_rows ranking = rank(catalog, count);
+    bool notable = lists_notable(catalog, count);
     if (notable)
-        rank_notable(catalog, &ranking);
-    else
-        rank_all(catalog, &ranking);
+        keep_few_of_each_function(catalog, &ranking);
 
     buffer_printf(out,
                   "<article class=\"panel\" id=\"hottest\"><header><h3>%s %s</h3><a class=\"all\" "

@@ -1,15 +1,18 @@
 #include "coordinator/site/leaders.h"
 
-// Findings are numbered by their rows, which leaders would not keep.
 size_t leaders_per_column(const struct sheet *sheet, size_t rows_per_slice)
 {
     size_t numbers = 0;
     for (size_t i = 0; i < sheet->layout.column_count; i++)
         numbers += column_is_number(&sheet->layout.columns[i]);
-    return numbers && sheet_row_count(sheet) > rows_per_slice &&
-                   sheet->layout.role != SHEET_FINDINGS
-               ? rows_per_slice / numbers
-               : 0;
+    return numbers ? rows_per_slice / numbers : 0;
+}
+
+// Findings are numbered by their rows, which leaders would not keep.
+bool leaders_are_needed(const struct sheet *sheet, size_t rows_per_slice)
+{
+    return leaders_per_column(sheet, rows_per_slice) && sheet_row_count(sheet) > rows_per_slice &&
+           sheet->layout.role != SHEET_FINDINGS;
 }
 
 struct id_list leaders_choose(const struct sheet *sheet, size_t rows_per_slice)

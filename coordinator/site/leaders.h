@@ -5,7 +5,9 @@
 #include "coordinator/print/sheet.h"
 #include "coordinator/site/shortlist.h"
 
-// 0 if the sheet has no need of leaders.
+bool leaders_are_needed(const struct sheet *sheet, size_t rows_per_slice);
+
+// 0 if it has no number columns.
 size_t leaders_per_column(const struct sheet *sheet, size_t rows_per_slice);
 
 // In the sheet's order.

@@ -17,6 +17,19 @@ void mentions_keep(struct slice *slice, struct id_map *functions, struct id_map 
     id_map_free(files);
 }
 
+void mentions_find_in_remarks(struct site_data *data)
+{
+    const struct catalog *catalog = data->catalog;
+    const uint32_t *starts = catalog->slice_starts.items;
+    struct id_map functions = {0};
+    for (size_t i = 0; i + 1 < catalog->slice_starts.count; i++, id_map_reset(&functions)) {
+        for (size_t row = starts[i]; row < starts[i + 1]; row++)
+            id_map_add(&functions, selection_at(&catalog->shown, row)->function);
+        keep_keys(&data->slices.items[i].functions, &functions);
+    }
+    id_map_free(&functions);
+}
+
 static const struct id_list *mentioned_in(const struct slice *slice, bool files)
 {
     return files ? &slice->files : &slice->functions;

@@ -73,7 +73,8 @@ static void add_tiles(struct buffer *out, const struct catalog *catalog)
     page_add_tile(out, "distinct remarks", catalog->totals.all);
     if (report_filtered_out(catalog->report))
         page_add_tile(out, "left out by filters", report_filtered_out(catalog->report));
-    page_add_tile(out, "functions", sheet_row_count(catalog->functions));
+    page_add_tile(out, "functions",
+                  sheet_row_count(catalog->functions) + catalog->functions->rows_elsewhere);
     page_add_tile(out, "files with remarks", files);
     buffer_add_text(out, "</div>\n");
 }
@@ -153,22 +154,23 @@ static void add_sections(struct buffer *out, const struct sheet_list *list)
 
 // Findings lead; without any, the hottest remarks take their place.
 static void add_first_screen(struct buffer *out, const struct catalog *catalog,
-                             struct optional_number hottest)
+                             const struct catalog *hottest_rows, struct optional_number hottest)
 {
     buffer_add_text(out, "<div class=\"lead\">\n");
     bool has_findings = cards_add_findings(out, &catalog->report->sheets);
     if (!has_findings)
-        hottest_add(out, catalog, hottest);
+        hottest_add(out, hottest_rows, hottest);
     buffer_add_text(out, "<aside>");
     add_top_functions(out, catalog);
     add_tiles(out, catalog);
     buffer_add_text(out, "</aside></div>\n");
     if (has_findings)
-        hottest_add(out, catalog, hottest);
+        hottest_add(out, hottest_rows, hottest);
 }
 
 void overview_write(const struct catalog *catalog, const struct source_tally *sources,
-                    struct optional_number hottest, const char *stamp, struct output_folder *folder)
+                    const struct catalog *hottest_rows, struct optional_number hottest,
+                    const char *stamp, struct output_folder *folder)
 {
     struct buffer out = {0};
     char *script = memory_printf("site/site.js?%s", stamp);
@@ -177,7 +179,7 @@ void overview_write(const struct catalog *catalog, const struct source_tally *so
     buffer_add_text(&out, script_notice);
     cards_add_verdict(&out, catalog->report);
     add_input_problems(&out, catalog, sources);
-    add_first_screen(&out, catalog, hottest);
+    add_first_screen(&out, catalog, hottest_rows, hottest);
     struct sheet_list plain = plain_sheets(&catalog->report->sheets);
     add_sections(&out, &plain);
     array_free(&plain.sheets);

@@ -4,7 +4,8 @@
 
 #include "coordinator/site/catalog.h"
 
-// `stamp` goes into the script's address.
+// `hottest_rows` has the candidates for its list of remarks. `stamp` goes into the script's
+// address.
 void overview_write(const struct catalog *catalog, const struct source_tally *sources,
-                    struct optional_number hottest, const char *stamp,
-                    struct output_folder *folder);
+                    const struct catalog *hottest_rows, struct optional_number hottest,
+                    const char *stamp, struct output_folder *folder);

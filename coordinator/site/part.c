@@ -1,5 +1,6 @@
 #include "coordinator/site/part.h"
 
+#include "coordinator/merge/reduce.h"
 #include "proto/base/hash.h"
 #include "proto/base/memory.h"
 #include "proto/base/number.h"
@@ -111,21 +112,49 @@ void part_free(struct part *part)
     buffer_free(&part->texts);
 }
 
-uint64_t part_write(struct part *part, struct output_folder *folder, const char *kind, size_t index)
+#define OPENING "optmillPart(\""
+
+// A script starts with its own name. A worker cannot name a file of another kind.
+static uint64_t write_script(struct bytes script, struct output_folder *folder, struct error *err)
+{
+    struct bytes rest = bytes_after(script, strlen(OPENING)), name = {rest.data, 0};
+    while (name.size < rest.size &&
+           (isalnum((uint8_t)rest.data[name.size]) || rest.data[name.size] == '-'))
+        name.size++;
+    if (!name.size)
+        return fail_with(err, "a part of the HTML report has no name");
+    char *path = memory_printf("site/data/%.*s.js", BYTES_FORMAT(name));
+    output_folder_write(folder, path, script);
+    free(path);
+    return hash_bytes(script);
+}
+
+uint64_t part_write(struct part *part, struct part_sink sink, const char *kind, size_t index)
 {
     struct buffer script = {0};
     buffer_reserve(&script, part->numbers.size + 2 * part->texts.size + 2 * BLOCK);
-    buffer_printf(&script, "optmillPart(\"%s-%zu\", () => {// ", kind, index);
+    buffer_printf(&script, OPENING "%s-%zu\", () => {// ", kind, index);
     buffer_add(&script, buffer_bytes(&part->numbers));
     buffer_add_text(&script, "\n}, \"");
     add_escaped(&script, buffer_bytes(&part->texts));
     buffer_add_text(&script, "\");\n");
-
-    char *name = memory_printf("site/data/%s-%zu.js", kind, index);
-    output_folder_write(folder, name, buffer_bytes(&script));
-    uint64_t hash = hash_bytes(buffer_bytes(&script));
-    free(name);
+    uint64_t hash =
+        sink.folder ? write_script(buffer_bytes(&script), sink.folder, &(struct error){0})
+                    : sink.depot->store(sink.depot, PORT_FILE, 0, buffer_bytes(&script)).checksum;
     buffer_free(&script);
     part_free(part);
+    return hash;
+}
+
+uint64_t parts_receive(const struct parcels *parcels, const struct depot *depot,
+                       struct output_folder *folder)
+{
+    struct buffer script = {0};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < parcels->all.count && depot_ok(depot); i++)
+        if (parcels->all.items[i].port == PORT_FILE)
+            hash += write_script(depot->load(depot, &parcels->all.items[i], &script), folder,
+                                 depot->err);
+    buffer_free(&script);
     return hash;
 }

@@ -11,6 +11,7 @@
 
 #include "coordinator/console/output_folder.h"
 #include "proto/base/buffer.h"
+#include "proto/model/parcel.h"
 
 enum {
     PART_DIGIT_BITS = 5,
@@ -55,6 +56,15 @@ void part_add_text(struct part *part, struct bytes text); // cleans it
 void part_add_clean_text(struct part *part, struct bytes text);
 void part_free(struct part *part);
 
+// Where parts go: into the report, or from a worker to the coordinator.
+struct part_sink {
+    struct output_folder *folder;
+    const struct depot *depot; // if there is no folder
+};
+
 // Writes site/data/KIND-INDEX.js and frees the part. Returns a hash of what was written.
-uint64_t part_write(struct part *part, struct output_folder *folder, const char *kind,
-                    size_t index);
+uint64_t part_write(struct part *part, struct part_sink sink, const char *kind, size_t index);
+
+// Writes those that a task sent, and returns the sum of their hashes.
+uint64_t parts_receive(const struct parcels *parcels, const struct depot *depot,
+                       struct output_folder *folder);

@@ -166,7 +166,7 @@ void sheet_html_add_link(struct buffer *out, const char *site, const struct shee
 {
     begin_table_link(out, site, "all", sheet->layout.name);
     buffer_add_text(out, "\">All ");
-    format_number(out, COLUMN_COUNT, sheet_row_count(sheet));
+    format_number(out, COLUMN_COUNT, sheet_row_count(sheet) + sheet->rows_elsewhere);
     buffer_add_text(out, "</a>");
 }
 

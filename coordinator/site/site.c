@@ -1,67 +1,108 @@
 #include "coordinator/site/site.h"
 
 #include "coordinator/site/assets.h"
-#include "coordinator/site/data.h"
+#include "coordinator/site/catalog_share.h"
+#include "coordinator/site/function_sheet.h"
 #include "coordinator/site/overview.h"
 #include "coordinator/site/page.h"
+#include "coordinator/site/site_stages.h"
 #include "proto/base/number.h"
-#include "proto/base/parallel.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
-
-// A source page loads this many rather than a digest, which cannot sum up the functions.
-enum { SLICES_OF_A_PLAIN_FILE = 4 };
-
-struct job {
-    uint64_t (*write)(struct site_data *data, size_t index);
-    size_t index;
-};
 
 struct site {
+    struct catalog catalog;
     struct site_data data;
-    ARRAY(struct job) jobs;
-    // Of all that is written. It is part of every address, so that a browser's cache never mixes
-    // two nights' reports.
-    _Atomic uint64_t stamp;
+    struct site_candidates candidates; // if the build is split
 };
 
-static void add_jobs(struct site *site, uint64_t (*write)(struct site_data *, size_t), size_t count)
+struct site *site_begin(const struct report *report, const struct blocks *blocks)
 {
-    for (size_t i = 0; i < count; i++)
-        array_push(&site->jobs, (struct job){write, i});
+    struct site *site = memory_zeroed(1, sizeof *site);
+    struct board *board = report->dataset->board;
+    site->data = (struct site_data){&site->catalog, blocks, .threads = report->threads};
+    catalog_begin(&site->catalog, report);
+    if (board_listens(board)) {
+        catalog_share(&site->catalog);
+        function_sheet_share(&site->catalog);
+        struct buffer survey = data_survey(&site->data);
+        board_send(board, LETTER_PLAN, buffer_bytes(&survey));
+        buffer_free(&survey);
+    }
+    return site;
 }
 
-static void run_job(void *context, size_t i)
+void site_write_partition(struct site *site)
 {
-    struct site *site = context;
-    site->stamp += site->jobs.items[i].write(&site->data, site->jobs.items[i].index);
+    site_run_partition(&site->data);
 }
 
-static void run_jobs(struct site *site)
+void site_free(struct site *site)
 {
-    parallel_for(site->jobs.count, site->data.catalog->report->threads, run_job, site);
-    site->jobs.count = 0;
+    if (!site)
+        return;
+    unpacked_rows_free(&site->candidates.of_orders);
+    unpacked_rows_free(&site->candidates.hottest);
+    data_free(&site->data);
+    catalog_free(&site->catalog);
+    free(site);
 }
 
-static uint64_t choose_copies(struct site_data *data, size_t which)
+static void plan(struct site *site)
 {
-    if (which == 0)
-        digests_of_orders(&data->digests, data->catalog);
-    else if (which == 1)
-        scattered_gather(&data->scattered, data->catalog, data->layout.remarks_per_slice);
+    catalog_add_sheets(&site->catalog);
+    bool *remarked = catalog_receive(&site->catalog);
+    catalog_number_files(&site->catalog);
+    data_plan(&site->data, remarked);
+    free(remarked);
+}
+
+static size_t shared_string_parts(const struct site_data *data)
+{
+    return data->string_starts.count ? data->string_starts.count - 1 : 0;
+}
+
+static size_t namesake_parts(const struct site_data *data)
+{
+    return number_divide_up(data->namesakes.ids.count, NAMESAKES_PER_PART);
+}
+
+// One job for all three kinds, so that no thread waits between them.
+static uint64_t write_texts(struct site_data *data, size_t index)
+{
+    if (index < shared_string_parts(data))
+        return data_write_shared_strings(data, index);
+    index -= shared_string_parts(data);
+    return index < namesake_parts(data) ? data_write_namesakes(data, index)
+                                        : data_write_sources(data, index - namesake_parts(data));
+}
+
+// For an indexed report of a build that is not split.
+static uint64_t choose_digests(struct site_data *data, size_t index)
+{
+    if (index)
+        data_claim_file_digest(data, index - 1, data->catalog);
     else
-        digests_of_files(&data->digests, data->catalog,
-                         SLICES_OF_A_PLAIN_FILE * data->layout.remarks_per_slice);
+        data_claim_order_digests(data, data->catalog);
     return 0;
 }
 
-static uint64_t write_slice(struct site_data *data, size_t index)
+static void plan_function_leaders(struct site_data *data)
 {
-    const struct slice *slice = &data->slices.items[index];
-    if (slice->kind == SLICE_FILES)
-        return 0; // it lists the other slices, so it follows them
-    return (slice->sheet ? data_write_cells : data_write_remarks)(data, index);
+    struct catalog *catalog = data->catalog;
+    size_t step = data_rows_per_slice(data, FUNCTION_COLUMN_COUNT);
+    uint64_t total = sheet_row_count(data->bare_functions);
+    for (size_t i = 0; i < data->plan.blocks.count; i++)
+        total += data->plan.blocks.items[i].functions;
+    struct buffer bare = {0};
+    function_sheet_add_leaders(data->bare_functions, step, &bare);
+    struct sheet *leaders = function_sheet_of_leaders(catalog, step, data->own_leaders, bare);
+    data->own_leaders = (struct buffer){0};
+    leaders->rows_elsewhere = total - sheet_row_count(leaders);
+    catalog_add_sheet(catalog, catalog->functions = leaders);
+    struct slice_run slices = *array_last(&data->sheet_slices);
+    data->slices.items[slices.first + slices.count] =
+        (struct slice){SLICE_LEADERS, catalog, leaders, .end = sheet_row_count(leaders)};
 }
 
 static uint64_t write_index(struct site_data *data, size_t which)
@@ -69,45 +110,45 @@ static uint64_t write_index(struct site_data *data, size_t which)
     return (which == 0 ? data_write_functions : data_write_files)(data);
 }
 
-static void write_data(struct site *site, bool highlight)
+// False if a stage on the workers failed.
+static bool write_data(struct site *site, const struct site_settings *settings)
 {
     struct site_data *data = &site->data;
-    const struct catalog *catalog = data->catalog;
-    data_plan(data);
-    if (data->layout.indexed)
-        add_jobs(site, choose_copies, 3);
-    else
-        add_jobs(site, data_write_shared_strings, data->string_starts.count - 1);
-    add_jobs(site, data_hash_names,
-             number_divide_up(catalog_string_count(catalog), NAMES_PER_HASH_JOB));
-    add_jobs(site, data_write_namesakes,
-             number_divide_up(catalog->remarks->namesakes.count, NAMESAKES_PER_PART));
-    add_jobs(site, data_write_sources,
-             number_divide_up(catalog->files.count, FILES_PER_SOURCE_PART));
-    run_jobs(site);
-
-    data_plan_copies(data);
-    add_jobs(site, write_slice, data->slices.count);
-    run_jobs(site);
-    add_jobs(site, write_index, 2);
-    run_jobs(site);
-    add_jobs(site, data_write_grams, data_gram_shards(data));
-    run_jobs(site);
-    site->stamp += data_write_manifest(data, highlight);
-    array_free(&site->jobs);
+    const struct catalog *catalog = &site->catalog;
+    struct board *board = catalog->report->dataset->board;
+    data_run(data, write_texts,
+             shared_string_parts(data) + namesake_parts(data) +
+                 number_divide_up(catalog->files.count, FILES_PER_SOURCE_PART));
+    if (board) {
+        site_stages_run(data, settings->hottest_on_index, &site->candidates);
+        if (!depot_ok(board_depot(board)))
+            return false;
+        data_claim_order_digests(data, &site->candidates.of_orders.catalog);
+    } else if (catalog->indexed) {
+        data_plan_blocks(data);
+        data_run(data, choose_digests, 1 + data->plan.digested_files.ids.count);
+    }
+    if (catalog->indexed)
+        plan_function_leaders(data);
+    data_claim_remarks(data, catalog);
+    data_write_slices(data);
+    data_run(data, write_index, 2);
+    data_run(data, data_write_grams, data_gram_shards(data));
+    data->stamp += data_write_manifest(data, !settings->no_highlight);
+    return true;
 }
 
 static void write_asset(struct site *site, const char *name, struct bytes content)
 {
-    output_folder_write(site->data.folder, name, content);
-    site->stamp += hash_bytes(content);
+    output_folder_write(site->data.sink.folder, name, content);
+    site->data.stamp += hash_bytes(content);
 }
 
 static void write_stamp(struct output_folder *folder, const char *stamp)
 {
     struct part part = {0};
     part_add_text(&part, bytes_of(stamp));
-    part_write(&part, folder, "stamp", 0);
+    part_write(&part, (struct part_sink){.folder = folder}, "stamp", 0);
 }
 
 static struct source_tally tally_sources(const struct catalog *catalog)
@@ -121,27 +162,27 @@ static struct source_tally tally_sources(const struct catalog *catalog)
     return tally;
 }
 
-void site_write(const struct report *report, const struct site_settings *settings,
+void site_write(struct site *site, const struct site_settings *settings,
                 struct output_folder *folder)
 {
-    struct catalog catalog;
-    catalog_build(&catalog, report);
-    struct site site = {.data = {.catalog = &catalog, .folder = folder}};
-    site.data.finder = source_finder_new(&settings->sources, settings->input_paths, catalog.remarks,
-                                         report->dataset->files);
-    write_data(&site, !settings->no_highlight);
-
+    const struct catalog *catalog = &site->catalog;
+    const struct dataset *dataset = catalog->report->dataset;
+    plan(site);
+    site->data.sink.folder = folder;
+    site->data.finder = source_finder_new(&settings->sources, settings->input_paths,
+                                          catalog->remarks, dataset->files);
+    if (!write_data(site, settings))
+        return;
     page_write_stylesheet(folder);
-    write_asset(&site, "site/site.js", asset_site_js);
+    write_asset(site, "site/site.js", asset_site_js);
     if (!settings->no_highlight)
-        write_asset(&site, "site/prism.js", asset_prism_js);
+        write_asset(site, "site/prism.js", asset_prism_js);
 
-    struct source_tally sources = tally_sources(&catalog);
+    struct source_tally sources = tally_sources(catalog);
     source_tally_complain(&sources);
-    char *stamp = memory_printf("%" PRIx64, (uint64_t)site.stamp);
+    char *stamp = memory_printf("%" PRIx64, (uint64_t)site->data.stamp);
     write_stamp(folder, stamp);
-    overview_write(&catalog, &sources, settings->hottest_on_index, stamp, folder);
+    overview_write(catalog, &sources, dataset->board ? &site->candidates.hottest.catalog : catalog,
+                   settings->hottest_on_index, stamp, folder);
     free(stamp);
-    data_free(&site.data);
-    catalog_free(&catalog);
 }

@@ -1,6 +1,7 @@
 // The HTML report: index.html, and the folder site/ that it loads on demand.
 #pragma once
 
+#include "coordinator/merge/blocks.h"
 #include "coordinator/report/views/view.h"
 #include "coordinator/sources/sources.h"
 
@@ -11,6 +12,15 @@ struct site_settings {
     struct optional_number hottest_on_index; // how many remarks index.html lists
 };
 
-// Says on standard error how many sources were not found, and what to pass.
-void site_write(const struct report *report, const struct site_settings *settings,
+// It needs only report_judge. In a build that is split, a meeting follows. Borrows both.
+struct site *site_begin(const struct report *report, const struct blocks *blocks);
+
+// Once the report is concluded. Says on standard error how many sources were not found, and what to
+// pass. In a build that is split it holds a meeting, and a failure goes to the board.
+void site_write(struct site *site, const struct site_settings *settings,
                 struct output_folder *folder);
+
+// What a partition does instead.
+void site_write_partition(struct site *site);
+
+void site_free(struct site *site); // takes NULL

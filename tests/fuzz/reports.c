@@ -86,7 +86,12 @@ static void write_files(const struct report *report)
     for (size_t i = 0; view_at(i); i++)
         if (view_at(i)->export)
             view_at(i)->export(report, folder);
-    site_write(report, &(struct site_settings){.no_highlight = true}, folder);
+    struct blocks blocks;
+    blocks_of_table(&blocks, report->remarks.table->as_read, 1);
+    struct site *site = site_begin(report, &blocks);
+    site_write(site, &(struct site_settings){.no_highlight = true}, folder);
+    site_free(site);
+    blocks_free(&blocks);
     output_folder_close(folder);
     array_free(&interrupt.steps);
     file_remove_tree(path);

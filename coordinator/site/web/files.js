@@ -18,7 +18,7 @@
  *     a file, or a folder, whose path ends in "/"
  *
  * @typedef {Entry & {id: number, file: SourceFile, slices: number[], digest: number[]}} FileEntry
- *     with the slices that mention it, and those of its digest if it has one
+ *     with the slices that mention it, and that of its digest if it has one
  *
  * @typedef {object} Folder
  * @property {number} first file
@@ -68,7 +68,7 @@ const fileShelf = new Shelf("files", (part) =>
         files: 1,
         ...readSums(part),
         slices: part.ascending(),
-        digest: countFrom(part.number(), part.number()),
+        digest: [part.number()].filter((slice) => slice > 0),
     })),
 );
 

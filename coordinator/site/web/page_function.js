@@ -66,11 +66,11 @@ async function mentionPanel(mention, name) {
  * Leads to the other functions of this name, if there are any.
  * @param {FunctionEntry} entry
  */
-async function namesakeNote({ id, name, namesakes, firstNamesake }) {
-    const ids = countFrom(firstNamesake, firstNamesake + namesakes),
-        others = ids.filter((other) => other !== id),
-        listed = others.slice(0, NAMESAKES_LISTED);
-    await loadNamesakes(listed);
+async function namesakeNote({ id, name, namesakes, firstNamesake, ownNamesake }) {
+    const others = countFrom(firstNamesake, firstNamesake + namesakes).filter(
+        (place) => id === name || place !== ownNamesake,
+    );
+    const listed = await loadNamesakes(others.slice(0, NAMESAKES_LISTED));
     const links = listed.flatMap((other, at) => [
         at ? ", " : "",
         link(functionAddress(other), "", rawString(other).slice(0, -rawString(name).length - 1)),
@@ -85,12 +85,12 @@ async function namesakeNote({ id, name, namesakes, firstNamesake }) {
     const words =
         id === name
             ? [
-                  `${formatCount(ids.length)} functions have this name, in `,
+                  `${formatCount(namesakes)} functions have this name, in `,
                   ". This page has only what the inputs do not give to one of them.",
               ]
             : [`${others.length > 1 ? "Others" : "Another"} of this name: `, ". "];
     const unsure = id !== name && link(functionAddress(name), "", "Rows that do not tell which");
-    return ids.length > 0 && el("p", "banner namesakes", words[0], links, more, words[1], unsure);
+    return namesakes > 0 && el("p", "banner namesakes", words[0], links, more, words[1], unsure);
 }
 
 /** @param {FunctionEntry} entry @param {Mention | undefined} listed */

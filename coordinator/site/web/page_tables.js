@@ -85,10 +85,11 @@ function valuePill(sheet, column, row) {
 async function listRows(sheet, keyed, terms, sorted, sign) {
     if (keyed < 0 && !terms.length) {
         const all = { count: sheet.rowCount, largest: sheet.largest, reading: wholeReading([]) };
-        if (sorted < 0) return { ...all, rows: { length: sheet.rowCount, slice: countFrom } };
-        const largestFirst = holdsNumbers(sheet.columns[sorted]) && sign > 0;
+        if (sorted < 0 && sheet.inOrder)
+            return { ...all, rows: { length: sheet.rowCount, slice: countFrom } };
+        const largestFirst = sorted < 0 || (holdsNumbers(sheet.columns[sorted]) && sign > 0);
         if (largestFirst && sheet.leaders && currentReach() === 1)
-            return { ...all, rows: await leadingRows(sheet, sorted) };
+            return { ...all, rows: await leadingRows(sheet, sorted < 0 ? sheet.chartColumn : sorted) };
     }
     const scope =
         keyed < 0 ? wholeSheet(sheet) : await rowsWithValue(sheet, keyed, setting("value") || "");

@@ -16,7 +16,7 @@ function digestOfOrder() {
     if (!manifest.index || currentReach() > 1 || (sign < 0 && key !== "pass")) return undefined;
     const within = key === "pass" || key === "hotness" ? usualRemarkOrder() : key;
     const order = manifest.index.orders.find((other) => other.key === within);
-    return order && countFrom(order.first, order.end);
+    return order && [order.slice];
 }
 
 /**

@@ -1,6 +1,6 @@
 "use strict";
-// The remark table, in slices: see data_rows.c. A row is an index into the whole table. Copies are
-// numbered on, and one in a digest stands for a bundle of remarks: see digest.h.
+// The remark table, in slices: see data_rows.c. Rows are numbered as if every slice were full. Copies
+// are numbered on, and one in a digest stands for a bundle of remarks: see digest.h.
 
 /**
  * @typedef {object} Place
@@ -43,9 +43,11 @@ function readPlace(part) {
 /** @param {Part} part @param {number} ownCount of the row that it shows @returns {Bundle} */
 function readBundle(part, ownCount) {
     const count = ownCount + part.number(),
-        size = part.number(),
-        first = part.number();
-    return { size, count, first, best: first + part.number(), last: first + part.number() };
+        size = part.number();
+    const [first, best, last] = countUp(3).map(
+        () => part.number() * manifest.remarksPerSlice + part.number(),
+    );
+    return { size, count, first, best, last };
 }
 
 class RowSlice {
@@ -62,26 +64,30 @@ class RowSlice {
         this.bundles = index >= manifest.firstDigestSlice ? [] : null;
         /** @type {Run[]} */
         this.runs = [];
-        this.run = new Uint16Array(size);
+        this.run = new Uint32Array(size);
         this.topic = new Uint32Array(size);
         this.owner = new Uint32Array(size);
-        this.message = new Uint16Array(size);
+        this.message = new Uint32Array(size);
         this.flags = new Uint8Array(size);
         this.count = new Uint32Array(size);
         this.hotness = new Float64Array(size);
         this.messageCount = 0;
-        for (let at = 0; at < size;) at = this.readRun(part, at);
+        /** @type {number[]} */
+        const owners = [];
+        for (let at = 0; at < size;) at = this.readRun(part, at, owners);
     }
 
-    /** @param {Part} part @param {number} at */
-    readRun(part, at) {
+    /** @param {Part} part @param {number} at @param {number[]} owners so far */
+    readRun(part, at, owners) {
         const end = at + part.number();
         const { file, line, column } = readPlace(part);
         this.run.fill(this.runs.length, at, end);
         this.runs.push({ file, line, column, end });
         for (; at < end; at++) {
             this.topic[at] = part.number();
-            this.owner[at] = part.number();
+            const owner = owners.length - part.number();
+            if (owner === owners.length) owners.push(stringId(part.number()));
+            this.owner[at] = owners[owner];
             const back = part.number();
             this.message[at] = back ? this.messageCount - back : this.messageCount++;
             this.flags[at] = part.number();
@@ -117,14 +123,14 @@ class MessageSlice {
         /** Each message's form, and then its fillers. */
         this.codes = new Uint32Array(part.digits.length);
         /** By message: where its codes start. */
-        this.starts = new Uint32Array(manifest.remarksPerSlice);
+        this.starts = new Uint32Array(Math.min(part.digits.length, manifest.remarksPerSlice));
         /** @type {number[]} */
         const gapCounts = [];
         for (let message = 0, at = 0; part.hasMore(); message++) {
             this.starts[message] = at;
             const form = this.forms.length - part.number();
             if (form === this.forms.length) {
-                this.forms.push(part.list());
+                this.forms.push(part.list().map((wording) => wording && 1 + stringId(wording - 1)));
                 gapCounts.push(this.forms[form].filter((wording) => !wording).length);
             }
             this.codes[at++] = form;
@@ -137,7 +143,7 @@ class MessageSlice {
             filler = values.length - part.number();
         if (filler === values.length) {
             this.offsets.push(part.at);
-            values.push(Math.floor(part.number() / ROLES));
+            values.push(stringId(Math.floor(part.number() / ROLES)));
             if (part.number()) {
                 part.number();
                 part.number();
@@ -184,7 +190,7 @@ function sliceOfRow(row) {
  * @param {number[]} [among]
  */
 function remarkSlices(among) {
-    const count = Math.ceil(manifest.remarkCount / manifest.remarksPerSlice);
+    const count = manifest.remarkSlices;
     return among ? among.filter((slice) => slice < count) : countUp(count);
 }
 

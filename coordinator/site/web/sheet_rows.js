@@ -16,8 +16,8 @@
  */
 
 /** @param {Sheet} sheet */
-function slicesOfSheet({ firstSlice, rowCount, rowsPerSlice }) {
-    return countFrom(firstSlice, firstSlice + Math.ceil(rowCount / rowsPerSlice));
+function slicesOfSheet({ firstSlice, sliceCount }) {
+    return countFrom(firstSlice, firstSlice + sliceCount);
 }
 
 /** @param {Sheet} sheet @param {number[]} slices */
@@ -42,9 +42,9 @@ function wholeSheet(sheet) {
  * @returns {RowScope}
  */
 function rowsAbout(sheet, column, { id, slices }) {
-    const last = sliceOfSheetRow(sheet, sheet.rowCount - 1);
+    const end = sheet.firstSlice + sheet.sliceCount;
     return {
-        slices: slices.filter((slice) => slice >= sheet.firstSlice && slice <= last),
+        slices: slices.filter((slice) => slice >= sheet.firstSlice && slice < end),
         words: [],
         keep: async (rows) => rows.filter((row) => cellAt(sheet, row, column) === id),
     };
@@ -102,11 +102,12 @@ async function findRows(sheet, scope, terms, limit) {
     const words = wantedWords(terms.filter(({ word }) => !hasHex || !word.startsWith("0x")));
     const reading = await planReading(scope.slices, [...scope.words, ...words], limit);
     const rows = await scope.keep(await loadSheetRows(sheet, reading.slices));
-    if (!terms.length) return { rows, reading };
-    await prepareRows(sheet, rows);
+    if (terms.length) await prepareRows(sheet, rows);
     /** @param {number} row */
     const matches = (row) => terms.every((term) => rowHasTerm(sheet, row, term) === term.wanted);
-    return { rows: rows.filter(matches), reading };
+    const found = rows.filter(matches);
+    if (sheet.inOrder || found.length < 2) return { rows: found, reading };
+    return { rows: await sortRows(sheet, found, sheet.chartColumn, 1), reading };
 }
 
 /**
@@ -168,6 +169,6 @@ async function sortRows(sheet, rows, column, sign) {
  * @param {number} column
  */
 async function leadingRows(sheet, column) {
-    const rows = await loadSheetRows(sheet, [sliceOfSheetRow(sheet, sheet.rowCount - 1) + 1]);
+    const rows = await loadSheetRows(sheet, [sheet.firstSlice + sheet.sliceCount]);
     return (await sortRows(sheet, rows, column, 1)).slice(0, sheet.leaders);
 }

@@ -1,6 +1,6 @@
 "use strict";
-// The rows of sheets: see sheet.h and data_cells.c. A row is an index into its sheet; those of the
-// sheet's leaders are numbered on from the end of its last slice.
+// The rows of sheets: see sheet.h and data_cells.c. Rows are numbered as if every slice were full,
+// and the sheet's leaders are the slice after its last.
 
 /**
  * @typedef {number | bigint | null} Cell a number, a string's or a file's id, or a blank
@@ -24,15 +24,23 @@
  * @property {number} largest in that column
  * @property {number} rowCount
  * @property {number} firstSlice
+ * @property {number} sliceCount
  * @property {number} rowsPerSlice
+ * @property {boolean} inOrder its slices are full and in the usual order; or else only its leaders are
  * @property {number} leaders how many rows lead each number column: see leaders.h
  * @property {Column[]} columns
  */
 
-const cellShelf = new Shelf("cells", (part) => {
+const cellShelf = new Shelf("cells", (part, slice) => {
     learnFiles(part);
-    const cells = [];
-    while (part.hasMore()) cells.push(part.cell());
+    const { columns } = manifest.sheets.filter(({ firstSlice }) => firstSlice <= slice).slice(-1)[0];
+    const isString = columns.map(holdsStrings),
+        cells = /** @type {Cell[]} */ ([]);
+    while (part.hasMore()) {
+        const cell = part.cell(),
+            isId = cell !== null && isString[cells.length % columns.length];
+        cells.push(isId ? stringId(Number(cell)) : cell);
+    }
     return cells;
 });
 

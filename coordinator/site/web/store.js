@@ -12,13 +12,14 @@
  * @typedef {object} ReportIndex what only a report has that is too large to read whole
  * @property {number} gramShards
  * @property {number} groupsPerTopic that the digest of an order is sure to have
- * @property {{key: string, first: number, end: number}[]} orders and their digests' slices
+ * @property {{key: string, slice: number}[]} orders and their digests' slices
  * @property {number[]} tally of all remarks, by topic and standing
  *
  * @typedef {object} Manifest
  * @property {number} remarkCount
- * @property {number} remarksPerSlice
- * @property {number} stringCount
+ * @property {number} remarkSlices
+ * @property {number} remarksPerSlice at most
+ * @property {number} stringCount no string has a higher id
  * @property {number} remarkStringCount
  * @property {number} fileCount
  * @property {number} filesPerSlice
@@ -27,7 +28,6 @@
  * @property {number} filesPerSourcePart
  * @property {number} pathBuckets
  * @property {number} functionBuckets
- * @property {number} firstNamesake
  * @property {number} namesakesPerPart
  * @property {number} hottest 0 if no remark has any hotness
  * @property {boolean} highlight
@@ -43,7 +43,8 @@
  * @property {number[]} copies slices with all its remarks, if the table has them in too many
  * @property {number} namesakes how many functions have its name; 0 if it is alone
  * @property {number} name the string of that name
- * @property {number} firstNamesake the others' strings follow
+ * @property {number} firstNamesake in the list of all, where the others follow
+ * @property {number} ownNamesake likewise
  */
 
 /** @type {Manifest} */
@@ -58,20 +59,25 @@ const functionShelf = new Shelf("functions", (part) => {
     const entries = [];
     while (part.hasMore()) {
         const hash = part.number(),
-            id = part.number(),
+            id = stringId(part.number()),
             slices = part.ascending();
         const copyCount = part.number(),
             firstCopy = copyCount && part.number(),
             copies = countFrom(firstCopy, firstCopy + copyCount),
             namesakes = part.number();
-        const name = namesakes ? part.number() : id,
-            firstNamesake = namesakes && part.number();
-        entries.push({ hash, id, slices, copies, namesakes, name, firstNamesake });
+        const name = namesakes ? stringId(part.number()) : id,
+            firstNamesake = namesakes && part.number(),
+            ownNamesake = namesakes && part.number();
+        entries.push({ hash, id, slices, copies, namesakes, name, firstNamesake, ownNamesake });
     }
     return entries;
 });
 
-const namesakeShelf = new Shelf("namesakes", (part) => learnStrings(part));
+const namesakeShelf = new Shelf("namesakes", (part) => {
+    const ids = part.list().map(stringId);
+    learnStrings(part);
+    return ids;
+});
 
 /** Everything else needs it. */
 function openStore() {
@@ -99,18 +105,18 @@ function nameHash(name) {
 
 /**
  * Loads the strings of some functions that share names, and of those names.
- * @param {number[]} ids
+ * @param {number[]} places in the list of all
  */
-function loadNamesakes(ids) {
-    return namesakeShelf.loadAll(
-        ids.map((id) => Math.floor((id - manifest.firstNamesake) / manifest.namesakesPerPart)),
-    );
+async function loadNamesakes(places) {
+    const size = manifest.namesakesPerPart;
+    await namesakeShelf.loadAll(places.map((place) => Math.floor(place / size)));
+    return places.map((place) => namesakeShelf.items[Math.floor(place / size)][place % size]);
 }
 
 /** @param {FunctionEntry} entry */
-function loadNameOf({ id, slices, namesakes, name, firstNamesake }) {
+function loadNameOf({ id, slices, namesakes, ownNamesake }) {
     return namesakes
-        ? loadNamesakes([id === name ? firstNamesake : id])
+        ? loadNamesakes([ownNamesake])
         : loadStrings([{ id, slice: slices[slices.length - 1] }]);
 }
 

@@ -19,6 +19,24 @@ const loadedStrings = {
     placeOf: new Uint16Array(0),
 };
 
+/** @type {Map<number, number>} */
+const idsByKey = new Map();
+
+/**
+ * An indexed report has keys for ids, and those are numbered as they come.
+ * @param {number} written
+ */
+function stringId(written) {
+    if (!manifest.index) return written;
+    let id = idsByKey.get(written);
+    if (id === undefined) {
+        id = idsByKey.size;
+        if (id === manifest.stringCount) throw new Error("Too much is loaded. Reload the page.");
+        idsByKey.set(written, id);
+    }
+    return id;
+}
+
 /** @param {Part} part */
 function learnStrings(part) {
     if (!loadedStrings.blocks.length) {
@@ -29,7 +47,7 @@ function learnStrings(part) {
     for (let at = 0; part.hasMore(); at += 4) {
         blocks.push({ packed: part.texts.slice(at, at + 4), runs: [] });
         for (let place = 0, id = 0, count = part.number(); place < count; place++) {
-            id += part.number();
+            id = manifest.index ? stringId(part.number()) : id + part.number();
             if (blockOf[id]) continue;
             blockOf[id] = blocks.length;
             placeOf[id] = place;

@@ -1,0 +1,125 @@
+#include "coordinator/site/catalog_share.h"
+
+#include "proto/base/id_map.h"
+
+static uint64_t page_key(const struct catalog *catalog, uint32_t id)
+{
+    return note_key(NOTE_HAS_PAGE, catalog_key(catalog, id));
+}
+
+static bool names_function(const struct catalog *catalog, const struct remark_argument *argument)
+{
+    return catalog->roles.items[argument->key] & ROLE_NAMING_KEY;
+}
+
+// The totals, the tally, each file with its totals, and then the key of each function.
+void catalog_share(const struct catalog *catalog)
+{
+    struct board *board = catalog->report->dataset->board;
+    struct buffer letter = {0};
+    remark_totals_encode(&catalog->totals, &letter);
+    buffer_add_ulebs(&letter, catalog->tally.items, catalog->tally.count);
+    buffer_add_uleb(&letter, catalog->files.count);
+    for (uint32_t id = 0; id < catalog->files.count; id++) {
+        buffer_add_sized(&letter, interner_get(&catalog->paths, id));
+        remark_totals_encode(&catalog->files.items[id].totals, &letter);
+    }
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
+        if (!catalog->function_totals[id].all)
+            continue;
+        buffer_add_little_endian(&letter, catalog_key(catalog, id), sizeof(uint64_t));
+        board_add(board, page_key(catalog, id), 1);
+    }
+    board_send(board, LETTER_CATALOG, buffer_bytes(&letter));
+    buffer_free(&letter);
+
+    const struct remark_argument *arguments = catalog->remarks->arguments.items;
+    for (size_t i = 0; i < catalog->remarks->arguments.count; i++)
+        if (names_function(catalog, &arguments[i]) && !catalog->roles.items[arguments[i].value] &&
+            (!i || arguments[i].value != arguments[i - 1].value))
+            board_ask(board, page_key(catalog, arguments[i].value));
+}
+
+void catalog_take_pages(struct catalog *catalog)
+{
+    const struct board *board = catalog->report->dataset->board;
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
+        if (board_answer(board, page_key(catalog, id)).sum)
+            catalog->roles.items[id] |= ROLE_FUNCTION;
+}
+
+static void receive_totals(struct catalog *catalog, struct cursor *c)
+{
+    remark_totals_merge(&catalog->totals, c);
+    for (size_t i = 0; i < catalog->tally.count; i++)
+        catalog->tally.items[i] += cursor_uleb(c);
+    for (size_t left = cursor_count(c, 1); left; left--) {
+        uint32_t id = catalog_add_file(catalog, cursor_sized(c), true);
+        remark_totals_merge(&catalog->files.items[id].totals, c);
+    }
+}
+
+bool *catalog_receive(struct catalog *catalog)
+{
+    struct board *board = catalog->report->dataset->board;
+    uint32_t count = catalog_string_count(catalog);
+    bool *remarked = memory_zeroed(count, sizeof *remarked);
+    struct id_map keys = {0};
+    ARRAY(uint32_t) strings = {0}; // by id in `keys`
+    for (uint32_t id = 0; id < count; id++) {
+        remarked[id] =
+            id < interner_count(&catalog->remarks->strings) && catalog->function_totals[id].all;
+        if (board && catalog->roles.items[id] & (ROLE_FUNCTION | ROLE_IN_SHEET) &&
+            id_map_add(&keys, catalog_key(catalog, id)) == strings.count)
+            array_push(&strings, id);
+    }
+    for (struct letters letters = board_letters(board, LETTER_CATALOG, (struct buffer){0});
+         letters_next(&letters);) {
+        if (cursor_left(&letters.c))
+            receive_totals(catalog, &letters.c);
+        for (uint32_t id; cursor_left(&letters.c);)
+            if (id_map_find(&keys, cursor_uint(&letters.c, sizeof(uint64_t)), &id))
+                remarked[strings.items[id]] = true;
+    }
+    id_map_free(&keys);
+    array_free(&strings);
+    return remarked;
+}
+
+void catalog_encode_files(const struct catalog *catalog, struct buffer *out)
+{
+    remark_totals_encode(&catalog->totals, out);
+    buffer_add_uleb(out, catalog->files.count);
+    for (uint32_t id = 0; id < catalog->files.count; id++) {
+        const struct site_file *file = &catalog->files.items[id];
+        buffer_add_sized(out, interner_get(&catalog->paths, id));
+        buffer_add_ulebs(out, (uint64_t[]){file->sought, file->status, file->line_count}, 3);
+    }
+}
+
+void catalog_decode_files(struct catalog *catalog, struct cursor *c)
+{
+    struct interner own_paths = catalog->paths;
+    catalog->paths = (struct interner){0};
+    catalog->files.count = 0;
+    catalog->totals = (struct remark_totals){0};
+    remark_totals_merge(&catalog->totals, c);
+    catalog->has_hotness = catalog->totals.hottest > 0;
+    catalog->indexed = true;
+    for (size_t left = cursor_count(c, 4); left; left--) {
+        uint32_t id = interner_add(&catalog->paths, cursor_sized(c));
+        struct site_file file = {.sought = cursor_below(c, 2)};
+        file.status = (enum source_status)cursor_below(c, SOURCE_FOUND + 1);
+        file.line_count = cursor_uleb32(c);
+        if (id == catalog->files.count)
+            array_push(&catalog->files, file);
+    }
+    for (uint32_t id = 0;
+         catalog->file_of_string && id < interner_count(&catalog->remarks->strings); id++) {
+        uint32_t *file = &catalog->file_of_string[id];
+        if (*file != REMARK_NO_FILE &&
+            !interner_find(&catalog->paths, interner_get(&own_paths, *file), file))
+            fail_with(c->err, "the coordinator lacks one of a partition's files");
+    }
+    interner_free(&own_paths);
+}

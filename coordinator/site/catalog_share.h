@@ -1,0 +1,19 @@
+// What the catalogs of a build that is split tell one another.
+#pragma once
+
+#include "coordinator/site/catalog.h"
+
+// Before a meeting, once the remarks are in.
+void catalog_share(const struct catalog *catalog);
+
+// After it. The coordinator learns of all files and totals, and which of its sheets' functions have
+// remarks: `remarked` is by string, and the caller frees it.
+bool *catalog_receive(struct catalog *catalog);
+
+// After it, a partition learns which of its callees have pages.
+void catalog_take_pages(struct catalog *catalog);
+
+// The coordinator's files, once their sources are read, and totals. Decoding replaces those that
+// the catalog has.
+void catalog_encode_files(const struct catalog *catalog, struct buffer *out);
+void catalog_decode_files(struct catalog *catalog, struct cursor *c);

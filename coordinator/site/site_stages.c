@@ -1,0 +1,119 @@
+#include "coordinator/site/site_stages.h"
+
+enum { LISTS_PER_NARROWING = 16 };
+
+struct stages {
+    struct site_data *data;
+    struct board *board;
+    const struct reduce_farm *farm;
+    size_t slices_per_task;
+};
+
+static struct reduce_order *new_orders(const struct stages *stages, size_t count)
+{
+    const struct parcels *news = board_news(stages->board);
+    struct reduce_order *orders = memory_zeroed(count, sizeof *orders);
+    for (size_t i = 0; i < count; i++)
+        for (size_t at = 0; at < news->all.count; at++)
+            if (news->all.items[at].port == NEWS_SITE || news->all.items[at].port == NEWS_TOPICS)
+                array_push(&orders[i].inputs.all, news->all.items[at]);
+    return orders;
+}
+
+// Hands each parcel at the port to the order that its key names.
+static void route(const struct reduce_order *from, size_t from_count, enum port port,
+                  struct reduce_order *to, size_t to_count)
+{
+    for (size_t i = 0; i < from_count; i++) {
+        for (size_t at = 0; at < from[i].outputs.all.count; at++) {
+            struct parcel parcel = from[i].outputs.all.items[at];
+            if (parcel.port == port && parcel.key < to_count)
+                array_push(&to[parcel.key].inputs.all, parcel);
+        }
+    }
+}
+
+static void receive_slices(const struct stages *stages, const struct reduce_order *orders,
+                           size_t count)
+{
+    const struct depot *depot = stages->farm->depot;
+    struct buffer content = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct cursor c =
+            reduction_open(&(struct reduction){.inputs = orders[i].outputs, .depot = *depot},
+                           LETTER_SLICES, &content);
+        data_decode_slices(stages->data, &c);
+        stages->data->stamp += parts_receive(&orders[i].outputs, depot, stages->data->sink.folder);
+    }
+    buffer_free(&content);
+}
+
+static void announce_plan(const struct stages *stages, struct optional_number hottest)
+{
+    struct buffer news = {0};
+    buffer_add_ulebs(&news, (uint64_t[]){stages->slices_per_task - 1, hottest.given, hottest.value},
+                     3);
+    data_plan_encode(stages->data, &news);
+    board_announce(stages->board, NEWS_SITE, buffer_bytes(&news));
+    buffer_free(&news);
+}
+
+static void digest_files(const struct stages *stages, const struct reduce_order *slicers,
+                         size_t slicer_count)
+{
+    size_t count = stages->data->plan.digested_files.ids.count;
+    struct reduce_order *orders = new_orders(stages, count);
+    for (size_t i = 0; i < count; i++)
+        buffer_add_uleb(&orders[i].terms, i);
+    route(slicers, slicer_count, PORT_FILE_DIGEST, orders, count);
+    stages->farm->run(stages->farm, "digest", orders, count);
+    receive_slices(stages, orders, count);
+    reduce_orders_free(orders, count);
+}
+
+// Takes over the orders.
+static void narrow(const struct stages *stages, struct reduce_order *orders, size_t count,
+                   struct site_candidates *candidates)
+{
+    while (count > 1) {
+        size_t fewer = number_divide_up(count, LISTS_PER_NARROWING);
+        struct reduce_order *next = new_orders(stages, fewer);
+        for (size_t i = 0; i < count; i++) {
+            route(&orders[i], 1, PORT_ORDER_DIGEST, &next[i / LISTS_PER_NARROWING], 1);
+            route(&orders[i], 1, PORT_HOTTEST, &next[i / LISTS_PER_NARROWING], 1);
+        }
+        stages->farm->run(stages->farm, "narrow", next, fewer);
+        reduce_orders_free(orders, count);
+        orders = next;
+        count = fewer;
+    }
+    const struct parcels none = {0}, *lists = count ? &orders->outputs : &none;
+    rows_unpack(&candidates->of_orders, stages->data->catalog, lists, PORT_ORDER_DIGEST,
+                stages->farm->depot);
+    rows_unpack(&candidates->hottest, stages->data->catalog, lists, PORT_HOTTEST,
+                stages->farm->depot);
+    reduce_orders_free(orders, count);
+}
+
+void site_stages_run(struct site_data *data, struct optional_number hottest,
+                     struct site_candidates *candidates)
+{
+    struct board *board = data->catalog->report->dataset->board;
+    const struct reduce_farm *farm = board_farm(board);
+    uint64_t rows = reduce_rows_per_task(farm, data->catalog->totals.all, data->plan.grain);
+    struct stages stages = {data, board, farm,
+                            number_max(1, rows * data->plan.grain / REMARKS_PER_SLICE)};
+    announce_plan(&stages, hottest);
+    board_meet(board);
+    size_t partition_count,
+        count = number_divide_up(data_remark_slices(data), stages.slices_per_task);
+    const struct reduce_order *partitions = board_last_orders(board, &partition_count);
+    receive_slices(&stages, partitions, partition_count);
+
+    struct reduce_order *slicers = new_orders(&stages, count);
+    route(partitions, partition_count, PORT_ROWS, slicers, count);
+    farm->run(farm, "slices", slicers, count);
+    receive_slices(&stages, slicers, count);
+    digest_files(&stages, slicers, count);
+    narrow(&stages, slicers, count, candidates);
+}
