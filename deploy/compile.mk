@@ -66,7 +66,7 @@ $(BUILD)/libunit.a: $(OBJECTS) $(UNIT_SUPPORT:%.c=$(BUILD)/%.o)
 	@rm -f $@
 	@ar rcsT $@ $^
 
-$(UNIT_TESTS): %: %.o $(BUILD)/libunit.a
+$(UNIT_TESTS) $(BUILD)/tests/bench/simulate: %: %.o $(BUILD)/libunit.a
 	@echo "link    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
 

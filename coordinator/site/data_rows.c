@@ -27,10 +27,10 @@ struct row_writer {
     struct id_map named_files; // by those
 };
 
-static void use_string(struct row_writer *writer, uint32_t id)
+// An indexed report's ids are long, so its messages count in a list of their own.
+static uint64_t use_string(struct row_writer *writer, uint32_t id)
 {
-    if (writer->own_strings)
-        id_map_add(&writer->strings, id);
+    return writer->own_strings ? id_map_add(&writer->strings, id) : id;
 }
 
 // 0 for no place, or 1 + the file, and then the line and column.
@@ -120,10 +120,8 @@ static void add_filler(struct row_writer *writer, uint32_t id)
     unsigned roles = !(catalog->roles.items[argument->key] & ROLE_NAMING_KEY) ? 0
                      : catalog_has_page(catalog, argument->value)             ? IS_SYMBOL | HAS_PAGE
                                                                               : IS_SYMBOL;
-    part_add_number(&writer->part,
-                    catalog_written_id(catalog, argument->value) << ROLE_BITS | roles);
+    part_add_number(&writer->part, use_string(writer, argument->value) << ROLE_BITS | roles);
     add_place(writer, argument->place, &writer->named_files);
-    use_string(writer, argument->value);
 }
 
 // Its form and then its fillers. Each is counted back from the newest, and spelled out if new.
@@ -145,12 +143,8 @@ static void add_message(struct row_writer *writer, const struct remark_message *
     part_add_number(&writer->part, back);
     if (!back) {
         part_add_number(&writer->part, message->count);
-        for (size_t at = 0; at < message->count; at++) {
-            part_add_number(&writer->part,
-                            form[at] ? 1 + catalog_written_id(writer->catalog, form[at] - 1) : 0);
-            if (form[at])
-                use_string(writer, form[at] - 1);
-        }
+        for (size_t at = 0; at < message->count; at++)
+            part_add_number(&writer->part, form[at] ? 1 + use_string(writer, form[at] - 1) : 0);
     }
     for (size_t at = 0; at < message->count; at++)
         if (!form[at])
@@ -167,6 +161,16 @@ static void add_messages(struct row_writer *writer)
     for (size_t i = 0; i < writer->messages.keys.count; i++)
         add_message(writer, message_at(writer, i));
     data_add_file_records(&writer->part, writer->catalog, &writer->named_files);
+    if (!writer->own_strings)
+        return;
+    struct part list = {0};
+    part_add_number(&list, writer->strings.keys.count);
+    for (size_t i = 0; i < writer->strings.keys.count; i++)
+        part_add_number(
+            &list, catalog_written_id(writer->catalog, (uint32_t)writer->strings.keys.items[i]));
+    buffer_add(&list.numbers, buffer_bytes(&writer->part.numbers));
+    buffer_free(&writer->part.numbers);
+    writer->part.numbers = list.numbers;
 }
 
 // A search looks at a message as one text. Most seams between its arguments were just seen.

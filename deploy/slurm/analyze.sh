@@ -46,8 +46,8 @@ find_memory() {
         sed -n 's/^ *Nodes=\([^ ]*\) CPU_IDs=[^ ]* Mem=\([0-9]*\).*/\1 \2/p')
 }
 
-# Takes the coordinator's CPUs and memory out of its node's. Its merge keeps up with about one worker
-# for each of its CPUs. One worker always stays beside it, so that the run outlives all other nodes.
+# Takes the coordinator's CPUs and memory out of its node's. It merges all but the remarks
+# itself. One worker always stays beside it, so that the run outlives all other nodes.
 set_coordinator_aside() {
     local home=$SLURMD_NODENAME share
     OPTMILL_CPUS=$(max 1 "$(min $((${cpus[$home]} - 1)) $(((all_cpus + 1) / 2)))")
@@ -59,9 +59,10 @@ set_coordinator_aside() {
         fail "the job has ${memory[$home]} MB on $home: too little for the coordinator's" \
             "$share MB and a worker's $LEAST_MB MB; raise --mem"
     memory[$home]=$((${memory[$home]} - share))
+    bound=$share
 }
 
-# Fills `placement`.
+# Fills `placement`, and lowers `bound` to the memory that any one worker has.
 place_workers() {
     local node workers most
     most=$(min $MOST_WORKERS_ON_A_NODE $((MOST_WORKERS / ${#nodes[@]})))
@@ -70,6 +71,7 @@ place_workers() {
         if ((${memory[$node]})); then
             ((${memory[$node]} >= LEAST_MB)) || continue
             workers=$(min "$workers" "$(max 1 $((${memory[$node]} / ${OPTMILL_WORKER_MB:-256})))")
+            bound=$(min "${bound:-${memory[$node]}}" $((${memory[$node]} / workers)))
         fi
         placement+=("--slurm-node=$node:$workers:${memory[$node]}")
     done
@@ -84,7 +86,7 @@ for setting in OPTMILL_COORDINATOR_MB OPTMILL_WORKER_MB; do
 done
 
 declare -A cpus memory
-nodes=() placement=() all_cpus=0
+nodes=() placement=() all_cpus=0 bound=''
 while read -r node count; do
     nodes+=("$node")
     cpus[$node]=$count
@@ -99,4 +101,4 @@ echo "optmill: the coordinator has $OPTMILL_CPUS of the CPUs on $SLURMD_NODENAME
 # srun would take these for the size of each step.
 unset SLURM_MEM_PER_CPU SLURM_MEM_PER_NODE SLURM_MEM_PER_GPU
 unset SLURM_CPUS_PER_TASK SRUN_CPUS_PER_TASK SLURM_TRES_PER_TASK
-exec optmill analyze "${placement[@]}" "$@"
+exec optmill analyze "${placement[@]}" ${bound:+"--memory=${bound}M"} "$@"

@@ -1,9 +1,11 @@
 """The remark files that the benchmarks read."""
 import json
 import re
+import runpy
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from harness import CORPUS, OPTMILL, SHARED, corpus, scratch
 
@@ -50,6 +52,30 @@ def tenfold():
         return None
     return made_once("gtest-unique-10", lambda folder: subprocess.run(
         [sys.executable, maker, corpus("gtest") / "build", folder, "10"], check=True))
+
+
+def hundred_million():
+    """206 such copies, compressed: 192 GB of remarks in 5 GB. None without the shared folder."""
+    maker = SHARED / "corpus/make-unique"
+    if not maker.exists():
+        return None
+    unique = runpy.run_path(str(maker))
+
+    def add_copy(template, target, tag):
+        target.parent.mkdir(exist_ok=True)
+        subprocess.run(["zstd", "-1", "-q", "--single-thread", "-o", target], check=True,
+                       input=template.replace(unique["MARK"], tag.encode()))
+
+    def fill(folder):
+        tags = [unique["TAG"].format(copy) for copy in range(206)]
+        with ThreadPoolExecutor(2) as pool:
+            for path in gtest_files():
+                template = unique["make_template"](path.read_bytes())
+                for job in [pool.submit(add_copy, template, folder / tag / f"{path.name}.zst", tag)
+                            for tag in tags]:
+                    job.result()
+
+    return made_once("gtest-unique-206", fill)
 
 
 def small_files():

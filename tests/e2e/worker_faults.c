@@ -5,6 +5,8 @@
 //   slow     waits a quarter of a second
 //   held     creates the file "holding-NODE-PID", with its Slurm node, and waits for the file
 //            "released". Meanwhile the file "swell-PID" makes it take 600 MB
+// A file that it writes in the work folder counts as named WORK_FAULT, if its number is
+// WORK_FAULT_FROM or more.
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -56,6 +58,10 @@ int open_with_faults(const char *path, int flags, ...) __asm__("open64");
 int open_with_faults(const char *path, int flags, ...)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *from = getenv("WORK_FAULT_FROM"), *fault = getenv("WORK_FAULT");
+    if (from && fault && strstr(path, "/optmill-work-") && flags & O_CREAT &&
+        strtoull(name, NULL, 10) >= strtoull(from, NULL, 10))
+        name = fault;
     if (is_worker()) {
         if (strstr(name, "poison") || (strstr(name, "once") && create("died")))
             raise(SIGKILL);

@@ -105,6 +105,8 @@ class MessageSlice {
     constructor(part) {
         learnFiles(part);
         this.part = part;
+        /** In an indexed report, the strings that its numbers stand for. */
+        this.strings = manifest.index && part.list().map(stringId);
         /**
          * For each argument 1 + its string, or 0 for a gap.
          * @type {number[][]}
@@ -130,7 +132,7 @@ class MessageSlice {
             this.starts[message] = at;
             const form = this.forms.length - part.number();
             if (form === this.forms.length) {
-                this.forms.push(part.list().map((wording) => wording && 1 + stringId(wording - 1)));
+                this.forms.push(part.list().map((wording) => wording && 1 + this.idOf(wording - 1)));
                 gapCounts.push(this.forms[form].filter((wording) => !wording).length);
             }
             this.codes[at++] = form;
@@ -138,12 +140,17 @@ class MessageSlice {
         }
     }
 
+    /** @param {number} number */
+    idOf(number) {
+        return this.strings ? this.strings[number] : number;
+    }
+
     readFiller() {
         const { part, values } = this,
             filler = values.length - part.number();
         if (filler === values.length) {
             this.offsets.push(part.at);
-            values.push(stringId(Math.floor(part.number() / ROLES)));
+            values.push(this.idOf(Math.floor(part.number() / ROLES)));
             if (part.number()) {
                 part.number();
                 part.number();

@@ -1,0 +1,91 @@
+"""Builds that outgrow --memory: five and a hundred million remarks. Needs 35 GB of disk."""
+import filecmp
+import sys
+import time
+from contextlib import closing
+
+import prediction
+from bench_farm import free_port, running, summary
+from bench_site import first_answer, opening_time, within
+from bench_snapshot import QUESTIONS, peak_of
+from harness import OPTMILL, ROOT, finish, peaks, scratch, seconds, start
+from remark_inputs import analyze, hundred_million, remark_counts, tenfold
+
+sys.path.append(str(ROOT / "tests/e2e"))
+from browser import Browser  # noqa: E402
+
+
+def bounded(results, what, command, limit):
+    """Returns the seconds that it took."""
+    began = time.perf_counter()
+    coordinator, *workers = peaks(command, pause=0.05)
+    took = time.perf_counter() - began
+    results.under(f"{what}, in {took:.1f} s: the coordinator", coordinator, limit)
+    results.under("its largest worker", max(workers), limit)
+    return took
+
+
+def same_reports(one, other):
+    names = [[path.relative_to(out) for path in sorted(out.rglob("*")) if path.is_file() and
+              path.relative_to(out).parts[0] not in ("run", ".optmill-files")] for out in (one, other)]
+    return names[0] == names[1] and filecmp.cmpfiles(one, other, names[0], False)[0] == names[0]
+
+
+def measure_share(results, folder):
+    """With remote workers that share the inputs and the work folder."""
+    endpoint, keys, out = f"tcp://127.0.0.1:{free_port()}", folder / "keys", folder / "farm"
+    finish(start([OPTMILL, "keygen", keys]), (0,))
+    with running(OPTMILL, "worker", "--connect", endpoint, "-j2", "--key", keys / "worker.key",
+                 "--root", tenfold(), "--work-dir", folder):
+        finish(start(analyze(tenfold(), out, "-j0", "--listen", endpoint, "--min-workers=2", "--key",
+                             keys / "coordinator.key", "--work-dir", folder)), (0,))
+    own = prediction.coordinator_seconds(out)
+    share = own / (own + sum(map(prediction.cpu_us, summary(out)["workers"])) / 1e6)
+    results.check("the coordinator's share of all CPU time, on a farm", f"{share:.1%}", "5%",
+                  share <= 0.05)
+
+
+def measure_five_million(results):
+    folder = scratch("split")
+    whole = seconds(analyze(tenfold(), folder / "whole"), runs=3)
+    results.note("5 million remarks, held whole", f"{whole:.1f} s")
+    bounded(results, "with --memory 256M",
+            analyze(tenfold(), folder / "split", "--memory=256M", "--work-dir", folder), 256 << 20)
+    same = same_reports(folder / "whole", folder / "split")
+    results.check("its reports", "the same" if same else "others", "the same", same)
+    measure_share(results, folder)
+
+    cached = analyze(tenfold(), folder / "whole", "--cache", folder / "cache")
+    cold = seconds(cached, runs=1)
+    results.faster("a second night with a cache, with no file changed", seconds(cached, runs=1), cold, 5)
+
+
+def measure_hundred_million(results):
+    folder, build = scratch("split"), hundred_million()
+    out, small = folder / "report", folder / "small"
+    flags = "--memory=2G", "--work-dir", folder
+    brief = seconds([*analyze(build / "c00000", small, *flags), build / "c00001"])
+    took = bounded(results, "100 million remarks with --memory 2G", analyze(build, out, *flags), 2e9)
+    growth = took / remark_counts(out)["unique"] / (brief / remark_counts(small)["unique"])
+    results.check(f"time for each of {remark_counts(out)['unique']:,} remarks, against one of "
+                  f"{remark_counts(small)['unique']:,}", f"{growth:.2f} times", "1.5 times", growth <= 1.5)
+    prediction.describe(results, out)
+    prediction.predict(results, out, 10)
+
+    for what, question in QUESTIONS.items():
+        command = [OPTMILL, "query", out, question]
+        results.under(f"query for {what}, in {seconds(command):.3f} s", peak_of(command), 64e6)
+    with closing(Browser(logs=False)) as browser:
+        within(results, "its first page", opening_time(browser, out / "index.html"), 1)
+    for word in "VerifyAndClearExpectationsLocked", "allocator", "zebra":
+        within(results, f"a first search, for {word}",
+               first_answer(out / "index.html", f"#/search?q={word}")[0], 1)
+
+
+def measure(results):
+    if not tenfold():
+        results.note("large builds", "skipped, as the shared reference folder is missing")
+        return
+    measure_five_million(results)
+    measure_hundred_million(results)
+    scratch("split")

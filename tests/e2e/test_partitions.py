@@ -1,0 +1,256 @@
+"""A build that is split into partitions gives the reports of one that is held whole."""
+import json
+import os
+import shutil
+import signal
+import unittest
+from collections import Counter
+
+import random_program
+from farm_support import FarmCase, wait_until, with_faults
+from remark_support import real_build
+from site_support import remark
+from support import DATA, OPTMILL, RELEASE, report_files
+from test_faults import CAN_MOUNT
+
+# A build of 256 remarks then counts as large.
+FINE = {"OPTMILL_GRAIN": "2048"}
+ALL_FORMATS = "--format=html,json,text,sarif,markdown"
+SPLIT = ["--memory=256M", "--work-dir=work"]
+
+
+class SplitCase(FarmCase):
+    def run_whole(self, *arguments, command="analyze", **options):
+        self.optmill(command, *arguments, "-o", "local", "--memory=1T", env={**os.environ, **FINE},
+                     **options)
+        self.assertEqual(self.tasks("local")["merge"], 0)
+
+    def run_split(self, *arguments, command="analyze", env=os.environ, **options):
+        return self.optmill(command, *SPLIT, *arguments, "-o", "out", env={**env, **FINE}, **options)
+
+    def tasks(self, out="out"):
+        return Counter(json.loads(line)["kind"] for stream in (self.dir / out).glob("run/worker-*")
+                       for line in stream.read_text().splitlines())
+
+    def assert_cleaned(self):
+        self.assertEqual(list((self.dir / "work").iterdir()), [])
+
+    def assert_splits_alike(self, *arguments, **options):
+        self.run_whole(*arguments, **options)
+        self.run_split(*arguments, **options)
+        self.assertGreater(self.tasks()["merge"], 2)
+        self.assert_same_as_local()
+        self.assert_cleaned()
+
+    def report(self):
+        return json.loads((self.dir / "out/report.json").read_text())
+
+
+class SameReports(SplitCase):
+    def test_random_programs(self):
+        for seed in range(6):
+            with self.subTest(seed):
+                random_program.write(self.dir / f"build{seed}", seed, hot=seed % 2)
+                self.assert_splits_alike(f"build{seed}", ALL_FORMATS, "--max-findings=9999")
+                self.assertTrue(all(self.report()["triage"]["missed_remarks"][fate] for fate in
+                                    ("reported", "made_good", "superseded", "nothing_to_do")))
+
+    def test_any_number_of_partitions(self):
+        random_program.write(self.dir / "build", 7)
+        self.run_whole("build")
+        counts = set()
+        for flags in ["--memory=4G", "-j1"], ["-j5"], ["--memory=1M"]:
+            self.optmill("analyze", "build", "-o", "out", "--listen", self.endpoint, *SPLIT, *flags,
+                         env={**os.environ, **FINE})
+            self.assert_same_as_local()
+            counts.add((self.tasks()["merge"], self.tasks()["slices"]))
+        self.assertEqual(len(counts), 3)
+
+    def real(self):
+        shutil.copytree(real_build(), self.dir / "build")
+        shutil.copytree(DATA / "bitstream", self.dir / "build/bitstream")
+        random_program.write(self.dir / "build/more", 8)
+
+    def test_a_real_build_with_objects_traces_and_damage(self):
+        self.real()
+        self.write("build/torn.opt.yaml", remark("a.c", 1) + "--- !Missed\nPass: [\n")
+        self.assert_splits_alike("build", ALL_FORMATS, status=3)
+
+    def test_filters_and_ownership(self):
+        self.real()
+        for flags in (["--pass=inline,gvn", "--exclude-path=shared", "--third-party=src/deep"],
+                      ["--function=std::", "--project-code=/usr/include"], ["--text=no such words"]):
+            with self.subTest(flags):
+                self.assert_splits_alike("build", *flags, status=None)
+
+    def test_opt_viewer(self):
+        random_program.write(self.dir / "build", 9, hot=True)
+        self.assert_splits_alike("build", "--filter=l", "--max-hottest-remarks-on-index=300",
+                                 command="opt-viewer")
+
+    def test_a_snapshot(self):
+        random_program.write(self.dir / "build", 10)
+        self.optmill("analyze", "build", "-o", "first", env={**os.environ, **FINE})
+        self.assert_splits_alike("first")
+        self.assertEqual((self.dir / "out/results.optmill").read_bytes(),
+                         (self.dir / "first/results.optmill").read_bytes())
+        self.assertEqual(self.query("out", "--function=^m1"), self.query("build", "--function=^m1"))
+
+    def test_hotness_from_a_profile_of_hashed_names(self):
+        random_program.write(self.dir / "build", 11)
+        self.write("build/9.opt.yaml", remark(
+            "src/a.c", 12, "m3", ("Callee", "f2"), " at callsite ", "f1", ":", ("Line", "2"),
+            kind="Passed", topic="inline/Inlined"))
+        self.optmill("profdata", "merge", "--sample", "--extbinary", "--use-md5", "-o", "build/run.prof",
+                     self.write("named.prof", "f1:700:3\n 2: 700\nm3:40:3\n 1: 40\n"))
+        self.assert_splits_alike("build")
+        self.assertEqual(self.report()["triage"]["ranked_by"], "profile")
+        self.assertEqual([(row["function"], row["line"], row["samples"])
+                          for row in self.query("out", "--table=hot_lines")][0], ("f1", 12, 700))
+
+    def test_a_giant_function_and_a_giant_line(self):
+        for part in range(8):
+            self.write(f"build/{part}.opt.yaml", "".join(
+                remark("big.c", line % 50, "giant", f"cost {part} {line}") +
+                remark("giant.h", 7, f"f{part}_{line}", ("Callee", "g"), hotness=line % 9)
+                for line in range(120)))
+        self.assert_splits_alike("build")
+        self.assertEqual(self.tasks()["digest"], 2)
+
+    def test_what_must_be_whole_is_not_split(self):
+        random_program.write(self.dir / "build", 12)
+        for arguments in ([DATA / "crates/built"], ["--demangler=cat"], ["--baseline=build"]):
+            with self.subTest(arguments):
+                self.run_whole("build", *arguments)
+                self.run_split("build", *arguments)
+                self.assertEqual(self.tasks()["merge"], 0)
+                self.assert_same_as_local()
+
+
+class Faults(SplitCase):
+    def setUp(self):
+        super().setUp()
+        random_program.write(self.dir / "build", 13)
+        self.run_whole("build")
+
+    def faulty(self, fault, attempt):
+        return {**with_faults(), **FINE, "WORK_FAULT": fault, "WORK_FAULT_FROM": str(attempt)}
+
+    def last_night(self):
+        self.optmill("analyze", "build/0.opt.yaml", "-o", "out")
+        return report_files(self.dir / "out")
+
+    def test_a_worker_is_killed_in_any_stage(self):
+        self.run_split("build")
+        last = self.summary()["tasks"]
+        for attempt in range(10, last, last // 6):
+            with self.subTest(attempt):
+                self.run_split("build", env=self.faulty("once", attempt))
+                (self.dir / "died").unlink()
+                self.assertEqual(self.summary()["retries"], 1)
+                self.assert_same_as_local()
+                self.assert_cleaned()
+
+    def test_a_task_that_kills_every_worker_ends_the_run(self):
+        before = self.last_night()
+        done = self.run_split("build", env=self.faulty("poison", 30), status=2)
+        self.assertRegex(done.stderr, r'the task "\w+" failed 3 times: .*[Kk]illed')
+        self.assertEqual(report_files(self.dir / "out"), before)
+        self.assert_cleaned()
+
+    def test_a_signal_in_mid_reduce(self):
+        before = self.last_night()
+        run = self.start(OPTMILL, "analyze", "build", "-o", "out", *SPLIT,
+                         env=self.faulty("stall", 30))
+        wait_until((self.dir / "stalled").exists, "a reduce task")
+        self.assertTrue(list(self.dir.glob("work/optmill-work-*/*")))
+        run.process.send_signal(signal.SIGTERM)
+        run.finish(-signal.SIGTERM)
+        self.assertEqual(report_files(self.dir / "out"), before)
+        self.assert_cleaned()
+
+    def test_a_damaged_work_folder_is_noticed(self):
+        before = self.last_night()
+        run = self.start(OPTMILL, "analyze", "build", "-o", "out", *SPLIT, "-j1",
+                         env=self.faulty("held", 30))
+        wait_until(lambda: list(self.dir.glob("holding-*")), "a reduce task")
+        for path in self.dir.glob("work/*/*"):
+            path.write_bytes(bytes(path.stat().st_size))
+        self.write("released", "")
+        self.assertRegex(run.finish(2), r"the work folder's file \d+ is damaged")
+        self.assertEqual(report_files(self.dir / "out"), before)
+
+    @unittest.skipUnless(CAN_MOUNT, "this user may not mount a file system")
+    def test_a_full_work_folder(self):
+        before = self.last_night()
+        for room in "4K", "300K", "900K":
+            script = f"""mkdir -p work && mount -t tmpfs -o size={room} none work
+                "$0" analyze build -o out {" ".join(SPLIT)}; status=$?
+                ls work; exit $status"""
+            done = self.optmill("-rm", "sh", "-c", script, OPTMILL, program="unshare", status=2,
+                                env={**os.environ, **FINE})
+            self.assertRegex(done.stderr, r"/work/.*No space left on device \(--work-dir\)")
+            self.assertEqual(done.stdout, "")
+            self.assertEqual(report_files(self.dir / "out"), before)
+
+    def test_a_work_folder_that_cannot_be_made(self):
+        self.write("work", "a file")
+        self.assertRegex(self.run_split("build", status=2).stderr, r"work: .*\(--work-dir\)")
+
+
+class Farm(SplitCase):
+    def setUp(self):
+        super().setUp()
+        random_program.write(self.dir / "build", 14, hot=True)
+        (self.dir / "work").mkdir()
+        self.run_whole("build")
+
+    def farm(self):
+        return self.coordinator("build", "--work-dir=work", "--min-workers=2",
+                                env={**os.environ, **FINE})
+
+    def fetched_by_reducers(self, name):
+        tasks = [json.loads(line) for stream in self.dir.glob(f"out/run/worker-{name}*")
+                 for line in stream.read_text().splitlines()]
+        reducing = [task for task in tasks if task["kind"] != "remarks-yaml"]
+        self.assertTrue(reducing and all(task["phases"]["read"]["cpu_us"] for task in reducing))
+        return sum(task["fetched_bytes"] for task in reducing)
+
+    def test_one_worker_shares_the_work_folder_and_one_does_not(self):
+        run = self.farm()
+        workers = [self.worker("--name=near", "--work-dir=work"), self.worker("--name=far")]
+        for process in run, *workers:
+            process.finish()
+        self.assert_same_as_local()
+        self.assert_cleaned()
+        self.assertEqual(self.fetched_by_reducers("near"), 0)
+        self.assertGreater(self.fetched_by_reducers("far"), 0)
+
+    def test_another_takes_over_from_a_worker_that_hangs(self):
+        run = self.farm()
+        self.worker("--work-dir=work", "--name=hangs",
+                    env={**with_faults(), "WORK_FAULT": "stall", "WORK_FAULT_FROM": "20"})
+        self.worker("--name=far")
+        run.finish()
+        self.assertTrue((self.dir / "stalled").exists())
+        self.assertGreater(self.summary()["reissues"], 0)
+        self.assert_same_as_local()
+        self.assert_cleaned()
+
+
+class Memory(SplitCase):
+    def test_a_small_build_needs_no_work_folder(self):
+        self.small_build()
+        done = self.optmill("analyze", "build", *SPLIT, program=RELEASE)
+        self.assertFalse((self.dir / "work").exists())
+        self.assertNotIn("--memory", done.stderr)
+
+    def test_a_bound_that_was_not_kept_is_said(self):
+        self.small_build()
+        self.assertRegex(self.optmill("query", "build", "--memory=1M").stderr,
+                         r"warning: a process held \d+ MiB, which is more than --memory 1M")
+
+    def test_a_size_that_is_none(self):
+        for size in "", "0", "2GB", "-1", "much":
+            self.assertIn("--memory takes a size such as 512M or 2G",
+                          self.optmill("analyze", ".", f"--memory={size}", status=2).stderr)
