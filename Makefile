@@ -11,7 +11,7 @@
 
 PREFIX ?= /usr/local
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g -flto=auto
 PYTHON ?= /usr/bin/python3
 FUZZ_SECONDS ?= 600
 VERSION := $(shell sed -n 's/^.define OPTMILL_VERSION "\(.*\)"/\1/p' coordinator/cli/help.h)

@@ -18,6 +18,9 @@ enum { MAX_SKIPPED_LISTED = 20 };
 // A build of SMALL_BUILD_ROWS has about this weight.
 #define SMALL_BUILD_WEIGHT (128 * MIB)
 
+// Four times GoogleTest's. With more input than that, to begin merging here would be wasted.
+enum { MOST_BYTES_PER_WEIGHT = 32 };
+
 #define PATH_LIST_MAX_SIZE (1 * GIB)
 
 #define FIELD(name) offsetof(struct pipeline_settings, name)
@@ -161,13 +164,17 @@ static bool read_in_workers(struct pipeline *pipeline, struct interrupt *interru
     return ok;
 }
 
-// The rest of the memory is for the other tables and the reports. On a farm, all that is not small
+// Half of the memory is left for the other tables and the reports. On a farm, all that is not small
 // is split, since the coordinator would keep the workers waiting.
 static void allow_spilling(struct pipeline *pipeline)
 {
-    uint64_t share = pipeline->farm.listen ? 0 : pipeline->farm.memory / 2;
+    uint64_t share = pipeline->farm.listen ? 0 : pipeline->farm.memory / 2, size = 0;
+    uint64_t limit = number_max(share, SMALL_BUILD_WEIGHT) / grain_of_run();
+    const struct input *inputs = pipeline->found.inputs.items;
+    for (size_t i = 0; i < pipeline->found.inputs.count; i++)
+        size += KIND_BIT(inputs[i].kind) & REMARK_KINDS ? input_part_size(&inputs[i]) : 0;
     pipeline->merged.spill.depot = &pipeline->work.depot;
-    pipeline->merged.spill.limit = number_max(share, SMALL_BUILD_WEIGHT) / grain_of_run();
+    pipeline->merged.spill.limit = size / MOST_BYTES_PER_WEIGHT > limit ? 0 : limit;
 }
 
 static bool run_reduce_tasks(const struct reduce_farm *farm, const char *reducer,
@@ -298,12 +305,12 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     if (error_is_set(&err) || !reserve_descriptors(number_max(jobs.value, pipeline->threads)) ||
         !gather_paths(pipeline, request, call))
         return false;
-    if (request->may_split)
-        allow_spilling(pipeline);
 
     pipeline->search = plan_search(pipeline, request, call->arena);
     discover(&pipeline->found, &pipeline->search, &pipeline->merged);
     run_log_end_stage(&pipeline->log, "discover");
+    if (request->may_split)
+        allow_spilling(pipeline);
 
     size_t used = load_snapshots(pipeline, request, &pipeline->found);
     pipeline->read_snapshot = pipeline->found.snapshots.count;

@@ -39,7 +39,7 @@ bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes
 {
     struct spill *spill = &merged->spill;
     const struct remark_table *remarks = merged->tables[TABLE_REMARKS];
-    if (table == TABLE_REMARKS && spill->depot && remarks->merge->weight > spill->limit) {
+    if (table == TABLE_REMARKS && spill->depot && remarks->merge->weight >= spill->limit) {
         table_set_add_spilled(merged, spill->depot->store(spill->depot, 0, 0, segment),
                               origin->inputs);
         return true;

@@ -16,6 +16,7 @@ struct row_writer {
     struct slice *slice;
     struct part part;
     struct id_map messages, functions, files, topics;
+    uint32_t last_function; // in `functions`
     bool own_strings;
     struct id_map strings;
 
@@ -67,8 +68,10 @@ static void add_remark(struct row_writer *writer, size_t at)
     struct part *part = &writer->part;
     part_add_number(part, remark->topic);
     // Both are counted back from the newest, since most are new or recent.
-    size_t known = writer->functions.keys.count,
-           back = known - id_map_add(&writer->functions, remark->function);
+    size_t known = writer->functions.keys.count;
+    if (!known || remark->function != writer->functions.keys.items[writer->last_function])
+        writer->last_function = id_map_add(&writer->functions, remark->function);
+    size_t back = known - writer->last_function;
     part_add_number(part, back);
     if (!back)
         part_add_number(part, catalog_written_id(catalog, remark->function));

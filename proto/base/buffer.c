@@ -9,7 +9,8 @@
 
 void buffer_grow(struct buffer *buffer, size_t extra)
 {
-    buffer->capacity = number_max(number_add(buffer->size + 64, extra), buffer->capacity * 2);
+    uint64_t wanted = number_max(number_add(buffer->size + 64, extra), buffer->capacity * 2);
+    buffer->capacity = number_min(wanted, PTRDIFF_MAX);
     buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
 }
 

@@ -119,6 +119,20 @@ static void extract_source(struct extract *extract, struct remark_source source)
     array_push(&extract->segment.sources, source);
 }
 
+// Rows of one function lie all over the table. Each step to a row's content is fetched so far
+// ahead.
+static inline __attribute__((always_inline)) void prefetch_rows(const struct remark_table *table,
+                                                                const uint32_t *rows, size_t left)
+{
+    enum { ROWS_AHEAD = 24, MESSAGES_AHEAD = 16, ARGUMENTS_AHEAD = 8 };
+    if (left <= ROWS_AHEAD)
+        return;
+    __builtin_prefetch(&table->rows.items[rows[ROWS_AHEAD]]);
+    __builtin_prefetch(&table->messages.items[table->rows.items[rows[MESSAGES_AHEAD]].message]);
+    __builtin_prefetch(
+        table->messages.items[table->rows.items[rows[ARGUMENTS_AHEAD]].message].arguments);
+}
+
 void remark_extract_rows(const struct remark_table *table, const uint32_t *rows, size_t count,
                          unsigned besides, struct buffer *out)
 {
@@ -131,8 +145,10 @@ void remark_extract_rows(const struct remark_table *table, const uint32_t *rows,
     };
     for (uint32_t i = 0; besides & EXTRACT_ALL_TOPICS && i < table->topics.count; i++)
         extract_topic(&extract, i);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        prefetch_rows(table, rows + i, count - i);
         extract_row(&extract, table->rows.items[rows[i]]);
+    }
     for (size_t i = 0; besides & EXTRACT_SOURCES && i < table->sources.count; i++)
         extract_source(&extract, table->sources.items[i]);
     remark_segment_encode(&extract.segment, out);
