@@ -4,18 +4,27 @@
 
 #include "coordinator/names/namesakes.h"
 #include "coordinator/site/id_list.h"
+#include "proto/base/renumbering.h"
 #include "proto/base/sort.h"
+
+struct known_ids {
+    struct renumbering numbers;
+    uint32_t count;
+};
 
 struct packer {
     const struct catalog *catalog;
     struct buffer *out;
-    struct id_map strings, arguments, messages;
+    struct known_ids strings, arguments, messages;
 };
 
 // Whether it is new.
-static bool pack_reference(struct packer *packer, struct id_map *known, uint32_t id)
+static bool pack_reference(struct packer *packer, struct known_ids *known, uint32_t id)
 {
-    size_t count = known->keys.count, back = count - id_map_add(known, id);
+    uint32_t *number = renumbering_at(&known->numbers, id);
+    uint32_t back = *number ? known->count + 1 - *number : 0;
+    if (!back)
+        *number = ++known->count;
     buffer_add_uleb(packer->out, back);
     return !back;
 }
@@ -78,17 +87,25 @@ static void pack_row(struct packer *packer, size_t row)
     pack_message(packer, remark->message);
 }
 
+static struct packer packer_new(const struct catalog *catalog, bool has_spans, struct buffer *out)
+{
+    buffer_add_byte(out, has_spans);
+    return (struct packer){catalog, out,
+                           .strings.numbers = renumbering_for(catalog_string_count(catalog)),
+                           .arguments.numbers = renumbering_for(catalog->remarks->arguments.count),
+                           .messages.numbers = renumbering_for(catalog->remarks->messages.count)};
+}
+
 static void packer_free(struct packer *packer)
 {
-    id_map_free(&packer->strings);
-    id_map_free(&packer->arguments);
-    id_map_free(&packer->messages);
+    renumbering_free(&packer->strings.numbers);
+    renumbering_free(&packer->arguments.numbers);
+    renumbering_free(&packer->messages.numbers);
 }
 
 void row_pack_range(const struct catalog *catalog, size_t first, size_t end, struct buffer *out)
 {
-    struct packer packer = {catalog, .out = out};
-    buffer_add_byte(out, false);
+    struct packer packer = packer_new(catalog, false, out);
     for (size_t row = first; row < end; row++)
         pack_row(&packer, row);
     packer_free(&packer);
@@ -98,8 +115,7 @@ enum { SPAN_NUMBERS = 5 };
 
 void row_pack_digest(const struct catalog *catalog, const struct digest *digest, struct buffer *out)
 {
-    struct packer packer = {catalog, .out = out};
-    buffer_add_byte(out, true);
+    struct packer packer = packer_new(catalog, true, out);
     for (size_t i = 0; i < digest->bundles.count; i++) {
         struct span span = bundle_span(catalog, &digest->bundles.items[i]);
         pack_row(&packer, digest->bundles.items[i].best);

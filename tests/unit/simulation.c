@@ -83,7 +83,7 @@ static uint64_t run_to_the_end(struct simulation *s)
         }
         if (event.type == EVENT_DONE &&
             scheduler_complete(s->scheduler, event.task, event.at_us - event.start_us)) {
-            const struct task *task = s->scheduler->tasks.items[event.task];
+            const struct task *task = &s->scheduler->tasks.items[event.task];
             for (size_t i = 0; i < task->count; i++)
                 s->times_counted[task->first + i]++;
         }

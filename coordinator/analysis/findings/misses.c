@@ -144,79 +144,120 @@ static void add_title_words(const struct triage *triage, const struct miss *miss
     buffer_add_byte(out, '\0');
 }
 
-static void add_line(const struct remark_table *table, struct remark_place place,
-                     struct buffer *out)
+// A run of quotes. Each is sized, and counts its texts in a list that comes first.
+struct quoting {
+    const struct triage *triage;
+    struct id_map known; // texts, by address
+    struct buffer texts, quotes, quote;
+};
+
+static void add_text(struct quoting *work, struct bytes text)
 {
-    buffer_add_sized(out, path_of(table, place));
-    buffer_add_uleb(out, place.line);
+    size_t known = work->known.keys.count;
+    uint32_t id = id_map_add(&work->known, text.size ? (uintptr_t)text.data : 0);
+    if (id == known)
+        buffer_add_sized(&work->texts, text);
+    buffer_add_uleb(&work->quote, id);
 }
 
-static void encode_quote(const struct triage *triage, const struct miss *miss, struct buffer *out)
+static void add_line(struct quoting *work, struct remark_place place)
 {
-    const struct remark_table *table = triage->table;
+    add_text(work, path_of(work->triage->table, place));
+    buffer_add_uleb(&work->quote, place.line);
+}
+
+static void add_quote(struct quoting *work, const struct miss *miss)
+{
+    const struct remark_table *table = work->triage->table;
     const struct remark *remark = &table->rows.items[miss->row];
     const struct remark *reason = &table->rows.items[miss->reason];
-    struct remark_place place = ownership_place_of(triage->ownership, remark);
+    struct remark_place place = ownership_place_of(work->triage->ownership, remark);
     bool elsewhere = reason->place.line &&
                      (reason->place.file != place.file || reason->place.line != place.line);
-    out->size = 0;
-    add_title_words(triage, miss, out);
-    buffer_add_sized(out, miss->callee.name);
-    buffer_add_sized(out, remark_string(table, remark->function));
-    add_line(table, place, out);
-    buffer_add_uleb(out, place.column);
-    add_line(table, elsewhere ? reason->place : REMARK_NOWHERE, out);
+    work->quote.size = 0;
+    add_title_words(work->triage, miss, &work->quote);
+    add_text(work, miss->callee.name);
+    add_text(work, remark_string(table, remark->function));
+    add_line(work, place);
+    buffer_add_uleb(&work->quote, place.column);
+    add_line(work, elsewhere ? reason->place : REMARK_NOWHERE);
     struct remark_message message = table->messages.items[reason->message];
-    buffer_add_uleb(out, message.count);
+    buffer_add_uleb(&work->quote, message.count);
     for (size_t i = 0; i < message.count; i++) {
         const struct remark_argument *argument = &table->arguments.items[message.arguments[i]];
-        buffer_add_sized(out, remark_string(table, argument->key));
-        buffer_add_sized(out, remark_string(table, argument->value));
-        add_line(table, argument->place, out);
+        add_text(work, remark_string(table, argument->key));
+        add_text(work, remark_string(table, argument->value));
+        add_line(work, argument->place);
     }
+    buffer_add_sized(&work->quotes, buffer_bytes(&work->quote));
 }
 
-static struct bytes keep_text(struct cursor *c, struct arena *arena)
+// With a quote for each of the misses that is wanted, or for all; the others' are empty.
+static struct buffer encode_quotes(const struct triage *triage, const bool *wanted)
 {
-    return arena_copy(arena, cursor_sized(c));
-}
-
-static struct miss_text decode_quote(struct cursor c, struct arena *arena)
-{
-    struct quote *quote = arena_alloc(arena, 1, sizeof *quote);
-    struct miss_text text = {.place.reason = quote, .topic = arena_copy(arena, cursor_string(&c))};
-    text.spills = arena_copy(arena, cursor_string(&c));
-    text.callee = keep_text(&c, arena);
-    text.place.function = keep_text(&c, arena);
-    text.place.file = keep_text(&c, arena);
-    text.place.line = cursor_uleb32(&c);
-    text.place.column = cursor_uleb32(&c);
-    quote->file = keep_text(&c, arena);
-    quote->line = cursor_uleb32(&c);
-    quote->count = cursor_count(&c, 4);
-    quote->arguments = arena_alloc(arena, quote->count, sizeof *quote->arguments);
-    for (struct quoted_argument *at = quote->arguments; at < quote->arguments + quote->count;
-         at++) {
-        at->key = keep_text(&c, arena);
-        at->value = keep_text(&c, arena);
-        at->file = keep_text(&c, arena);
-        at->line = cursor_uleb32(&c);
+    struct quoting work = {.triage = triage};
+    for (size_t i = 0; i < triage->misses.count; i++) {
+        if (!wanted || wanted[i])
+            add_quote(&work, &triage->misses.items[i]);
+        else
+            buffer_add_uleb(&work.quotes, 0);
     }
-    return text;
+    struct buffer letter = {0};
+    buffer_add_uleb(&letter, work.known.keys.count);
+    buffer_add(&letter, buffer_bytes(&work.texts));
+    buffer_add(&letter, buffer_bytes(&work.quotes));
+    id_map_free(&work.known);
+    buffer_free(&work.texts);
+    buffer_free(&work.quotes);
+    buffer_free(&work.quote);
+    return letter;
 }
 
 void misses_send(const struct triage *triage)
 {
-    struct buffer letter = list_misses(triage), quote = {0};
-    board_send(triage->board, LETTER_MISSES, buffer_bytes(&letter));
-    letter.size = 0;
-    for (size_t i = 0; i < triage->misses.count; i++) {
-        encode_quote(triage, &triage->misses.items[i], &quote);
-        buffer_add_sized(&letter, buffer_bytes(&quote));
+    struct buffer list = list_misses(triage), quotes = encode_quotes(triage, NULL);
+    board_send(triage->board, LETTER_MISSES, buffer_bytes(&list));
+    board_send(triage->board, LETTER_QUOTES, buffer_bytes(&quotes));
+    buffer_free(&list);
+    buffer_free(&quotes);
+}
+
+struct quote_reader {
+    ARRAY(struct bytes) texts;
+    struct cursor c; // over one quote
+    struct arena *arena;
+};
+
+static struct bytes keep_text(struct quote_reader *reader)
+{
+    size_t id = cursor_below(&reader->c, reader->texts.count);
+    return cursor_ok(&reader->c) ? arena_copy(reader->arena, reader->texts.items[id]) : BYTES("");
+}
+
+static struct miss_text read_quote(struct quote_reader *reader)
+{
+    struct cursor *c = &reader->c;
+    struct quote *quote = arena_alloc(reader->arena, 1, sizeof *quote);
+    struct miss_text text = {.place.reason = quote,
+                             .topic = arena_copy(reader->arena, cursor_string(c))};
+    text.spills = arena_copy(reader->arena, cursor_string(c));
+    text.callee = keep_text(reader);
+    text.place.function = keep_text(reader);
+    text.place.file = keep_text(reader);
+    text.place.line = cursor_uleb32(c);
+    text.place.column = cursor_uleb32(c);
+    quote->file = keep_text(reader);
+    quote->line = cursor_uleb32(c);
+    quote->count = cursor_count(c, 4);
+    quote->arguments = arena_alloc(reader->arena, quote->count, sizeof *quote->arguments);
+    for (struct quoted_argument *at = quote->arguments; at < quote->arguments + quote->count;
+         at++) {
+        at->key = keep_text(reader);
+        at->value = keep_text(reader);
+        at->file = keep_text(reader);
+        at->line = cursor_uleb32(c);
     }
-    board_send(triage->board, LETTER_QUOTES, buffer_bytes(&letter));
-    buffer_free(&letter);
-    buffer_free(&quote);
+    return text;
 }
 
 void misses_quote(const struct triage *triage, const struct listed_miss *const *misses,
@@ -224,22 +265,23 @@ void misses_quote(const struct triage *triage, const struct listed_miss *const *
 {
     struct sort_entry *order = sort_entries_new(count);
     SORT_BY(order, count, id, sort_pair(misses[id]->letter, misses[id]->index));
-    struct buffer own = {0};
+    bool *own = memory_zeroed(triage->misses.count, sizeof *own);
+    for (size_t i = 0; i < count && misses[order[i].id]->letter == 1; i++)
+        own[misses[order[i].id]->index] = true;
+    struct quote_reader reader = {.arena = arena};
     size_t at = 0;
-    for (struct letters letters = board_letters(triage->board, LETTER_QUOTES, (struct buffer){0});
-         letters_next(&letters);) {
-        struct cursor quote = letters.c;
+    for (struct letters letters =
+             board_letters(triage->board, LETTER_QUOTES, encode_quotes(triage, own));
+         letters_next(&letters); reader.texts.count = 0) {
+        for (size_t left = cursor_count(&letters.c, 1); left; left--)
+            array_push(&reader.texts, cursor_sized(&letters.c));
         for (uint32_t next = 0; at < count && order[at].key >> 32 == letters.number; at++) {
-            uint32_t index = (uint32_t)order[at].key;
-            if (!triage->board) {
-                encode_quote(triage, &triage->misses.items[index], &own);
-                quote = cursor_over(buffer_bytes(&own), letters.c.err);
-            }
-            for (; triage->board && next <= index; next++)
-                quote = cursor_slice(&letters.c, cursor_uleb(&letters.c));
-            texts[order[at].id] = decode_quote(quote, arena);
+            for (; next <= (uint32_t)order[at].key; next++)
+                reader.c = cursor_slice(&letters.c, cursor_uleb(&letters.c));
+            texts[order[at].id] = read_quote(&reader);
         }
     }
-    buffer_free(&own);
+    array_free(&reader.texts);
+    free(own);
     free(order);
 }

@@ -1,42 +1,10 @@
 #include "proto/model/remarks/remark_extract.h"
 
 #include "proto/base/number.h"
+#include "proto/base/renumbering.h"
 #include "proto/model/remarks/remark_segment.h"
 
 enum { SEGMENT_ROWS = 65536 };
-
-enum { PAGE_IDS = 32 };
-
-// Gives a table's id the segment's, plus one. Pages are made on first use: a plain array would cost
-// every segment the size of the whole table, and hashing takes twice as long.
-struct renumbering {
-    uint32_t *page_plus_one;
-    ARRAY(uint32_t) pages;
-};
-
-static struct renumbering renumbering_for(size_t count)
-{
-    return (struct renumbering){
-        .page_plus_one = memory_zeroed(number_divide_up(count, PAGE_IDS), sizeof(uint32_t))};
-}
-
-// Valid until the next call.
-static inline uint32_t *renumbering_at(struct renumbering *map, uint32_t id)
-{
-    static const uint32_t blank[PAGE_IDS];
-    uint32_t *page = &map->page_plus_one[id / PAGE_IDS];
-    if (!*page) {
-        array_append(&map->pages, blank, PAGE_IDS);
-        *page = (uint32_t)(map->pages.count / PAGE_IDS);
-    }
-    return &map->pages.items[(size_t)(*page - 1) * PAGE_IDS + id % PAGE_IDS];
-}
-
-static void renumbering_free(struct renumbering *map)
-{
-    free(map->page_plus_one);
-    array_free(&map->pages);
-}
 
 // Cuts some rows, and all that they refer to, out of a table.
 struct extract {
