@@ -6,8 +6,10 @@ enum {
     // Smaller tasks fit the processor's caches better, and larger ones make fewer pieces.
     USUAL_ROWS = 1 << 18,
     USUAL_MOST_TASKS = 512,
-    // Three times what GoogleTest takes, for longer names and for a sample's error.
-    MEMORY_PER_ROW = 1200,
+    // Three times what GoogleTest takes, since rows are counted by a sample.
+    MEMORY_PER_ROW = 800,
+    // For each byte of its input, a task holds up to five.
+    MEMORY_PER_BYTE = 8,
 };
 
 uint64_t reduce_rows_per_task(const struct reduce_farm *farm, uint64_t rows, unsigned grain)
@@ -15,6 +17,44 @@ uint64_t reduce_rows_per_task(const struct reduce_farm *farm, uint64_t rows, uns
     return number_min(number_max(USUAL_ROWS / grain, rows / USUAL_MOST_TASKS),
                       number_min(farm->memory / MEMORY_PER_ROW / grain,
                                  rows / (farm->workers * REDUCE_TASKS_PER_WORKER)));
+}
+
+uint64_t reduce_bytes_per_task(const struct reduce_farm *farm, unsigned grain)
+{
+    return farm->memory / MEMORY_PER_BYTE / grain;
+}
+
+uint64_t parcels_size(const struct parcels *parcels)
+{
+    uint64_t size = 0;
+    for (size_t i = 0; i < parcels->all.count; i++)
+        size += parcels->all.items[i].size;
+    return size;
+}
+
+void reduce_route(const struct reduce_order *from, size_t from_count, enum port port,
+                  struct reduce_order *to, size_t to_count)
+{
+    for (size_t i = 0; i < from_count; i++) {
+        for (size_t at = 0; at < from[i].outputs.all.count; at++) {
+            struct parcel parcel = from[i].outputs.all.items[at];
+            if (parcel.port == port && parcel.key < to_count)
+                array_push(&to[parcel.key].inputs.all, parcel);
+        }
+    }
+}
+
+size_t reduce_orders_join(struct reduce_order *orders, size_t first, size_t end,
+                          uint64_t most_bytes)
+{
+    struct parcels *joined = &orders[first].inputs;
+    size_t next = first + 1;
+    for (uint64_t size = parcels_size(joined);
+         next < end && (size += parcels_size(&orders[next].inputs)) <= most_bytes; next++) {
+        array_append(&joined->all, orders[next].inputs.all.items, orders[next].inputs.all.count);
+        array_free(&orders[next].inputs.all);
+    }
+    return next;
 }
 
 struct cursor reduction_open(const struct reduction *task, enum port port, struct buffer *content)

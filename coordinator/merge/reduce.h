@@ -88,8 +88,21 @@ static inline bool depot_ok(const struct depot *depot)
     return !error_is_set(depot->err);
 }
 
-// How many of a build's rows one task should have.
+// How many of a build's rows one task should have. Some rows take a hundred times the memory of
+// others, so there is a limit on its input's bytes too.
 uint64_t reduce_rows_per_task(const struct reduce_farm *farm, uint64_t rows, unsigned grain);
+uint64_t reduce_bytes_per_task(const struct reduce_farm *farm, unsigned grain);
+
+uint64_t parcels_size(const struct parcels *parcels);
+
+// Hands each output at the port to the order that its key names.
+void reduce_route(const struct reduce_order *from, size_t from_count, enum port port,
+                  struct reduce_order *to, size_t to_count);
+
+// Moves the inputs of the orders after `first` to that one, up to `end` or as long as they fit.
+// Returns the first that was not moved.
+size_t reduce_orders_join(struct reduce_order *orders, size_t first, size_t end,
+                          uint64_t most_bytes);
 
 // The content of the task's parcel at this port, in `content`. It is empty if there is none.
 struct cursor reduction_open(const struct reduction *task, enum port port, struct buffer *content);

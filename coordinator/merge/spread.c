@@ -7,7 +7,7 @@
 enum {
     // A small build has so many samples once in ten million times.
     MOST_SAMPLES_OF_SMALL = SMALL_BUILD_ROWS / ROWS_PER_SAMPLE * 4 / 3,
-    MOST_SEGMENTS_PER_TASK = 4096,
+    MOST_PARCELS_PER_TASK = 4096,
 };
 
 #define LARGEST_BATCH (64 * MIB)
@@ -32,24 +32,22 @@ static void spill_table(struct table_set *merged, unsigned threads)
     memory_return_spare();
 }
 
-// An order for each run of the segments. Their keys become their numbers.
-static struct reduce_order *batch_segments(const struct spill *spill,
-                                           const struct reduce_farm *farm, size_t *count)
+// An order for each run of the parcels, whose keys become their numbers.
+static struct reduce_order *batch_parcels(const struct parcels *parcels,
+                                          const struct reduce_farm *farm, size_t *count)
 {
-    uint64_t total = 0, size = 0;
-    for (size_t i = 0; i < spill->parcels.all.count; i++)
-        total += spill->parcels.all.items[i].size;
-    uint64_t limit = number_min(number_min(LARGEST_BATCH, farm->memory / 8),
-                                total / (farm->workers * REDUCE_TASKS_PER_WORKER));
+    uint64_t limit = number_min(number_min(LARGEST_BATCH, reduce_bytes_per_task(farm, 1)),
+                                parcels_size(parcels) / (farm->workers * REDUCE_TASKS_PER_WORKER));
     ARRAY(struct reduce_order) orders = {0};
-    for (uint32_t i = 0; i < spill->parcels.all.count; i++) {
-        struct parcel parcel = spill->parcels.all.items[i];
-        if (!i || size > limit || array_last(&orders)->inputs.all.count == MOST_SEGMENTS_PER_TASK) {
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < parcels->all.count; i++) {
+        struct parcel parcel = parcels->all.items[i];
+        if (!i || size + parcel.size > limit ||
+            array_last(&orders)->inputs.all.count == MOST_PARCELS_PER_TASK) {
             array_push(&orders, (struct reduce_order){0});
             size = 0;
         }
         size += parcel.size;
-        parcel.port = PORT_SEGMENT;
         parcel.key = i;
         array_push(&array_last(&orders)->inputs.all, parcel);
     }
@@ -92,7 +90,7 @@ static void run_survey(struct table_set *merged, const struct reduce_farm *farm,
                        struct name_sample *sample)
 {
     size_t count;
-    struct reduce_order *orders = batch_segments(&merged->spill, farm, &count);
+    struct reduce_order *orders = batch_parcels(&merged->spill.parcels, farm, &count);
     for (size_t i = 0; i < count; i++)
         prepare_survey(&merged->spill, farm->depot, sample->grain, &orders[i]);
     farm->run(farm, "survey", orders, count);
@@ -143,56 +141,87 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
     return false;
 }
 
-// An order for each partition. `starts` gets the blocks that they begin with.
-static struct reduce_order *plan_partitions(const struct blocks *blocks,
-                                            const struct reduce_farm *farm, struct blocks *starts)
+// The first block of each run that has a task's share of rows, and then the end.
+static size_t *cut_by_rows(const struct blocks *blocks, const struct reduce_farm *farm,
+                           size_t *count)
 {
-    uint64_t rate = ROWS_PER_SAMPLE / blocks->grain;
+    uint64_t rate = ROWS_PER_SAMPLE / blocks->grain, samples = 0;
     uint64_t limit = reduce_rows_per_task(farm, count_samples(blocks) * rate, blocks->grain) / rate;
-    ARRAY(struct reduce_order) orders = {0};
-    for (size_t first = 0, end; first < blocks->total; first = end) {
-        uint64_t samples = blocks->own.items[first].samples;
-        for (end = first + 1;
-             end < blocks->total && samples + blocks->own.items[end].samples <= limit;)
-            samples += blocks->own.items[end++].samples;
-        array_push(&orders, (struct reduce_order){0});
-        blocks_encode(blocks, first, end, &array_last(&orders)->terms);
-        array_push(&starts->own, blocks->own.items[first]);
+    ARRAY(size_t) firsts = {0};
+    for (size_t i = 0; i < blocks->total; samples += blocks->own.items[i++].samples) {
+        if (i && samples + blocks->own.items[i].samples <= limit)
+            continue;
+        array_push(&firsts, i);
+        samples = 0;
     }
-    starts->total = starts->own.count;
-    return orders.items;
+    *count = firsts.count;
+    array_push(&firsts, blocks->total);
+    return firsts.items;
 }
 
-static void run_split(const struct spill *spill, const struct reduce_farm *farm,
-                      const struct blocks *starts, struct reduce_order *partitions)
+// An order for each of the blocks `starts`, with its pieces of the parcels.
+static struct reduce_order *run_split(const struct parcels *parcels, const struct reduce_farm *farm,
+                                      const struct blocks *starts)
 {
     struct buffer content = {0};
-    blocks_encode(starts, 0, starts->total, &content);
+    blocks_encode(starts, 0, starts->own.count, &content);
     struct parcel plan = farm->depot->store(farm->depot, PORT_BLOCKS, 0, buffer_bytes(&content));
     buffer_free(&content);
     size_t count;
-    struct reduce_order *orders = batch_segments(spill, farm, &count);
+    struct reduce_order *orders = batch_parcels(parcels, farm, &count);
     for (size_t i = 0; i < count; i++)
         array_push(&orders[i].inputs.all, plan);
     farm->run(farm, "split", orders, count);
+    struct reduce_order *pieces = memory_zeroed(starts->own.count, sizeof *pieces);
+    reduce_route(orders, count, PORT_PIECES, pieces, starts->own.count);
+    reduce_orders_free(orders, count);
+    return pieces;
+}
+
+// An order for each block. A run's pieces go to its first, unless they turn out to be too many
+// bytes: those are split again, by block.
+static struct reduce_order *split_by_block(const struct spill *spill,
+                                           const struct reduce_farm *farm,
+                                           const struct blocks *blocks, const size_t *firsts,
+                                           size_t count)
+{
+    struct blocks starts = {.grain = blocks->grain};
+    for (size_t i = 0; i < count; i++)
+        array_push(&starts.own, blocks->own.items[firsts[i]]);
+    struct reduce_order *runs = run_split(&spill->parcels, farm, &starts);
+    farm->drop(farm, &spill->parcels);
+    struct parcels heavy = {0};
     for (size_t i = 0; i < count; i++) {
-        for (size_t at = 0; at < orders[i].outputs.all.count; at++) {
-            struct parcel piece = orders[i].outputs.all.items[at];
-            array_push(&partitions[piece.key % starts->total].inputs.all, piece);
+        struct parcels *pieces = &runs[i].inputs;
+        if (parcels_size(pieces) > reduce_bytes_per_task(farm, blocks->grain)) {
+            array_append(&heavy.all, pieces->all.items, pieces->all.count);
+            pieces->all.count = 0;
         }
     }
-    reduce_orders_free(orders, count);
-    farm->drop(farm, &spill->parcels);
+    struct reduce_order *by_block = run_split(&heavy, farm, blocks);
+    for (size_t i = 0; i < count; i++)
+        array_append(&by_block[firsts[i]].inputs.all, runs[i].inputs.all.items,
+                     runs[i].inputs.all.count);
+    array_free(&heavy.all);
+    reduce_orders_free(runs, count);
+    blocks_free(&starts);
+    return by_block;
 }
 
 struct board *spread_split(const struct table_set *merged, const struct reduce_farm *farm,
                            const struct blocks *blocks)
 {
-    struct blocks starts = {.grain = blocks->grain};
-    struct reduce_order *partitions = plan_partitions(blocks, farm, &starts);
-    run_split(&merged->spill, farm, &starts, partitions);
-    struct board *board = board_open(farm, partitions, starts.total);
-    blocks_free(&starts);
+    size_t runs, count = 0, *firsts = cut_by_rows(blocks, farm, &runs);
+    struct reduce_order *orders = split_by_block(&merged->spill, farm, blocks, firsts, runs);
+    for (size_t run = 0, first = 0, end; first < blocks->total; first = end) {
+        run += first == firsts[run + 1];
+        end = reduce_orders_join(orders, first, firsts[run + 1],
+                                 reduce_bytes_per_task(farm, blocks->grain));
+        blocks_encode(blocks, first, end, &orders[first].terms);
+        orders[count++] = orders[first];
+    }
+    free(firsts);
+    struct board *board = board_open(farm, orders, count);
 
     // With all topics, every partition numbers them alike.
     struct buffer topics = {0};

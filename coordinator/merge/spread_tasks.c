@@ -4,27 +4,22 @@
 #include "proto/model/remarks/remark_extract.h"
 #include "proto/model/remarks/remark_image.h"
 
-// One of a task's segments.
 struct opened {
-    struct buffer content;
     struct remark_segment segment;
     struct arena arena;
     struct error damage;
 };
 
 // Call close_segment either way.
-static bool open_segment(struct opened *opened, const struct depot *depot,
-                         const struct parcel *parcel)
+static bool open_segment(struct opened *opened, struct bytes encoded)
 {
     *opened = (struct opened){0};
-    return remark_segment_decode(depot->load(depot, parcel, &opened->content), &opened->segment,
-                                 &opened->damage);
+    return remark_segment_decode(encoded, &opened->segment, &opened->damage);
 }
 
 static void close_segment(struct opened *opened)
 {
     remark_segment_free(&opened->segment);
-    buffer_free(&opened->content);
     arena_free(&opened->arena);
 }
 
@@ -47,14 +42,16 @@ static void add_outline(const struct remark_table *table, struct buffer *out)
 void spread_run_survey(struct reduction *task)
 {
     unsigned grain = 1 + (unsigned)cursor_below(&task->terms, ROWS_PER_SAMPLE);
-    struct buffer listed = {0}, picks = {0}, damages = {0}, outline = {0}, result = {0};
+    struct buffer listed = {0}, content = {0}, picks = {0}, damages = {0}, outline = {0},
+                  result = {0};
     struct cursor folders = reduction_open(task, PORT_FOLDERS, &listed);
     struct table_set outlines;
     table_set_init(&outlines);
     for (size_t i = 0; i < task->inputs.all.count && cursor_left(&folders); i++, outline.size = 0) {
         struct bytes folder = cursor_sized(&folders);
         struct opened opened;
-        if (open_segment(&opened, &task->depot, &task->inputs.all.items[i])) {
+        if (open_segment(&opened,
+                         task->depot.load(&task->depot, &task->inputs.all.items[i], &content))) {
             if (folder.size)
                 add_sources(&opened.segment, folder);
             struct remark_table table = remark_table_over(&opened.segment, &opened.arena);
@@ -75,7 +72,7 @@ void spread_run_survey(struct reduction *task)
     task->depot.store(&task->depot, PORT_SURVEY, 0, buffer_bytes(&result));
 
     table_set_free(&outlines);
-    struct buffer *buffers[] = {&listed, &picks, &damages, &outline, &result};
+    struct buffer *buffers[] = {&listed, &content, &picks, &damages, &outline, &result};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }
@@ -107,27 +104,37 @@ static void split_table(const struct remark_table *table, const struct blocks *s
     free(order);
 }
 
+// The survey has named those that are damaged.
+static void split_segment(struct bytes encoded, const struct blocks *starts, struct buffer *pieces)
+{
+    struct opened opened;
+    if (open_segment(&opened, encoded)) {
+        struct remark_table table = remark_table_over(&opened.segment, &opened.arena);
+        split_table(&table, starts, pieces, &opened.arena);
+    }
+    close_segment(&opened);
+}
+
 void spread_run_split(struct reduction *task)
 {
-    struct buffer plan = {0};
-    struct cursor c = reduction_open(task, PORT_BLOCKS, &plan);
+    const struct depot *depot = &task->depot;
+    struct buffer content = {0};
+    struct cursor c = reduction_open(task, PORT_BLOCKS, &content);
     struct blocks starts;
     blocks_decode(&starts, &c);
-    buffer_free(&plan);
     struct buffer *pieces = memory_zeroed(starts.own.count, sizeof *pieces);
     for (size_t i = 0; i < task->inputs.all.count; i++) {
-        if (task->inputs.all.items[i].port != PORT_SEGMENT)
+        const struct parcel *parcel = &task->inputs.all.items[i];
+        if (parcel->port == PORT_SEGMENT)
+            split_segment(depot->load(depot, parcel, &content), &starts, pieces);
+        if (parcel->port != PORT_PIECES)
             continue;
-        struct opened opened;
-        // The survey has named those that are damaged.
-        if (open_segment(&opened, &task->depot, &task->inputs.all.items[i])) {
-            struct remark_table table = remark_table_over(&opened.segment, &opened.arena);
-            split_table(&table, &starts, pieces, &opened.arena);
-        }
-        close_segment(&opened);
+        for (c = cursor_over(depot->load(depot, parcel, &content), depot->err); cursor_left(&c);)
+            split_segment(cursor_sized(&c), &starts, pieces);
     }
-    depot_store_each(&task->depot, PORT_PIECES, pieces, starts.own.count, NULL);
+    depot_store_each(depot, PORT_PIECES, pieces, starts.own.count, NULL);
     free(pieces);
+    buffer_free(&content);
     blocks_free(&starts);
 }
 

@@ -1,5 +1,6 @@
 #include "coordinator/merge/table_set.h"
 
+#include "coordinator/merge/reduce.h"
 #include "proto/base/parallel.h"
 #include "proto/model/remarks/remark_merge.h"
 
@@ -27,6 +28,7 @@ void table_set_add_spilled(struct table_set *merged, struct parcel parcel,
                            const struct input *input)
 {
     struct spill *spill = &merged->spill;
+    parcel.port = PORT_SEGMENT;
     parcel.key = input->kind == INPUT_SNAPSHOT;
     pthread_mutex_lock(&merged->turns[TABLE_REMARKS]);
     array_push(&spill->parcels.all, parcel);

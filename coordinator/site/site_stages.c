@@ -1,36 +1,24 @@
 #include "coordinator/site/site_stages.h"
 
-enum { LISTS_PER_NARROWING = 16 };
+enum { PACKS_PER_TASK = 3, LISTS_PER_NARROWING = 16 };
 
 struct stages {
     struct site_data *data;
     struct board *board;
     const struct reduce_farm *farm;
-    size_t slices_per_task;
+    size_t slices_per_pack;
 };
 
-static struct reduce_order *new_orders(const struct stages *stages, size_t count)
+// Gives each the plan, and runs them.
+static void run(const struct stages *stages, const char *reducer, struct reduce_order *orders,
+                size_t count)
 {
     const struct parcels *news = board_news(stages->board);
-    struct reduce_order *orders = memory_zeroed(count, sizeof *orders);
     for (size_t i = 0; i < count; i++)
         for (size_t at = 0; at < news->all.count; at++)
             if (news->all.items[at].port == NEWS_SITE || news->all.items[at].port == NEWS_TOPICS)
                 array_push(&orders[i].inputs.all, news->all.items[at]);
-    return orders;
-}
-
-// Hands each parcel at the port to the order that its key names.
-static void route(const struct reduce_order *from, size_t from_count, enum port port,
-                  struct reduce_order *to, size_t to_count)
-{
-    for (size_t i = 0; i < from_count; i++) {
-        for (size_t at = 0; at < from[i].outputs.all.count; at++) {
-            struct parcel parcel = from[i].outputs.all.items[at];
-            if (parcel.port == port && parcel.key < to_count)
-                array_push(&to[parcel.key].inputs.all, parcel);
-        }
-    }
+    stages->farm->run(stages->farm, reducer, orders, count);
 }
 
 static void receive_slices(const struct stages *stages, const struct reduce_order *orders,
@@ -51,7 +39,7 @@ static void receive_slices(const struct stages *stages, const struct reduce_orde
 static void announce_plan(const struct stages *stages, struct optional_number hottest)
 {
     struct buffer news = {0};
-    buffer_add_ulebs(&news, (uint64_t[]){stages->slices_per_task - 1, hottest.given, hottest.value},
+    buffer_add_ulebs(&news, (uint64_t[]){stages->slices_per_pack - 1, hottest.given, hottest.value},
                      3);
     data_plan_encode(stages->data, &news);
     board_announce(stages->board, NEWS_SITE, buffer_bytes(&news));
@@ -62,11 +50,11 @@ static void digest_files(const struct stages *stages, const struct reduce_order 
                          size_t slicer_count)
 {
     size_t count = stages->data->plan.digested_files.ids.count;
-    struct reduce_order *orders = new_orders(stages, count);
+    struct reduce_order *orders = memory_zeroed(count, sizeof *orders);
     for (size_t i = 0; i < count; i++)
         buffer_add_uleb(&orders[i].terms, i);
-    route(slicers, slicer_count, PORT_FILE_DIGEST, orders, count);
-    stages->farm->run(stages->farm, "digest", orders, count);
+    reduce_route(slicers, slicer_count, PORT_FILE_DIGEST, orders, count);
+    run(stages, "digest", orders, count);
     receive_slices(stages, orders, count);
     reduce_orders_free(orders, count);
 }
@@ -77,12 +65,12 @@ static void narrow(const struct stages *stages, struct reduce_order *orders, siz
 {
     while (count > 1) {
         size_t fewer = number_divide_up(count, LISTS_PER_NARROWING);
-        struct reduce_order *next = new_orders(stages, fewer);
+        struct reduce_order *next = memory_zeroed(fewer, sizeof *next);
         for (size_t i = 0; i < count; i++) {
-            route(&orders[i], 1, PORT_ORDER_DIGEST, &next[i / LISTS_PER_NARROWING], 1);
-            route(&orders[i], 1, PORT_HOTTEST, &next[i / LISTS_PER_NARROWING], 1);
+            reduce_route(&orders[i], 1, PORT_ORDER_DIGEST, &next[i / LISTS_PER_NARROWING], 1);
+            reduce_route(&orders[i], 1, PORT_HOTTEST, &next[i / LISTS_PER_NARROWING], 1);
         }
-        stages->farm->run(stages->farm, "narrow", next, fewer);
+        run(stages, "narrow", next, fewer);
         reduce_orders_free(orders, count);
         orders = next;
         count = fewer;
@@ -95,24 +83,40 @@ static void narrow(const struct stages *stages, struct reduce_order *orders, siz
     reduce_orders_free(orders, count);
 }
 
+// Each takes the packs of a few runs of slices.
+static struct reduce_order *plan_slicers(const struct stages *stages, size_t *count)
+{
+    size_t partition_count,
+        runs = number_divide_up(data_remark_slices(stages->data), stages->slices_per_pack);
+    const struct reduce_order *partitions = board_last_orders(stages->board, &partition_count);
+    struct reduce_order *orders = memory_zeroed(runs, sizeof *orders);
+    reduce_route(partitions, partition_count, PORT_ROWS, orders, runs);
+    *count = 0;
+    for (size_t first = 0, end; first < runs; first = end) {
+        end = reduce_orders_join(orders, first, number_min(first + PACKS_PER_TASK, runs),
+                                 reduce_bytes_per_task(stages->farm, stages->data->plan.grain));
+        orders[(*count)++] = orders[first];
+    }
+    return orders;
+}
+
 void site_stages_run(struct site_data *data, struct optional_number hottest,
                      struct site_candidates *candidates)
 {
     struct board *board = data->catalog->report->dataset->board;
     const struct reduce_farm *farm = board_farm(board);
-    uint64_t rows = reduce_rows_per_task(farm, data->catalog->totals.all, data->plan.grain);
+    uint64_t rows =
+        reduce_rows_per_task(farm, data->catalog->totals.all, data->plan.grain) / PACKS_PER_TASK;
     struct stages stages = {data, board, farm,
                             number_max(1, rows * data->plan.grain / REMARKS_PER_SLICE)};
     announce_plan(&stages, hottest);
     board_meet(board);
-    size_t partition_count,
-        count = number_divide_up(data_remark_slices(data), stages.slices_per_task);
-    const struct reduce_order *partitions = board_last_orders(board, &partition_count);
-    receive_slices(&stages, partitions, partition_count);
+    size_t count;
+    const struct reduce_order *partitions = board_last_orders(board, &count);
+    receive_slices(&stages, partitions, count);
 
-    struct reduce_order *slicers = new_orders(&stages, count);
-    route(partitions, partition_count, PORT_ROWS, slicers, count);
-    farm->run(farm, "slices", slicers, count);
+    struct reduce_order *slicers = plan_slicers(&stages, &count);
+    run(&stages, "slices", slicers, count);
     receive_slices(&stages, slicers, count);
     digest_files(&stages, slicers, count);
     narrow(&stages, slicers, count, candidates);

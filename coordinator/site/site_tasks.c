@@ -7,13 +7,13 @@
 
 // What NEWS_SITE has before the plan.
 struct site_terms {
-    size_t slices_per_task;
+    size_t slices_per_pack;
     struct optional_number hottest;
 };
 
 static struct site_terms read_news(struct site_data *data, struct cursor c)
 {
-    struct site_terms terms = {.slices_per_task = 1 + (size_t)cursor_uleb32(&c)};
+    struct site_terms terms = {.slices_per_pack = 1 + (size_t)cursor_uleb32(&c)};
     terms.hottest.given = cursor_below(&c, 2);
     terms.hottest.value = cursor_uleb(&c);
     data_plan_decode(data, &c);
@@ -35,18 +35,18 @@ static void write_slices(struct site_data *data)
     store(data->sink.depot, LETTER_SLICES, 0, &letter);
 }
 
-static void regroup_rows(const struct catalog *catalog, size_t slices_per_task,
+static void regroup_rows(const struct catalog *catalog, size_t slices_per_pack,
                          const struct depot *depot)
 {
     const uint32_t *starts = catalog->slice_starts.items;
     size_t slices = catalog->slice_starts.count - 1;
-    for (size_t first = 0; first < slices; first += slices_per_task) {
-        size_t end = starts[number_min(first + slices_per_task, slices)];
+    for (size_t first = 0; first < slices; first += slices_per_pack) {
+        size_t end = starts[number_min(first + slices_per_pack, slices)];
         if (starts[first] == end)
             continue;
         struct buffer pack = {0};
         row_pack_range(catalog, starts[first], end, &pack);
-        store(depot, PORT_ROWS, first / slices_per_task, &pack);
+        store(depot, PORT_ROWS, first / slices_per_pack, &pack);
     }
 }
 
@@ -66,7 +66,7 @@ void site_run_partition(struct site_data *data)
     struct buffer functions = data_list_functions(data);
     store(depot, LETTER_FUNCTIONS, 0, &functions);
     store(depot, LETTER_LEADERS, 0, &data->own_leaders);
-    regroup_rows(data->catalog, terms.slices_per_task, depot);
+    regroup_rows(data->catalog, terms.slices_per_pack, depot);
 }
 
 // A task that has rows of any functions, and of the rest of the report only the plan.

@@ -9,6 +9,12 @@ uint64_t cursor_fail(struct cursor *c, const char *what)
 
 uint64_t cursor_long_uleb(struct cursor *c)
 {
+    // A partition's ids are mostly of this size.
+    const uint8_t *next = cursor_left(c) >= 3 ? c->file + c->pos : NULL;
+    if (next && next[0] & next[1] & ~next[2] & 0x80) {
+        c->pos += 3;
+        return (next[0] & 0x7FU) | (next[1] & 0x7FU) << 7 | (uint64_t)next[2] << 14;
+    }
     uint64_t value = 0;
     for (size_t pos = c->pos, shift = 0; pos < c->end; shift += 7) {
         uint8_t byte = c->file[pos++];
