@@ -127,7 +127,8 @@ static bool make_reports(struct analysis *analysis)
 {
     struct pipeline *pipeline = &analysis->pipeline;
     struct board *board = pipeline->merged.dataset.board;
-    partitions_brief(board, analysis->settings, analysis->formats & 1U << FORMAT_HTML);
+    partitions_brief(board, &analysis->settings->filter, &analysis->settings->findings,
+                     analysis->formats & 1U << FORMAT_HTML ? GOAL_SITE : GOAL_SNAPSHOT);
     const struct dataset *dataset = pipeline_enrich(pipeline);
     if (!dataset)
         return pipeline_end_reducing(pipeline);

@@ -2,24 +2,18 @@
 
 #include "coordinator/analysis/profile/profile_warnings.h"
 #include "coordinator/analysis/remarks/snapshot_search.h"
-#include "coordinator/merge/spread.h"
+#include "coordinator/cli/pipeline_memory.h"
+#include "coordinator/merge/board.h"
 #include "coordinator/sources/checkout.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_SKIPPED_LISTED = 20 };
-
-// A build of SMALL_BUILD_ROWS has about this weight.
-#define SMALL_BUILD_WEIGHT (128 * MIB)
-
-// Four times GoogleTest's. With more input than that, to begin merging here would be wasted.
-enum { MOST_BYTES_PER_WEIGHT = 32 };
 
 #define PATH_LIST_MAX_SIZE (1 * GIB)
 
@@ -164,65 +158,6 @@ static bool read_in_workers(struct pipeline *pipeline, struct interrupt *interru
     return ok;
 }
 
-// Half of the memory is left for the other tables and the reports. On a farm, all that is not small
-// is split, since the coordinator would keep the workers waiting.
-static void allow_spilling(struct pipeline *pipeline)
-{
-    uint64_t share = pipeline->farm.listen ? 0 : pipeline->farm.memory / 2, size = 0;
-    uint64_t limit = number_max(share, SMALL_BUILD_WEIGHT) / grain_of_run();
-    const struct input *inputs = pipeline->found.inputs.items;
-    for (size_t i = 0; i < pipeline->found.inputs.count; i++)
-        size += KIND_BIT(inputs[i].kind) & REMARK_KINDS ? input_part_size(&inputs[i]) : 0;
-    pipeline->merged.spill.depot = &pipeline->work.depot;
-    pipeline->merged.spill.limit = size / MOST_BYTES_PER_WEIGHT > limit ? 0 : limit;
-}
-
-static bool run_reduce_tasks(const struct reduce_farm *farm, const char *reducer,
-                             struct reduce_order *orders, size_t count)
-{
-    struct pipeline *pipeline = farm->context;
-    return depot_ok(farm->depot) &&
-           dispatch_reduce(pipeline->dispatcher, reducer, orders, count, farm->depot->err);
-}
-
-static void drop_parcels(const struct reduce_farm *farm, const struct parcels *parcels)
-{
-    work_folder_drop(&((struct pipeline *)farm->context)->work, parcels);
-}
-
-// Finishes the tables, and leaves the remarks to the workers if they were spilled.
-static bool order_tables(struct pipeline *pipeline)
-{
-    struct table_set *merged = &pipeline->merged;
-    bool split = merged->spill.paths.count;
-    if (split) {
-        pipeline->reducing = (struct reduce_farm){run_reduce_tasks,
-                                                  drop_parcels,
-                                                  pipeline,
-                                                  &pipeline->work.depot,
-                                                  dispatch_expected_workers(pipeline->dispatcher),
-                                                  pipeline->farm.memory};
-        split = spread_survey(merged, &pipeline->reducing, pipeline->threads, &pipeline->blocks);
-    }
-    if (!split && !pipeline_end_reducing(pipeline))
-        return false;
-    table_set_finish(merged, pipeline->threads);
-    memory_return_spare();
-    if (split)
-        merged->dataset.board = spread_split(merged, &pipeline->reducing, &pipeline->blocks);
-    run_log_end_stage(&pipeline->log, "order");
-    return true;
-}
-
-bool pipeline_end_reducing(struct pipeline *pipeline)
-{
-    dispatch_close(pipeline->dispatcher);
-    pipeline->dispatcher = NULL;
-    if (error_is_set(&pipeline->work.err))
-        complain("%s", pipeline->work.err.what);
-    return !error_is_set(&pipeline->work.err);
-}
-
 // Returns whether any of it could be read.
 static bool load_snapshot(struct pipeline *pipeline, const struct pipeline_request *request,
                           const struct input *input, bool alone)
@@ -310,7 +245,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     discover(&pipeline->found, &pipeline->search, &pipeline->merged);
     run_log_end_stage(&pipeline->log, "discover");
     if (request->may_split)
-        allow_spilling(pipeline);
+        pipeline_allow_spilling(pipeline);
 
     size_t used = load_snapshots(pipeline, request, &pipeline->found);
     pipeline->read_snapshot = pipeline->found.snapshots.count;
@@ -327,7 +262,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     else if (ok && request->leave_unfinished)
         finish_problems(pipeline);
     else if (ok)
-        ok = order_tables(pipeline);
+        ok = pipeline_order(pipeline);
     return ok && used;
 }
 
@@ -393,15 +328,6 @@ static void print_tables(const struct pipeline *pipeline)
     buffer_free(&text);
 }
 
-static void warn_of_memory(const struct pipeline *pipeline)
-{
-    uint64_t peak = pipeline->settings->farm.memory ? run_log_peak_memory(&pipeline->log) : 0;
-    if (peak > pipeline->farm.memory && pipeline->log.stages.count)
-        complain("warning: a process held %" PRIu64 " MiB, which is more than --memory %s; "
-                 "docs/scaling.md says what cannot be split",
-                 number_divide_up(peak, MIB), pipeline->settings->farm.memory);
-}
-
 void pipeline_close(struct pipeline *pipeline)
 {
     if (!pipeline->settings)
@@ -410,7 +336,7 @@ void pipeline_close(struct pipeline *pipeline)
     work_folder_close(&pipeline->work);
     if (pipeline->log.stages.count)
         print_tables(pipeline);
-    warn_of_memory(pipeline);
+    pipeline_warn_of_memory(pipeline);
     board_close(pipeline->merged.dataset.board);
     blocks_free(&pipeline->blocks);
     farm_free(&pipeline->farm);

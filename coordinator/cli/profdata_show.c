@@ -56,7 +56,10 @@ static int run(const struct invocation *call)
 {
     struct show_settings *settings = call->settings;
     if (call->operands.count != 1)
-        return usage_error(call->command, "name one profile");
+        return usage_error(call->command, "name one profile%s",
+                           settings->common.pipeline.farm.memory
+                               ? "; --memory takes a size here, and memory profiles are not read"
+                               : "");
     settings->instr.top = settings->top.value;
     settings->instr.cutoff = settings->cutoff.value;
     struct profdata data;

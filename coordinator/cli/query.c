@@ -1,4 +1,5 @@
 #include "coordinator/cli/pipeline.h"
+#include "coordinator/cli/reducers.h"
 #include "coordinator/report/query_rows.h"
 #include "coordinator/report/report.h"
 
@@ -40,7 +41,8 @@ static const struct sheet *add_list_of_tables(struct report *report)
         sheet_list_add(&report->sheets, &(struct sheet_layout){.name = "tables",
                                                                .columns = columns,
                                                                .column_count = COUNT_OF(columns)});
-    sheet_add_row(list, cell_text(BYTES("remarks")), cell_number(report->remarks.count),
+    sheet_add_row(list, cell_text(BYTES("remarks")),
+                  cell_number(report->dataset->census[CENSUS_ROWS] - report_filtered_out(report)),
                   cell_text(BYTES("Remarks")));
     for (size_t i = 0; i < count; i++) {
         const struct sheet *sheet = report->sheets.sheets.items[i];
@@ -67,6 +69,20 @@ static bool print_rows(const struct query_settings *settings, struct report *rep
     return query_print_sheet(report, sheet, sheet->layout.of_remarks ? NULL : filter, rows, err);
 }
 
+static bool build_report(struct report *report, struct pipeline *pipeline,
+                         const struct query_settings *settings, const struct remark_filter *filter)
+{
+    partitions_brief(pipeline->merged.dataset.board, &settings->filter, &settings->findings,
+                     GOAL_SHEETS);
+    struct report_request request = {.dataset = pipeline_enrich(pipeline),
+                                     .filter = pipeline->searched ? NULL : filter,
+                                     .findings = &settings->findings,
+                                     .remarks_only = wants_remarks(settings),
+                                     .threads = pipeline->threads};
+    bool built = request.dataset && report_build(report, &request);
+    return pipeline_end_reducing(pipeline) && built;
+}
+
 static int read_and_print(const struct invocation *call, const struct remark_filter *filter,
                           const struct row_request *rows)
 {
@@ -77,17 +93,14 @@ static int read_and_print(const struct invocation *call, const struct remark_fil
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
         .search = wants_remarks(settings) ? filter : NULL,
+        .may_split = !wants_remarks(settings),
     };
     struct pipeline pipeline;
     struct report report = {0};
     struct error err = {0};
     int status = EXIT_NOTHING_PRODUCED;
     if (pipeline_run(&pipeline, &request, call) &&
-        report_build(&report, &(struct report_request){.dataset = pipeline_enrich(&pipeline),
-                                                       .filter = pipeline.searched ? NULL : filter,
-                                                       .findings = &settings->findings,
-                                                       .remarks_only = wants_remarks(settings),
-                                                       .threads = pipeline.threads}) &&
+        build_report(&report, &pipeline, settings, filter) &&
         print_rows(settings, &report, filter, rows, &err))
         status = pipeline_complain(&pipeline, false);
     if (error_is_set(&err))

@@ -1,25 +1,29 @@
 #include "coordinator/cli/reducers.h"
 
+#include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/merge/notes.h"
 #include "coordinator/merge/snapshot_writer.h"
 #include "coordinator/merge/spread.h"
 #include "coordinator/report/report.h"
+#include "coordinator/site/site.h"
 #include "coordinator/site/site_stages.h"
 
-void partitions_brief(struct board *board, const struct analyze_settings *settings, bool html)
+void partitions_brief(struct board *board, const struct filter_settings *filter,
+                      const struct findings_settings *findings, enum partition_goal goal)
 {
     struct buffer news = {0};
-    options_encode(&filter_options, &settings->filter, &news);
-    options_encode(&findings_options, &settings->findings, &news);
-    buffer_add_byte(&news, settings->filter.search_passes);
-    buffer_add_byte(&news, html);
+    options_encode(&filter_options, filter, &news);
+    options_encode(&findings_options, findings, &news);
+    buffer_add_byte(&news, filter->search_passes);
+    buffer_add_byte(&news, goal);
     board_announce(board, NEWS_SETTINGS, buffer_bytes(&news));
     buffer_free(&news);
 }
 
 struct partition_task {
-    struct analyze_settings settings;
-    bool html;
+    struct filter_settings patterns;
+    struct findings_settings findings;
+    enum partition_goal goal;
     struct remark_filter *filter;
     struct board *board;
     struct table_set tables;
@@ -32,15 +36,15 @@ struct partition_task {
 static bool take_briefing(struct partition_task *own, struct error *err)
 {
     struct cursor c = cursor_over(board_announce(own->board, NEWS_SETTINGS, BYTES("")), err);
-    options_decode(&filter_options, &own->settings.filter, &c, &own->arena);
-    options_decode(&findings_options, &own->settings.findings, &c, &own->arena);
-    own->settings.filter.search_passes = cursor_below(&c, 2);
-    own->html = cursor_below(&c, 2);
-    own->filter = cursor_finish(&c) ? remark_filter_new(&own->settings.filter, err) : NULL;
+    options_decode(&filter_options, &own->patterns, &c, &own->arena);
+    options_decode(&findings_options, &own->findings, &c, &own->arena);
+    own->patterns.search_passes = cursor_below(&c, 2);
+    own->goal = (enum partition_goal)cursor_below(&c, GOAL_COUNT);
+    own->filter = cursor_finish(&c) ? remark_filter_new(&own->patterns, err) : NULL;
     return own->filter;
 }
 
-// This keeps step with make_reports in analyze.c, meeting for meeting.
+// This keeps step with make_reports in analyze.c and with report_build, meeting for meeting.
 static void analyse(struct partition_task *own)
 {
     own->tables.dataset.board = own->board;
@@ -48,11 +52,12 @@ static void analyse(struct partition_task *own)
     if (!enrich(&own->enriched, &own->tables.dataset, 1) ||
         !report_judge(&own->report, &(struct report_request){.dataset = dataset,
                                                              .filter = own->filter,
-                                                             .findings = &own->settings.findings,
+                                                             .findings = &own->findings,
                                                              .threads = 1}))
         return;
-    snapshot_send_partitions(dataset, &own->blocks);
-    struct site *site = own->html ? site_begin(&own->report, &own->blocks) : NULL;
+    if (own->goal >= GOAL_SNAPSHOT)
+        snapshot_send_partitions(dataset, &own->blocks);
+    struct site *site = own->goal >= GOAL_SITE ? site_begin(&own->report, &own->blocks) : NULL;
     if (board_meet(own->board) && site)
         site_write_partition(site);
     site_free(site);

@@ -1,10 +1,15 @@
 // The reduce tasks that a worker can run, and what a partition's task needs to be told.
 #pragma once
 
-#include "coordinator/cli/analyze.h"
+#include "coordinator/analysis/findings/findings.h"
+#include "coordinator/analysis/remarks/remark_filter.h"
 #include "coordinator/merge/board.h"
 
 extern const struct reducer reducers[]; // up to one without a name
 
+// Each includes those before it.
+enum partition_goal { GOAL_SHEETS, GOAL_SNAPSHOT, GOAL_SITE, GOAL_COUNT };
+
 // Before the first meeting.
-void partitions_brief(struct board *board, const struct analyze_settings *settings, bool html);
+void partitions_brief(struct board *board, const struct filter_settings *filter,
+                      const struct findings_settings *findings, enum partition_goal goal);

@@ -94,6 +94,7 @@ void notes_combine(struct reduction *task)
 {
     const struct depot *depot = &task->depot;
     struct combining work = {0};
+    array_reserve(&work.subjects, 1);
     struct buffer content = {0}, answers = {0};
     for (size_t i = 0; i < task->inputs.all.count; i++) {
         const struct parcel *parcel = &task->inputs.all.items[i];

@@ -93,7 +93,7 @@ bool report_judge(struct report *report, const struct report_request *request)
 
 bool report_build(struct report *report, const struct report_request *request)
 {
-    bool ok = report_judge(report, request);
+    bool ok = report_judge(report, request) && board_meet(request->dataset->board);
     if (ok && !request->remarks_only)
         report_conclude(report, request);
     return ok;

@@ -20,8 +20,8 @@ struct report_request {
 // False, after a complaint, if the demangler fails. Call report_free either way.
 bool report_build(struct report *report, const struct report_request *request);
 
-// Its two halves, for a dataset with a board. A meeting lies between them, and partitions do only
-// the first, which is also false as board_meet is.
+// Its two halves, for those who have more to tell the board. A meeting lies between them, and
+// partitions do only the first, which is also false as board_meet is.
 bool report_judge(struct report *report, const struct report_request *request);
 void report_conclude(struct report *report, const struct report_request *request);
 

@@ -65,13 +65,12 @@ bool *catalog_receive(struct catalog *catalog)
     uint32_t count = catalog_string_count(catalog);
     bool *remarked = memory_zeroed(count, sizeof *remarked);
     struct id_map keys = {0};
-    ARRAY(uint32_t) strings = {0}; // by id in `keys`
+    uint32_t *strings = memory_alloc(count, sizeof *strings); // by id in `keys`
     for (uint32_t id = 0; id < count; id++) {
         remarked[id] =
             id < interner_count(&catalog->remarks->strings) && catalog->function_totals[id].all;
-        if (board && catalog->roles.items[id] & (ROLE_FUNCTION | ROLE_IN_SHEET) &&
-            id_map_add(&keys, catalog_key(catalog, id)) == strings.count)
-            array_push(&strings, id);
+        if (board && catalog->roles.items[id] & (ROLE_FUNCTION | ROLE_IN_SHEET))
+            strings[id_map_add(&keys, catalog_key(catalog, id))] = id;
     }
     for (struct letters letters = board_letters(board, LETTER_CATALOG, (struct buffer){0});
          letters_next(&letters);) {
@@ -79,10 +78,10 @@ bool *catalog_receive(struct catalog *catalog)
             receive_totals(catalog, &letters.c);
         for (uint32_t id; cursor_left(&letters.c);)
             if (id_map_find(&keys, cursor_uint(&letters.c, sizeof(uint64_t)), &id))
-                remarked[strings.items[id]] = true;
+                remarked[strings[id]] = true;
     }
     id_map_free(&keys);
-    array_free(&strings);
+    free(strings);
     return remarked;
 }
 

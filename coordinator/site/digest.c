@@ -19,8 +19,10 @@ static size_t class_count(const struct catalog *catalog)
 
 static struct spot spot_new(const struct catalog *catalog)
 {
-    return (struct spot){.catalog = catalog,
-                         .bundle_of_class = memory_zeroed(class_count(catalog), sizeof(uint32_t))};
+    struct spot spot = {.catalog = catalog,
+                        .bundle_of_class = memory_zeroed(class_count(catalog), sizeof(uint32_t))};
+    array_reserve(&spot.bundles, 1);
+    return spot;
 }
 
 static void spot_free(struct spot *spot)

@@ -64,9 +64,9 @@ bool bytes_to_uint(struct bytes text, uint64_t *value)
 
 bool bytes_to_size(struct bytes text, uint64_t *size)
 {
-    static const char units[] = "KMGT";
+    static const char units[] = {'K', 'M', 'G', 'T'};
     const char *unit =
-        text.size ? memchr(units, toupper((uint8_t)text.data[text.size - 1]), strlen(units)) : NULL;
+        text.size ? memchr(units, toupper((uint8_t)text.data[text.size - 1]), sizeof units) : NULL;
     text.size -= unit != NULL;
     if (!bytes_to_uint(text, size))
         return false;

@@ -1,5 +1,5 @@
 """Builds that outgrow --memory: five and a hundred million remarks. Needs 35 GB of disk."""
-import filecmp
+import subprocess
 import sys
 import time
 from contextlib import closing
@@ -26,9 +26,7 @@ def bounded(results, what, command, limit):
 
 
 def same_reports(one, other):
-    names = [[path.relative_to(out) for path in sorted(out.rglob("*")) if path.is_file() and
-              path.relative_to(out).parts[0] not in ("run", ".optmill-files")] for out in (one, other)]
-    return names[0] == names[1] and filecmp.cmpfiles(one, other, names[0], False)[0] == names[0]
+    return not subprocess.run(["diff", "-rq", "-x", "run", one, other]).returncode
 
 
 def measure_share(results, folder):
@@ -37,8 +35,8 @@ def measure_share(results, folder):
     finish(start([OPTMILL, "keygen", keys]), (0,))
     with running(OPTMILL, "worker", "--connect", endpoint, "-j2", "--key", keys / "worker.key",
                  "--root", tenfold(), "--work-dir", folder):
-        finish(start(analyze(tenfold(), out, "-j0", "--listen", endpoint, "--min-workers=2", "--key",
-                             keys / "coordinator.key", "--work-dir", folder)), (0,))
+        finish(start(analyze(tenfold(), out, "-j0", "--listen", endpoint, "--min-workers=2",
+                             "--key", keys / "coordinator.key", "--work-dir", folder)), (0,))
     own = prediction.coordinator_seconds(out)
     share = own / (own + sum(map(prediction.cpu_us, summary(out)["workers"])) / 1e6)
     results.check("the coordinator's share of all CPU time, on a farm", f"{share:.1%}", "5%",
@@ -46,6 +44,7 @@ def measure_share(results, folder):
 
 
 def measure_five_million(results):
+    """Returns its report."""
     folder = scratch("split")
     whole = seconds(analyze(tenfold(), folder / "whole"), runs=3)
     results.note("5 million remarks, held whole", f"{whole:.1f} s")
@@ -57,24 +56,30 @@ def measure_five_million(results):
 
     cached = analyze(tenfold(), folder / "whole", "--cache", folder / "cache")
     cold = seconds(cached, runs=1)
-    results.faster("a second night with a cache, with no file changed", seconds(cached, runs=1), cold, 5)
+    warm = seconds(cached, runs=3)
+    results.faster("a second night with a cache, even with no file changed", warm, cold, 5)
+    return folder / "split"
 
 
-def measure_hundred_million(results):
-    folder, build = scratch("split"), hundred_million()
+def measure_hundred_million(results, smaller):
+    folder, build = scratch("split-more"), hundred_million()
     out, small = folder / "report", folder / "small"
     flags = "--memory=2G", "--work-dir", folder
     brief = seconds([*analyze(build / "c00000", small, *flags), build / "c00001"])
-    took = bounded(results, "100 million remarks with --memory 2G", analyze(build, out, *flags), 2e9)
-    growth = took / remark_counts(out)["unique"] / (brief / remark_counts(small)["unique"])
-    results.check(f"time for each of {remark_counts(out)['unique']:,} remarks, against one of "
-                  f"{remark_counts(small)['unique']:,}", f"{growth:.2f} times", "1.5 times", growth <= 1.5)
+    took = bounded(results, "100 million remarks, --memory 2G", analyze(build, out, *flags), 2e9)
+    many, few = (remark_counts(report)["unique"] for report in (out, small))
+    growth = took / many / (brief / few)
+    results.check(f"time for each of {many:,} remarks, against each of {few:,}",
+                  f"{growth:.2f} times", "1.5 times", growth <= 1.5)
     prediction.describe(results, out)
     prediction.predict(results, out, 10)
 
     for what, question in QUESTIONS.items():
         command = [OPTMILL, "query", out, question]
-        results.under(f"query for {what}, in {seconds(command):.3f} s", peak_of(command), 64e6)
+        time_there, time_here = seconds([*command[:2], smaller, question]), seconds(command)
+        results.check(f"query for {what}", f"{time_here:.3f} s; at 5 million {time_there:.3f} s",
+                      "twice that", time_here <= 2 * time_there)
+        results.under("its memory", peak_of(command), 64e6)
     with closing(Browser(logs=False)) as browser:
         within(results, "its first page", opening_time(browser, out / "index.html"), 1)
     for word in "VerifyAndClearExpectationsLocked", "allocator", "zebra":
@@ -86,6 +91,6 @@ def measure(results):
     if not tenfold():
         results.note("large builds", "skipped, as the shared reference folder is missing")
         return
-    measure_five_million(results)
-    measure_hundred_million(results)
+    measure_hundred_million(results, measure_five_million(results))
     scratch("split")
+    scratch("split-more")

@@ -26,7 +26,8 @@ class SplitCase(FarmCase):
         self.assertEqual(self.tasks("local")["merge"], 0)
 
     def run_split(self, *arguments, command="analyze", env=os.environ, **options):
-        return self.optmill(command, *SPLIT, *arguments, "-o", "out", env={**env, **FINE}, **options)
+        return self.optmill(command, *SPLIT, *arguments, "-o", "out", env={**env, **FINE},
+                            **options)
 
     def tasks(self, out="out"):
         return Counter(json.loads(line)["kind"] for stream in (self.dir / out).glob("run/worker-*")
@@ -79,7 +80,8 @@ class SameReports(SplitCase):
     def test_filters_and_ownership(self):
         self.real()
         for flags in (["--pass=inline,gvn", "--exclude-path=shared", "--third-party=src/deep"],
-                      ["--function=std::", "--project-code=/usr/include"], ["--text=no such words"]):
+                      ["--function=std::", "--project-code=/usr/include"],
+                      ["--text=no such words"]):
             with self.subTest(flags):
                 self.assert_splits_alike("build", *flags, status=None)
 
@@ -87,6 +89,15 @@ class SameReports(SplitCase):
         random_program.write(self.dir / "build", 9, hot=True)
         self.assert_splits_alike("build", "--filter=l", "--max-hottest-remarks-on-index=300",
                                  command="opt-viewer")
+
+    def test_a_query_for_tables(self):
+        random_program.write(self.dir / "build", 15)
+        for question in "--table=finding_places", "--list-tables":
+            arguments = "query", "build", question, "--exclude-pass=gvn"
+            split = self.optmill(*arguments, *SPLIT, "--time-report", env={**os.environ, **FINE})
+            self.assertIn("reduce.analyse", split.stderr)
+            self.assertEqual(split.stdout, self.optmill(*arguments).stdout)
+            self.assert_cleaned()
 
     def test_a_snapshot(self):
         random_program.write(self.dir / "build", 10)
@@ -101,8 +112,9 @@ class SameReports(SplitCase):
         self.write("build/9.opt.yaml", remark(
             "src/a.c", 12, "m3", ("Callee", "f2"), " at callsite ", "f1", ":", ("Line", "2"),
             kind="Passed", topic="inline/Inlined"))
-        self.optmill("profdata", "merge", "--sample", "--extbinary", "--use-md5", "-o", "build/run.prof",
-                     self.write("named.prof", "f1:700:3\n 2: 700\nm3:40:3\n 1: 40\n"))
+        self.write("named.prof", "f1:700:3\n 2: 700\nm3:40:3\n 1: 40\n")
+        self.optmill("profdata", "merge", "--sample", "--extbinary", "--use-md5", "named.prof",
+                     "-o", "build/run.prof")
         self.assert_splits_alike("build")
         self.assertEqual(self.report()["triage"]["ranked_by"], "profile")
         self.assertEqual([(row["function"], row["line"], row["samples"])

@@ -1,6 +1,8 @@
 """Every command that uses threads, on enough data to share out. `make tsan` runs this file."""
 import json
+import os
 import shutil
+from unittest import mock
 
 import mixed_build
 from farm_support import FarmCase
@@ -40,6 +42,11 @@ class Threads(FarmCase):
         self.same_for_any_jobs("analyze", self.made / "new", "-o", "out", "--baseline",
                                self.made / "old", "--format=html,json,text,sarif,markdown")
         self.same_for_any_jobs("query", "out", "--format=csv")
+
+    def test_a_build_that_is_split(self):
+        with mock.patch.dict(os.environ, OPTMILL_GRAIN="128"):
+            self.same_for_any_jobs("analyze", self.made / "new", "-o", "out", "--memory=256M")
+        self.assertIn('"kind":"slices"', (self.dir / "1/out/run/worker-local-1.jsonl").read_text())
 
     def test_a_snapshot_of_several_segments_is_written_beside_the_report(self):
         for file in range(18):

@@ -74,7 +74,7 @@ static void ask(struct simulation *s, size_t worker, uint64_t now)
 static uint64_t run_to_the_end(struct simulation *s)
 {
     struct event event = {0};
-    while (!scheduler_is_finished(s->scheduler)) {
+    while (s->heap.count && !scheduler_is_finished(s->scheduler)) {
         event = next_event(s);
         if (event.type == EVENT_LOST) {
             if (scheduler_fail(s->scheduler, event.task, BLAME_REMOTE) == FAILURE_FINAL)

@@ -163,7 +163,8 @@ static void check_fit(struct findings *findings, const struct findings_request *
                                 ? findings_printf(findings, "this function %s", compile->misfit)
                                 : compile->unit->source.path;
         findings_add_place(findings, finding,
-                           (struct finding_place){compile->function, compile->path, .note = note});
+                           (struct finding_place){arena_copy(&findings->arena, compile->function),
+                                                  compile->path, .note = note});
     }
     if (!finding)
         return;

@@ -88,8 +88,9 @@ async function listRows(sheet, keyed, terms, sorted, sign) {
         if (sorted < 0 && sheet.inOrder)
             return { ...all, rows: { length: sheet.rowCount, slice: countFrom } };
         const largestFirst = sorted < 0 || (holdsNumbers(sheet.columns[sorted]) && sign > 0);
+        const column = sorted < 0 ? sheet.chartColumn : sorted;
         if (largestFirst && sheet.leaders && currentReach() === 1)
-            return { ...all, rows: await leadingRows(sheet, sorted < 0 ? sheet.chartColumn : sorted) };
+            return { ...all, rows: await leadingRows(sheet, column) };
     }
     const scope =
         keyed < 0 ? wholeSheet(sheet) : await rowsWithValue(sheet, keyed, setting("value") || "");

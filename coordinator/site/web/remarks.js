@@ -1,6 +1,6 @@
 "use strict";
-// The remark table, in slices: see data_rows.c. Rows are numbered as if every slice were full. Copies
-// are numbered on, and one in a digest stands for a bundle of remarks: see digest.h.
+// The remark table, in slices: see data_rows.c. Rows are numbered as if every slice were full.
+// Copies are numbered on, and one in a digest stands for a bundle of remarks: see digest.h.
 
 /**
  * @typedef {object} Place
@@ -132,7 +132,7 @@ class MessageSlice {
             this.starts[message] = at;
             const form = this.forms.length - part.number();
             if (form === this.forms.length) {
-                this.forms.push(part.list().map((wording) => wording && 1 + this.idOf(wording - 1)));
+                this.forms.push(part.list().map((text) => text && 1 + this.idOf(text - 1)));
                 gapCounts.push(this.forms[form].filter((wording) => !wording).length);
             }
             this.codes[at++] = form;

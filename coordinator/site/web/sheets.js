@@ -26,14 +26,14 @@
  * @property {number} firstSlice
  * @property {number} sliceCount
  * @property {number} rowsPerSlice
- * @property {boolean} inOrder its slices are full and in the usual order; or else only its leaders are
+ * @property {boolean} inOrder its slices are full, and in the usual order
  * @property {number} leaders how many rows lead each number column: see leaders.h
  * @property {Column[]} columns
  */
 
 const cellShelf = new Shelf("cells", (part, slice) => {
     learnFiles(part);
-    const { columns } = manifest.sheets.filter(({ firstSlice }) => firstSlice <= slice).slice(-1)[0];
+    const [{ columns }] = manifest.sheets.filter(({ firstSlice }) => firstSlice <= slice).slice(-1);
     const isString = columns.map(holdsStrings),
         cells = /** @type {Cell[]} */ ([]);
     while (part.hasMore()) {

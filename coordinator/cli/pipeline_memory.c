@@ -1,0 +1,80 @@
+#include "coordinator/cli/pipeline_memory.h"
+
+#include "coordinator/console/messages.h"
+#include "coordinator/merge/spread.h"
+#include "proto/base/number.h"
+
+#include <inttypes.h>
+
+// A build of SMALL_BUILD_ROWS has about this weight.
+#define SMALL_BUILD_WEIGHT (128 * MIB)
+
+// Four times GoogleTest's. With more input than that, to begin merging here would be wasted.
+enum { MOST_BYTES_PER_WEIGHT = 32 };
+
+// Half of the memory is left for the other tables and the reports. On a farm, all that is not small
+// is split, since the coordinator would keep the workers waiting.
+void pipeline_allow_spilling(struct pipeline *pipeline)
+{
+    uint64_t share = pipeline->farm.listen ? 0 : pipeline->farm.memory / 2, size = 0;
+    uint64_t limit = number_max(share, SMALL_BUILD_WEIGHT) / grain_of_run();
+    const struct input *inputs = pipeline->found.inputs.items;
+    for (size_t i = 0; i < pipeline->found.inputs.count; i++)
+        size += KIND_BIT(inputs[i].kind) & REMARK_KINDS ? input_part_size(&inputs[i]) : 0;
+    pipeline->merged.spill.depot = &pipeline->work.depot;
+    pipeline->merged.spill.limit = size / MOST_BYTES_PER_WEIGHT > limit ? 0 : limit;
+}
+
+static bool run_reduce_tasks(const struct reduce_farm *farm, const char *reducer,
+                             struct reduce_order *orders, size_t count)
+{
+    struct pipeline *pipeline = farm->context;
+    return depot_ok(farm->depot) &&
+           dispatch_reduce(pipeline->dispatcher, reducer, orders, count, farm->depot->err);
+}
+
+static void drop_parcels(const struct reduce_farm *farm, const struct parcels *parcels)
+{
+    work_folder_drop(&((struct pipeline *)farm->context)->work, parcels);
+}
+
+bool pipeline_order(struct pipeline *pipeline)
+{
+    struct table_set *merged = &pipeline->merged;
+    bool split = merged->spill.paths.count;
+    if (split) {
+        pipeline->reducing = (struct reduce_farm){run_reduce_tasks,
+                                                  drop_parcels,
+                                                  pipeline,
+                                                  &pipeline->work.depot,
+                                                  dispatch_expected_workers(pipeline->dispatcher),
+                                                  pipeline->farm.memory};
+        split = spread_survey(merged, &pipeline->reducing, pipeline->threads, &pipeline->blocks);
+    }
+    if (!split && !pipeline_end_reducing(pipeline))
+        return false;
+    table_set_finish(merged, pipeline->threads);
+    memory_return_spare();
+    if (split)
+        merged->dataset.board = spread_split(merged, &pipeline->reducing, &pipeline->blocks);
+    run_log_end_stage(&pipeline->log, "order");
+    return true;
+}
+
+bool pipeline_end_reducing(struct pipeline *pipeline)
+{
+    dispatch_close(pipeline->dispatcher);
+    pipeline->dispatcher = NULL;
+    if (error_is_set(&pipeline->work.err))
+        complain("%s", pipeline->work.err.what);
+    return !error_is_set(&pipeline->work.err);
+}
+
+void pipeline_warn_of_memory(const struct pipeline *pipeline)
+{
+    uint64_t peak = pipeline->settings->farm.memory ? run_log_peak_memory(&pipeline->log) : 0;
+    if (peak > pipeline->farm.memory && pipeline->log.stages.count)
+        complain("warning: a process held %" PRIu64 " MiB, which is more than --memory %s; "
+                 "docs/scaling.md says what cannot be split",
+                 number_divide_up(peak, MIB), pipeline->settings->farm.memory);
+}

@@ -1,0 +1,13 @@
+// The steps of pipeline.c that keep a run within --memory.
+#pragma once
+
+#include "coordinator/cli/pipeline.h"
+
+// Once the inputs are found.
+void pipeline_allow_spilling(struct pipeline *pipeline);
+
+// Finishes the tables, and leaves the remarks to the workers if they were spilled. False after a
+// complaint.
+bool pipeline_order(struct pipeline *pipeline);
+
+void pipeline_warn_of_memory(const struct pipeline *pipeline);
