@@ -40,12 +40,7 @@ static void *keep_beating(void *context)
     pthread_mutex_lock(&link->lock);
     while (!link->closing) {
         beat_if_due(link);
-        struct timespec until;
-        clock_gettime(CLOCK_MONOTONIC, &until);
-        uint64_t ns = (uint64_t)until.tv_nsec + heartbeat_interval_us(link->lease_ms) * 1000 / 4;
-        until.tv_sec += (time_t)(ns / 1000000000);
-        until.tv_nsec = (long)(ns % 1000000000);
-        pthread_cond_clockwait(&link->closing_changed, &link->lock, CLOCK_MONOTONIC, &until);
+        clock_wait(&link->closing_changed, &link->lock, heartbeat_interval_us(link->lease_ms) / 4);
     }
     pthread_mutex_unlock(&link->lock);
     return NULL;

@@ -208,6 +208,11 @@ static void drop_repeated_offers(struct dispatcher *dispatcher)
 
 size_t dispatch_expected_workers(const struct dispatcher *dispatcher)
 {
+    return dispatcher->expected_workers;
+}
+
+static size_t count_expected_workers(const struct dispatcher *dispatcher)
+{
     const struct farm *farm = dispatcher->farm;
     return farm->local_workers +
            number_max(number_max(dispatcher->remote_workers, farm->slurm_workers),
@@ -237,12 +242,24 @@ static void begin_stage(struct dispatcher *dispatcher, enum errand errand)
     dispatcher->sites.items[0].last_served_us = dispatcher->now_us;
 }
 
+static void tend_idle_workers(void *context)
+{
+    struct dispatcher *dispatcher = context;
+    for (size_t i = 0; i < MAX_REMOTE_WORKERS && exchange_once(dispatcher, 0); i++)
+        continue;
+    if (tick(dispatcher))
+        peers_tend(dispatcher);
+}
+
 static void end_stage(struct dispatcher *dispatcher)
 {
     progress_erase(&dispatcher->progress);
     for (size_t i = 0; i < dispatcher->peers.count; i++)
         dispatcher->peers.items[i].errand = ERRAND_OUTDONE;
+    dispatcher->errand = ERRAND_OUTDONE;
     scheduler_free(&dispatcher->scheduler);
+    if (dispatcher->farm->listen)
+        pause_begin(&dispatcher->pause, tend_idle_workers, dispatcher);
 }
 
 static bool run_tasks(struct dispatcher *dispatcher, struct error *err)
@@ -361,12 +378,13 @@ bool dispatch_read(struct dispatcher *dispatcher, size_t *used, struct error *er
     drop_repeated_offers(dispatcher);
     struct input *inputs = request->found->inputs.items;
     size_t count = request->found->inputs.count;
-    scheduler_init(&dispatcher->scheduler, inputs, count, dispatch_expected_workers(dispatcher),
+    scheduler_init(&dispatcher->scheduler, inputs, count, count_expected_workers(dispatcher),
                    patience_us(dispatcher->farm));
     dispatcher->merger = merger_start(request->merged, inputs, count, request->search->threads,
                                       dispatcher_room(dispatcher));
     begin_stage(dispatcher, ERRAND_READ);
     bool ok = run_tasks(dispatcher, err);
+    dispatcher->expected_workers = count_expected_workers(dispatcher);
     end_stage(dispatcher);
     *used += count - dispatcher->inputs_abandoned - merger_finish(dispatcher->merger);
     dispatcher->merger = NULL;
@@ -376,6 +394,7 @@ bool dispatch_read(struct dispatcher *dispatcher, size_t *used, struct error *er
 bool dispatch_reduce(struct dispatcher *dispatcher, const char *reducer,
                      struct reduce_order *orders, size_t count, struct error *err)
 {
+    pause_end(&dispatcher->pause);
     // The scheduler needs only each task's size.
     struct input *tasks = memory_zeroed(count, sizeof *tasks);
     for (size_t i = 0; i < count; i++) {
@@ -396,6 +415,7 @@ void dispatch_close(struct dispatcher *dispatcher)
 {
     if (!dispatcher)
         return;
+    pause_end(&dispatcher->pause);
     close_doors(dispatcher);
     for (size_t i = 0; i < dispatcher->sites.count; i++)
         buffer_free(&dispatcher->sites.items[i].listing);

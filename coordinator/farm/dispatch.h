@@ -29,7 +29,7 @@ bool dispatch_read(struct dispatcher *dispatcher, size_t *used, struct error *er
 bool dispatch_reduce(struct dispatcher *dispatcher, const char *reducer,
                      struct reduce_order *orders, size_t count, struct error *err);
 
-// How many workers tasks should be cut for.
+// How many workers tasks should be cut for, as of the end of the reading.
 size_t dispatch_expected_workers(const struct dispatcher *dispatcher);
 
 // Dismisses the workers. Takes NULL.

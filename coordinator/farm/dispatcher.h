@@ -6,6 +6,7 @@
 #include "coordinator/farm/dispatch.h"
 #include "coordinator/farm/file_service.h"
 #include "coordinator/farm/local_workers.h"
+#include "coordinator/farm/pause.h"
 #include "coordinator/farm/progress.h"
 #include "coordinator/farm/scheduler.h"
 #include "coordinator/farm/slurm.h"
@@ -18,7 +19,7 @@ enum errand {
     ERRAND_LIST, // its offer
     ERRAND_READ,
     ERRAND_REDUCE,
-    ERRAND_OUTDONE, // a task of a stage that is over
+    ERRAND_OUTDONE, // of a stage that is over
 };
 
 // A connection that has said hello.
@@ -65,13 +66,14 @@ struct dispatcher {
 
     ARRAY(struct peer) peers;
     struct interner addresses; // an address's id is its peer's index
-    size_t remote_workers;
+    size_t remote_workers, expected_workers;
     ARRAY(struct site) sites;
 
     struct scheduler scheduler;
     enum errand errand;    // what the scheduler's tasks are; ERRAND_LIST until all inputs are known
     struct merger *merger; // while reading
     struct reduce_stage stage;
+    struct pause pause;
     struct file_service files;
     uint64_t run, attempts, bytes_done, bytes_held, inputs_abandoned;
     bool has_warned_of_cache;

@@ -45,7 +45,7 @@ static uint32_t site_of(struct dispatcher *dispatcher, const struct message *hel
         struct error late = {0};
         fail_with(&late, "left out: offered after the reading began; raise --min-workers");
         table_set_add_problem(dispatcher->request->merged, offer, SEVERITY_DAMAGED, &late);
-    } else if (dispatcher->errand == ERRAND_REDUCE) {
+    } else if (dispatcher->errand != ERRAND_LIST) {
         dispatcher_say(dispatcher, "%s: left out: offered after the reading ended", offer);
     }
     array_push(&dispatcher->sites, (struct site){.offer = offer});

@@ -35,3 +35,10 @@ uint64_t clock_peak_memory(void)
     fclose(status);
     return peak;
 }
+
+void clock_wait(pthread_cond_t *condition, pthread_mutex_t *lock, uint64_t us)
+{
+    us += clock_steady_us();
+    struct timespec until = {(time_t)(us / 1000000), (long)(us % 1000000 * 1000)};
+    pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until);
+}

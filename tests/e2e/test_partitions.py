@@ -217,9 +217,9 @@ class Farm(SplitCase):
         (self.dir / "work").mkdir()
         self.run_whole("build")
 
-    def farm(self):
-        return self.coordinator("build", "--work-dir=work", "--min-workers=2",
-                                env={**os.environ, **FINE})
+    def farm(self, *flags, **variables):
+        return self.coordinator("build", "--work-dir=work", "--min-workers=2", *flags,
+                                env={**os.environ, **FINE, **variables})
 
     def fetched_by_reducers(self, name):
         tasks = [json.loads(line) for stream in self.dir.glob(f"out/run/worker-{name}*")
@@ -237,6 +237,16 @@ class Farm(SplitCase):
         self.assert_cleaned()
         self.assertEqual(self.fetched_by_reducers("near"), 0)
         self.assertGreater(self.fetched_by_reducers("far"), 0)
+
+    def test_workers_stay_while_the_coordinator_is_busy_for_longer_than_a_lease(self):
+        self.write("bin/git", "#!/bin/sh\ntouch asked; sleep 3; exit 1\n").chmod(0o755)
+        self.write("build/src/a.c", "int a;\n")
+        (self.dir / "build/.git").mkdir()
+        run = self.farm("--lease=1", PATH=f"{self.dir}/bin:{os.environ['PATH']}")
+        self.worker("-j2")
+        self.assertNotIn("lost the worker", run.finish())
+        self.assertTrue(list(self.dir.rglob("asked")))
+        self.assertEqual(len(self.summary()["workers"]), 2)
 
     def test_another_takes_over_from_a_worker_that_hangs(self):
         run = self.farm()
