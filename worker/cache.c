@@ -30,7 +30,7 @@ void fingerprint_add(struct buffer *out, struct fingerprint fingerprint)
     buffer_add_little_endian(out, fingerprint.high, sizeof fingerprint.high);
 }
 
-static struct fingerprint fingerprint_read(struct cursor *c)
+struct fingerprint fingerprint_read(struct cursor *c)
 {
     uint64_t low = cursor_uint(c, sizeof low);
     return (struct fingerprint){low, cursor_uint(c, sizeof low)};

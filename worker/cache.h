@@ -1,6 +1,7 @@
 // Checked entries in a store, and the index that spares reading unchanged files.
 #pragma once
 
+#include "proto/base/cursor.h"
 #include "proto/cache/store.h"
 
 #include <sys/stat.h>
@@ -21,6 +22,7 @@ void cache_put(struct cache *cache, struct fingerprint key, struct bytes content
 
 // Appends a fingerprint to a key or an entry, the same on every host.
 void fingerprint_add(struct buffer *out, struct fingerprint fingerprint);
+struct fingerprint fingerprint_read(struct cursor *c);
 
 // Whether nothing has written to the file between two looks at it.
 bool file_is_unchanged(const struct stat *before, const struct stat *after);

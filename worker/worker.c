@@ -5,6 +5,7 @@
 #include "proto/base/number.h"
 #include "proto/wire/version.h"
 #include "worker/depot.h"
+#include "worker/reduce_memo.h"
 #include "worker/task.h"
 
 #include <inttypes.h>
@@ -122,6 +123,20 @@ static void read_inputs(struct worker *worker, const struct message *task)
     warn_of_cache(worker);
 }
 
+static void run_reducer(struct worker *worker, const struct reducer *reducer,
+                        struct reduction *task)
+{
+    if (!worker->cache.store.address) {
+        reducer->run(task);
+        return;
+    }
+    bool found = reduce_memo_run(reducer, task, &worker->depot, &worker->cache);
+    worker->telemetry.cache_hits = found;
+    worker->telemetry.cache_misses = !found;
+    worker->has_stored |= !found;
+    warn_of_cache(worker);
+}
+
 // The result is why it failed, or an empty text and the parcels that it stored.
 static void reduce(struct worker *worker, const struct message *order)
 {
@@ -137,7 +152,7 @@ static void reduce(struct worker *worker, const struct message *order)
     if (!reducer->name)
         fail_with(&err, "the worker knows no such task");
     else if (parcels_decode(&c, &task.inputs))
-        reducer->run(&task);
+        run_reducer(worker, reducer, &task);
 
     buffer_add_sized(&result, bytes_of(err.what));
     parcels_encode(&worker->depot.stored, &result);

@@ -138,7 +138,7 @@ static bool read_in_workers(struct pipeline *pipeline, struct interrupt *interru
     // Snapshots alone, such as a baseline, need no farm unless they are large.
     bool expects_offers = pipeline->farm.listen && !pipeline->found.snapshots.count &&
                           (settings->farm.min_workers.given || !pipeline->paths.count);
-    if (!pipeline->found.inputs.count && !expects_offers && !pipeline->merged.spill.paths.count)
+    if (!pipeline->found.inputs.count && !expects_offers && !pipeline->merged.spill.segments.count)
         return true;
     pipeline->dispatcher = dispatch_new(&(struct dispatch_request){
         .farm = &pipeline->farm,
@@ -250,7 +250,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     size_t used = load_snapshots(pipeline, request, &pipeline->found);
     pipeline->read_snapshot = pipeline->found.snapshots.count;
     bool ok = read_in_workers(pipeline, call->interrupt, &used);
-    if (!ok || !pipeline->merged.spill.paths.count)
+    if (!ok || !pipeline->merged.spill.segments.count)
         pipeline_end_reducing(pipeline);
     discovery_free(&pipeline->found);
     run_log_end_stage(&pipeline->log, "merge");

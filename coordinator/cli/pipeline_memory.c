@@ -6,23 +6,23 @@
 
 #include <inttypes.h>
 
-// A build of SMALL_BUILD_ROWS has about this weight.
-#define SMALL_BUILD_WEIGHT (128 * MIB)
-
-// Four times GoogleTest's. With more input than that, to begin merging here would be wasted.
-enum { MOST_BYTES_PER_WEIGHT = 32 };
+// How far off the guess may be. Beyond that, to begin merging here would be wasted.
+enum { GUESS_MARGIN = 4 };
 
 // Half of the memory is left for the other tables and the reports. On a farm, all that is not small
-// is split, since the coordinator would keep the workers waiting.
+// is split, since the coordinator would keep the workers waiting; and so it is with a cache, which
+// then spares the partitions that are last night's.
 void pipeline_allow_spilling(struct pipeline *pipeline)
 {
-    uint64_t share = pipeline->farm.listen ? 0 : pipeline->farm.memory / 2, size = 0;
-    uint64_t limit = number_max(share, SMALL_BUILD_WEIGHT) / grain_of_run();
-    const struct input *inputs = pipeline->found.inputs.items;
-    for (size_t i = 0; i < pipeline->found.inputs.count; i++)
-        size += KIND_BIT(inputs[i].kind) & REMARK_KINDS ? input_part_size(&inputs[i]) : 0;
+    const struct farm *farm = &pipeline->farm;
+    uint64_t share = farm->listen || farm->cache.shown ? 0 : farm->memory / 2;
+    uint64_t rows = number_max(share / WEIGHT_PER_REMARK, SMALL_BUILD_ROWS) / grain_of_run();
+    // Which remarks are merged first is a matter of chance, so tasks that had them would never be
+    // found in the cache.
+    uint64_t surely = farm->cache.shown ? rows + rows / 2 : rows * GUESS_MARGIN;
     pipeline->merged.spill.depot = &pipeline->work.depot;
-    pipeline->merged.spill.limit = size / MOST_BYTES_PER_WEIGHT > limit ? 0 : limit;
+    pipeline->merged.spill.limit =
+        discovery_likely_remarks(&pipeline->found) > surely ? 0 : rows * WEIGHT_PER_REMARK;
 }
 
 static bool run_reduce_tasks(const struct reduce_farm *farm, const char *reducer,
@@ -41,14 +41,15 @@ static void drop_parcels(const struct reduce_farm *farm, const struct parcels *p
 bool pipeline_order(struct pipeline *pipeline)
 {
     struct table_set *merged = &pipeline->merged;
-    bool split = merged->spill.paths.count;
+    bool split = merged->spill.segments.count;
     if (split) {
         pipeline->reducing = (struct reduce_farm){run_reduce_tasks,
                                                   drop_parcels,
                                                   pipeline,
                                                   &pipeline->work.depot,
                                                   dispatch_expected_workers(pipeline->dispatcher),
-                                                  pipeline->farm.memory};
+                                                  pipeline->farm.memory,
+                                                  pipeline->farm.cache.shown != NULL};
         split = spread_survey(merged, &pipeline->reducing, pipeline->threads, &pipeline->blocks);
     }
     if (!split && !pipeline_end_reducing(pipeline))

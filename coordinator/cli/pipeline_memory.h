@@ -3,6 +3,9 @@
 
 #include "coordinator/cli/pipeline.h"
 
+// About the memory that one takes while its build is held whole.
+enum { WEIGHT_PER_REMARK = 256 };
+
 // Once the inputs are found.
 void pipeline_allow_spilling(struct pipeline *pipeline);
 

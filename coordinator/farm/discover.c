@@ -17,7 +17,7 @@ enum { FILES_PER_TURN = 32 };
 struct suspect {
     const char *path;
     size_t operand; // which of the user's paths led here
-    bool named, on_top;
+    bool named, on_top, compressed;
 
     struct claim claim;
     uint64_t size, modified;
@@ -67,7 +67,7 @@ static bool read_head(const struct roots *roots, struct suspect *suspect,
     suspect->marks.likeness = hash_mix(hash_mix(hash_bytes(candidate->name), suspect->modified),
                                        stamp_digest(candidate->head, suspect->size));
     candidate->size = suspect->size;
-    candidate->compressed = stream.decompressor != NULL;
+    suspect->compressed = candidate->compressed = stream.decompressor != NULL;
     stream_close(&stream);
     close(fd);
     return true;
@@ -187,6 +187,7 @@ static void add_inputs(struct discovery *found, const struct search *search, enu
             .size = suspect->size,
             .modified = suspect->modified,
             .named = suspect->named,
+            .compressed = suspect->compressed,
             .position = position - 1,
             .weight = request->weights ? request->weights[suspect->operand] : 1,
         };
@@ -215,6 +216,24 @@ void discover(struct discovery *found, const struct discovery_request *request,
     for (size_t i = 0; i < search.suspects.count; i++)
         found->file_count += search.suspects.items[i].claim.strength != CLAIM_NONE;
     array_free(&search.suspects);
+}
+
+uint64_t discovery_likely_remarks(const struct discovery *found)
+{
+    // For each unique remark, as GoogleTest has them: plain, and compressed.
+    static const unsigned bytes[INPUT_KIND_COUNT][2] = {[INPUT_REMARKS_YAML] = {2000, 50},
+                                                        [INPUT_REMARKS_BITSTREAM] = {160, 30},
+                                                        [INPUT_REMARKS_GCC] = {2000, 100}};
+    enum { BYTES_IN_SNAPSHOT = 10 };
+    uint64_t count = 0;
+    for (size_t i = 0; i < found->inputs.count; i++) {
+        const struct input *input = &found->inputs.items[i];
+        if (bytes[input->kind][input->compressed])
+            count += input_part_size(input) / bytes[input->kind][input->compressed];
+    }
+    for (size_t i = 0; i < found->snapshots.count; i++)
+        count += found->snapshots.items[i].size / BYTES_IN_SNAPSHOT;
+    return count;
 }
 
 void discovery_free(struct discovery *found)

@@ -35,4 +35,8 @@ struct discovery {
 // What cannot be read becomes a problem in `dataset`.
 void discover(struct discovery *found, const struct discovery_request *request,
               struct table_set *merged);
+
+// A guess from the files' sizes at how many unique remarks they hold.
+uint64_t discovery_likely_remarks(const struct discovery *found);
+
 void discovery_free(struct discovery *found);

@@ -400,7 +400,7 @@ bool dispatch_reduce(struct dispatcher *dispatcher, const char *reducer,
     for (size_t i = 0; i < count; i++) {
         tasks[i] = (struct input){.parts = 1, .position = (uint32_t)i};
         for (size_t at = 0; at < orders[i].inputs.all.count; at++)
-            tasks[i].size += orders[i].inputs.all.items[at].size;
+            tasks[i].size += parcel_content_size(&orders[i].inputs.all.items[at]);
     }
     scheduler_init_unbatched(&dispatcher->scheduler, tasks, count, patience_us(dispatcher->farm));
     dispatcher->stage = (struct reduce_stage){reducer, orders, err};

@@ -36,6 +36,8 @@ static void add_task(struct json_writer *json, const char *key, const struct log
     json_uint(json, "parts", task->parts);
     json_uint(json, "inputs", task->inputs);
     json_uint(json, "start_us", task->start_us);
+    if (task->reduces)
+        json_bool(json, "cached", task->cached);
     add_telemetry(json, &task->telemetry);
     json_end_object(json);
 }
@@ -81,6 +83,10 @@ static void add_summary(struct json_writer *json, const struct run_log *log)
     json_begin_object(json, "cache");
     json_uint(json, "hits", log->cache_hits);
     json_uint(json, "misses", log->cache_misses);
+    json_end_object(json);
+    json_begin_object(json, "reduce_cache");
+    json_uint(json, "hits", log->reduce_hits);
+    json_uint(json, "misses", log->reduce_misses);
     json_end_object(json);
     json_begin_object(json, "coordinator");
     json_uint(json, "peak_memory", clock_peak_memory());

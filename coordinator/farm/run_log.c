@@ -76,14 +76,19 @@ void run_log_add_reduce(struct run_log *log, size_t worker, const char *reducer,
                         const struct input *task, uint64_t start_us,
                         const struct telemetry *telemetry)
 {
-    array_push(&log->workers.items[worker].tasks, (struct logged_task){
-                                                      .kind = reducer,
-                                                      .reduces = true,
-                                                      .first_path = "",
-                                                      .part = task->position,
-                                                      .start_us = start_us - log->start_us,
-                                                      .telemetry = *telemetry,
-                                                  });
+    struct logged_task logged = {
+        .kind = reducer,
+        .reduces = true,
+        .cached = telemetry->cache_hits,
+        .first_path = "",
+        .part = task->position,
+        .start_us = start_us - log->start_us,
+        .telemetry = *telemetry,
+    };
+    log->reduce_hits += logged.cached;
+    log->reduce_misses += telemetry->cache_misses != 0;
+    logged.telemetry.cache_hits = logged.telemetry.cache_misses = 0;
+    array_push(&log->workers.items[worker].tasks, logged);
 }
 
 uint64_t run_log_peak_memory(const struct run_log *log)

@@ -6,8 +6,8 @@
 #include "proto/wire/message.h"
 
 struct logged_task {
-    const char *kind; // of input, or the reducer
-    bool reduces;
+    const char *kind;     // of input, or the reducer
+    bool reduces, cached; // the latter only of a reduce task
     const char *first_path;
     uint32_t part, parts;
     size_t inputs;
@@ -33,6 +33,7 @@ struct run_log {
     ARRAY(struct logged_worker) workers;
     uint64_t retries, reissues, refusals;
     uint64_t cache_hits, cache_misses; // in tasks; a hit is one with no input missed
+    uint64_t reduce_hits, reduce_misses;
     struct arena arena;
 };
 

@@ -1,5 +1,6 @@
 #include "coordinator/merge/blocks.h"
 
+#include "coordinator/names/compiled_file.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
@@ -14,11 +15,13 @@ unsigned grain_of_run(void)
                : 1;
 }
 
+// The lowest bit of a string's hash says whether it names a compiled file.
 static uint64_t hash_of_place(const uint64_t *strings, struct remark_place place)
 {
-    return place.file == REMARK_NO_FILE
-               ? 0
-               : hash_mix(strings[place.file], sort_pair(place.line, place.column));
+    if (place.file == REMARK_NO_FILE)
+        return 0;
+    return hash_mix(strings[place.file],
+                    sort_pair(strings[place.file] & 1 ? 0 : place.line, place.column));
 }
 
 // By message. Messages that differ only in their keys are rare, and may count as one.
@@ -49,12 +52,13 @@ void name_sample_pick(const struct remark_table *table, unsigned grain, struct b
     uint64_t *strings = memory_alloc(count, sizeof *strings);
     bool *seen = memory_zeroed(count, sizeof *seen);
     for (uint32_t id = 0; id < count; id++)
-        strings[id] = hash_bytes(remark_string(table, id));
+        strings[id] = hash_bytes(remark_string(table, id)) << 1 |
+                      file_is_compiled_alone(remark_string(table, id));
     uint64_t *messages = hash_messages(table, strings);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *row = &table->rows.items[i];
         const struct remark_topic *topic = remark_topic_of(table, row);
-        uint64_t function = strings[row->function];
+        uint64_t function = strings[row->function] >> 1;
         uint64_t hash = hash_mix(hash_mix(function + topic->kind, messages[row->message]),
                                  hash_of_place(strings, row->place) + strings[topic->name]);
         if (is_sampled(hash, ROWS_PER_SAMPLE, grain))
@@ -106,7 +110,6 @@ void blocks_from_sample(struct blocks *blocks, struct name_sample *sample)
         picks += counts.picks;
         array_last(&blocks->own)->samples += counts.rows;
     }
-    blocks->total = blocks->own.count;
     free(order);
     id_map_free(&sample->picks);
     interner_free(&sample->names);
@@ -128,19 +131,16 @@ void blocks_of_table(struct blocks *blocks, const struct remark_table *table, un
 
 void blocks_encode(const struct blocks *blocks, size_t first, size_t end, struct buffer *out)
 {
-    const uint64_t numbers[] = {blocks->grain - 1, first, blocks->total, end - first - 1};
+    const uint64_t numbers[] = {blocks->grain - 1, end - first - 1};
     buffer_add_ulebs(out, numbers, COUNT_OF(numbers));
-    for (size_t i = first + 1; i < end; i++)
+    for (size_t i = first; i < end; i++)
         buffer_add_sized(out, blocks->own.items[i].start);
 }
 
 void blocks_decode(struct blocks *blocks, struct cursor *c)
 {
     *blocks = (struct blocks){.grain = 1 + (unsigned)cursor_below(c, ROWS_PER_SAMPLE)};
-    blocks->first = cursor_uleb32(c);
-    blocks->total = cursor_uleb32(c);
-    add_block(blocks, BYTES(""));
-    for (size_t left = cursor_count(c, 1); left; left--)
+    for (size_t left = 1 + cursor_count(c, 1); left; left--)
         add_block(blocks, cursor_sized(c));
 }
 

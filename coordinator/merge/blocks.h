@@ -3,7 +3,8 @@
 // however many partitions the memory and the workers call for, the reports are the same.
 //
 // The cuts come from a sample that is chosen by hashes of content. Repeats are sampled alike, so it
-// is the same before and after merging, and a change in one place moves few cuts.
+// is the same before and after merging, and a change in one place moves few cuts. The lines of
+// compiled files are no part of that content, since every edit moves them.
 #pragma once
 
 #include "proto/base/cursor.h"
@@ -50,7 +51,6 @@ struct block {
 // All of a build's blocks, or one partition's.
 struct blocks {
     unsigned grain;
-    size_t first, total; // of the whole build
     ARRAY(struct block) own;
     struct arena arena;
 };

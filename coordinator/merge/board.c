@@ -58,8 +58,9 @@ static struct board *board_new(const struct depot *depot, size_t bucket_count)
 struct board *board_open(const struct reduce_farm *farm, struct reduce_order *partitions,
                          size_t count)
 {
-    struct board *board = board_new(
-        farm->depot, number_min(number_divide_up(count, PARTITIONS_PER_BUCKET), MOST_BUCKETS));
+    struct board *board =
+        board_new(farm->depot,
+                  number_round_down(number_min(2 * count / PARTITIONS_PER_BUCKET, MOST_BUCKETS)));
     board->farm = farm;
     board->partitions = partitions;
     board->last = memory_zeroed(count, sizeof *board->last);
@@ -161,12 +162,11 @@ static void combine_notes(struct board *board, const struct parcels *own)
     for (size_t i = 0; i < count; i++) {
         for (size_t at = 0; at < orders[i].outputs.all.count; at++) {
             const struct parcel *answers = &orders[i].outputs.all.items[at];
-            if (answers->key < board->count)
-                array_push(&board->partitions[answers->key].inputs.all, *answers);
-            else
+            if (answers->key == board->count)
                 take_answers(board, answers);
         }
     }
+    reduce_route(orders, count, PORT_ANSWERS, board->partitions, board->count);
     reduce_orders_free(orders, count);
 }
 
@@ -221,6 +221,11 @@ void board_ask(struct board *board, uint64_t key)
     begin_note(board, key, VERB_ASK);
 }
 
+void board_ask_if_any(struct board *board, uint64_t key)
+{
+    begin_note(board, key, VERB_ASK_IF_ANY);
+}
+
 void board_ask_for_two(struct board *board, uint64_t key)
 {
     begin_note(board, key, VERB_ASK_FOR_TWO);
@@ -242,7 +247,7 @@ void board_add_all(struct board *board, enum note note, const uint64_t *numbers,
 {
     for (size_t i = 0; board_listens(board) && i < count; i++) {
         board_add(board, note_key(note, i), numbers[i]);
-        board_ask(board, note_key(note, i));
+        begin_note(board, note_key(note, i), board->farm ? VERB_ASK : VERB_ASK_IF_ANY);
     }
 }
 

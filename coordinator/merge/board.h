@@ -47,7 +47,9 @@ void board_add(struct board *board, uint64_t key, uint64_t amount);
 void board_tell(struct board *board, uint64_t key, struct bytes value);
 void board_ask(struct board *board, uint64_t key);
 
-// For a caller who needs to know only whether there is more than one value.
+// The less that an answer tells, the longer it stays the same, and the task's result in the cache.
+// These two give a sum of at most 1, and the second at most two values.
+void board_ask_if_any(struct board *board, uint64_t key);
 void board_ask_for_two(struct board *board, uint64_t key);
 
 struct answer {
@@ -59,7 +61,8 @@ struct answer {
 // It is empty if nobody left a note. Values last as long as the board.
 struct answer board_answer(const struct board *board, uint64_t key);
 
-// Before a meeting, and after it: each number becomes the sum over the whole build.
+// Before a meeting, and after it: each number becomes the sum over the whole build. A partition
+// learns only whether that is 0.
 void board_add_all(struct board *board, enum note note, const uint64_t *numbers, size_t count);
 void board_take_all(const struct board *board, enum note note, uint64_t *numbers, size_t count);
 

@@ -13,7 +13,7 @@ struct subject {
 struct question {
     uint64_t key;
     uint32_t member;
-    bool wants_two;
+    enum verb verb;
 };
 
 struct combining {
@@ -46,7 +46,7 @@ static void read_notes(struct combining *work, struct cursor *c, uint32_t member
                        (struct sort_entry){subject_of(work, key), (uint32_t)work->values.count});
             array_push(&work->values, arena_copy(&work->arena, cursor_sized(c)));
         } else {
-            array_push(&work->questions, (struct question){key, member, verb == VERB_ASK_FOR_TWO});
+            array_push(&work->questions, (struct question){key, member, verb});
         }
     }
 }
@@ -80,12 +80,13 @@ static void add_answer(const struct combining *work, const struct bytes *sorted,
     if (!id_map_find(&work->keys, question->key, &id))
         return;
     struct subject subject = work->subjects.items[id];
-    size_t count = question->wants_two ? number_min(subject.count, 2) : subject.count;
+    size_t count =
+        question->verb == VERB_ASK_FOR_TWO ? number_min(subject.count, 2) : subject.count;
     scratch->size = 0;
     for (size_t i = 0; i < count; i++)
         buffer_add_sized(scratch, sorted[subject.first + i]);
     buffer_add_little_endian(out, question->key, sizeof question->key);
-    buffer_add_uleb(out, subject.sum);
+    buffer_add_uleb(out, question->verb == VERB_ASK ? subject.sum : subject.sum > 0);
     buffer_add_uleb(out, count);
     buffer_add_sized(out, buffer_bytes(scratch));
 }

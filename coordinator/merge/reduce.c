@@ -5,6 +5,7 @@
 enum {
     // Smaller tasks fit the processor's caches better, and larger ones make fewer pieces.
     USUAL_ROWS = 1 << 18,
+    USUAL_CACHED_ROWS = 1 << 16,
     USUAL_MOST_TASKS = 512,
     // Three times what GoogleTest takes, since rows are counted by a sample.
     MEMORY_PER_ROW = 800,
@@ -14,21 +15,32 @@ enum {
 
 uint64_t reduce_rows_per_task(const struct reduce_farm *farm, uint64_t rows, unsigned grain)
 {
-    return number_min(number_max(USUAL_ROWS / grain, rows / USUAL_MOST_TASKS),
-                      number_min(farm->memory / MEMORY_PER_ROW / grain,
-                                 rows / (farm->workers * REDUCE_TASKS_PER_WORKER)));
+    uint64_t usual = number_max((farm->cached ? USUAL_CACHED_ROWS : USUAL_ROWS) / grain,
+                                2 * rows / USUAL_MOST_TASKS);
+    return number_round_down(
+        number_min(usual, number_min(farm->memory / MEMORY_PER_ROW / grain,
+                                     rows / (farm->workers * REDUCE_TASKS_PER_WORKER))));
 }
 
 uint64_t reduce_bytes_per_task(const struct reduce_farm *farm, unsigned grain)
 {
-    return farm->memory / MEMORY_PER_BYTE / grain;
+    return number_round_down(farm->memory / MEMORY_PER_BYTE / grain);
+}
+
+bool task_cutter_begins(struct task_cutter *cutter, uint64_t hash, uint64_t size)
+{
+    bool begins = !cutter->begun || cutter->size + size > cutter->limit ||
+                  (2 * cutter->size >= cutter->limit && hash % (cutter->limit / 4 + 1) < size);
+    cutter->size = begins ? size : cutter->size + size;
+    cutter->begun = true;
+    return begins;
 }
 
 uint64_t parcels_size(const struct parcels *parcels)
 {
     uint64_t size = 0;
     for (size_t i = 0; i < parcels->all.count; i++)
-        size += parcels->all.items[i].size;
+        size += parcel_content_size(&parcels->all.items[i]);
     return size;
 }
 
@@ -38,8 +50,10 @@ void reduce_route(const struct reduce_order *from, size_t from_count, enum port 
     for (size_t i = 0; i < from_count; i++) {
         for (size_t at = 0; at < from[i].outputs.all.count; at++) {
             struct parcel parcel = from[i].outputs.all.items[at];
-            if (parcel.port == port && parcel.key < to_count)
-                array_push(&to[parcel.key].inputs.all, parcel);
+            uint32_t order = parcel.key;
+            parcel.key = 0;
+            if (parcel.port == port && order < to_count)
+                array_push(&to[order].inputs.all, parcel);
         }
     }
 }

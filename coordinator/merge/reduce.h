@@ -81,6 +81,7 @@ struct reduce_farm {
     const struct depot *depot;
     size_t workers;
     uint64_t memory; // for each
+    bool cached;     // so that small tasks pay: less is done again
 };
 
 static inline bool depot_ok(const struct depot *depot)
@@ -89,13 +90,25 @@ static inline bool depot_ok(const struct depot *depot)
 }
 
 // How many of a build's rows one task should have. Some rows take a hundred times the memory of
-// others, so there is a limit on its input's bytes too.
+// others, so there is a limit on its input's bytes too. Both are powers of two, so that they stay
+// the same from night to night.
 uint64_t reduce_rows_per_task(const struct reduce_farm *farm, uint64_t rows, unsigned grain);
 uint64_t reduce_bytes_per_task(const struct reduce_farm *farm, unsigned grain);
 
+// Cuts a row of items into tasks of half the limit or more. Their hashes choose where, so that the
+// cuts after a changed item soon fall where they did before. Set `limit` and zero the rest.
+struct task_cutter {
+    uint64_t limit, size;
+    bool begun;
+};
+
+// Takes the next item, and says whether it is a task's first.
+bool task_cutter_begins(struct task_cutter *cutter, uint64_t hash, uint64_t size);
+
 uint64_t parcels_size(const struct parcels *parcels);
 
-// Hands each output at the port to the order that its key names.
+// Hands each output at the port to the order that its key names. There its key is 0, since the
+// same task may have another number tomorrow.
 void reduce_route(const struct reduce_order *from, size_t from_count, enum port port,
                   struct reduce_order *to, size_t to_count);
 

@@ -2,6 +2,7 @@
 
 #include "proto/base/number.h"
 #include "proto/base/path.h"
+#include "proto/base/sort.h"
 #include "proto/model/remarks/remark_extract.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
 };
 
 #define LARGEST_BATCH (64 * MIB)
+#define LARGEST_CACHED_BATCH (16 * MIB)
 
 // Puts what was merged before the limit was reached with the rest.
 static void spill_table(struct table_set *merged, unsigned threads)
@@ -32,57 +34,74 @@ static void spill_table(struct table_set *merged, unsigned threads)
     memory_return_spare();
 }
 
-// An order for each run of the parcels, whose keys become their numbers.
+// An order for each run of the parcels.
 static struct reduce_order *batch_parcels(const struct parcels *parcels,
                                           const struct reduce_farm *farm, size_t *count)
 {
-    uint64_t limit = number_min(number_min(LARGEST_BATCH, reduce_bytes_per_task(farm, 1)),
-                                parcels_size(parcels) / (farm->workers * REDUCE_TASKS_PER_WORKER));
+    struct task_cutter cutter = {
+        .limit = number_min(
+            number_min(farm->cached ? LARGEST_CACHED_BATCH : LARGEST_BATCH,
+                       reduce_bytes_per_task(farm, 1)),
+            number_round_down(parcels_size(parcels) / (farm->workers * REDUCE_TASKS_PER_WORKER)))};
     ARRAY(struct reduce_order) orders = {0};
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < parcels->all.count; i++) {
-        struct parcel parcel = parcels->all.items[i];
-        if (!i || size + parcel.size > limit ||
-            array_last(&orders)->inputs.all.count == MOST_PARCELS_PER_TASK) {
+    for (size_t i = 0; i < parcels->all.count; i++) {
+        const struct parcel *parcel = &parcels->all.items[i];
+        uint64_t size =
+            number_max(parcel_content_size(parcel), cutter.limit / MOST_PARCELS_PER_TASK);
+        if (task_cutter_begins(&cutter, parcel->checksum, size))
             array_push(&orders, (struct reduce_order){0});
-            size = 0;
-        }
-        size += parcel.size;
-        parcel.key = i;
-        array_push(&array_last(&orders)->inputs.all, parcel);
+        array_push(&array_last(&orders)->inputs.all, *parcel);
     }
     *count = orders.count;
     return orders.items;
 }
 
-static void prepare_survey(const struct spill *spill, const struct depot *depot, unsigned grain,
-                           struct reduce_order *order)
+static int compare_spilled(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct spilled *a = left, *b = right;
+    int order = strcmp(a->path, b->path);
+    return order ? order : number_compare(a->parcel.checksum, b->parcel.checksum);
+}
+
+// In an order that their arrival does not show in.
+static struct parcels list_spilled(const struct spill *spill)
+{
+    struct parcels parcels = {0};
+    sort_items(spill->segments.items, spill->segments.count, sizeof(struct spilled),
+               compare_spilled, NULL);
+    for (size_t i = 0; i < spill->segments.count; i++)
+        array_push(&parcels.all, spill->segments.items[i].parcel);
+    return parcels;
+}
+
+// `segments` starts with the order's own.
+static void prepare_survey(const struct spilled *segments, const struct depot *depot,
+                           unsigned grain, struct reduce_order *order)
 {
     struct buffer folders = {0};
-    for (size_t i = 0; i < order->inputs.all.count; i++) {
-        uint32_t number = order->inputs.all.items[i].key;
-        bool from_snapshot = spill->parcels.all.items[number].key;
-        buffer_add_sized(&folders, from_snapshot
+    for (size_t i = 0; i < order->inputs.all.count; i++)
+        buffer_add_sized(&folders, segments[i].from_snapshot
                                        ? BYTES("")
-                                       : path_folder(bytes_of(spill->paths.items[number])));
-    }
+                                       : path_folder(bytes_of(segments[i].path)));
     array_push(&order->inputs.all, depot->store(depot, PORT_FOLDERS, 0, buffer_bytes(&folders)));
     buffer_add_uleb(&order->terms, grain - 1);
     buffer_free(&folders);
 }
 
 // The picks, the outline, and then each segment that is of no use.
-static void read_survey(struct table_set *merged, struct name_sample *sample, struct cursor *c)
+static void read_survey(struct table_set *merged, struct name_sample *sample,
+                        const struct spilled *segments, size_t count, struct cursor *c)
 {
     struct cursor picks = cursor_slice(c, cursor_uleb(c));
     name_sample_add(sample, &picks);
     table_set_add_segment(merged, TABLE_REMARKS, cursor_sized(c), 0);
     while (cursor_left(c)) {
-        size_t number = cursor_below(c, merged->spill.paths.count);
+        size_t number = cursor_below(c, count);
         struct bytes cause = cursor_sized(c);
         struct error err = {0};
         fail_with(&err, "some of its remarks cannot be used: %.*s", BYTES_FORMAT(cause));
-        table_set_add_problem(merged, merged->spill.paths.items[number], SEVERITY_DAMAGED, &err);
+        table_set_add_problem(merged, segments[number].path, SEVERITY_DAMAGED, &err);
     }
 }
 
@@ -90,15 +109,20 @@ static void run_survey(struct table_set *merged, const struct reduce_farm *farm,
                        struct name_sample *sample)
 {
     size_t count;
-    struct reduce_order *orders = batch_parcels(&merged->spill.parcels, farm, &count);
-    for (size_t i = 0; i < count; i++)
-        prepare_survey(&merged->spill, farm->depot, sample->grain, &orders[i]);
+    struct parcels parcels = list_spilled(&merged->spill);
+    struct reduce_order *orders = batch_parcels(&parcels, farm, &count);
+    const struct spilled *segments = merged->spill.segments.items;
+    array_free(&parcels.all);
+    // Each order ends with its folders.
+    for (size_t i = 0, first = 0; i < count; first += orders[i++].inputs.all.count - 1)
+        prepare_survey(segments + first, farm->depot, sample->grain, &orders[i]);
     farm->run(farm, "survey", orders, count);
     struct buffer content = {0};
     for (size_t i = 0; i < count && depot_ok(farm->depot); i++) {
         struct reduction result = {.inputs = orders[i].outputs, .depot = *farm->depot};
         struct cursor c = reduction_open(&result, PORT_SURVEY, &content);
-        read_survey(merged, sample, &c);
+        read_survey(merged, sample, segments, orders[i].inputs.all.count - 1, &c);
+        segments += orders[i].inputs.all.count - 1;
     }
     buffer_free(&content);
     reduce_orders_free(orders, count);
@@ -132,10 +156,10 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
         !has_crates(merged->tables[TABLE_REMARKS]))
         return true;
     struct buffer content = {0};
-    for (size_t i = 0; i < merged->spill.parcels.all.count; i++)
+    for (size_t i = 0; i < merged->spill.segments.count; i++)
         table_set_add_segment(
             merged, TABLE_REMARKS,
-            farm->depot->load(farm->depot, &merged->spill.parcels.all.items[i], &content), 0);
+            farm->depot->load(farm->depot, &merged->spill.segments.items[i].parcel, &content), 0);
     buffer_free(&content);
     blocks_free(blocks);
     return false;
@@ -145,17 +169,16 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
 static size_t *cut_by_rows(const struct blocks *blocks, const struct reduce_farm *farm,
                            size_t *count)
 {
-    uint64_t rate = ROWS_PER_SAMPLE / blocks->grain, samples = 0;
-    uint64_t limit = reduce_rows_per_task(farm, count_samples(blocks) * rate, blocks->grain) / rate;
+    uint64_t rate = ROWS_PER_SAMPLE / blocks->grain;
+    struct task_cutter cutter = {
+        .limit = reduce_rows_per_task(farm, count_samples(blocks) * rate, blocks->grain)};
     ARRAY(size_t) firsts = {0};
-    for (size_t i = 0; i < blocks->total; samples += blocks->own.items[i++].samples) {
-        if (i && samples + blocks->own.items[i].samples <= limit)
-            continue;
-        array_push(&firsts, i);
-        samples = 0;
-    }
+    for (size_t i = 0; i < blocks->own.count; i++)
+        if (task_cutter_begins(&cutter, hash_bytes(blocks->own.items[i].start),
+                               blocks->own.items[i].samples * rate))
+            array_push(&firsts, i);
     *count = firsts.count;
-    array_push(&firsts, blocks->total);
+    array_push(&firsts, blocks->own.count);
     return firsts.items;
 }
 
@@ -188,8 +211,10 @@ static struct reduce_order *split_by_block(const struct spill *spill,
     struct blocks starts = {.grain = blocks->grain};
     for (size_t i = 0; i < count; i++)
         array_push(&starts.own, blocks->own.items[firsts[i]]);
-    struct reduce_order *runs = run_split(&spill->parcels, farm, &starts);
-    farm->drop(farm, &spill->parcels);
+    struct parcels spilled = list_spilled(spill);
+    struct reduce_order *runs = run_split(&spilled, farm, &starts);
+    farm->drop(farm, &spilled);
+    array_free(&spilled.all);
     struct parcels heavy = {0};
     for (size_t i = 0; i < count; i++) {
         struct parcels *pieces = &runs[i].inputs;
@@ -213,7 +238,7 @@ struct board *spread_split(const struct table_set *merged, const struct reduce_f
 {
     size_t runs, count = 0, *firsts = cut_by_rows(blocks, farm, &runs);
     struct reduce_order *orders = split_by_block(&merged->spill, farm, blocks, firsts, runs);
-    for (size_t run = 0, first = 0, end; first < blocks->total; first = end) {
+    for (size_t run = 0, first = 0, end; first < blocks->own.count; first = end) {
         run += first == firsts[run + 1];
         end = reduce_orders_join(orders, first, firsts[run + 1],
                                  reduce_bytes_per_task(farm, blocks->grain));

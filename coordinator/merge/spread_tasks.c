@@ -59,7 +59,7 @@ void spread_run_survey(struct reduction *task)
             add_outline(&table, &outline);
             table_set_add_segment(&outlines, TABLE_REMARKS, buffer_bytes(&outline), 0);
         } else {
-            buffer_add_uleb(&damages, task->inputs.all.items[i].key);
+            buffer_add_uleb(&damages, i);
             buffer_add_sized(&damages, bytes_of(opened.damage.what));
         }
         close_segment(&opened);

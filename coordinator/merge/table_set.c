@@ -19,8 +19,7 @@ void table_set_free(struct table_set *merged)
         table_type_of(id)->destroy(merged->tables[id]);
         pthread_mutex_destroy(&merged->turns[id]);
     }
-    array_free(&merged->spill.parcels.all);
-    array_free(&merged->spill.paths);
+    array_free(&merged->spill.segments);
     arena_free(&merged->spill.arena);
 }
 
@@ -29,10 +28,10 @@ void table_set_add_spilled(struct table_set *merged, struct parcel parcel,
 {
     struct spill *spill = &merged->spill;
     parcel.port = PORT_SEGMENT;
-    parcel.key = input->kind == INPUT_SNAPSHOT;
     pthread_mutex_lock(&merged->turns[TABLE_REMARKS]);
-    array_push(&spill->parcels.all, parcel);
-    array_push(&spill->paths, arena_copy(&spill->arena, bytes_of(input->path)).data);
+    array_push(&spill->segments,
+               (struct spilled){parcel, arena_copy(&spill->arena, bytes_of(input->path)).data,
+                                input->kind == INPUT_SNAPSHOT});
     pthread_mutex_unlock(&merged->turns[TABLE_REMARKS]);
 }
 

@@ -12,12 +12,17 @@
 
 #include <pthread.h>
 
-// Segments of remarks that were not merged, but put in the work folder.
+// A segment of remarks that was not merged, but put in the work folder.
+struct spilled {
+    struct parcel parcel;
+    const char *path; // of its input
+    bool from_snapshot;
+};
+
 struct spill {
     const struct depot *depot; // NULL if all must be merged
     uint64_t limit;            // on the weight of those that are
-    struct parcels parcels;    // the key is 1 if it is from a snapshot
-    ARRAY(const char *) paths; // by parcel: of its input
+    ARRAY(struct spilled) segments;
     struct arena arena;
 };
 

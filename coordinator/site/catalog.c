@@ -91,11 +91,15 @@ uint32_t catalog_add_file(struct catalog *catalog, struct bytes path, bool has_l
     return id;
 }
 
-static void add_place(struct catalog *catalog, uint32_t file)
+static void add_place(struct catalog *catalog, struct remark_place place)
 {
-    if (file != REMARK_NO_FILE && catalog->file_of_string[file] == NO_FILE)
-        catalog->file_of_string[file] =
-            catalog_add_file(catalog, remark_string(catalog->remarks, file), true);
+    if (place.file == REMARK_NO_FILE)
+        return;
+    uint32_t *id = &catalog->file_of_string[place.file];
+    if (*id == NO_FILE)
+        *id = catalog_add_file(catalog, remark_string(catalog->remarks, place.file), true);
+    if (place.line > catalog->files.items[*id].last_line)
+        catalog->files.items[*id].last_line = place.line;
 }
 
 static void gather_remarks(struct catalog *catalog)
@@ -110,19 +114,19 @@ static void gather_remarks(struct catalog *catalog)
     for (size_t row = 0; row < catalog->shown.count; row++) {
         const struct remark *remark = selection_at(&catalog->shown, row);
         catalog->roles.items[remark->function] = ROLE_FUNCTION;
-        add_place(catalog, remark->place.file);
+        add_place(catalog, remark->place);
     }
     for (size_t i = 0; i < remarks->arguments.count; i++) {
         const struct remark_argument *argument = &remarks->arguments.items[i];
         if (catalog->report->names.names_function[argument->key])
             catalog->roles.items[argument->key] |= ROLE_NAMING_KEY;
-        add_place(catalog, argument->place.file);
+        add_place(catalog, argument->place);
     }
     for (uint32_t i = 0; i < remarks->namesakes.count; i++) {
         const struct remark_namesake *namesake = &remarks->namesakes.items[i];
         catalog->roles.items[namesake->name] |= ROLE_FUNCTION;
         catalog->roles.items[remarks->first_namesake + i] = ROLE_FUNCTION;
-        add_place(catalog, namesake->file);
+        add_place(catalog, (struct remark_place){.file = namesake->file});
     }
     uint32_t wording;
     if (interner_find(&remarks->strings, BYTES("String"), &wording))

@@ -30,12 +30,19 @@ struct remark_totals {
 
 struct site_file {
     struct remark_totals totals;
-    bool sought; // some line of it is named
+    bool sought;        // some line of it is named
+    uint32_t last_line; // that a remark names
     bool foreign;
     // Set when the sources are written:
     enum source_status status;
     uint32_t line_count;
 };
+
+// Only then do remarks need to know its length, which changes with most edits.
+static inline bool site_file_is_short(const struct site_file *file)
+{
+    return file->line_count < file->last_line;
+}
 
 // A row of the whole report: its slice, and then its place in that.
 typedef uint64_t row_address;
@@ -47,7 +54,8 @@ struct span {
 };
 
 // In a build that is split, each partition has a catalog of its own remarks, and the coordinator
-// one of the sheets. Totals and files are the whole build's once they are finished.
+// one of the sheets. Totals and files are the whole build's once they are finished, though a worker
+// knows of the totals only which are 0.
 struct catalog {
     const struct report *report;       // NULL for rows that were packed (row_pack.h)
     const struct remark_table *topics; // has them all, under the ids that rows use

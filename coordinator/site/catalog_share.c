@@ -1,6 +1,7 @@
 #include "coordinator/site/catalog_share.h"
 
 #include "proto/base/id_map.h"
+#include "proto/base/number.h"
 
 static uint64_t page_key(const struct catalog *catalog, uint32_t id)
 {
@@ -12,7 +13,8 @@ static bool names_function(const struct catalog *catalog, const struct remark_ar
     return catalog->roles.items[argument->key] & ROLE_NAMING_KEY;
 }
 
-// The totals, the tally, each file with its totals, and then the key of each function.
+// The totals, the tally, each file with its totals and last line, and then the key of each
+// function.
 void catalog_share(const struct catalog *catalog)
 {
     struct board *board = catalog->report->dataset->board;
@@ -23,6 +25,7 @@ void catalog_share(const struct catalog *catalog)
     for (uint32_t id = 0; id < catalog->files.count; id++) {
         buffer_add_sized(&letter, interner_get(&catalog->paths, id));
         remark_totals_encode(&catalog->files.items[id].totals, &letter);
+        buffer_add_uleb(&letter, catalog->files.items[id].last_line);
     }
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
         if (!catalog->function_totals[id].all)
@@ -37,7 +40,7 @@ void catalog_share(const struct catalog *catalog)
     for (size_t i = 0; i < catalog->remarks->arguments.count; i++)
         if (names_function(catalog, &arguments[i]) && !catalog->roles.items[arguments[i].value] &&
             (!i || arguments[i].value != arguments[i - 1].value))
-            board_ask(board, page_key(catalog, arguments[i].value));
+            board_ask_if_any(board, page_key(catalog, arguments[i].value));
 }
 
 void catalog_take_pages(struct catalog *catalog)
@@ -55,7 +58,9 @@ static void receive_totals(struct catalog *catalog, struct cursor *c)
         catalog->tally.items[i] += cursor_uleb(c);
     for (size_t left = cursor_count(c, 1); left; left--) {
         uint32_t id = catalog_add_file(catalog, cursor_sized(c), true);
-        remark_totals_merge(&catalog->files.items[id].totals, c);
+        struct site_file *file = &catalog->files.items[id];
+        remark_totals_merge(&file->totals, c);
+        file->last_line = (uint32_t)number_max(file->last_line, cursor_uleb32(c));
     }
 }
 
@@ -87,12 +92,16 @@ bool *catalog_receive(struct catalog *catalog)
 
 void catalog_encode_files(const struct catalog *catalog, struct buffer *out)
 {
-    remark_totals_encode(&catalog->totals, out);
+    struct remark_totals totals = catalog->totals;
+    remark_totals_encode(&(struct remark_totals){totals.all > 0, totals.notable > 0,
+                                                 totals.hottest > 0, totals.hottest_notable > 0},
+                         out);
     buffer_add_uleb(out, catalog->files.count);
     for (uint32_t id = 0; id < catalog->files.count; id++) {
         const struct site_file *file = &catalog->files.items[id];
         buffer_add_sized(out, interner_get(&catalog->paths, id));
-        buffer_add_ulebs(out, (uint64_t[]){file->sought, file->status, file->line_count}, 3);
+        uint64_t line_after = site_file_is_short(file) ? file->line_count + 1 : 0;
+        buffer_add_ulebs(out, (uint64_t[]){file->sought, file->status, line_after}, 3);
     }
 }
 
@@ -109,7 +118,8 @@ void catalog_decode_files(struct catalog *catalog, struct cursor *c)
         uint32_t id = interner_add(&catalog->paths, cursor_sized(c));
         struct site_file file = {.sought = cursor_below(c, 2)};
         file.status = (enum source_status)cursor_below(c, SOURCE_FOUND + 1);
-        file.line_count = cursor_uleb32(c);
+        file.last_line = cursor_uleb32(c);
+        file.line_count = file.last_line - (file.last_line > 0);
         if (id == catalog->files.count)
             array_push(&catalog->files, file);
     }

@@ -72,6 +72,7 @@ struct slice_run {
 // remarks.
 struct block_slices {
     uint64_t functions, remarks; // only the coordinator knows these
+    uint64_t name;               // a hash of its start
     uint32_t first_cells, first_copies;
 };
 
@@ -79,9 +80,9 @@ struct block_slices {
 struct site_plan {
     unsigned grain;
     struct slice_cuts cuts;
-    ARRAY(struct block_slices) blocks;
-    size_t searched_slices; // copies of remarks come after those
-    size_t first_digest;    // one for each order, and then one for each of these:
+    ARRAY(struct block_slices) blocks; // as `blocks` of the data has them
+    size_t searched_slices;            // copies of remarks come after those
+    size_t first_digest;               // one for each order, and then one for each of these:
     struct id_list digested_files;
 };
 
@@ -181,6 +182,7 @@ size_t data_gram_shards(const struct site_data *data);
 // What the browser finds a function or a path by.
 uint32_t data_name_hash(struct bytes name);
 
-// Adds to the part's texts what it takes to show and link these files.
+// Adds to the part's texts what it takes to show and link these files. Unless `measured`, a
+// file's length is left out if site_file_is_short is false.
 void data_add_file_records(struct part *part, const struct catalog *catalog,
-                           const struct id_map *files);
+                           const struct id_map *files, bool measured);

@@ -89,7 +89,7 @@ void data_plan_blocks(struct site_data *data)
     for (size_t first = 0, end = 0, copied = 0; first < functions.ids.count; first = end) {
         size_t block = blocks_find(data->blocks, catalog_string(catalog, ids[first])),
                start = copied;
-        struct block_slices slices = data->plan.blocks.items[data->blocks->first + block];
+        struct block_slices slices = data->plan.blocks.items[block];
         for (; end < functions.ids.count &&
                blocks_find(data->blocks, catalog_string(catalog, ids[end])) == block;
              end++) {

@@ -61,7 +61,8 @@ uint64_t data_write_cells(struct site_data *data, size_t index)
         add_leaders(&writer);
     for (size_t row = slice->first; row < slice->end; row++)
         add_row(&writer, row);
-    data_add_file_records(&writer.part, slice->catalog, &writer.files);
+    data_add_file_records(&writer.part, slice->catalog, &writer.files,
+                          slice->sheet->layout.role != SHEET_ALL_FUNCTIONS);
     uint64_t hash = part_write(&writer.part, data->sink, "cells", index);
 
     if (slice->catalog->indexed && slice->kind == SLICE_CELLS) {

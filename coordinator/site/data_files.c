@@ -29,14 +29,15 @@ static struct bytes path_of(const struct catalog *catalog, size_t id)
 
 // A text of numbers, and then each path.
 void data_add_file_records(struct part *part, const struct catalog *catalog,
-                           const struct id_map *files)
+                           const struct id_map *files, bool measured)
 {
     struct part records = {0};
     for (size_t i = 0; i < files->keys.count; i++) {
         const struct site_file *file = &catalog->files.items[files->keys.items[i]];
         part_add_number(&records, files->keys.items[i]);
         part_add_number(&records, file->sought ? file->status : NOT_SOUGHT);
-        part_add_number(&records, file->line_count);
+        part_add_number(&records,
+                        measured || site_file_is_short(file) ? 1 + (uint64_t)file->line_count : 0);
     }
     part_add_clean_text(part, buffer_bytes(&records.numbers));
     part_free(&records);
@@ -104,7 +105,7 @@ static void write_slice(struct file_writer *writer, size_t index)
         if (slice->signature)
             signature_add(slice->signature, path_of(data->catalog, id));
     }
-    data_add_file_records(&part, data->catalog, &files);
+    data_add_file_records(&part, data->catalog, &files, true);
     id_map_free(&files);
     writer->hash += part_write(&part, data->sink, "files", index);
 }
@@ -145,7 +146,7 @@ static void write_listing(struct file_writer *writer, struct folder folder)
         part_add_number(&part, end - first);
         add_sums(&part, catalog, first, end);
     }
-    data_add_file_records(&part, catalog, &files);
+    data_add_file_records(&part, catalog, &files, true);
     id_map_free(&files);
     writer->hash += part_write(&part, writer->data->sink, "folders", writer->large_folders++);
 }

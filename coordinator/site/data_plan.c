@@ -136,7 +136,9 @@ struct buffer data_survey(const struct site_data *data)
 {
     const struct catalog *catalog = data->catalog;
     struct buffer survey = {0};
-    size_t count = catalog->shown.count ? data->blocks->own.count : 0;
+    // The coordinator of a build that is split has all blocks, and none of their remarks.
+    const struct board *board = catalog->report->dataset->board;
+    size_t count = !board || board_is_partitions(board) ? data->blocks->own.count : 0;
     uint64_t *counts = memory_zeroed(2 * count, sizeof *counts);
     for (uint32_t id = 0; id < interner_count(&catalog->remarks->strings); id++) {
         if (!catalog->function_totals[id].all)
@@ -145,7 +147,7 @@ struct buffer data_survey(const struct site_data *data)
         counts[2 * block]++;
         counts[2 * block + 1] += catalog->function_totals[id].all;
     }
-    buffer_add_ulebs(&survey, (uint64_t[]){data->blocks->first, count}, 2);
+    buffer_add_uleb(&survey, count);
     buffer_add_ulebs(&survey, counts, 2 * count);
     free(counts);
     slice_cuts_pick(catalog, data->blocks->grain, &survey);
@@ -155,17 +157,17 @@ struct buffer data_survey(const struct site_data *data)
 static void read_surveys(struct site_data *data)
 {
     struct site_plan *plan = &data->plan;
-    plan->blocks.items = memory_zeroed(data->blocks->total, sizeof *plan->blocks.items);
-    plan->blocks.count = plan->blocks.capacity = data->blocks->total;
+    for (size_t i = 0; i < data->blocks->own.count; i++)
+        array_push(&plan->blocks,
+                   (struct block_slices){.name = hash_bytes(data->blocks->own.items[i].start)});
+    size_t next = 0;
     for (struct letters letters =
              board_letters(data->catalog->report->dataset->board, LETTER_PLAN, data_survey(data));
          letters_next(&letters);) {
         struct cursor *c = &letters.c;
-        size_t first = cursor_below(c, plan->blocks.count);
-        for (size_t i = 0, count = cursor_below(c, plan->blocks.count - first + 1); i < count;
-             i++) {
-            plan->blocks.items[first + i].functions = cursor_uleb32(c);
-            plan->blocks.items[first + i].remarks = cursor_uleb32(c);
+        for (size_t left = cursor_below(c, plan->blocks.count - next + 1); left; left--) {
+            plan->blocks.items[next].functions = cursor_uleb32(c);
+            plan->blocks.items[next++].remarks = cursor_uleb32(c);
         }
         slice_cuts_add_picks(&plan->cuts, data->catalog, c);
     }
@@ -240,9 +242,10 @@ void data_plan_encode(const struct site_data *data, struct buffer *out)
     slice_cuts_encode(&plan->cuts, out);
     buffer_add_ulebs(out, (uint64_t[]){plan->grain - 1, plan->first_digest, plan->blocks.count}, 3);
     for (size_t i = 0; i < plan->blocks.count; i++)
-        buffer_add_ulebs(
-            out,
-            (uint64_t[]){plan->blocks.items[i].first_cells, plan->blocks.items[i].first_copies}, 2);
+        buffer_add_ulebs(out,
+                         (uint64_t[]){plan->blocks.items[i].name, plan->blocks.items[i].first_cells,
+                                      plan->blocks.items[i].first_copies},
+                         3);
 }
 
 void data_plan_decode(struct site_data *data, struct cursor *c)
@@ -252,13 +255,16 @@ void data_plan_decode(struct site_data *data, struct cursor *c)
     slice_cuts_decode(&plan->cuts, c);
     plan->grain = 1 + (unsigned)cursor_below(c, ROWS_PER_SAMPLE);
     plan->first_digest = cursor_uleb32(c);
-    for (size_t left = cursor_count(c, 2); left; left--) {
-        struct block_slices block = {.first_cells = cursor_uleb32(c)};
+    size_t own = data->blocks ? data->blocks->own.count : 0;
+    for (size_t left = cursor_count(c, 3); left; left--) {
+        struct block_slices block = {.name = cursor_uleb(c)};
+        block.first_cells = cursor_uleb32(c);
         block.first_copies = cursor_uleb32(c);
-        array_push(&plan->blocks, block);
+        if (plan->blocks.count < own &&
+            block.name == hash_bytes(data->blocks->own.items[plan->blocks.count].start))
+            array_push(&plan->blocks, block);
     }
-    if (data_remark_slices(data) > plan->first_digest ||
-        (data->blocks && data->blocks->first + data->blocks->own.count > plan->blocks.count))
+    if (data_remark_slices(data) > plan->first_digest || plan->blocks.count < own)
         cursor_fail(c, "the plan of the HTML report does not fit its partitions");
     if (!cursor_ok(c))
         return;

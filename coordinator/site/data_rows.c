@@ -108,7 +108,7 @@ static void add_remarks(struct row_writer *writer)
         for (; at < end; at++)
             add_remark(writer, at);
     }
-    data_add_file_records(&writer->part, writer->catalog, &writer->files);
+    data_add_file_records(&writer->part, writer->catalog, &writer->files, false);
 }
 
 static void add_filler(struct row_writer *writer, uint32_t id)
@@ -163,7 +163,7 @@ static void add_messages(struct row_writer *writer)
 {
     for (size_t i = 0; i < writer->messages.keys.count; i++)
         add_message(writer, message_at(writer, i));
-    data_add_file_records(&writer->part, writer->catalog, &writer->named_files);
+    data_add_file_records(&writer->part, writer->catalog, &writer->named_files, false);
     if (!writer->own_strings)
         return;
     struct part list = {0};

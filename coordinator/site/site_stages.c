@@ -1,12 +1,12 @@
 #include "coordinator/site/site_stages.h"
 
-enum { PACKS_PER_TASK = 3, LISTS_PER_NARROWING = 16 };
+enum { PACKS_PER_TASK = 4, LISTS_PER_NARROWING = 16 };
 
 struct stages {
     struct site_data *data;
     struct board *board;
     const struct reduce_farm *farm;
-    size_t slices_per_pack;
+    size_t slices_per_pack, packs_per_task;
 };
 
 // Gives each the plan, and runs them.
@@ -93,7 +93,7 @@ static struct reduce_order *plan_slicers(const struct stages *stages, size_t *co
     reduce_route(partitions, partition_count, PORT_ROWS, orders, runs);
     *count = 0;
     for (size_t first = 0, end; first < runs; first = end) {
-        end = reduce_orders_join(orders, first, number_min(first + PACKS_PER_TASK, runs),
+        end = reduce_orders_join(orders, first, number_min(first + stages->packs_per_task, runs),
                                  reduce_bytes_per_task(stages->farm, stages->data->plan.grain));
         orders[(*count)++] = orders[first];
     }
@@ -105,10 +105,10 @@ void site_stages_run(struct site_data *data, struct optional_number hottest,
 {
     struct board *board = data->catalog->report->dataset->board;
     const struct reduce_farm *farm = board_farm(board);
-    uint64_t rows =
-        reduce_rows_per_task(farm, data->catalog->totals.all, data->plan.grain) / PACKS_PER_TASK;
+    size_t packs = farm->cached ? 1 : PACKS_PER_TASK;
+    uint64_t rows = reduce_rows_per_task(farm, data->catalog->totals.all, data->plan.grain) / packs;
     struct stages stages = {data, board, farm,
-                            number_max(1, rows * data->plan.grain / REMARKS_PER_SLICE)};
+                            number_max(1, rows * data->plan.grain / REMARKS_PER_SLICE), packs};
     announce_plan(&stages, hottest);
     board_meet(board);
     size_t count;

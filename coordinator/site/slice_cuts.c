@@ -1,6 +1,7 @@
 #include "coordinator/site/slice_cuts.h"
 
 #include "coordinator/merge/blocks.h"
+#include "coordinator/names/compiled_file.h"
 #include "coordinator/site/digest.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -11,7 +12,9 @@ enum { ROWS_PER_PICK = REMARKS_PER_SLICE / 16, FEWEST_PICKS = 13, MOST_PICKS = 2
 void slice_cuts_pick(const struct catalog *catalog, unsigned grain, struct buffer *picks)
 {
     const struct remark *previous = NULL;
-    uint64_t spot = 0, *names = memory_zeroed(catalog_string_count(catalog), sizeof *names);
+    bool compiled = false;
+    uint64_t spot = 0, *turns = memory_zeroed(catalog_string_count(catalog), sizeof *turns),
+             *names = memory_zeroed(catalog_string_count(catalog), sizeof *names);
     for (size_t row = 0; row < catalog->shown.count; row++) {
         const struct remark *remark = selection_at(&catalog->shown, row);
         if (!names[remark->function])
@@ -20,8 +23,13 @@ void slice_cuts_pick(const struct catalog *catalog, unsigned grain, struct buffe
             !same_place(previous->place, remark->place))
             spot = hash_mix(names[remark->function],
                             sort_pair(remark->place.line, remark->place.column));
+        if (!previous || previous->place.file != remark->place.file)
+            compiled = remark_is_located(remark) &&
+                       file_is_compiled_alone(catalog_string(catalog, remark->place.file));
         previous = remark;
-        uint64_t hash = hash_mix(0, spot++);
+        // Every edit moves the lines of a compiled file.
+        uint64_t hash = compiled ? hash_mix(names[remark->function], turns[remark->function]++)
+                                 : hash_mix(0, spot++);
         if (!is_sampled(hash, ROWS_PER_PICK, grain))
             continue;
         buffer_add_ulebs(
@@ -34,6 +42,7 @@ void slice_cuts_pick(const struct catalog *catalog, unsigned grain, struct buffe
         buffer_add_sized(picks, catalog_string(catalog, remark->function));
     }
     free(names);
+    free(turns);
 }
 
 void slice_cuts_add_picks(struct slice_cuts *cuts, const struct catalog *catalog,
@@ -68,11 +77,23 @@ static int compare_picks(const void *left, const void *right, void *context)
     return order ? order : number_compare(a->hash, b->hash);
 }
 
+// Then the cuts stay where they are when its lines move.
+static void move_to_starts_of_small_files(struct slice_cut *picks, size_t count)
+{
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && picks[end].place.file == picks[first].place.file)
+            end++;
+        for (size_t i = first; i < end && end - first < FEWEST_PICKS; i++)
+            picks[i] = (struct slice_cut){{.file = picks[i].place.file}, BYTES(""), picks[i].hash};
+    }
+}
+
 void slice_cuts_choose(struct slice_cuts *cuts)
 {
     struct slice_cut *picks = cuts->all.items, previous = {0};
     size_t count = cuts->all.count;
     sort_items(picks, count, sizeof *picks, compare_picks, NULL);
+    move_to_starts_of_small_files(picks, count);
     cuts->all.count = 0;
     for (size_t i = 0, run = 0; i < count; i++, run++) {
         struct slice_cut pick = picks[i];

@@ -34,6 +34,12 @@ static inline uint64_t number_divide_up(uint64_t a, uint64_t b)
     return a / b + (a % b != 0);
 }
 
+// The largest power of two that is at most `a`, or 1.
+static inline uint64_t number_round_down(uint64_t a)
+{
+    return (uint64_t)1 << (63 - __builtin_clzll(a | 1));
+}
+
 static inline int number_compare(uint64_t a, uint64_t b)
 {
     return (a > b) - (a < b);

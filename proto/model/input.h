@@ -29,6 +29,7 @@ struct input {
 
     // Only the coordinator knows these, so that a result is the same wherever it is used.
     bool named;          // by the user, as opposed to found in a folder
+    bool compressed;     // by gzip or zstd
     uint32_t position;   // of the file among all inputs, for merges where order matters
     uint32_t site;       // 0, or which offer it is from: only those workers can read it
     uint64_t weight;     // 1 unless the user weighted the file

@@ -2,8 +2,8 @@
 
 void parcel_encode(const struct parcel *parcel, struct buffer *out)
 {
-    const uint64_t numbers[] = {parcel->port, parcel->key, parcel->file, parcel->offset,
-                                parcel->size};
+    const uint64_t numbers[] = {parcel->port,   parcel->key,  parcel->file,
+                                parcel->offset, parcel->size, parcel->packed_from};
     buffer_add_ulebs(out, numbers, COUNT_OF(numbers));
     buffer_add_little_endian(out, parcel->checksum, sizeof parcel->checksum);
 }
@@ -15,6 +15,7 @@ struct parcel parcel_decode(struct cursor *c)
     parcel.file = cursor_uleb(c);
     parcel.offset = cursor_below(c, INT64_MAX);
     parcel.size = cursor_uleb32(c);
+    parcel.packed_from = cursor_uleb32(c);
     parcel.checksum = cursor_uint(c, sizeof parcel.checksum);
     return parcel;
 }

@@ -8,8 +8,15 @@
 
 struct parcel {
     uint32_t port, key; // what it holds, and which of several; the reducers agree on both
-    uint64_t file, offset, size, checksum;
+    uint64_t file, offset, size;
+    uint64_t checksum;    // of its content
+    uint64_t packed_from; // the size of the content, if the file has it as a zstd frame; or 0
 };
+
+static inline uint64_t parcel_content_size(const struct parcel *parcel)
+{
+    return parcel->packed_from ? parcel->packed_from : parcel->size;
+}
 
 // Zero-initialise it.
 struct parcels {
@@ -35,7 +42,8 @@ struct depot {
 };
 
 // A reduce task as a worker runs it. What it stores in the depot is its result, which must depend
-// on `terms` and the inputs' content alone, since it may be run twice.
+// on `terms` and the inputs' ports, keys and content alone, since it may be run twice, or be taken
+// from the cache.
 struct reduction {
     struct cursor terms;
     struct parcels inputs;

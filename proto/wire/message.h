@@ -48,7 +48,7 @@ struct phase_time {
 struct telemetry {
     uint64_t bytes, rows, result_bytes, peak_memory;
     uint64_t fetched_bytes;            // as they travelled
-    uint64_t cache_hits, cache_misses; // in inputs
+    uint64_t cache_hits, cache_misses; // in inputs; a reduce task counts as one
     struct phase_time phases[TASK_PHASE_COUNT];
 };
 

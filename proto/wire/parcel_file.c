@@ -1,5 +1,6 @@
 #include "proto/wire/parcel_file.h"
 
+#include "proto/base/compression.h"
 #include "proto/base/file.h"
 #include "proto/base/hash.h"
 
@@ -52,12 +53,19 @@ struct parcel parcel_at(uint64_t file, uint64_t *size, uint32_t port, uint32_t k
 {
     *size += content.size;
     return (struct parcel){
-        port, key, file, *size - content.size, content.size, hash_bytes(content)};
+        port, key, file, *size - content.size, content.size, .checksum = hash_bytes(content)};
 }
 
-struct bytes parcel_checked(const struct parcel *parcel, const struct buffer *content,
-                            struct error *err)
+struct bytes parcel_checked(const struct parcel *parcel, struct buffer *content, struct error *err)
 {
+    if (parcel->packed_from) {
+        struct buffer packed = *content;
+        *content = (struct buffer){0};
+        buffer_reserve(content, parcel->packed_from);
+        decompress(COMPRESSION_ZSTD, buffer_bytes(&packed), parcel->packed_from, content,
+                   &(struct error){0});
+        buffer_free(&packed);
+    }
     if (!error_is_set(err) && hash_bytes(buffer_bytes(content)) != parcel->checksum)
         fail_with(err, "the work folder's file %" PRIu64 " is damaged", parcel->file);
     return error_is_set(err) ? BYTES("") : buffer_bytes(content);

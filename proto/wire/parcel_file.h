@@ -18,6 +18,5 @@ bool parcel_file_read(const char *folder, const struct parcel *parcel, struct bu
 struct parcel parcel_at(uint64_t file, uint64_t *size, uint32_t port, uint32_t key,
                         struct bytes content);
 
-// The content, or nothing if it is not the parcel's or `err` is set.
-struct bytes parcel_checked(const struct parcel *parcel, const struct buffer *content,
-                            struct error *err);
+// Turns the parcel's bytes into its content. Nothing if they are not the parcel's, or `err` is set.
+struct bytes parcel_checked(const struct parcel *parcel, struct buffer *content, struct error *err);

@@ -78,6 +78,24 @@ def hundred_million():
     return made_once("gtest-unique-206", fill)
 
 
+def linked_copy(build, folder):
+    for path in build.rglob("*.opt.yaml"):
+        (folder / path.relative_to(build)).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path.relative_to(build)).symlink_to(path)
+    return folder
+
+
+def edit_one_in_a_hundred(folder, night):
+    """As if those sources had been edited: their lines move, and a call is no longer inlined."""
+    for path in sorted(folder.rglob("*.opt.yaml"))[(50 + 7 * night) % 100::100]:
+        source = re.escape(path.name.removesuffix(".opt.yaml")).encode()
+        text = re.sub(rb"(/" + source + rb"\.cc'?,\s+Line: )([1-9]\d*)",
+                      lambda found: b"%s%d" % (found[1], int(found[2]) + 10), path.read_bytes())
+        path.unlink()
+        path.write_bytes(re.sub(rb"!Passed(\nPass: +inline\nName: +)Inlined",
+                                rb"!Missed\1TooCostly", text, count=1))
+
+
 def small_files():
     """100,000 files of five real remarks, each about a source of its own: folders 0 to 9."""
     def fill(folder):

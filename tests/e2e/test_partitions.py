@@ -29,9 +29,10 @@ class SplitCase(FarmCase):
         return self.optmill(command, *SPLIT, *arguments, "-o", "out", env={**env, **FINE},
                             **options)
 
-    def tasks(self, out="out"):
-        return Counter(json.loads(line)["kind"] for stream in (self.dir / out).glob("run/worker-*")
-                       for line in stream.read_text().splitlines())
+    def tasks(self, out="out", cached=None):
+        tasks = [json.loads(line) for stream in (self.dir / out).glob("run/worker-*")
+                 for line in stream.read_text().splitlines()]
+        return Counter(task["kind"] for task in tasks if cached in (None, task.get("cached")))
 
     def assert_cleaned(self):
         self.assertEqual(list((self.dir / "work").iterdir()), [])
@@ -60,7 +61,7 @@ class SameReports(SplitCase):
         random_program.write(self.dir / "build", 7)
         self.run_whole("build")
         counts = set()
-        for flags in ["--memory=4G", "-j1"], ["-j5"], ["--memory=1M"]:
+        for flags in ["--memory=4G", "-j1"], ["-j12"], ["--memory=1M"]:
             self.optmill("analyze", "build", "-o", "out", "--listen", self.endpoint, *SPLIT, *flags,
                          env={**os.environ, **FINE})
             self.assert_same_as_local()
@@ -258,6 +259,61 @@ class Farm(SplitCase):
         self.assertGreater(self.summary()["reissues"], 0)
         self.assert_same_as_local()
         self.assert_cleaned()
+
+
+class Cached(SplitCase):
+    def setUp(self):
+        super().setUp()
+        random_program.write(self.dir / "build", 16, files=40)
+        for repeat in range(3):
+            shutil.copytree(self.dir / "build", self.dir / f"build/again{repeat}",
+                            ignore=shutil.ignore_patterns("again*"))
+        self.write("build/z.opt.yaml", self.source(1))
+        self.write("src/z.c", "int z;\n" * 30)
+
+    @staticmethod
+    def source(line):
+        return "".join(remark("src/z.c", line + at, "zebra", ("Cost", "5")) for at in range(3))
+
+    def night(self, *flags):
+        """Returns how many tasks of each kind were run."""
+        self.run_whole("build", *flags)
+        self.run_split("build", "--cache=cache", *flags)
+        self.assert_same_as_local()
+        return self.tasks(cached=False)
+
+    def test_only_what_changed_is_done_again(self):
+        first = self.night()
+        self.assertEqual(first, self.tasks(cached=False) + self.tasks(cached=True))
+        self.assertGreater(first["merge"], 10)
+        self.assertEqual(self.night(), {})
+        self.assertEqual(self.summary()["reduce_cache"], {"hits": first.total(), "misses": 0})
+
+        self.write("build/z.opt.yaml", self.source(11))
+        self.write("src/z.c", "int z;\n" * 40)
+        moved = self.night()
+        self.assertEqual((moved["merge"], moved["slices"]), (1, 1))
+        self.assertEqual(moved["analyse"], first["analyse"] // first["merge"])
+
+    def test_whatever_changes_the_reports_are_right(self):
+        self.night()
+        self.write("src/z.c", "int z;\n")
+        self.night()
+        self.night("--exclude-pass=gvn", "--third-party=src/deep")
+        self.write("build/new.opt.yaml", remark("src/new.c", 3, "f1", kind="Passed", topic="a/B"))
+        self.night()
+        (self.dir / "build/3.opt.yaml").unlink()
+        self.night()
+
+    def test_entries_that_are_gone_or_damaged_are_misses(self):
+        self.night()
+        for number, path in enumerate(sorted(self.dir.glob("cache/*/*"))):
+            if number % 5 == 0:
+                path.unlink()
+            elif number % 5 == 1:
+                path.write_bytes(path.read_bytes()[:-1])
+        self.assertTrue(self.night() and self.tasks(cached=True))
+        self.assertEqual(self.night(), {})
 
 
 class Memory(SplitCase):

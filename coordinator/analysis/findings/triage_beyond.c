@@ -131,7 +131,7 @@ static uint32_t share_place(const struct triage *triage, uint32_t first, struct 
     if (has_line && ownership_owns_place(triage->ownership, rows[first].place)) {
         board_add(triage->board, note_key(NOTE_LOOP_AT_PLACE, place), spot_is_in_loop(whole));
         if (has_miss)
-            board_ask(triage->board, note_key(NOTE_LOOP_AT_PLACE, place));
+            board_ask_if_any(triage->board, note_key(NOTE_LOOP_AT_PLACE, place));
     }
     id_map_reset(shared);
     return whole.end;

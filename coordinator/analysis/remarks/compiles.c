@@ -51,7 +51,7 @@ static struct buffer survey_frames(const struct remark_table *remarks)
 void compiles_send(const struct dataset *dataset)
 {
     const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
-    if (!board_announce_number(dataset->board, NEWS_HAS_OBJECTS, locations->units.count) ||
+    if (!board_announce_number(dataset->board, NEWS_HAS_OBJECTS, locations->units.count > 0) ||
         !board_listens(dataset->board))
         return;
     struct buffer survey = survey_frames(dataset->tables[TABLE_REMARKS]);

@@ -6,7 +6,7 @@
  * @property {number} id
  * @property {string} path
  * @property {string} status one of SOURCE_STATUSES
- * @property {number} lineCount
+ * @property {number} lineCount Infinity while only its remarks are loaded, if it has all their lines
  *
  * @typedef {object} Sums of a file, or of a folder's files
  * @property {boolean} foreign
@@ -44,8 +44,10 @@ function learnFiles({ texts: [numbers, ...paths] }) {
     return paths.map((path) => {
         const id = records.number(),
             status = SOURCE_STATUSES[records.number()],
-            lineCount = records.number();
-        return sourceFiles[id] || (sourceFiles[id] = { id, path, status, lineCount });
+            lineAfter = records.number();
+        if (!sourceFiles[id]) sourceFiles[id] = { id, path, status, lineCount: Infinity };
+        if (lineAfter) sourceFiles[id].lineCount = lineAfter - 1;
+        return sourceFiles[id];
     });
 }
 
