@@ -88,6 +88,13 @@ static void begin_site(struct analysis *analysis)
         analysis->site = site_begin(&analysis->report, &analysis->pipeline.blocks);
 }
 
+static void compare(struct analysis *analysis)
+{
+    analysis->request.comparison =
+        baseline_compare(&analysis->baseline, &analysis->pipeline,
+                         &analysis->settings->site.sources, analysis->call->arena);
+}
+
 // The findings and the site's catalog keep just one thread busy, so the others write the snapshot.
 static void report_or_pack(void *context, size_t job)
 {
@@ -96,29 +103,50 @@ static void report_or_pack(void *context, size_t job)
         snapshot_writer_run(analysis->snapshot, job - 1);
         return;
     }
-    struct pipeline *pipeline = &analysis->pipeline;
-    analysis->request.comparison = baseline_compare(
-        &analysis->baseline, pipeline, &analysis->settings->site.sources, analysis->call->arena);
+    compare(analysis);
     analysis->reported = report_build(&analysis->report, &analysis->request);
-    run_log_end_stage(&pipeline->log, "analyse");
+    run_log_end_stage(&analysis->pipeline.log, "analyse");
     if (!analysis->reported)
         return;
     begin_site(analysis);
     write_reports(analysis);
 }
 
-// This keeps step with analyse in reducers.c, meeting for meeting.
-static void report_with_partitions(struct analysis *analysis, struct board *board)
+static void begin_snapshot(struct analysis *analysis)
 {
-    if (!report_judge(&analysis->report, &analysis->request))
+    analysis->snapshot = pipeline_begin_snapshot(
+        &analysis->pipeline, (struct snapshot_sink){append_to_snapshot, analysis->folder});
+    run_log_end_stage(&analysis->pipeline.log, "snapshot");
+}
+
+static void report_while_packing(struct analysis *analysis)
+{
+    parallel_for(1 + snapshot_writer_job_count(analysis->snapshot), analysis->pipeline.threads,
+                 report_or_pack, analysis);
+    snapshot_writer_finish(analysis->snapshot);
+}
+
+// For a build that is split, or is compared by its snapshot. This keeps step with analyse in
+// reducers.c, meeting for meeting.
+static void report_after_packing(struct analysis *analysis, struct board *board)
+{
+    struct pipeline *pipeline = &analysis->pipeline;
+    bool ok = report_judge(&analysis->report, &analysis->request);
+    if (ok)
+        begin_site(analysis);
+    ok = ok && board_meet(board);
+    if (ok)
+        snapshot_writer_run_all(analysis->snapshot, board ? 1 : pipeline->threads);
+    snapshot_writer_finish(analysis->snapshot);
+    if (!ok || (baseline_is_large(&analysis->baseline) &&
+                !baseline_abridge(
+                    &analysis->baseline, pipeline,
+                    output_folder_staged(analysis->folder, SNAPSHOT_NAME, analysis->call->arena),
+                    &analysis->settings->site.sources, analysis->call)))
         return;
-    begin_site(analysis);
-    if (!board_meet(board))
-        return;
+    compare(analysis);
     report_conclude(&analysis->report, &analysis->request);
-    run_log_end_stage(&analysis->pipeline.log, "analyse");
-    for (size_t i = 0; i < snapshot_writer_job_count(analysis->snapshot); i++)
-        snapshot_writer_run(analysis->snapshot, i);
+    run_log_end_stage(&pipeline->log, "analyse");
     write_reports(analysis);
     analysis->reported = true;
 }
@@ -133,23 +161,16 @@ static bool make_reports(struct analysis *analysis)
     if (!dataset)
         return pipeline_end_reducing(pipeline);
     run_log_end_stage(&pipeline->log, "enrich");
-    if (!board)
-        blocks_of_table(&pipeline->blocks, pipeline->merged.tables[TABLE_REMARKS], grain_of_run());
-    analysis->snapshot = snapshot_writer_new(
-        dataset, &pipeline->blocks, (struct snapshot_sink){append_to_snapshot, analysis->folder});
-    run_log_end_stage(&pipeline->log, "snapshot");
-
+    begin_snapshot(analysis);
     analysis->request = (struct report_request){.dataset = dataset,
                                                 .filter = analysis->filter,
                                                 .findings = &analysis->settings->findings,
                                                 .demangler = analysis->settings->demangler,
                                                 .threads = pipeline->threads};
-    if (board)
-        report_with_partitions(analysis, board);
+    if (board || baseline_is_large(&analysis->baseline))
+        report_after_packing(analysis, board);
     else
-        parallel_for(1 + snapshot_writer_job_count(analysis->snapshot), pipeline->threads,
-                     report_or_pack, analysis);
-    snapshot_writer_finish(analysis->snapshot);
+        report_while_packing(analysis);
     return pipeline_end_reducing(pipeline) && analysis->reported;
 }
 
@@ -171,12 +192,15 @@ static int read_and_report(struct analysis *analysis)
         .kinds = settings->kinds,
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
-        // A comparison needs both builds whole, and a demangler is this machine's.
-        .may_split = !settings->baselines.count && !settings->demangler,
     };
     if (!baseline_open(&analysis->baseline, settings->baselines, &settings->gate, &request,
-                       &settings->site.sources, analysis->call) ||
-        !pipeline_run(pipeline, &request, analysis->call))
+                       &settings->site.sources, analysis->call))
+        return EXIT_NOTHING_PRODUCED;
+    request.keep_workers = baseline_is_large(&analysis->baseline);
+    // A demangler is this machine's.
+    request.may_split =
+        (!settings->baselines.count || request.keep_workers) && !settings->demangler;
+    if (!pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
     pipeline_record_checkout(pipeline, &settings->site.sources);
     if (!make_reports(analysis))

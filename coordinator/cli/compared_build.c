@@ -35,7 +35,7 @@ struct build build_of(const char *label, const struct dataset *dataset,
     return build;
 }
 
-bool compared_build_open(struct compared_build *side, const char *path,
+bool compared_build_read(struct compared_build *side, const char *path,
                          const struct pipeline_request *like, const struct source_settings *sources,
                          const struct invocation *call)
 {
@@ -44,13 +44,24 @@ bool compared_build_open(struct compared_build *side, const char *path,
     side->pipeline_settings.files_from = (struct text_list){0};
     struct pipeline_request request = *like;
     request.settings = &side->pipeline_settings;
-    request.paths = (struct text_list){&side->build.label, 1};
+    request.paths =
+        like->stand_in ? like->stand_in->paths : (struct text_list){&side->build.label, 1};
     request.fallback = INPUT_REMARKS_YAML;
     if (!pipeline_run(&side->pipeline, &request, call))
         return false;
-    pipeline_record_checkout(&side->pipeline, sources);
+    if (!request.stand_in)
+        pipeline_record_checkout(&side->pipeline, sources);
+    return true;
+}
+
+bool compared_build_open(struct compared_build *side, const char *path,
+                         const struct pipeline_request *like, const struct source_settings *sources,
+                         const struct invocation *call)
+{
+    if (!compared_build_read(side, path, like, sources, call))
+        return false;
     side->build = build_of(path, pipeline_enrich(&side->pipeline), &side->source_settings,
-                           request.paths, call->arena);
+                           side->pipeline.paths, call->arena);
     return true;
 }
 

@@ -30,6 +30,11 @@ bool compared_build_open(struct compared_build *side, const char *path,
                          const struct pipeline_request *like, const struct source_settings *sources,
                          const struct invocation *call);
 
+// The first half of that, which leaves only its pipeline of use.
+bool compared_build_read(struct compared_build *side, const char *path,
+                         const struct pipeline_request *like, const struct source_settings *sources,
+                         const struct invocation *call);
+
 // Takes a zeroed one.
 void compared_build_close(struct compared_build *side);
 

@@ -2,6 +2,7 @@
 #include "coordinator/cli/compared_build.h"
 
 #include "coordinator/cli/diff_files.h"
+#include "coordinator/cli/large_builds.h"
 #include "coordinator/print/format.h"
 #include "coordinator/report/diff/printers.h"
 
@@ -25,6 +26,7 @@ struct diff_run {
     unsigned formats;
     struct rule_book book;
     struct output_folder *folder;
+    struct large_builds large;
     struct compared_build sides[SIDE_COUNT];
 };
 
@@ -61,12 +63,16 @@ static int read_and_compare(struct diff_run *work, const struct invocation *call
         !rule_book_parse(&work->book, &settings->gate.rules, &err))
         return usage_error(call->command, "%s", err.what);
     if (!comparison_folder_check(work->output) ||
-        !(work->folder = output_folder_open(work->output, call->interrupt)))
+        !(work->folder = output_folder_open(work->output, call->interrupt)) ||
+        !large_builds_open(&work->large, call->operands, &request, LARGE_PAIR, sources, call) ||
+        !large_builds_abridge(&work->large, &work->book.rules, &request, call))
         return EXIT_NOTHING_PRODUCED;
-    for (enum side side = OLD; side < SIDE_COUNT; side++)
-        if (!compared_build_open(&work->sides[side], call->operands.items[side], &request,
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        struct pipeline_request own = large_builds_request(&work->large, side, &request);
+        if (!compared_build_open(&work->sides[side], call->operands.items[side], &own,
                                  &sources[side], call))
             return EXIT_NOTHING_PRODUCED;
+    }
     return compare(work, call);
 }
 
@@ -78,6 +84,7 @@ static int run(const struct invocation *call)
     output_folder_close(work.folder);
     compared_build_close(&work.sides[OLD]);
     compared_build_close(&work.sides[NEW]);
+    large_builds_close(&work.large);
     rule_book_free(&work.book);
     return status;
 }

@@ -1,6 +1,7 @@
 // optmill history: trends over many nights. Only the first, the last and the next are in memory.
 #include "coordinator/cli/seen_build.h"
 
+#include "coordinator/cli/large_builds.h"
 #include "coordinator/report/diff/history_report.h"
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/site/diff_page.h"
@@ -25,6 +26,7 @@ struct walk {
     const struct invocation *call;
     struct output_folder *folder;
     struct history history;
+    struct large_builds large;
     struct seen_build *seen; // after the last night
 };
 
@@ -83,9 +85,10 @@ static bool add_night(struct walk *walk, size_t night)
 {
     const struct history_settings *settings = walk->call->settings;
     const char *path = walk->call->operands.items[night];
-    struct seen_build *now = seen_build_open(
-        path, night > 0, &(struct pipeline_request){.settings = &settings->pipeline},
-        &settings->sources, walk->call);
+    struct pipeline_request request = large_builds_request(
+        &walk->large, night, &(struct pipeline_request){.settings = &settings->pipeline});
+    struct seen_build *now =
+        seen_build_open(path, night > 0, &request, &settings->sources, walk->call);
     if (!now)
         return false;
     // The checkout is today's, and a build tree's sources lie beside it.
@@ -148,13 +151,19 @@ static int run(const struct invocation *call)
     if (!source_settings_check(&settings->sources, &err))
         return usage_error(call->command, "%s", err.what);
     struct walk walk = {.call = call};
-    bool ok = comparison_folder_check(output) &&
-              (walk.folder = output_folder_open(output, call->interrupt));
+    const struct pipeline_request request = {.settings = &settings->pipeline};
+    bool ok =
+        comparison_folder_check(output) &&
+        (walk.folder = output_folder_open(output, call->interrupt)) &&
+        large_builds_open(&walk.large, call->operands, &request, LARGE_NIGHTS,
+                          (struct source_settings[]){settings->sources, settings->sources}, call) &&
+        large_builds_abridge(&walk.large, &(struct rule_list){0}, &request, call);
     for (size_t night = 0; ok && night < call->operands.count; night++)
         ok = add_night(&walk, night);
     int status = ok ? finish(&walk, output) : EXIT_NOTHING_PRODUCED;
     seen_build_close(walk.seen);
     history_free(&walk.history);
+    large_builds_close(&walk.large);
     output_folder_close(walk.folder);
     return status;
 }

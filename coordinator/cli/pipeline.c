@@ -1,5 +1,6 @@
 #include "coordinator/cli/pipeline.h"
 
+#include "coordinator/analysis/diff/abridge.h"
 #include "coordinator/analysis/profile/profile_warnings.h"
 #include "coordinator/analysis/remarks/snapshot_search.h"
 #include "coordinator/cli/pipeline_memory.h"
@@ -132,13 +133,15 @@ static struct discovery_request plan_search(const struct pipeline *pipeline,
 }
 
 // Adds to `used` how many inputs were ours.
-static bool read_in_workers(struct pipeline *pipeline, struct interrupt *interrupt, size_t *used)
+static bool read_in_workers(struct pipeline *pipeline, bool anyway, struct interrupt *interrupt,
+                            size_t *used)
 {
     const struct pipeline_settings *settings = pipeline->settings;
     // Snapshots alone, such as a baseline, need no farm unless they are large.
     bool expects_offers = pipeline->farm.listen && !pipeline->found.snapshots.count &&
                           (settings->farm.min_workers.given || !pipeline->paths.count);
-    if (!pipeline->found.inputs.count && !expects_offers && !pipeline->merged.spill.segments.count)
+    if (!anyway && !pipeline->found.inputs.count && !expects_offers &&
+        !pipeline->merged.spill.segments.count)
         return true;
     pipeline->dispatcher = dispatch_new(&(struct dispatch_request){
         .farm = &pipeline->farm,
@@ -155,6 +158,7 @@ static bool read_in_workers(struct pipeline *pipeline, struct interrupt *interru
     bool ok = dispatch_read(pipeline->dispatcher, used, &err);
     if (!ok)
         complain("%s", err.what);
+    pipeline_allow_reducing(pipeline);
     return ok;
 }
 
@@ -224,7 +228,7 @@ static bool accept_as_damaged(struct pipeline *pipeline)
     return true;
 }
 
-bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *request,
+static bool begin(struct pipeline *pipeline, const struct pipeline_request *request,
                   const struct invocation *call)
 {
     struct optional_number jobs = request->settings->jobs;
@@ -240,17 +244,50 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     if (error_is_set(&err) || !reserve_descriptors(number_max(jobs.value, pipeline->threads)) ||
         !gather_paths(pipeline, request, call))
         return false;
-
     pipeline->search = plan_search(pipeline, request, call->arena);
+    return true;
+}
+
+bool pipeline_gather_workers(struct pipeline *pipeline, const struct pipeline_request *request,
+                             const struct invocation *call)
+{
+    return begin(pipeline, request, call) &&
+           read_in_workers(pipeline, true, call->interrupt, &(size_t){0});
+}
+
+// Adds to `used` how many inputs could be read.
+static bool read_stand_in(struct pipeline *pipeline, const struct large_build *build, size_t *used)
+{
+    const struct abridged *abridged = build->abridged;
+    pipeline->read_snapshot = build->was_snapshot;
+    abridged_merge(abridged, &pipeline->merged, pipeline->threads);
+    *used += snapshot_report_damage(abridged->snapshot, &pipeline->merged);
+    if (!depot_ok(abridged->depot))
+        complain("%s", abridged->depot->err->what);
+    return depot_ok(abridged->depot);
+}
+
+static bool read_paths(struct pipeline *pipeline, const struct pipeline_request *request,
+                       const struct invocation *call, size_t *used)
+{
     discover(&pipeline->found, &pipeline->search, &pipeline->merged);
     run_log_end_stage(&pipeline->log, "discover");
     if (request->may_split)
         pipeline_allow_spilling(pipeline);
-
-    size_t used = load_snapshots(pipeline, request, &pipeline->found);
+    *used += load_snapshots(pipeline, request, &pipeline->found);
     pipeline->read_snapshot = pipeline->found.snapshots.count;
-    bool ok = read_in_workers(pipeline, call->interrupt, &used);
-    if (!ok || !pipeline->merged.spill.segments.count)
+    return read_in_workers(pipeline, request->keep_workers, call->interrupt, used);
+}
+
+bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *request,
+                  const struct invocation *call)
+{
+    if (!begin(pipeline, request, call))
+        return false;
+    size_t used = 0;
+    bool ok = request->stand_in ? read_stand_in(pipeline, request->stand_in, &used)
+                                : read_paths(pipeline, request, call, &used);
+    if (!ok || (!pipeline->merged.spill.segments.count && !request->keep_workers))
         pipeline_end_reducing(pipeline);
     discovery_free(&pipeline->found);
     run_log_end_stage(&pipeline->log, "merge");
@@ -262,7 +299,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     else if (ok && request->leave_unfinished)
         finish_problems(pipeline);
     else if (ok)
-        ok = pipeline_order(pipeline);
+        ok = pipeline_order(pipeline, request->keep_workers);
     return ok && used;
 }
 
@@ -283,6 +320,14 @@ const struct dataset *pipeline_enrich(struct pipeline *pipeline)
     profile_warnings_complain(&pipeline->merged.dataset);
     bool ok = enrich(&pipeline->enriched, &pipeline->merged.dataset, pipeline->threads);
     return ok ? &pipeline->enriched.dataset : NULL;
+}
+
+struct snapshot_writer *pipeline_begin_snapshot(struct pipeline *pipeline,
+                                                struct snapshot_sink sink)
+{
+    if (!pipeline->merged.dataset.board)
+        blocks_of_table(&pipeline->blocks, pipeline->merged.tables[TABLE_REMARKS], grain_of_run());
+    return snapshot_writer_new(&pipeline->enriched.dataset, &pipeline->blocks, sink);
 }
 
 int pipeline_complain(const struct pipeline *pipeline, bool skipped)

@@ -11,6 +11,8 @@
 #include "coordinator/farm/run_log.h"
 #include "coordinator/merge/blocks.h"
 #include "coordinator/merge/reduce.h"
+#include "coordinator/merge/snapshot.h"
+#include "coordinator/merge/snapshot_writer.h"
 #include "coordinator/sources/sources.h"
 
 struct pipeline_settings {
@@ -25,6 +27,15 @@ extern const struct option_group pipeline_options;
 
 #define REMARK_KINDS \
     (KIND_BIT(INPUT_REMARKS_YAML) | KIND_BIT(INPUT_REMARKS_BITSTREAM) | KIND_BIT(INPUT_REMARKS_GCC))
+
+// A build that is too large to be compared whole: see large_builds.h.
+struct large_build {
+    struct text_list paths;
+    bool was_snapshot; // or else this run has made it one
+    struct input input;
+    struct snapshot snapshot;
+    const struct abridged *abridged;
+};
 
 struct pipeline_request {
     const struct pipeline_settings *settings;
@@ -42,9 +53,11 @@ struct pipeline_request {
     bool whole_snapshots;  // nothing is taken from a damaged one
     bool leave_unfinished; // for a command that needs no order
 
-    bool may_split; // the command can work with a board
+    bool keep_workers; // until pipeline_end_reducing, for `reducing`
+    bool may_split;    // the command can work with a board
     // For a command that wants only the remarks that this lets through; or NULL.
     const struct remark_filter *search;
+    const struct large_build *stand_in; // read in place of the paths; or NULL
 };
 
 // It must not move.
@@ -73,12 +86,20 @@ struct pipeline {
 bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *request,
                   const struct invocation *call);
 
+// The same, but reads nothing: for a command that needs only `reducing`.
+bool pipeline_gather_workers(struct pipeline *pipeline, const struct pipeline_request *request,
+                             const struct invocation *call);
+
 // Adds to the tables what the sources are like now, unless the tables are from an earlier time.
 void pipeline_record_checkout(struct pipeline *pipeline, const struct source_settings *sources);
 
 // The dataset for analysis and reports. It also warns of profiles that disagree. NULL
 // only if it has a board.
 const struct dataset *pipeline_enrich(struct pipeline *pipeline);
+
+// Once it is enriched.
+struct snapshot_writer *pipeline_begin_snapshot(struct pipeline *pipeline,
+                                                struct snapshot_sink sink);
 
 // Lets the workers go. False, after a complaint, if any of their reduce tasks failed.
 bool pipeline_end_reducing(struct pipeline *pipeline);

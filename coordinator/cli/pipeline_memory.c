@@ -38,21 +38,26 @@ static void drop_parcels(const struct reduce_farm *farm, const struct parcels *p
     work_folder_drop(&((struct pipeline *)farm->context)->work, parcels);
 }
 
-bool pipeline_order(struct pipeline *pipeline)
+void pipeline_allow_reducing(struct pipeline *pipeline)
+{
+    pipeline->reducing = (struct reduce_farm){
+        .run = run_reduce_tasks,
+        .drop = drop_parcels,
+        .context = pipeline,
+        .depot = &pipeline->work.depot,
+        .workers = dispatch_expected_workers(pipeline->dispatcher),
+        .memory = pipeline->farm.memory,
+        .cached = pipeline->farm.cache.shown != NULL,
+    };
+}
+
+bool pipeline_order(struct pipeline *pipeline, bool keep_workers)
 {
     struct table_set *merged = &pipeline->merged;
-    bool split = merged->spill.segments.count;
-    if (split) {
-        pipeline->reducing = (struct reduce_farm){run_reduce_tasks,
-                                                  drop_parcels,
-                                                  pipeline,
-                                                  &pipeline->work.depot,
-                                                  dispatch_expected_workers(pipeline->dispatcher),
-                                                  pipeline->farm.memory,
-                                                  pipeline->farm.cache.shown != NULL};
-        split = spread_survey(merged, &pipeline->reducing, pipeline->threads, &pipeline->blocks);
-    }
-    if (!split && !pipeline_end_reducing(pipeline))
+    bool split = merged->spill.segments.count &&
+                 spread_survey(merged, &pipeline->reducing, pipeline->threads, &pipeline->blocks);
+    if (!split && !(keep_workers && depot_ok(&pipeline->work.depot)) &&
+        !pipeline_end_reducing(pipeline))
         return false;
     table_set_finish(merged, pipeline->threads);
     memory_return_spare();

@@ -1,5 +1,6 @@
 #include "coordinator/cli/reducers.h"
 
+#include "coordinator/analysis/diff/abridge.h"
 #include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/merge/notes.h"
 #include "coordinator/merge/snapshot_writer.h"
@@ -44,18 +45,21 @@ static bool take_briefing(struct partition_task *own, struct error *err)
     return own->filter;
 }
 
-// This keeps step with make_reports in analyze.c and with report_build, meeting for meeting.
+// This keeps step with make_reports in analyze.c, with report_build, and with
+// write_snapshot in large_builds.c, meeting for meeting.
 static void analyse(struct partition_task *own)
 {
     own->tables.dataset.board = own->board;
     const struct dataset *dataset = &own->enriched.dataset;
-    if (!enrich(&own->enriched, &own->tables.dataset, 1) ||
+    if (!enrich(&own->enriched, &own->tables.dataset, 1))
+        return;
+    if (own->goal != GOAL_ROWS &&
         !report_judge(&own->report, &(struct report_request){.dataset = dataset,
                                                              .filter = own->filter,
                                                              .findings = &own->findings,
                                                              .threads = 1}))
         return;
-    if (own->goal >= GOAL_SNAPSHOT)
+    if (own->goal != GOAL_SHEETS)
         snapshot_send_partitions(dataset, &own->blocks);
     struct site *site = own->goal >= GOAL_SITE ? site_begin(&own->report, &own->blocks) : NULL;
     if (board_meet(own->board) && site)
@@ -79,7 +83,15 @@ static void run_partition(struct reduction *task)
 }
 
 const struct reducer reducers[] = {
-    {"survey", spread_run_survey}, {"split", spread_run_split}, {"merge", run_partition},
-    {"analyse", run_partition},    {"combine", notes_combine},  {"slices", site_run_slices},
-    {"narrow", site_run_narrow},   {"digest", site_run_digest}, {0},
+    {"survey", spread_run_survey},
+    {"split", spread_run_split},
+    {"merge", run_partition},
+    {"analyse", run_partition},
+    {"combine", notes_combine},
+    {"slices", site_run_slices},
+    {"compare", abridge_run_compare},
+    {"abridge", abridge_run_abridge},
+    {"narrow", site_run_narrow},
+    {"digest", site_run_digest},
+    {0},
 };

@@ -7,8 +7,8 @@
 
 extern const struct reducer reducers[]; // up to one without a name
 
-// Each includes those before it.
-enum partition_goal { GOAL_SHEETS, GOAL_SNAPSHOT, GOAL_SITE, GOAL_COUNT };
+// The first is a snapshot and nothing else. After the second, each includes the one before.
+enum partition_goal { GOAL_ROWS, GOAL_SHEETS, GOAL_SNAPSHOT, GOAL_SITE, GOAL_COUNT };
 
 // Before the first meeting.
 void partitions_brief(struct board *board, const struct filter_settings *filter,

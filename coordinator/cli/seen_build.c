@@ -1,15 +1,22 @@
 #include "coordinator/cli/seen_build.h"
 
+struct pipeline_request seen_build_request(const struct pipeline_request *like,
+                                           bool follows_another)
+{
+    struct pipeline_request request = *like;
+    request.may_be_damaged = true;
+    // A lost partition is no whole file, so only all of the night before can make up for it.
+    request.whole_snapshots = follows_another;
+    return request;
+}
+
 struct seen_build *seen_build_open(const char *path, bool follows_another,
                                    const struct pipeline_request *like,
                                    const struct source_settings *sources,
                                    const struct invocation *call)
 {
     struct seen_build *seen = memory_zeroed(1, sizeof *seen);
-    struct pipeline_request request = *like;
-    request.may_be_damaged = true;
-    // A lost partition is no whole file, so only all of the night before can make up for it.
-    request.whole_snapshots = follows_another;
+    struct pipeline_request request = seen_build_request(like, follows_another);
     if (!compared_build_open(&seen->night, path, &request, sources, call)) {
         seen_build_close(seen);
         return NULL;

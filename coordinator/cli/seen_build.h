@@ -11,6 +11,10 @@ struct seen_build {
     struct source_finder *finder; // of the patch
 };
 
+// How a night is read.
+struct pipeline_request seen_build_request(const struct pipeline_request *like,
+                                           bool follows_another);
+
 // Reads one night, even a damaged snapshot. NULL after a complaint.
 struct seen_build *seen_build_open(const char *path, bool follows_another,
                                    const struct pipeline_request *like,

@@ -79,6 +79,12 @@ struct output_folder *output_folder_open(const char *path, struct interrupt *int
     return NULL;
 }
 
+const char *output_folder_staged(const struct output_folder *folder, const char *name,
+                                 struct arena *arena)
+{
+    return path_join(arena, bytes_of(folder->staging), bytes_of(name));
+}
+
 static void make_parents(int fd, const char *name)
 {
     char *partial = memory_printf("%s", name);

@@ -2,6 +2,7 @@
 // killed leaves the previous report whole. Only files that an earlier run wrote are ever removed.
 #pragma once
 
+#include "proto/base/arena.h"
 #include "proto/base/bytes.h"
 
 struct interrupt;
@@ -15,6 +16,10 @@ void output_folder_write(struct output_folder *folder, const char *name, struct 
 
 // The same, but adds to the end of a file that this run may already have written.
 void output_folder_append(struct output_folder *folder, const char *name, struct bytes content);
+
+// Where a file that this run has written can be read until the commit.
+const char *output_folder_staged(const struct output_folder *folder, const char *name,
+                                 struct arena *arena);
 
 // False, after a complaint, if any write failed; the previous report is then untouched.
 bool output_folder_commit(struct output_folder *folder);

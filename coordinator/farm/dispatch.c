@@ -148,9 +148,8 @@ static bool are_offers_listed(struct dispatcher *dispatcher)
 
 static bool gather_workers(struct dispatcher *dispatcher, struct error *err)
 {
-    const struct discovery *found = dispatcher->request->found;
     struct optional_number given = dispatcher->farm->settings->min_workers;
-    size_t wanted = given.given ? given.value : !found->inputs.count && !found->snapshots.count;
+    size_t wanted = given.given ? given.value : !dispatcher->request->search->paths.count;
     for (bool enough = !wanted;; exchange_once(dispatcher, POLL_MS)) {
         if (tick(dispatcher)) {
             tend_slurm(dispatcher);

@@ -5,7 +5,14 @@
 #include "proto/model/problem_table.h"
 
 // Of all remarks, in whichever partition they are. A partition knows only which are 0.
-enum census { CENSUS_ROWS, CENSUS_UNLOCATED, CENSUS_RECORDED, CENSUS_HOT, CENSUS_COUNT };
+enum census {
+    CENSUS_ROWS,
+    CENSUS_UNLOCATED,
+    CENSUS_RECORDED,
+    CENSUS_ESTIMATED,
+    CENSUS_HOT,
+    CENSUS_COUNT
+};
 
 enum profile_fit { PROFILE_NOT_ASKED, PROFILE_FITS, PROFILE_MISSES };
 

@@ -7,8 +7,7 @@
 #include "proto/model/remarks/remark_extract.h"
 #include "proto/model/remarks/remark_image.h"
 
-// Smaller partitions answer sooner, but repeat more of one another's strings.
-enum { FEWEST_ROWS = 8192, USUAL_ROWS = 16384, MOST_ROWS = 65536 };
+enum { FEWEST_ROWS = PARTITION_USUAL_ROWS / 2, MOST_ROWS = PARTITION_USUAL_ROWS * 4 };
 
 enum { JOINS_ESTIMATES = 1, JOINS_PATHS = 2, JOINS_LIMIT = 4 };
 
@@ -21,7 +20,7 @@ static uint32_t name_of(const struct remark_table *table, uint32_t row)
 static bool ends_partition(struct bytes name, size_t function_rows, size_t partition_rows)
 {
     return partition_rows >= FEWEST_ROWS &&
-           hash_bytes(name) % (USUAL_ROWS - FEWEST_ROWS) < function_rows;
+           hash_bytes(name) % (PARTITION_USUAL_ROWS - FEWEST_ROWS) < function_rows;
 }
 
 void partition_plan_build(struct partition_plan *plan, const struct remark_table *table,

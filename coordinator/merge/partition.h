@@ -7,6 +7,9 @@
 #include "proto/model/remarks/remark_segment.h"
 #include "proto/model/remarks/remark_table.h"
 
+// Smaller partitions answer sooner, but repeat more of one another's strings.
+enum { PARTITION_USUAL_ROWS = 16384 };
+
 struct partition_plan {
     const struct remark_table *table; // enriched
     uint32_t *ids;                    // all rows, by the name of their function

@@ -43,6 +43,10 @@ enum port {
     PORT_ORDER_DIGEST,
     PORT_FILE_DIGEST,
     PORT_HOTTEST,
+    // Abridging builds for a comparison.
+    PORT_STORED_PARTITION,
+    PORT_WANTS,
+    PORT_DAMAGE,
     PORT_COUNT
 };
 

@@ -56,26 +56,41 @@ static void unpack_fields(struct unpacker *fields, struct body *body)
     body->frame = unpack_bytes(fields);
 }
 
-// The caller frees `storage` either way.
-static bool read_body(const struct snapshot *snapshot, const struct snapshot_part *part,
-                      struct body *body, struct error *err)
+// Empty after a failure.
+static struct bytes read_checked(const struct snapshot *snapshot, const struct snapshot_part *part,
+                                 struct buffer *storage, struct error *err)
 {
-    if (part->size > PART_MAX_SIZE)
-        return file_refuse_size("it is larger", PART_MAX_SIZE, err);
-    struct bytes packed = read_range(snapshot, part->offset, part->size, &body->storage, err);
+    if (part->size > PART_MAX_SIZE) {
+        file_refuse_size("it is larger", PART_MAX_SIZE, err);
+        return BYTES("");
+    }
+    struct bytes packed = read_range(snapshot, part->offset, part->size, storage, err);
     if (snapshot->has_heads) {
         struct cursor c = cursor_over(packed, err);
         uint64_t size = cursor_uint(&c, SNAPSHOT_NUMBER_SIZE);
         uint64_t checksum = cursor_uint(&c, SNAPSHOT_NUMBER_SIZE);
         packed = bytes_after(packed, c.pos);
         if (size != packed.size || checksum != hash_bytes(packed))
-            return fail_with(err, "the checksum is wrong");
+            fail_with(err, "the checksum is wrong");
     }
+    return error_is_set(err) ? BYTES("") : packed;
+}
+
+static bool decode_body(struct bytes packed, struct body *body, struct error *err)
+{
     struct unpacker fields;
     if (unpack_open(&fields, packed, err))
         unpack_fields(&fields, body);
     unpack_close(&fields);
     return !error_is_set(err);
+}
+
+// The caller frees `storage` either way.
+static bool read_body(const struct snapshot *snapshot, const struct snapshot_part *part,
+                      struct body *body, struct error *err)
+{
+    struct bytes packed = read_checked(snapshot, part, &body->storage, err);
+    return !error_is_set(err) && decode_body(packed, body, err);
 }
 
 static bool unpack_body(const struct body *body, const char *name, uint32_t version,
@@ -256,6 +271,24 @@ bool snapshot_unpack(struct snapshot *snapshot, size_t part, const char *name, u
         snapshot_note_damage(snapshot, part, &err);
     buffer_free(&body.storage);
     return !error_is_set(&err);
+}
+
+bool snapshot_copy_part(struct snapshot *snapshot, size_t part, struct buffer *out)
+{
+    struct buffer storage = {0};
+    struct error err = {0};
+    buffer_add_sized(out, read_checked(snapshot, &snapshot->parts.items[part], &storage, &err));
+    if (error_is_set(&err))
+        snapshot_note_damage(snapshot, part, &err);
+    buffer_free(&storage);
+    return !error_is_set(&err);
+}
+
+bool snapshot_unpack_copy(struct bytes copy, const char *name, uint32_t version,
+                          struct buffer *plain, struct error *err)
+{
+    struct body body = {0};
+    return decode_body(copy, &body, err) && unpack_body(&body, name, version, plain, err);
 }
 
 static bool is_beside_tables(struct bytes name)

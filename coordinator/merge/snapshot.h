@@ -31,11 +31,24 @@ void snapshot_close(struct snapshot *snapshot);
 // Whether all checksums hold.
 bool snapshot_is_whole(struct snapshot *snapshot, struct error *err);
 
-// The next three note in the part why they fail. Each may run for several parts at once.
+static inline bool snapshot_part_is(const struct snapshot *snapshot, size_t part, const char *name)
+{
+    return part < snapshot->parts.count &&
+           bytes_equal(snapshot->parts.items[part].name, bytes_of(name));
+}
+
+// What snapshot_unpack does, for a copy of the part in another process.
+bool snapshot_unpack_copy(struct bytes copy, const char *name, uint32_t version,
+                          struct buffer *plain, struct error *err);
+
+// The next four note in the part why they fail. Each may run for several parts at once.
 
 // Unpacks a part that must have this name and be of this version or an earlier one.
 bool snapshot_unpack(struct snapshot *snapshot, size_t part, const char *name, uint32_t version,
                      struct buffer *plain);
+
+// Appends the part, still packed, for cursor_sized. It is empty if it is damaged.
+bool snapshot_copy_part(struct snapshot *snapshot, size_t part, struct buffer *out);
 
 // For a part that unpacks, but cannot be decoded.
 void snapshot_note_damage(struct snapshot *snapshot, size_t number, const struct error *cause);

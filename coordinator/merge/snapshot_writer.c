@@ -6,6 +6,7 @@
 #include "coordinator/merge/snapshot_format.h"
 #include "proto/base/compression.h"
 #include "proto/base/number.h"
+#include "proto/base/parallel.h"
 #include "proto/wire/claim.h"
 #include "proto/wire/pack.h"
 
@@ -206,6 +207,16 @@ void snapshot_writer_run(struct snapshot_writer *writer, size_t job)
     while (writer->next < writer->jobs.count && writer->jobs.items[writer->next].done)
         send_job(writer, &writer->jobs.items[writer->next++]);
     pthread_mutex_unlock(&writer->lock);
+}
+
+static void run_job(void *writer, size_t job)
+{
+    snapshot_writer_run(writer, job);
+}
+
+void snapshot_writer_run_all(struct snapshot_writer *writer, unsigned threads)
+{
+    parallel_for(writer->jobs.count, threads, run_job, writer);
 }
 
 void snapshot_writer_finish(struct snapshot_writer *writer)

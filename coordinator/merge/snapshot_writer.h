@@ -23,5 +23,7 @@ size_t snapshot_writer_job_count(const struct snapshot_writer *writer);
 // Several jobs may run at once.
 void snapshot_writer_run(struct snapshot_writer *writer, size_t job);
 
+void snapshot_writer_run_all(struct snapshot_writer *writer, unsigned threads);
+
 // After all jobs: writes the rest, and frees the writer.
 void snapshot_writer_finish(struct snapshot_writer *writer);

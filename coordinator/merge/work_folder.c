@@ -89,6 +89,12 @@ void work_folder_close(struct work_folder *work)
     free(work->path);
 }
 
+void work_folder_begin_file(struct work_folder *work)
+{
+    work->file++;
+    work->file_size = 0;
+}
+
 void work_folder_remove_file(struct work_folder *work, uint64_t file)
 {
     if (!work->path)
@@ -104,9 +110,7 @@ void work_folder_drop(struct work_folder *work, const struct parcels *parcels)
         uint64_t file = parcels->all.items[i].file;
         if (!i || file != parcels->all.items[i - 1].file)
             work_folder_remove_file(work, file);
-        if (file == work->file) {
-            work->file++;
-            work->file_size = 0;
-        }
+        if (file == work->file)
+            work_folder_begin_file(work);
     }
 }

@@ -52,6 +52,7 @@ static void build_view(void *context, size_t i)
 
 void report_conclude(struct report *report, const struct report_request *request)
 {
+    report->comparison = request->comparison;
     remark_counts_finish(&report->counts, report->dataset->board);
     size_t count = 0;
     while (view_at(count))
@@ -68,9 +69,7 @@ void report_conclude(struct report *report, const struct report_request *request
 
 bool report_judge(struct report *report, const struct report_request *request)
 {
-    *report = (struct report){.dataset = request->dataset,
-                              .comparison = request->comparison,
-                              .threads = request->threads};
+    *report = (struct report){.dataset = request->dataset, .threads = request->threads};
     const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
     struct error err = {0};
     remark_names_init(&report->names, remarks);

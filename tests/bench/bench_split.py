@@ -9,7 +9,8 @@ from bench_farm import free_port, running, summary
 from bench_site import first_answer, opening_time, within
 from bench_snapshot import QUESTIONS, peak_of
 from harness import OPTMILL, ROOT, finish, peaks, scratch, seconds, start
-from remark_inputs import analyze, hundred_million, remark_counts, tenfold
+from remark_inputs import (analyze, edit_one_in_a_hundred, hundred_million, linked_copy,
+                           remark_counts, tenfold)
 
 sys.path.append(str(ROOT / "tests/e2e"))
 from browser import Browser  # noqa: E402
@@ -43,6 +44,22 @@ def measure_share(results, folder):
                   share <= 0.05)
 
 
+def measure_nights(results, folder):
+    build = linked_copy(tenfold(), folder / "build")
+    cached = analyze(build, folder / "night", "--cache", folder / "cache", "--work-dir", folder)
+    cold = seconds(cached, runs=1)
+    results.note("a night with a cache and no file changed",
+                 f"{cold / seconds(cached, runs=3):.1f} times faster than a cold one")
+    nights = iter(range(3))
+    warm = seconds(cached, runs=3, before=lambda: edit_one_in_a_hundred(build, next(nights)))
+    results.faster("one with 1% of files changed", warm, cold, 5)
+    tasks = summary(folder / "night")["reduce_cache"]
+    results.note("its reduce tasks that were run", f"{tasks['misses']} of {sum(tasks.values())}")
+    diff = [OPTMILL, "diff", folder / "split", folder / "night", "-o", folder / "diff",
+            "--work-dir", folder]
+    bounded(results, "diff of the first and the last of those nights", diff, 256 << 20)
+
+
 def measure_five_million(results):
     """Returns its report."""
     folder = scratch("split")
@@ -54,10 +71,7 @@ def measure_five_million(results):
     results.check("its reports", "the same" if same else "others", "the same", same)
     measure_share(results, folder)
 
-    cached = analyze(tenfold(), folder / "whole", "--cache", folder / "cache")
-    cold = seconds(cached, runs=1)
-    warm = seconds(cached, runs=3)
-    results.faster("a second night with a cache, even with no file changed", warm, cold, 5)
+    measure_nights(results, folder)
     return folder / "split"
 
 
@@ -74,6 +88,8 @@ def measure_hundred_million(results, smaller):
     prediction.describe(results, out)
     prediction.predict(results, out, 10)
 
+    bounded(results, "diff of its snapshot with itself",
+            [OPTMILL, "diff", out, out, "-o", folder / "diff", *flags], 2e9)
     for what, question in QUESTIONS.items():
         command = [OPTMILL, "query", out, question]
         time_there, time_here = seconds([*command[:2], smaller, question]), seconds(command)

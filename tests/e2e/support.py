@@ -61,7 +61,8 @@ class Case(unittest.TestCase):
         options = {"cwd": self.dir, "encoding": "utf-8", "timeout": 300, **options}
         done = subprocess.run([program, *map(str, arguments)], capture_output=True, **options)
         self.assertNotRegex(str(done.stderr), "Sanitizer|runtime error")
-        self.assertIn(done.returncode, (0, 3) if status is None else (status,), done.stderr)
+        allowed = (0, 3) if status is None else status if isinstance(status, tuple) else (status,)
+        self.assertIn(done.returncode, allowed, done.stderr)
         return done
 
     def analyze(self, *arguments, out="out", **options):

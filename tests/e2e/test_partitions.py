@@ -132,7 +132,7 @@ class SameReports(SplitCase):
 
     def test_what_must_be_whole_is_not_split(self):
         random_program.write(self.dir / "build", 12)
-        for arguments in ([DATA / "crates/built"], ["--demangler=cat"], ["--baseline=build"]):
+        for arguments in ([DATA / "crates/built"], ["--demangler=cat"]):
             with self.subTest(arguments):
                 self.run_whole("build", *arguments)
                 self.run_split("build", *arguments)

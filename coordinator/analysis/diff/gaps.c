@@ -89,8 +89,10 @@ static uint64_t hottest_recorded(const struct remark_table *table, bool *any)
 {
     uint64_t hottest = 0;
     for (size_t i = 0; i < table->rows.count; i++) {
+        if (table->rows.items[i].hotness_source != HOTNESS_RECORDED)
+            continue;
         hottest = number_max(hottest, table->rows.items[i].hotness);
-        *any |= table->rows.items[i].hotness_source == HOTNESS_RECORDED;
+        *any = true;
     }
     return hottest;
 }

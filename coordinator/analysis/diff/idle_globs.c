@@ -4,8 +4,8 @@
 #include "proto/model/object/function_table.h"
 #include "proto/model/remarks/remark_table.h"
 
-// `scope` has one glob, so a name may stand in every field.
-static bool fits(const struct scope *scope, struct bytes name)
+// A name may stand in every field.
+bool scope_fits(const struct scope *scope, struct bytes name)
 {
     return scope_covers(scope, &(struct target){name, name, name, name});
 }
@@ -19,7 +19,7 @@ static bool fits_a_function(const struct scope *scope, const struct remark_table
         names[table->arguments.items[i].value] |=
             remark_key_names_function(remark_string(table, table->arguments.items[i].key));
     for (uint32_t id = 0; id < interner_count(&table->strings) && !found; id++)
-        found = names[id] && fits(scope, remark_string(table, id));
+        found = names[id] && scope_fits(scope, remark_string(table, id));
     free(names);
     return found;
 }
@@ -31,15 +31,15 @@ static bool fits_anything(const struct scope *scope, const struct dataset *datas
     const struct trace_table *traces = dataset->tables[TABLE_TRACES];
     bool found = (scope->function || scope->callee) && fits_a_function(scope, remarks);
     for (size_t i = 0; scope->pass && i < remarks->topics.count && !found; i++)
-        found = fits(scope, remark_string(remarks, remarks->topics.items[i].pass));
+        found = scope_fits(scope, remark_string(remarks, remarks->topics.items[i].pass));
     for (size_t i = 0; scope->file && i < remarks->files.count && !found; i++)
-        found = fits(scope, remark_string(remarks, remarks->files.items[i]));
+        found = scope_fits(scope, remark_string(remarks, remarks->files.items[i]));
     for (size_t i = 0; !scope->pass && i < functions->rows.count && !found; i++)
-        found = fits(scope,
-                     scope->file ? functions->rows.items[i].file : functions->rows.items[i].name);
+        found = scope_fits(scope, scope->file ? functions->rows.items[i].file
+                                              : functions->rows.items[i].name);
     for (size_t i = 0; scope->file && i < traces->traces.count && !found; i++)
-        found = fits(scope, trace_string(traces, traces->traces.items[i].source)) ||
-                fits(scope, trace_string(traces, traces->traces.items[i].path));
+        found = scope_fits(scope, trace_string(traces, traces->traces.items[i].source)) ||
+                scope_fits(scope, trace_string(traces, traces->traces.items[i].path));
     return found;
 }
 

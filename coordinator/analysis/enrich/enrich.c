@@ -41,6 +41,7 @@ static void take_census(uint64_t census[CENSUS_COUNT], const struct remark_table
         const struct remark *row = &table->rows.items[i];
         census[CENSUS_UNLOCATED] += !remark_is_located(row);
         census[CENSUS_RECORDED] += row->hotness_source == HOTNESS_RECORDED;
+        census[CENSUS_ESTIMATED] += row->hotness_source == HOTNESS_ESTIMATED;
         census[CENSUS_HOT] += row->hotness > 0;
     }
 }

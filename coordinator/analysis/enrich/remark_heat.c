@@ -115,8 +115,9 @@ bool remark_heat_estimate(struct remark_heat *result, const struct dataset *data
     const uint64_t *census = dataset->census;
     struct profile_heat heat;
     *result = (struct remark_heat){0};
-    if (!census[CENSUS_ROWS] || (census[CENSUS_RECORDED] && census[CENSUS_HOT]) ||
-        !obtain_heat(&heat, dataset))
+    // An abridged build brings its estimates along.
+    if (!census[CENSUS_ROWS] || census[CENSUS_ESTIMATED] ||
+        (census[CENSUS_RECORDED] && census[CENSUS_HOT]) || !obtain_heat(&heat, dataset))
         return true;
     uint64_t tally[TALLY_COUNT] = {0};
     const struct function_heat **functions = find_functions(&heat, table, tally);

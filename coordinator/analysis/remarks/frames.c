@@ -16,7 +16,7 @@ static const struct {
     {"NumReloads", FRAME_RELOADS},        {"NumFoldedReloads", FRAME_RELOADS},
 };
 
-static bool *find_frame_topics(const struct remark_table *table)
+bool *frames_find_topics(const struct remark_table *table)
 {
     bool *wanted = memory_zeroed(table->topics.count, sizeof *wanted);
     for (size_t i = 0; i < table->topics.count; i++) {
@@ -73,7 +73,7 @@ void frames_build(struct frames *frames, const struct remark_selection *remarks)
         if (!interner_find(&table->strings, bytes_of(measured_keys[i].key), &keys[i]))
             keys[i] = UINT32_MAX;
 
-    bool *wanted = find_frame_topics(table);
+    bool *wanted = frames_find_topics(table);
     struct id_map identities = {0};
     for (size_t i = 0; i < remarks->count; i++) {
         const struct remark *remark = selection_at(remarks, i);

@@ -29,5 +29,8 @@ struct frames {
 void frames_build(struct frames *frames, const struct remark_selection *remarks);
 void frames_free(struct frames *frames);
 
+// By topic: whether its remarks have a measure. The caller frees it.
+bool *frames_find_topics(const struct remark_table *table);
+
 // The first row of this function, or NULL. Any others follow it.
 const struct frame *frames_find(const struct frames *frames, uint32_t function);

@@ -15,12 +15,6 @@ struct search {
     bool *ruled_out;                  // by partition
 };
 
-static bool part_is(const struct search *search, size_t part, const char *name)
-{
-    return part < search->snapshot->parts.count &&
-           bytes_equal(search->snapshot->parts.items[part].name, bytes_of(name));
-}
-
 // A pattern may match the readable name instead.
 static void find_words(struct search *search)
 {
@@ -110,7 +104,7 @@ static void search_partition(void *context, size_t index)
     struct error err = {0};
     if (!search->ruled_out[index] &&
         snapshot_unpack(search->snapshot, part, type->name, type->version, &segment) &&
-        (!part_is(search, part + 1, PART_JOINS) ||
+        (!snapshot_part_is(search->snapshot, part + 1, PART_JOINS) ||
          snapshot_unpack(search->snapshot, part + 1, PART_JOINS, 1, &joins))) {
         if (partition_decode(&partition, buffer_bytes(&segment), buffer_bytes(&joins), &err))
             merge_wanted(search, part, &partition);
@@ -127,11 +121,11 @@ void snapshot_search(struct snapshot *snapshot, const struct remark_filter *filt
 {
     struct search search = {snapshot, filter, .merged = merged};
     for (size_t part = 0; part < snapshot->parts.count; part++) {
-        if (part_is(&search, part, table_type_of(TABLE_PROBLEMS)->name))
+        if (snapshot_part_is(snapshot, part, table_type_of(TABLE_PROBLEMS)->name))
             snapshot_merge_part(snapshot, part, merged);
-        else if (part_is(&search, part, table_type_of(TABLE_REMARKS)->name))
+        else if (snapshot_part_is(snapshot, part, table_type_of(TABLE_REMARKS)->name))
             array_push(&search.partitions, part);
-        else if (part_is(&search, part, PART_GUIDE))
+        else if (snapshot_part_is(snapshot, part, PART_GUIDE))
             array_push(&search.guides, part);
     }
     search.ruled_out = memory_zeroed(search.partitions.count, sizeof *search.ruled_out);
