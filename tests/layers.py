@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # A folder may include itself and those before it.
 COORDINATOR = """console names sources print merge farm
     analysis/enrich analysis/remarks analysis/profile analysis/compile analysis/findings
-    analysis/diff report/views report/findings report/diff report site llvm cli""".split()
+    analysis/diff report/views report/findings report/diff report site llvm build cli""".split()
 
 # The first pattern that a file's path starts with says what the file may include.
 LAYERS = [
@@ -23,7 +23,9 @@ LAYERS = [
     (r"worker/(?P<own>remarks|profile|object|compile)/",
      r"proto/(base|model)/|proto/wire/(claim|object_format)\.h|worker/job\.h|worker/{own}/"
      r"|worker/object/macho\.h"),
-    ("worker/", r"proto/|worker/(?!(remarks|profile|object|compile)/)"),
+    # A recording is addresses in objects.
+    ("worker/perf/", r"proto/(base|model)/|worker/job\.h|worker/(perf|object)/"),
+    ("worker/", r"proto/|worker/(?!(remarks|profile|object|compile|perf)/)"),
     (r"coordinator/main\.c", r"proto/|coordinator/|worker/\w+\.h"),
     (r"coordinator/farm/scheduler\.",
      r"proto/model/|proto/base/(?!(file|stream|clock)\.h)|proto/wire/(?!transport\.h)"

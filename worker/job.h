@@ -2,12 +2,14 @@
 #pragma once
 
 #include "proto/base/arena.h"
+#include "proto/model/surroundings.h"
 #include "proto/model/table.h"
 
 struct job {
     const struct input *input;
-    int fd;             // the input, open for reading; use pread, or a stream
-    struct arena arena; // released after each input
+    struct surroundings surroundings; // the input's
+    int fd;                           // the input, open for reading; use pread, or a stream
+    struct arena arena;               // released after each input
 
     // For a reader with a flush function: its own state, NULL at the start of a group, and which
     // input of the group this is. A group is some consecutive inputs of one kind.

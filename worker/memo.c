@@ -16,6 +16,7 @@ static struct fingerprint key_of(const struct input *input, struct fingerprint c
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         buffer_add_uleb(&text, facts[i]);
     fingerprint_add(&text, content);
+    buffer_add_sized(&text, input->surroundings);
     buffer_add(&text, name);
     struct fingerprint key = hash_fingerprint(buffer_bytes(&text));
     buffer_free(&text);

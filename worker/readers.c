@@ -9,6 +9,7 @@ extern const struct reader instr_profile_reader;
 extern const struct reader time_trace_reader;
 extern const struct reader stats_json_reader;
 extern const struct reader stats_text_reader;
+extern const struct reader perf_reader;
 
 static const struct reader *const readers[INPUT_KIND_COUNT] = {
     [INPUT_REMARKS_YAML] = &remarks_yaml_reader,
@@ -20,6 +21,7 @@ static const struct reader *const readers[INPUT_KIND_COUNT] = {
     [INPUT_TIME_TRACE] = &time_trace_reader,
     [INPUT_STATS_JSON] = &stats_json_reader,
     [INPUT_STATS_TEXT] = &stats_text_reader,
+    [INPUT_PERF] = &perf_reader,
 };
 
 const struct reader *reader_for(enum input_kind kind)

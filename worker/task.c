@@ -183,6 +183,7 @@ void task_run(const struct input *inputs, size_t count, const struct task_host *
         output.input = i;
         output.input_count = 1;
         job.input = &inputs[i];
+        job.surroundings = surroundings_decode(inputs[i].surroundings);
         job.index_in_group = (uint32_t)(i - group_start);
         // An entry is about one input, so that it serves however inputs are batched.
         bool ends_group = host->cache || i + 1 == count || inputs[i + 1].kind != inputs[i].kind;

@@ -104,6 +104,7 @@ static void read_inputs(struct worker *worker, const struct message *task)
     for (size_t i = 0; i < task->input_count; i++) {
         inputs[i] = task->inputs[i];
         inputs[i].path = arena_copy(&arena, bytes_of(inputs[i].path)).data;
+        inputs[i].surroundings = arena_copy(&arena, inputs[i].surroundings);
     }
     struct error ignored = {0};
     worker->files.stamps = cursor_over(arena_copy(&arena, task->content), &ignored);

@@ -309,7 +309,7 @@ void pipeline_record_checkout(struct pipeline *pipeline, const struct source_set
         return;
     struct buffer segment = {0};
     checkout_record(sources, pipeline->paths, pipeline->merged.tables[TABLE_REMARKS],
-                    pipeline->threads, &segment);
+                    pipeline->merged.tables[TABLE_RECORDINGS], pipeline->threads, &segment);
     table_set_add_segment(&pipeline->merged, TABLE_PROVENANCE, buffer_bytes(&segment), 0);
     table_type_of(TABLE_PROVENANCE)->finish(pipeline->merged.tables[TABLE_PROVENANCE], 1);
     buffer_free(&segment);

@@ -1,4 +1,5 @@
 #include "coordinator/cli/profdata.h"
+#include "proto/model/profile/recording_table.h"
 
 #define FIELD(name) offsetof(struct profdata_settings, name)
 
@@ -18,9 +19,11 @@ bool profdata_read(struct profdata *data, const struct profdata_settings *settin
         .settings = &settings->pipeline,
         .paths = paths,
         .weights = weights,
-        .kinds = KIND_BIT(kind) | (settings->sample ? KIND_BIT(INPUT_OBJECT) : 0),
+        .kinds =
+            KIND_BIT(kind) | (settings->sample ? KIND_BIT(INPUT_OBJECT) | KIND_BIT(INPUT_PERF) : 0),
         .fallback = kind,
-        .options = {[INPUT_INSTR_PROFILE] = INSTR_OPTION_SUM_ALL},
+        .options = {[INPUT_INSTR_PROFILE] = INSTR_OPTION_SUM_ALL,
+                    [INPUT_PERF] = PERF_OPTION_AS_SAMPLE_PROFILE},
         .keep_repeats = true,
         .every_file = true,
         .directory_order = true,

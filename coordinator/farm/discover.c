@@ -170,10 +170,50 @@ static void drop_repeats(struct search *search)
     interner_free(&seen);
 }
 
+// A task must fit a message, so in a build of very many programs the rest are not offered.
+static struct surroundings surroundings_of_recordings(const struct search *search,
+                                                      struct arena *arena)
+{
+    enum { MOST_PATH_BYTES = 512 * 1024 };
+    struct buffer paths = {0};
+    for (size_t i = 0; i < search->suspects.count && paths.size < MOST_PATH_BYTES; i++) {
+        const struct suspect *suspect = &search->suspects.items[i];
+        if (suspect->claim.linked)
+            buffer_add(&paths, (struct bytes){suspect->path, strlen(suspect->path) + 1});
+    }
+    const char *cache = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
+    if (!cache)
+        cache = home ? arena_printf(arena, "%s/.debug", home) : "";
+    struct surroundings surroundings = {.build_id_cache = bytes_of(cache),
+                                        .programs = arena_copy(arena, buffer_bytes(&paths))};
+    buffer_free(&paths);
+    return surroundings;
+}
+
+static void describe(struct discovery *found, const struct discovery_request *request,
+                     struct surroundings surroundings, struct input *input)
+{
+    if (request->describe)
+        request->describe(request->context, input, &surroundings, &found->arena);
+    else if (input->kind != INPUT_PERF)
+        return;
+    struct buffer encoded = {0};
+    surroundings_encode(&surroundings, &encoded);
+    struct bytes before =
+        found->inputs.count ? array_last(&found->inputs)->surroundings : BYTES("");
+    input->surroundings = bytes_equal(before, buffer_bytes(&encoded))
+                              ? before
+                              : arena_copy(&found->arena, buffer_bytes(&encoded));
+    buffer_free(&encoded);
+}
+
 static void add_inputs(struct discovery *found, const struct search *search, enum input_kind kind)
 {
     const struct discovery_request *request = search->request;
     uint32_t position = 0;
+    struct surroundings surroundings = kind == INPUT_PERF
+                                           ? surroundings_of_recordings(search, &found->arena)
+                                           : (struct surroundings){0};
     for (size_t i = 0; i < search->suspects.count; i++) {
         const struct suspect *suspect = &search->suspects.items[i];
         position += suspect->claim.strength != CLAIM_NONE;
@@ -191,6 +231,7 @@ static void add_inputs(struct discovery *found, const struct search *search, enu
             .position = position - 1,
             .weight = request->weights ? request->weights[suspect->operand] : 1,
         };
+        describe(found, request, surroundings, &input);
         if (kind == INPUT_SNAPSHOT)
             array_push(&found->snapshots, input);
         for (; kind != INPUT_SNAPSHOT && input.part < input.parts; input.part++) {

@@ -4,6 +4,7 @@
 #include "coordinator/console/options.h"
 #include "coordinator/merge/table_set.h"
 #include "proto/base/roots.h"
+#include "proto/model/surroundings.h"
 
 #define KIND_BIT(kind) (1U << (kind))
 
@@ -14,6 +15,10 @@ struct discovery_request {
     enum input_kind fallback;
     const uint32_t *options; // by kind
     bool keep_repeats, every_file, directory_order;
+    // Says where an input was made, and may set its `shown`; or NULL.
+    void (*describe)(const void *context, struct input *input, struct surroundings *surroundings,
+                     struct arena *arena);
+    const void *context;
     unsigned threads;
     const struct roots *roots; // if not NULL, nothing outside them is opened
 };

@@ -113,13 +113,15 @@ static void *merge_until_closed(void *context)
     return NULL;
 }
 
-struct merger *merger_start(struct table_set *merged, struct input *inputs, size_t count,
+struct merger *merger_start(struct table_set *merged, const struct input *inputs, size_t count,
                             unsigned threads, uint64_t most_queued)
 {
     struct merger *merger = memory_zeroed(1, sizeof *merger);
     merger->most_queued = most_queued;
     merger->merged = merged;
-    merger->inputs = inputs;
+    merger->inputs = memory_copy(inputs, count, sizeof *inputs);
+    for (size_t i = 0; i < count; i++)
+        merger->inputs[i].path = inputs[i].shown ? inputs[i].shown : inputs[i].path;
     merger->input_count = count;
     merger->lines = memory_zeroed(count, sizeof *merger->lines);
     pthread_mutex_init(&merger->lock, NULL);
@@ -184,6 +186,7 @@ size_t merger_finish(struct merger *merger)
     array_free(&merger->queue);
     array_free(&merger->held);
     arena_free(&merger->arena);
+    free(merger->inputs);
     free(merger->lines);
     free(merger);
     return passed_over;

@@ -4,7 +4,7 @@
 #include "coordinator/merge/table_set.h"
 
 // Borrows `inputs`, whose first_line it fills in.
-struct merger *merger_start(struct table_set *merged, struct input *inputs, size_t count,
+struct merger *merger_start(struct table_set *merged, const struct input *inputs, size_t count,
                             unsigned threads, uint64_t most_queued);
 
 // Takes over the whole result of the task that read `count` inputs from `first`. Waits if the

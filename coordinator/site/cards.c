@@ -79,7 +79,10 @@ static void add_weight(struct buffer *out, struct finding_row finding)
     if (field(finding, "share").text)
         return;
     buffer_add_text(out, "<span class=\"number hot\">");
-    add_field(out, finding, "hotness", "<span title=\"Hotness\">", "</span>");
+    if (field(finding, "time_share").text)
+        add_field(out, finding, "hotness", "<span title=\"Hotness\">", "</span>");
+    else
+        add_field(out, finding, "time_share", "<span>", " of the time</span>");
     chart_add_bar(out, field(finding, "share").number, cell_share(1, 1).number);
     buffer_add_text(out, "</span>");
 }

@@ -1,6 +1,7 @@
 #include "coordinator/sources/checkout.h"
 
 #include "coordinator/names/compiled_file.h"
+#include "coordinator/sources/loop_lines.h"
 #include "coordinator/sources/repository.h"
 #include "proto/base/hash.h"
 #include "proto/base/parallel.h"
@@ -76,7 +77,8 @@ static void record_files(struct recording *work, const char *repository, struct 
 }
 
 void checkout_record(const struct source_settings *settings, struct text_list input_paths,
-                     const struct remark_table *remarks, unsigned threads, struct buffer *segment)
+                     const struct remark_table *remarks, const struct recording_table *recordings,
+                     unsigned threads, struct buffer *segment)
 {
     struct file_names names = {0};
     struct arena arena = {0};
@@ -91,6 +93,7 @@ void checkout_record(const struct source_settings *settings, struct text_list in
         fact_encode(&(struct fact){FACT_COMMIT, BYTES(""), commit, 0}, segment);
         record_files(&work, repository, commit, threads, segment);
     }
+    loop_lines_record(work.finder, recordings, segment);
     interner_free(&work.paths);
     source_finder_free(work.finder);
     file_names_free(&names);

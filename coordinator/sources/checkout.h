@@ -5,12 +5,14 @@
 
 #include "coordinator/sources/git.h"
 #include "coordinator/sources/sources.h"
+#include "proto/model/profile/recording_table.h"
 #include "proto/model/provenance_table.h"
 
 // Appends a segment with the FACT_COMMIT, and a FACT_SOURCE for each file that `remarks` name; or
-// nothing, if there is no commit.
+// neither, if there is no commit. It also has the recordings' loops: see loop_lines.h.
 void checkout_record(const struct source_settings *settings, struct text_list input_paths,
-                     const struct remark_table *remarks, unsigned threads, struct buffer *segment);
+                     const struct remark_table *remarks, const struct recording_table *recordings,
+                     unsigned threads, struct buffer *segment);
 
 struct checkout {
     struct source_finder *finder;

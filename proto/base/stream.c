@@ -3,6 +3,8 @@
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 
+#include <sys/mman.h>
+
 #define TAKEN_ON_TRUST (128 * MIB)
 
 bool stream_open(struct stream *stream, int fd, uint64_t size, struct error *err)
@@ -87,5 +89,26 @@ bool stream_read_all(struct stream *stream, uint64_t limit, struct buffer *out, 
     size_t room = stream->decompressor ? MIB : stream->size - stream->offset;
     while (stream_fits(stream, out->size, limit, err) && stream_read(stream, room, out, err))
         continue;
+    return !error_is_set(err);
+}
+
+bool stream_make_plain(int *fd, uint64_t *size, struct error *err)
+{
+    struct stream stream;
+    struct buffer block = {0};
+    if (stream_open(&stream, *fd, *size, err) && stream.decompressor) {
+        *size = 0;
+        *fd = memfd_create("unpacked", MFD_CLOEXEC);
+        if (*fd < 0)
+            fail_with(err, "cannot unpack: %m");
+        while (*fd >= 0 && stream_fits(&stream, *size, 4 * GIB, err) &&
+               stream_read(&stream, MIB, &block, err) &&
+               file_write(*fd, buffer_bytes(&block), err)) {
+            *size += block.size;
+            block.size = 0;
+        }
+    }
+    buffer_free(&block);
+    stream_close(&stream);
     return !error_is_set(err);
 }

@@ -26,3 +26,7 @@ bool stream_fits(struct stream *stream, uint64_t taken, uint64_t limit, struct e
 
 // Appends all the rest, unless `out` would then hold more than `limit` bytes.
 bool stream_read_all(struct stream *stream, uint64_t limit, struct buffer *out, struct error *err);
+
+// For a file that is read in any order. One that is compressed whole is unpacked to memory, up to
+// 4 GiB; `fd` is then a new descriptor or -1, even on failure, and the caller closes both.
+bool stream_make_plain(int *fd, uint64_t *size, struct error *err);

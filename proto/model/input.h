@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "proto/base/bytes.h"
+
 enum input_kind {
     INPUT_REMARKS_YAML,
     INPUT_REMARKS_BITSTREAM,
@@ -15,6 +17,7 @@ enum input_kind {
     INPUT_TIME_TRACE,
     INPUT_STATS_JSON,
     INPUT_STATS_TEXT,
+    INPUT_PERF,
     INPUT_SNAPSHOT, // loaded by the coordinator; never sent to a worker
     INPUT_KIND_COUNT
 };
@@ -22,12 +25,14 @@ enum input_kind {
 struct input {
     const char *path; // as the user spelled it, or the folder it was found in
     enum input_kind kind;
-    uint32_t options;     // bits that the kind's reader defines
-    uint32_t part, parts; // part < parts
-    uint64_t size;        // of the whole file, when it was found
-    uint64_t modified;    // in nanoseconds; tells a shared file from another at the same path
+    uint32_t options;          // bits that the kind's reader defines
+    uint32_t part, parts;      // part < parts
+    uint64_t size;             // of the whole file, when it was found
+    uint64_t modified;         // in nanoseconds; tells a shared file from another at the same path
+    struct bytes surroundings; // encoded: see surroundings.h
 
     // Only the coordinator knows these, so that a result is the same wherever it is used.
+    const char *shown;   // its path in reports, if that is another
     bool named;          // by the user, as opposed to found in a folder
     bool compressed;     // by gzip or zstd
     uint32_t position;   // of the file among all inputs, for merges where order matters

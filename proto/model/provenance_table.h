@@ -11,6 +11,9 @@ enum fact_kind {
     // the text is "COMMIT:PATH", as git names a file.
     FACT_SOURCE,
     FACT_UNIT, // the subject is a compile unit's name; the number has unit_trait bits
+    // The subject is a file as a recording names it. The number is the line on which a loop with
+    // samples starts, in the high half, and the one on which it ends.
+    FACT_LOOP,
     FACT_KIND_COUNT
 };
 

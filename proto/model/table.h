@@ -19,6 +19,7 @@ enum table_id {
     TABLE_COUNTERS,
     TABLE_TIMERS,
     TABLE_PROVENANCE,
+    TABLE_RECORDINGS,
     TABLE_COUNT
 };
 

@@ -5,11 +5,17 @@
 #include <assert.h>
 
 static const char *const kind_names[] = {
-    [INPUT_REMARKS_YAML] = "remarks-yaml",     [INPUT_REMARKS_BITSTREAM] = "remarks-bitstream",
-    [INPUT_REMARKS_GCC] = "remarks-gcc",       [INPUT_OBJECT] = "object",
-    [INPUT_SAMPLE_PROFILE] = "sample-profile", [INPUT_INSTR_PROFILE] = "instr-profile",
-    [INPUT_TIME_TRACE] = "time-trace",         [INPUT_STATS_JSON] = "stats-json",
-    [INPUT_STATS_TEXT] = "stats-text",         [INPUT_SNAPSHOT] = "snapshot",
+    [INPUT_REMARKS_YAML] = "remarks-yaml",
+    [INPUT_REMARKS_BITSTREAM] = "remarks-bitstream",
+    [INPUT_REMARKS_GCC] = "remarks-gcc",
+    [INPUT_OBJECT] = "object",
+    [INPUT_SAMPLE_PROFILE] = "sample-profile",
+    [INPUT_INSTR_PROFILE] = "instr-profile",
+    [INPUT_TIME_TRACE] = "time-trace",
+    [INPUT_STATS_JSON] = "stats-json",
+    [INPUT_STATS_TEXT] = "stats-text",
+    [INPUT_PERF] = "perf",
+    [INPUT_SNAPSHOT] = "snapshot",
 };
 static_assert(COUNT_OF(kind_names) == INPUT_KIND_COUNT, "a kind has no name");
 

@@ -98,6 +98,7 @@ struct claim claim_object(const struct candidate *candidate)
     } else {
         claim.strength = CLAIM_BY_CONTENT;
         claim.parts = count_parts(candidate, format);
+        claim.linked = format == FORMAT_ELF && elf_type(candidate->head) != ET_REL;
     }
     return claim;
 }

@@ -101,6 +101,16 @@ struct claim claim_profile(const struct candidate *candidate)
     struct bytes head = candidate->head, name = candidate->name;
     if (bytes_starts_with(bytes_after(head, SAMPLE_MAGIC_TAIL_AT), BYTES(SAMPLE_MAGIC_TAIL)))
         return (struct claim){.strength = CLAIM_BY_CONTENT, .kind = INPUT_SAMPLE_PROFILE};
+    if (bytes_starts_with(head, BYTES("PERFILE2")) || bytes_starts_with(head, BYTES("2ELIFREP"))) {
+        // perf keeps the recording before, which is of another run and often of another build.
+        bool earlier = !candidate->named && bytes_ends_with(name, BYTES(".old"));
+        return (struct claim){
+            .strength = CLAIM_BY_CONTENT,
+            .kind = INPUT_PERF,
+            .unreadable = earlier ? "perf's earlier recording; name it to have it read" : NULL};
+    }
+    if (bytes_equal(name, BYTES("perf.data")))
+        return (struct claim){.strength = CLAIM_BY_NAME, .kind = INPUT_PERF};
     if (has_instr_magic(head) || is_instr_text(head))
         return (struct claim){.strength = CLAIM_BY_CONTENT, .kind = INPUT_INSTR_PROFILE};
 

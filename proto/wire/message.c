@@ -66,7 +66,10 @@ static void encode_inputs(const struct message *message, struct buffer *out)
     pack_array(out, message->input_count);
     for (size_t i = 0; i < message->input_count; i++) {
         const struct input *input = &message->inputs[i];
-        pack_array(out, 7);
+        // Left out where it is the same as the input's before.
+        struct bytes before = i ? input[-1].surroundings : BYTES("");
+        bool new_surroundings = !bytes_equal(input->surroundings, before);
+        pack_array(out, 7 + new_surroundings);
         pack_binary(out, bytes_of(input->path));
         pack_uint(out, input->kind);
         pack_uint(out, input->options);
@@ -74,6 +77,8 @@ static void encode_inputs(const struct message *message, struct buffer *out)
         pack_uint(out, input->part);
         pack_uint(out, input->size);
         pack_uint(out, input->modified);
+        if (new_surroundings)
+            pack_binary(out, input->surroundings);
     }
 }
 
@@ -94,6 +99,10 @@ static void decode_inputs(struct unpacker list, struct arena *arena, struct mess
         inputs[i].part = (uint32_t)unpack_below(&fields, inputs[i].parts);
         inputs[i].size = unpack_uint(&fields);
         inputs[i].modified = unpack_uint(&fields);
+        if (fields.left)
+            inputs[i].surroundings = unpack_bytes(&fields);
+        else if (i)
+            inputs[i].surroundings = inputs[i - 1].surroundings;
     }
     message->inputs = inputs;
 }

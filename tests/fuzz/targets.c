@@ -14,6 +14,7 @@ static const struct fuzz_target targets[] = {
     {"probes", fuzz_probes, INPUT_OBJECT},
     {"sample-profile", fuzz_reader, INPUT_SAMPLE_PROFILE},
     {"instr-profile", fuzz_reader, INPUT_INSTR_PROFILE},
+    {"perf", fuzz_reader, INPUT_PERF},
     {"time-trace", fuzz_reader, INPUT_TIME_TRACE},
     {"stats-json", fuzz_reader, INPUT_STATS_JSON},
     {"stats-text", fuzz_reader, INPUT_STATS_TEXT},

@@ -1,12 +1,11 @@
 // Walks a worker's share of a file's compile units, following skeletons to their split units.
 #include "proto/base/hash.h"
-#include "proto/base/path.h"
 #include "proto/model/object/function_table.h"
-#include "worker/object/companions.h"
 #include "worker/object/coverage/walk.h"
+#include "worker/object/debug_files.h"
 #include "worker/object/dwarf/constants.h"
 #include "worker/object/dwarf/imports.h"
-#include "worker/object/dwarf/package.h"
+#include "worker/object/dwarf/source_files.h"
 #include "worker/object/dwarf/value.h"
 #include "worker/object/reading.h"
 #include "worker/object/unit_traits.h"
@@ -14,45 +13,15 @@
 // Each worker would have to unpack all of a compressed file, so few share one.
 enum { MOST_PARTS_IF_COMPRESSED = 2 };
 
-// A file beside the one that is being read.
-struct companion {
-    struct object_file object;
-    struct dwarf_file dwarf;
-    bool open;
-};
-
 struct coverage_reader {
     struct reading *reading;
     struct job *job;
     uint32_t options;
     struct dwarf_file dwarf;
-    struct companion supplement, package;
-    bool package_sought;
+    struct debug_files others;
     struct walker *walker;
     struct buffer segment;
 };
-
-static void blame_companion(const char *path, struct error *err)
-{
-    if (error_is_set(err))
-        error_add_prefix(err, "in %s", path_name(bytes_of(path)).data);
-}
-
-static void companion_close(struct companion *companion)
-{
-    dwarf_file_close(&companion->dwarf);
-    object_file_close(&companion->object);
-    companion->open = false;
-}
-
-// For a companion whose object is open.
-static bool companion_read(struct companion *companion, bool split, struct error *err)
-{
-    companion->open =
-        dwarf_file_open(&companion->dwarf, &companion->object, split, SECTIONS_APART, err);
-    blame_companion(companion->object.path, err);
-    return companion->open;
-}
 
 static void emit_functions(struct coverage_reader *reader, const struct tally *tally)
 {
@@ -88,7 +57,7 @@ static void emit_traits(struct coverage_reader *reader, const struct dwarf_unit 
 static void identify(const struct coverage_reader *reader, const struct dwarf_unit *unit,
                      uint64_t content, struct location_unit *row, struct error *err)
 {
-    row->name = dwarf_root_string(unit, FIELD_NAME, err);
+    row->name = dwarf_unit_name(unit, err);
     uint64_t hash = hash_bytes(row->name);
     hash = hash_mix(hash, hash_bytes(dwarf_root_string(unit, FIELD_COMP_DIR, err)));
     hash = hash_mix(hash, hash_bytes(dwarf_root_string(unit, FIELD_PRODUCER, err)));
@@ -133,56 +102,18 @@ static void measure_unit(struct coverage_reader *reader, struct dwarf_unit *unit
     arena_free(&arena);
 }
 
-// Returns whether the companion has the skeleton's unit.
-static bool measure_in(struct coverage_reader *reader, struct companion *companion,
-                       struct dwarf_unit *skeleton, struct error *err)
-{
-    if (!companion->open || error_is_set(err))
-        return false;
-    struct dwarf_unit *unit = package_find_unit(&companion->dwarf, skeleton, err);
-    if (unit)
-        measure_unit(reader, unit, skeleton->offset, err);
-    blame_companion(companion->object.path, err);
-    return unit;
-}
-
-static void open_split(struct coverage_reader *reader, struct companion *companion,
-                       const char *path, struct error *err)
-{
-    if (companion_open(reader->job, path, &companion->object, err))
-        companion_read(companion, true, err);
-}
-
-// A .dwo file is sought where the compiler wrote it, and then beside the file that names it.
 static void measure_split_unit(struct coverage_reader *reader, struct dwarf_unit *skeleton,
                                struct error *err)
 {
-    struct arena *arena = &reader->job->arena;
-    const struct object_file *file = reader->reading->file;
-    if (!reader->package_sought && !file->relocatable)
-        open_split(reader, &reader->package, arena_printf(arena, "%s.dwp", file->path), err);
-    reader->package_sought = true;
-    if (measure_in(reader, &reader->package, skeleton, err))
-        return;
-
-    struct bytes name = dwarf_root_string(skeleton, FIELD_DWO_NAME, err);
-    struct bytes folder = path_folder(bytes_of(file->path));
-    const struct bytes places[][2] = {
-        {dwarf_root_string(skeleton, FIELD_COMP_DIR, err), name},
-        {folder, name},
-        {folder, path_name(name)},
-    };
-    bool stale = false, measured = false;
-    for (size_t i = 0; i < COUNT_OF(places) && !measured && !error_is_set(err); i++) {
-        struct companion dwo = {0};
-        open_split(reader, &dwo, path_join(arena, places[i][0], places[i][1]), err);
-        stale |= dwo.open;
-        measured = measure_in(reader, &dwo, skeleton, err);
-        companion_close(&dwo);
-    }
-    if (!measured && !error_is_set(err))
+    struct split_unit found = debug_files_find_split(&reader->others, skeleton, err);
+    if (found.unit) {
+        measure_unit(reader, found.unit, skeleton->offset, err);
+        debug_file_blame(found.path, err);
+    } else if (!error_is_set(err)) {
+        struct bytes name = dwarf_root_string(skeleton, FIELD_DWO_NAME, err);
         job_skipped(reader->job, reader->reading->member, "the split debug file %.*s %s",
-                    BYTES_FORMAT(name), stale ? "is from another compilation" : "is missing");
+                    BYTES_FORMAT(name), found.stale ? "is from another compilation" : "is missing");
+    }
 }
 
 static void read_unit(struct coverage_reader *reader, struct dwarf_unit *unit)
@@ -228,7 +159,7 @@ static void read_imports(struct coverage_reader *reader)
             measure_unit(reader, unit, reader->dwarf.sections[DEBUG_INFO].size + unit->offset,
                          &err);
     }
-    blame_companion(reader->supplement.object.path, &err);
+    debug_file_blame(reader->others.supplement.object.path, &err);
     if (error_is_set(&err))
         job_damaged(reader->job, reader->reading->member, &err);
     free(imported);
@@ -242,18 +173,10 @@ static void open_supplement(struct coverage_reader *reader)
     struct bytes sought;
     if (reader->options & OBJECT_LLVM_COMPATIBLE)
         return;
-    if (companion_find_supplement(reader->job, reading->debug, &reader->supplement.object, &sought,
-                                  &err)) {
-        err = (struct error){0};
-        if (companion_read(&reader->supplement, false, &err)) {
-            reader->dwarf.supplement = &reader->supplement.dwarf;
-            // Every unit may use all of it.
-            reader->supplement.dwarf.work_left += reader->dwarf.work_left;
-        }
-    }
+    debug_files_open_supplement(&reader->others, reading->debug, &reader->dwarf, &sought, &err);
     if (error_is_set(&err))
         job_damaged(reader->job, reading->member, &err);
-    else if (sought.size && !reader->supplement.open)
+    else if (sought.size && !reader->dwarf.supplement)
         job_skipped(reader->job, reading->member,
                     "the dwz file %.*s is missing or from another build, so some variables are "
                     "not counted",
@@ -300,17 +223,20 @@ void read_coverage(struct reading *reading)
         reading->parts = (uint32_t)number_min(reading->parts, MOST_PARTS_IF_COMPRESSED);
     if (reading->part >= reading->parts)
         return;
-    struct coverage_reader reader = {
-        .reading = reading, .job = reading->job, .options = reading->job->input->options};
+    struct coverage_reader reader = {.reading = reading,
+                                     .job = reading->job,
+                                     .options = reading->job->input->options,
+                                     .others = {reading->job, reading->file}};
     enum section_layout layout =
         reader.options & OBJECT_LLVM_COMPATIBLE ? SECTIONS_AT_ZERO : SECTIONS_APART;
     struct error err = {0};
-    if (dwarf_file_open(&reader.dwarf, reading->debug, false, layout, &err))
+    if (dwarf_file_open(&reader.dwarf, reading->debug, false, layout, &err)) {
+        reader.dwarf.surroundings = &reader.job->surroundings;
         read_units(&reader);
-    else
+    } else {
         reading_report(reading, reading->debug, &err);
-    companion_close(&reader.package);
-    companion_close(&reader.supplement);
+    }
+    debug_files_close(&reader.others);
     dwarf_file_close(&reader.dwarf);
     buffer_free(&reader.segment);
 }

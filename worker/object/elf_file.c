@@ -39,6 +39,7 @@ static bool read_section_table(struct elf_file *elf, size_t count, struct error 
         section->offset = header.sh_offset;
         section->size = header.sh_size;
         section->flags = header.sh_flags;
+        section->address = header.sh_addr;
         section->name = header.sh_name;
         section->type = header.sh_type;
         section->link = header.sh_link;
@@ -243,6 +244,31 @@ bool elf_symbol_at(const struct elf_file *elf, uint64_t index, struct elf_symbol
                                   .name = stored.st_name,
                                   .section = section < elf->sections.count ? section : 0,
                                   .is_function = type == STT_FUNC || type == STT_GNU_IFUNC};
+    return true;
+}
+
+bool elf_read_code_segments(struct elf_file *elf, struct elf_segments *segments, struct error *err)
+{
+    enum { MOST_SEGMENTS = 256 };
+    GElf_Ehdr header;
+    if (!gelf_getehdr(elf->handle, &header) || header.e_phnum > MOST_SEGMENTS)
+        return fail_at(err, 0, "it has more than the limit of %d segments", MOST_SEGMENTS);
+    size_t size = elf->wide ? sizeof(Elf64_Phdr) : sizeof(Elf32_Phdr), word = elf->wide ? 8 : 4;
+    for (size_t i = 0; i < header.e_phnum; i++) {
+        uint8_t stored[sizeof(Elf64_Phdr)];
+        if (!image_copy(elf->image, header.e_phoff + i * size, stored, size, err))
+            return false;
+        struct cursor c = {stored, 0, size, elf->big_endian, err};
+        uint64_t type = cursor_uint(&c, 4), flags = elf->wide ? cursor_uint(&c, 4) : 0;
+        struct elf_segment segment = {.offset = cursor_uint(&c, word)};
+        segment.address = cursor_uint(&c, word);
+        cursor_uint(&c, word); // the physical address
+        segment.size = cursor_uint(&c, word);
+        cursor_uint(&c, word); // the size in memory
+        flags = elf->wide ? flags : cursor_uint(&c, 4);
+        if (type == PT_LOAD && flags & PF_X && segment.size)
+            array_push(segments, segment);
+    }
     return true;
 }
 

@@ -9,7 +9,7 @@
 #define SECTION_UNPACKED_LIMIT (16 * GIB)
 
 struct elf_section {
-    uint64_t offset, size, flags;
+    uint64_t offset, size, flags, address;
     uint32_t name, type, link;
     uint32_t relocations; // the index of the section that holds them, or 0
     // In a relocatable file, where every section claims to start at 0: a place of its own.
@@ -75,6 +75,16 @@ bool elf_load_symbols(struct elf_file *elf, struct error *err);
 
 // False if there is no such symbol.
 bool elf_symbol_at(const struct elf_file *elf, uint64_t index, struct elf_symbol *symbol);
+
+struct elf_segments {
+    struct elf_segment {
+        uint64_t offset, size, address;
+    } *items;
+    size_t count, capacity;
+};
+
+// Where a linked file's code is loaded. A separate debug file has none.
+bool elf_read_code_segments(struct elf_file *elf, struct elf_segments *segments, struct error *err);
 
 // Empty if the file has none.
 struct bytes elf_build_id(struct elf_file *elf);

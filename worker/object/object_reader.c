@@ -7,10 +7,7 @@
 #include "worker/object/companions.h"
 #include "worker/object/reading.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
-
-#define UNPACKED_FILE_LIMIT (4 * GIB)
 
 // A file, a member of an archive or a slice of a universal file.
 struct piece {
@@ -208,24 +205,6 @@ static void read_piece(struct job *job, const struct piece *piece)
         job_damaged(job, piece->member, &err);
 }
 
-// Sections are read in any order, so a file that is compressed whole is first unpacked to memory.
-static bool unpack(struct stream *stream, struct piece *piece, struct error *err)
-{
-    piece->size = 0;
-    piece->fd = memfd_create("object", MFD_CLOEXEC);
-    if (piece->fd < 0)
-        return fail_with(err, "cannot unpack: %m");
-    struct buffer block = {0};
-    while (stream_fits(stream, piece->size, UNPACKED_FILE_LIMIT, err) &&
-           stream_read(stream, MIB, &block, err) &&
-           file_write(piece->fd, buffer_bytes(&block), err)) {
-        piece->size += block.size;
-        block.size = 0;
-    }
-    buffer_free(&block);
-    return !error_is_set(err);
-}
-
 static bool read_input(struct job *job, struct error *err)
 {
     const struct input *input = job->input;
@@ -234,10 +213,7 @@ static bool read_input(struct job *job, struct error *err)
                           .size = input->size,
                           .part = input->part,
                           .parts = input->parts};
-    struct stream stream;
-    bool ok = stream_open(&stream, job->fd, input->size, err) &&
-              (!stream.decompressor || unpack(&stream, &piece, err));
-    stream_close(&stream);
+    bool ok = stream_make_plain(&piece.fd, &piece.size, err);
     if (ok)
         read_piece(job, &piece);
     if (piece.fd != job->fd && piece.fd >= 0)

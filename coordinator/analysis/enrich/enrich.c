@@ -6,6 +6,7 @@
 #include "coordinator/analysis/enrich/trace_identity.h"
 #include "coordinator/merge/board.h"
 #include "proto/model/object/function_table.h"
+#include "proto/model/profile/recording_table.h"
 
 // Puts a copy in the table's place, as a snapshot would give it back, and returns that.
 static void *take_copy(struct enriched *enriched, enum table_id id, unsigned threads)
@@ -26,6 +27,13 @@ static void add_files_of_objects(struct file_names *files, const struct dataset 
         size_t known = seen.keys.count;
         if (id_map_add(&seen, (uintptr_t)functions->facts.items[i].file.data) == known)
             file_names_add(files, functions->facts.items[i].file);
+    }
+    id_map_clear(&seen);
+    const struct recording_table *recordings = dataset->tables[TABLE_RECORDINGS];
+    for (size_t i = 0; i < recordings->frames.count; i++) {
+        size_t known = seen.keys.count;
+        if (id_map_add(&seen, recordings->frames.items[i].key.file) == known)
+            file_names_add(files, recording_text(recordings, recordings->frames.items[i].key.file));
     }
     id_map_free(&seen);
     for (size_t i = 0; i < locations->units.count; i++)

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/enrich/profile_heat.h"
 
 #include "coordinator/analysis/enrich/declarations.h"
+#include "coordinator/analysis/enrich/recording_heat.h"
 #include "proto/base/cursor.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
@@ -167,8 +168,7 @@ static void index_functions(struct profile_heat *heat)
         symbol_index_add_stems(&heat->index, functions[i].name, i);
 }
 
-// Keeps the functions that are `wanted`, or all, and puts everything in order.
-static void finish(struct profile_heat *heat, const bool *wanted)
+void profile_heat_finish(struct profile_heat *heat, const bool *wanted)
 {
     struct function_heat *unordered = heat->functions.items;
     struct sort_entry *order = sort_entries_new(heat->functions.count);
@@ -185,6 +185,8 @@ static void finish(struct profile_heat *heat, const bool *wanted)
         new_functions[order[i].id] = i;
         add_to(&heat->total, heat->functions.items[i].self);
     }
+    for (size_t i = 0; i < count; i++)
+        heat->functions.items[i].family = new_functions[heat->functions.items[i].family];
     index_functions(heat);
     order_lines(heat, new_functions);
     free(new_functions);
@@ -217,7 +219,7 @@ void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *
         gathering.tree = &profile->functions.items[i]->tree;
         add_node(&gathering, 0);
     }
-    finish(heat, gathering.seen);
+    profile_heat_finish(heat, gathering.seen);
     id_map_free(&gathering.lines);
     id_map_free(&gathering.inlined);
     free(gathering.declared);
@@ -273,7 +275,7 @@ void profile_heat_from_records(struct profile_heat *heat, const struct dataset *
         add_to(&function->entries, counts_entries ? record->counters[0] : 0);
     }
     id_map_free(&guids);
-    finish(heat, NULL);
+    profile_heat_finish(heat, NULL);
 }
 
 void profile_heat_build(struct profile_heat *heat, const struct dataset *dataset)
@@ -283,6 +285,10 @@ void profile_heat_build(struct profile_heat *heat, const struct dataset *dataset
     const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
     const struct instr_table *records = dataset->tables[TABLE_INSTRUMENTATION];
     *heat = (struct profile_heat){0};
+    struct recorded_events events = recording_events(dataset->tables[TABLE_RECORDINGS]);
+    if (events.all.count)
+        profile_heat_from_recording(heat, dataset, &events, 0);
+    recorded_events_free(&events);
     for (size_t i = 0; i < COUNT_OF(best_first) && !heat->kind; i++)
         if (samples->profiles[best_first[i]].functions.count)
             profile_heat_from_samples(heat, dataset, best_first[i]);
@@ -294,11 +300,18 @@ void profile_heat_build(struct profile_heat *heat, const struct dataset *dataset
 
 void profile_heat_encode(const struct profile_heat *heat, struct buffer *out)
 {
+    buffer_add_uleb(out, heat->recorded);
+    buffer_add_uleb(out, heat->loops.count);
+    for (size_t i = 0; i < heat->loops.count; i++) {
+        buffer_add_sized(out, heat->loops.items[i].file);
+        buffer_add_ulebs(out, (uint64_t[]){heat->loops.items[i].first, heat->loops.items[i].last},
+                         2);
+    }
     buffer_add_uleb(out, heat->functions.count);
     for (size_t i = 0; i < heat->functions.count; i++) {
         const struct function_heat *function = &heat->functions.items[i];
-        const uint64_t numbers[] = {function->guid, function->self, function->entries,
-                                    function->peak, function->has_lines};
+        const uint64_t numbers[] = {function->guid, function->self,      function->entries,
+                                    function->peak, function->has_lines, function->family};
         buffer_add_sized(out, function->name);
         buffer_add_sized(out, function->home);
         buffer_add_ulebs(out, numbers, COUNT_OF(numbers));
@@ -321,13 +334,20 @@ void profile_heat_decode(struct profile_heat *heat, struct bytes encoded)
     *heat = (struct profile_heat){0};
     struct error err = {0};
     struct cursor c = cursor_over(encoded, &err);
-    uint64_t n[5];
+    uint64_t n[6];
+    heat->recorded = cursor_uleb(&c);
+    for (size_t left = cursor_count(&c, 1); left; left--) {
+        struct bytes file = cursor_sized(&c);
+        cursor_ulebs(&c, n, 2);
+        array_push(&heat->loops, (struct loop_extent){file, (uint32_t)n[0], (uint32_t)n[1]});
+    }
     for (size_t left = cursor_count(&c, 1); left; left--) {
         struct bytes name = cursor_sized(&c), home = cursor_sized(&c);
-        cursor_ulebs(&c, n, 5);
+        cursor_ulebs(&c, n, 6);
         array_push(&heat->functions,
                    (struct function_heat){name, n[0], home, .self = n[1], .entries = n[2],
-                                          .peak = n[3], .has_lines = n[4]});
+                                          .peak = n[3], .has_lines = n[4],
+                                          .family = (uint32_t)n[5]});
     }
     for (size_t left = cursor_count(&c, 1); left; left--) {
         struct bytes file = cursor_sized(&c);
@@ -348,6 +368,7 @@ void profile_heat_free(struct profile_heat *heat)
     array_free(&heat->functions);
     array_free(&heat->lines);
     array_free(&heat->inlined);
+    array_free(&heat->loops);
     symbol_index_free(&heat->index);
     arena_free(&heat->arena);
 }
@@ -401,4 +422,16 @@ bool profile_heat_line(const struct profile_heat *heat, struct bytes file, uint3
     for (size_t i = first; i < end; i++)
         add_to(count, heat->lines.items[i].count);
     return first < end;
+}
+
+bool profile_heat_count_inlined(const struct profile_heat *heat, uint32_t host, size_t first,
+                                size_t end, uint64_t *count)
+{
+    const struct inlined_heat *parts = heat->inlined.items;
+    size_t low = COUNT_BEFORE(heat->inlined.count, i,
+                              parts[i].host != host ? parts[i].host < host : parts[i].line < first);
+    size_t at = low;
+    for (; at < heat->inlined.count && parts[at].host == host && parts[at].line < end; at++)
+        add_to(count, parts[at].count);
+    return at > low;
 }

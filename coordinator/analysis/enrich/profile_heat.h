@@ -1,5 +1,6 @@
-// How hot each function and source line is, by the best of a build's profiles: a line-based one
-// before a probe-based one before an instrumentation profile. Texts are borrowed from the dataset.
+// How hot each function and source line is, by the best of a build's profiles: a perf recording
+// before a line-based one before a probe-based one before an instrumentation profile. Texts are
+// borrowed from the dataset.
 #pragma once
 
 #include "coordinator/analysis/enrich/symbol_index.h"
@@ -18,10 +19,12 @@ struct function_heat {
     uint64_t total;   // of its out-of-line copy, with all that was inlined there
     uint64_t entries; // how often it or an inlined copy was entered; 0 if that is not known
     uint64_t peak;    // how often its hottest line or block ran
+    uint32_t family;  // of a recording: the function whose `inlined` rows it shares with its clones
     bool has_lines;
 };
 
-// Only a line-based sample profile gives these, and only where declarations.h places the function.
+// A recording gives these; a line-based sample profile too, where declarations.h places the
+// function.
 struct line_heat {
     struct bytes file;
     uint32_t line;     // 0 for code that the compiler made up
@@ -29,11 +32,17 @@ struct line_heat {
     uint64_t count;    // how often the line's hottest block ran, over all inlined copies
 };
 
-// The part of a line's count that ran inlined in another function.
+// The part of a line's count that ran inlined in another function. A recording has one for each
+// function that a line lay in, its own too, and counts the code that was inlined at the line.
 struct inlined_heat {
     uint32_t host; // in `functions`
     uint32_t line; // in `lines`
     uint64_t count;
+};
+
+struct loop_extent {
+    struct bytes file;
+    uint32_t first, last;
 };
 
 // Zero-initialise it.
@@ -44,6 +53,8 @@ struct profile_heat {
     ARRAY(struct line_heat) lines;         // by file, line and function
     ARRAY(struct inlined_heat) inlined;    // by host and line
 
+    bool recorded; // counts are then shares of the run, and not how often code ran
+    ARRAY(struct loop_extent) loops; // of a recording; by file and first line
     struct symbol_index index;
     struct arena arena;
 };
@@ -61,6 +72,9 @@ void profile_heat_from_samples(struct profile_heat *heat, const struct dataset *
 void profile_heat_from_records(struct profile_heat *heat, const struct dataset *dataset,
                                const struct instr_profile *profile);
 
+// For whoever fills one in: keeps the functions that are `wanted`, or all, and puts all in order.
+void profile_heat_finish(struct profile_heat *heat, const bool *wanted);
+
 // For a string of the remark table. NULL if the profile has no such function. Suffixes such as
 // ".llvm.123" need not agree.
 const struct function_heat *profile_heat_function(const struct profile_heat *heat,
@@ -74,3 +88,6 @@ size_t profile_heat_find_line(const struct profile_heat *heat, struct bytes file
 // False if the profile has no record of the line.
 bool profile_heat_line(const struct profile_heat *heat, struct bytes file, uint32_t line,
                        uint64_t *count);
+// Adds to `count` what some rows of `lines` counted within `host`. False if they never were in it.
+bool profile_heat_count_inlined(const struct profile_heat *heat, uint32_t host, size_t first,
+                                size_t end, uint64_t *count);

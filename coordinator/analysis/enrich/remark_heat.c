@@ -1,6 +1,7 @@
 #include "coordinator/analysis/enrich/remark_heat.h"
 
 #include "coordinator/analysis/enrich/profile_heat.h"
+#include "coordinator/analysis/enrich/recording_heat.h"
 #include "coordinator/merge/board.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -12,20 +13,6 @@ struct line_rows {
     uint64_t count;
 };
 
-// What the lines' code counted while inlined in `host`. False if it never was.
-static bool count_inlined(const struct profile_heat *heat, uint32_t host, struct line_rows rows,
-                          uint64_t *count)
-{
-    const struct inlined_heat *parts = heat->inlined.items;
-    size_t low =
-        COUNT_BEFORE(heat->inlined.count, i,
-                     parts[i].host != host ? parts[i].host < host : parts[i].line < rows.first);
-    size_t at = low;
-    for (; at < heat->inlined.count && parts[at].host == host && parts[at].line < rows.end; at++)
-        *count = number_add(*count, parts[at].count);
-    return at > low;
-}
-
 static uint64_t estimate(const struct profile_heat *heat, const struct function_heat *function,
                          struct line_rows rows)
 {
@@ -36,7 +23,7 @@ static uint64_t estimate(const struct profile_heat *heat, const struct function_
         if (heat->lines.items[i].function == index)
             return heat->lines.items[i].count;
     uint64_t count = 0;
-    if (count_inlined(heat, index, rows, &count))
+    if (profile_heat_count_inlined(heat, index, rows.first, rows.end, &count))
         return count;
     // The line of a callee that the profiled build did not inline here.
     if (rows.first < rows.end)
@@ -74,7 +61,8 @@ static const struct function_heat **find_functions(const struct profile_heat *he
         const struct function_heat *function = functions[name] =
             profile_heat_function(heat, table, name);
         tally[FUNCTIONS_KNOWN] += function != NULL;
-        tally[FUNCTIONS_RUN] += function && (function->self || function->entries);
+        tally[FUNCTIONS_RUN] += function && (function->self || function->entries ||
+                                             (heat->recorded && function->has_lines));
     }
     free(sought);
     return functions;
@@ -87,6 +75,11 @@ static uint64_t *estimate_all(const struct profile_heat *heat, const struct rema
     struct line_rows rows = {0};
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
+        if (heat->recorded) {
+            estimates[i] =
+                recording_heat_of_remark(heat, functions[remark->function], table, remark);
+            continue;
+        }
         if (!i || remark->place.file != remark[-1].place.file ||
             remark->place.line != remark[-1].place.line)
             rows = rows_of(heat, table, remark->place);

@@ -1,5 +1,6 @@
 #include "coordinator/analysis/findings/finders.h"
 #include "coordinator/analysis/findings/misses.h"
+#include "proto/model/profile/recording_table.h"
 
 enum { USUAL_LIMIT = 200 };
 
@@ -75,6 +76,13 @@ void findings_rank(struct findings *findings, const struct findings_request *req
     findings->ranking = !triage->tally[TALLY_HOT]  ? RANKED_BY_ESTIMATE
                         : triage->table->estimates ? RANKED_BY_PROFILE
                                                    : RANKED_BY_REMARKS;
+    struct recorded_events events = recording_events(request->dataset->tables[TABLE_RECORDINGS]);
+    if (findings->ranking == RANKED_BY_PROFILE && events.all.count) {
+        findings->ranking = RANKED_BY_RECORDING;
+        findings->run_samples =
+            event_is_time(events.all.items->name) ? events.all.items->samples : 0;
+    }
+    recorded_events_free(&events);
     enum lto_state lto = findings_lto_state(request, triage);
     struct compiles compiles;
     compiles_check(&compiles, request->dataset);

@@ -50,7 +50,7 @@ struct finding {
     size_t place_count;
 };
 
-enum ranking { RANKED_BY_ESTIMATE, RANKED_BY_PROFILE, RANKED_BY_REMARKS };
+enum ranking { RANKED_BY_ESTIMATE, RANKED_BY_PROFILE, RANKED_BY_REMARKS, RANKED_BY_RECORDING };
 
 struct findings {
     // Set-up mistakes, then speed, compile time and debugging, then mistakes that are only
@@ -58,6 +58,7 @@ struct findings {
     ARRAY(struct finding) rows;
     uint64_t left_out; // findings on speed that are past the limit
     enum ranking ranking;
+    uint64_t run_samples; // if hotness is samples of the time: how many the whole run has
     uint64_t fate_counts[FATE_COUNT]; // of the selected remarks
     const uint8_t *fates;             // an enum fate for each row of the remark table
     struct triage *triage;

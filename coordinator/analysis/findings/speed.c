@@ -38,15 +38,22 @@ static void add_miss(struct grouper *grouper, const struct listed_miss *miss, en
     site->estimate = number_max(site->estimate, miss->estimate);
 }
 
-static void sum_sites(struct grouper *grouper)
+// A line's samples are spent once, however many sites it has.
+static void sum_sites(struct grouper *grouper, bool of_samples)
 {
+    struct id_map lines = {0};
     for (size_t i = 0; i < grouper->sites.count; i++) {
         const struct site *site = &grouper->sites.items[i];
         struct group *group = &grouper->groups.items[site->group];
-        group->hotness = number_add(group->hotness, site->miss->hotness);
+        uint64_t line = hash_mix(sort_pair(site->miss->place.file, site->miss->place.line),
+                                 site->miss->hotness);
+        size_t known = lines.keys.count;
+        if (!of_samples || id_map_add(&lines, hash_mix(line, site->group)) == known)
+            group->hotness = number_add(group->hotness, site->miss->hotness);
         group->estimate += site->estimate;
         group->site_count++;
     }
+    id_map_free(&lines);
 }
 
 // Ties keep the order of the remark table, which depends on its content alone.
@@ -123,7 +130,7 @@ void findings_add_speed(struct findings *findings, const struct triage *triage, 
     }
     id_map_free(&grouper.group_ids);
     id_map_free(&grouper.site_ids);
-    sum_sites(&grouper);
+    sum_sites(&grouper, findings->ranking == RANKED_BY_RECORDING);
 
     struct sort_entry *order = rank_groups(&grouper);
     size_t kept = number_min(limit, grouper.groups.count);

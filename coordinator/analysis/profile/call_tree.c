@@ -90,3 +90,29 @@ void call_tree_build(struct call_tree *tree, const struct sample_profile *profil
     id_map_free(&growth.ids);
     array_free(&growth.frames);
 }
+
+void call_tree_of_recording(struct call_tree *tree, const struct recording_table *table,
+                            const struct recorded_events *events, uint64_t resolution)
+{
+    const struct recorded_event *event = events->all.items;
+    struct growth growth = {0};
+    uint32_t *grown = memory_alloc(table->frames.count, sizeof *grown);
+    for (size_t i = 0; i < table->frames.count; i++) {
+        const struct recorded_frame *frame = &table->frames.items[i];
+        grown[i] =
+            events->roots[i] != event->root || i == event->root
+                ? NO_FRAME
+                : add_frame(&growth, grown[frame->key.parent], frame->key.function, frame->period);
+    }
+    struct call_frame *frames = growth.frames.items;
+    for (uint32_t id = (uint32_t)growth.frames.count; id--;) {
+        uint32_t parent = parent_of(&growth, id);
+        if (parent != NO_FRAME)
+            frames[parent].samples = number_add(frames[parent].samples, frames[id].samples);
+        frames[id].samples = event_weigh(event, frames[id].samples);
+    }
+    list_frames(tree, &growth, number_max(number_divide_up(event->samples, resolution), 1));
+    free(grown);
+    id_map_free(&growth.ids);
+    array_free(&growth.frames);
+}

@@ -2,6 +2,7 @@
 // them, and then the chains of inlining. Calls of one function from one caller are added.
 #pragma once
 
+#include "proto/model/profile/recording_table.h"
 #include "proto/model/profile/sample_table.h"
 
 struct call_frame {
@@ -17,3 +18,6 @@ struct call_tree {
 // Leaves out frames with less than 1/`resolution` of all samples.
 void call_tree_build(struct call_tree *tree, const struct sample_profile *profile,
                      uint64_t resolution);
+// The same for the first of the events.
+void call_tree_of_recording(struct call_tree *tree, const struct recording_table *table,
+                            const struct recorded_events *events, uint64_t resolution);

@@ -4,6 +4,8 @@
 #include "coordinator/print/sheet_text.h"
 #include "coordinator/report/findings/wording.h"
 
+#include <ctype.h>
+
 enum { PLACES_LISTED = 3 };
 
 static void print_place(const struct report *report, const struct finding_place *place,
@@ -34,8 +36,9 @@ static void print_finding(const struct report *report, const struct finding *fin
     markdown_add_prose(out, buffer_bytes(scratch), false);
     buffer_add_text(out, "\n\n");
     if (finding->hotness) {
-        buffer_add_text(out, "Hotness ");
-        format_number(out, COLUMN_COUNT, finding->hotness);
+        size_t start = out->size;
+        finding_add_weight(out, &report->findings, finding);
+        out->data[start] = (char)toupper(out->data[start]);
         buffer_add_text(out, ". ");
     }
     markdown_add_prose(out, bytes_of(cause->explanation), false);

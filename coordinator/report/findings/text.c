@@ -41,13 +41,14 @@ static void print_paragraph(struct printer *printer, int indent)
     printer->paragraph.size = 0;
 }
 
-static void print_title(struct buffer *out, const struct finding *finding, size_t number)
+static void print_title(struct buffer *out, const struct findings *findings,
+                        const struct finding *finding, size_t number)
 {
     buffer_printf(out, "%*zu. ", INDENT - 2, number);
     finding_add_title(out, finding);
     if (finding->hotness) {
-        buffer_add_text(out, " (hotness ");
-        format_number(out, COLUMN_COUNT, finding->hotness);
+        buffer_add_text(out, " (");
+        finding_add_weight(out, findings, finding);
         buffer_add_byte(out, ')');
     }
     buffer_add_byte(out, '\n');
@@ -100,7 +101,7 @@ void findings_print_text(const struct report *report, struct buffer *out)
         if (!finding_leads(findings, i))
             continue;
         buffer_add_byte(out, '\n');
-        print_title(out, finding, ++shown);
+        print_title(out, findings, finding, ++shown);
         buffer_add_text(&printer.paragraph, cause_of(finding->cause)->explanation);
         print_paragraph(&printer, INDENT);
         print_advice(&printer, finding);
@@ -129,7 +130,7 @@ void findings_print_summary(const struct report *report, struct buffer *out)
         const struct finding *finding = &findings->rows.items[i];
         if (cause_of(finding->cause)->area != AREA_SETUP && shown >= FINDINGS_IN_SUMMARY)
             continue;
-        print_title(out, finding, ++shown);
+        print_title(out, findings, finding, ++shown);
         if (finding->place_count)
             print_place(out, report, &finding->places[0], false);
         if (!advised[finding->cause])

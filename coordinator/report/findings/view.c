@@ -19,6 +19,7 @@ static const struct column finding_columns[] = {
     {"explanation", "Explanation", COLUMN_TEXT, NULL},
     {"evidence", "Evidence", COLUMN_TEXT, NULL},
     {"leads", "Leads", COLUMN_NUMBER, NULL},
+    {"time_share", "Of the run's time", COLUMN_PERCENT, NULL},
 };
 
 static const struct column place_columns[] = {
@@ -94,7 +95,8 @@ static void add_finding_sheet(const struct report *report, struct sheet_list *sh
                       cell_unless_zero(place.line), cell_text(finding->callee),
                       cell_text(bytes_of(cause->name)), cell_text(bytes_of(area_name(cause->area))),
                       cell_text(bytes_of(cause->advice)), cell_text(bytes_of(cause->explanation)),
-                      evidence, cell_number(finding_leads(findings, i)));
+                      evidence, cell_number(finding_leads(findings, i)),
+                      finding_time_share(findings, finding));
     }
     buffer_free(&text);
 }
@@ -177,6 +179,9 @@ static void summarize_finding(const struct report *report, size_t index, struct 
     summarize_place(report, &first, text, json);
     json_bytes(json, "callee", finding->callee);
     json_uint(json, "hotness", finding->hotness);
+    if (report->findings.run_samples)
+        json_number(json, "time_share", "%.2f",
+                    (double)finding_time_share(&report->findings, finding).number / 100);
     json_uint(json, "estimate", finding->estimate);
     json_uint(json, "count", finding->count);
     json_begin_array(json, "places");
@@ -194,7 +199,8 @@ static void summarize(const struct report *report, struct json_writer *json)
 {
     static const char *const rankings[] = {[RANKED_BY_ESTIMATE] = "estimate",
                                            [RANKED_BY_PROFILE] = "profile",
-                                           [RANKED_BY_REMARKS] = "remarks"};
+                                           [RANKED_BY_REMARKS] = "remarks",
+                                           [RANKED_BY_RECORDING] = "profile"};
     struct buffer text = {0};
     json_begin_array(json, "findings");
     for (size_t i = 0; i < report->findings.rows.count; i++)

@@ -2,6 +2,7 @@
 
 #include "coordinator/names/short_name.h"
 #include "coordinator/print/sheet_text.h"
+#include "proto/base/number.h"
 #include "proto/base/path.h"
 #include "proto/base/utf8.h"
 
@@ -68,6 +69,23 @@ void finding_add_title(struct buffer *out, const struct finding *finding)
     buffer_add_text(out, title);
 }
 
+struct cell finding_time_share(const struct findings *findings, const struct finding *finding)
+{
+    return finding->hotness ? cell_share(number_min(finding->hotness, findings->run_samples),
+                                         findings->run_samples)
+                            : cell_blank();
+}
+
+void finding_add_weight(struct buffer *out, const struct findings *findings,
+                        const struct finding *finding)
+{
+    struct cell share = finding_time_share(findings, finding);
+    buffer_add_text(out, share.text ? "hotness " : "");
+    format_number(out, share.text ? COLUMN_COUNT : COLUMN_PERCENT,
+                  share.text ? finding->hotness : share.number);
+    buffer_add_text(out, share.text ? "" : " of the run's time");
+}
+
 void finding_add_location(struct buffer *out, struct bytes file, uint32_t line)
 {
     utf8_add_printable(out, file);
@@ -129,8 +147,11 @@ void findings_add_ranking_note(struct buffer *out, const struct findings *findin
     static const char *const notes[] = {
         [RANKED_BY_ESTIMATE] =
             "Ranked by an estimate, as there is no profile: a place counts 32 times as much in a "
-            "loop, and more in a function with many callers. For measured hotness, build with "
-            "`-fprofile-generate`, run a real workload, and rebuild with `-fprofile-use`.",
+            "loop, and more in a function with many callers. For measured hotness, use `optmill "
+            "collect --run`, or give a `perf record` of a real workload beside the build.",
+        [RANKED_BY_RECORDING] =
+            "Ranked by the samples that perf took on each finding's lines. That is what the code "
+            "costs now, and the most that mending it there could gain.",
         [RANKED_BY_PROFILE] = "Ranked by hotness: how often each finding's places ran, as "
                               "estimated from the profile beside the remarks.",
         [RANKED_BY_REMARKS] = "Ranked by hotness: how often each finding's places ran in the "

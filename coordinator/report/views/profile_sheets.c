@@ -65,8 +65,9 @@ static const struct column line_columns[] = {
 static const struct sheet_layout lines = {
     .name = "hot_lines",
     .title = "Hottest lines",
-    .note = "The samples of each line's hottest block, over all inlined copies. A row without a "
-            "line is code that the compiler made up.",
+    .note =
+        "The samples of each line over all inlined copies: all of them from perf, and otherwise "
+        "its hottest block's. A row without a line is code that the compiler made up.",
     COLUMNS(line_columns),
     .chart = CHART_LINE_HEAT,
     .chart_column = 4,
@@ -134,6 +135,57 @@ static const struct column flame_columns[] = {
     {"samples", "Samples", COLUMN_COUNT, NULL},
 };
 
+static const struct sheet_layout recorded_flame = {
+    .name = "flame_perf",
+    .title = "Flame graph: perf",
+    .note = "Each function stands over those inlined into it and, with `perf record -g`, those "
+            "that it called.",
+    COLUMNS(flame_columns),
+    .chart = CHART_FLAME,
+    .chart_column = 2,
+    .brief_rows = BRIEF_ROWS,
+};
+
+static const struct column binary_columns[] = {
+    {"binary", "Binary", COLUMN_PATH, NULL},
+    {"event", "Event", COLUMN_TEXT, NULL},
+    {"samples", "Samples", COLUMN_COUNT, NULL},
+    {"period", "Period", COLUMN_COUNT, NULL},
+    {"share", "Share", COLUMN_PERCENT, NULL},
+    {"without_line", "Without a line", COLUMN_COUNT, NULL},
+};
+
+static const struct sheet_layout binaries = {
+    .name = "perf_binaries",
+    .title = "Samples by binary",
+    .note = "A share is of the event's period: all that its samples stand for. Lines need a binary "
+            "built with -g.",
+    COLUMNS(binary_columns),
+    .chart = CHART_BARS,
+    .chart_column = 4,
+    .brief_rows = BRIEF_ROWS,
+};
+
+static const struct column recorded_columns[] = {
+    {"file", "File", COLUMN_SOURCE, NULL},
+    {"line", "Line", COLUMN_LINE, NULL},
+    {"function", "Function", COLUMN_SYMBOL, NULL},
+    {"inlined_at", "Inlined at", COLUMN_TEXT, NULL},
+    {"symbol", "In the code of", COLUMN_SYMBOL, NULL},
+    {"binary", "Binary", COLUMN_PATH, NULL},
+    {"event", "Event", COLUMN_TEXT, NULL},
+    {"samples", "Samples", COLUMN_COUNT, NULL},
+    {"period", "Period", COLUMN_COUNT, NULL},
+};
+
+static const struct sheet_layout recorded_places = {
+    .name = "perf_samples",
+    .title = "Samples by line and inlined call",
+    .note = "Every sample of the recordings. The calls that a line was inlined through are listed "
+            "from the innermost.",
+    COLUMNS(recorded_columns),
+};
+
 static struct sheet *add_flame(struct sheet_list *list, uint32_t kind)
 {
     static const char *const texts[SAMPLE_KIND_COUNT][2] = {
@@ -162,6 +214,9 @@ struct profile_sheets profile_sheets_add(struct sheet_list *list)
     sheets.functions = sheet_list_add(list, &functions);
     sheets.lines = sheet_list_add(list, &lines);
     sheets.contexts = sheet_list_add(list, &contexts);
+    sheets.recorded_flame = sheet_list_add(list, &recorded_flame);
+    sheets.binaries = sheet_list_add(list, &binaries);
+    sheets.recorded_places = sheet_list_add(list, &recorded_places);
     for (uint32_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
         sheets.flames[kind] = add_flame(list, kind);
     sheets.stale = sheet_list_add(list, &stale);

@@ -9,6 +9,7 @@
 struct profile_sheets {
     struct sheet *kinds, *warnings, *functions, *lines, *contexts, *stale, *cutoffs;
     struct sheet *flames[SAMPLE_KIND_COUNT];
+    struct sheet *recorded_flame, *binaries, *recorded_places;
 };
 
 // Adds them all, empty.

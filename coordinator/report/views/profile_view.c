@@ -1,5 +1,6 @@
 // Where the run time goes, by each kind of profile, and how well the profiles fit the build.
 #include "coordinator/analysis/enrich/profile_heat.h"
+#include "coordinator/analysis/enrich/recording_heat.h"
 #include "coordinator/analysis/profile/call_tree.h"
 #include "coordinator/analysis/profile/count_summary.h"
 #include "coordinator/analysis/profile/profile_warnings.h"
@@ -8,6 +9,7 @@
 #include "coordinator/names/short_name.h"
 #include "coordinator/print/sheet_data.h"
 #include "coordinator/report/views/profile_sheets.h"
+#include "coordinator/report/views/recording_sheets.h"
 #include "coordinator/report/views/view.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -33,8 +35,11 @@ static struct cell known_or_blank(uint64_t number)
 
 static void add_functions(const struct builder *builder, const struct profile_heat *heat)
 {
-    for (size_t i = 0; i < heat->functions.count && heat->functions.items[i].self; i++) {
+    for (size_t i = 0; i < heat->functions.count; i++) {
         const struct function_heat *function = &heat->functions.items[i];
+        // perf would list a function whose samples all lie in inlined code.
+        if (!function->self && !(heat->recorded && function->total))
+            continue;
         sheet_add_row(builder->sheets.functions, copied(builder, function->name), builder->kind,
                       cell_number(function->self), cell_share(function->self, heat->total),
                       cell_number(function->total), known_or_blank(function->entries),
@@ -188,6 +193,31 @@ static void add_records(struct builder *builder, const struct instr_profile *pro
                   cell_blank());
 }
 
+static void add_recordings(struct builder *builder)
+{
+    const struct recording_table *table = builder->dataset->tables[TABLE_RECORDINGS];
+    struct recorded_events events = recording_events(table);
+    for (size_t i = 0; i < events.all.count; i++) {
+        struct profile_heat heat;
+        profile_heat_from_recording(&heat, builder->dataset, &events, i);
+        size_t functions = heat.functions.count;
+        add_heat(builder, &heat);
+        sheet_add_row(builder->sheets.kinds, builder->kind, cell_number(functions), cell_blank(),
+                      cell_number(events.all.items[i].samples), cell_blank(), cell_blank());
+    }
+    if (events.all.count) {
+        struct call_tree tree = {0};
+        call_tree_of_recording(&tree, table, &events, FLAME_RESOLUTION);
+        for (size_t i = 0; i < tree.count; i++)
+            sheet_add_row(builder->sheets.recorded_flame,
+                          cell_text(recording_text(table, tree.items[i].name)),
+                          cell_number(tree.items[i].depth), cell_number(tree.items[i].samples));
+        array_free(&tree);
+        recording_sheets_fill(&builder->sheets, builder->dataset, &events);
+    }
+    recorded_events_free(&events);
+}
+
 static int compare_warnings(const void *a, const void *b, void *context)
 {
     (void)context;
@@ -217,6 +247,7 @@ static void build(const struct report *report, struct sheet_list *sheets)
     const struct sample_table *samples = report->dataset->tables[TABLE_SAMPLES];
     const struct instr_table *records = report->dataset->tables[TABLE_INSTRUMENTATION];
     struct builder builder = {.dataset = report->dataset, .sheets = profile_sheets_add(sheets)};
+    add_recordings(&builder);
     for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
         if (samples->profiles[kind].present)
             add_samples(&builder, samples, &samples->profiles[kind]);

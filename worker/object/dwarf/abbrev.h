@@ -19,6 +19,9 @@ enum dwarf_field {
     FIELD_RANGES,
     FIELD_LOCATION,
     FIELD_IMPORT,
+    FIELD_CALL_FILE,
+    FIELD_CALL_LINE,
+    FIELD_CALL_DISCRIMINATOR,
     // Of a unit's root.
     FIELD_COMP_DIR,
     FIELD_PRODUCER,

@@ -31,6 +31,8 @@ enum {
     DW_AT_declaration = 0x3C,
     DW_AT_specification = 0x47,
     DW_AT_ranges = 0x55,
+    DW_AT_call_file = 0x58,
+    DW_AT_call_line = 0x59,
     DW_AT_linkage_name = 0x6E,
     DW_AT_str_offsets_base = 0x72,
     DW_AT_addr_base = 0x73,
@@ -44,6 +46,7 @@ enum {
     DW_AT_GNU_dwo_id = 0x2131,
     DW_AT_GNU_ranges_base = 0x2132,
     DW_AT_GNU_addr_base = 0x2133,
+    DW_AT_GNU_discriminator = 0x2136,
 };
 
 enum {
@@ -119,6 +122,18 @@ enum {
     DW_LLE_start_length,
     DW_LLE_GNU_view_pair,
 };
+
+enum {
+    DW_LNS_extended,
+    DW_LNS_copy,
+    DW_LNS_advance_pc,
+    DW_LNS_advance_line,
+    DW_LNS_set_file,
+    DW_LNS_const_add_pc = 8,
+    DW_LNS_fixed_advance_pc,
+};
+
+enum { DW_LNE_end_sequence = 1, DW_LNE_set_address, DW_LNE_set_discriminator = 4 };
 
 enum { DW_LNCT_path = 1, DW_LNCT_directory_index };
 

@@ -21,6 +21,29 @@ struct header_reader {
     ARRAY(struct source_file) files;
 };
 
+static bool is_crate(struct bytes unit_name)
+{
+    return bytes_find(unit_name, BYTES(".rs/@/"));
+}
+
+// Rust's paths stay, as its remarks' do: crate_folder_of has its own rule for them.
+static struct bytes name_in_reports(const struct dwarf_unit *unit, struct bytes path,
+                                    struct error *err)
+{
+    const struct dwarf_unit *linked = unit->details->skeleton ? unit->details->skeleton : unit;
+    const struct surroundings *surroundings = linked->file->surroundings;
+    if (!surroundings || !surroundings->checkout.size ||
+        is_crate(dwarf_root_string(unit, FIELD_NAME, err)))
+        return path;
+    return surroundings_source(surroundings, dwarf_root_string(unit, FIELD_COMP_DIR, err), path,
+                               &unit->file->arena);
+}
+
+struct bytes dwarf_unit_name(const struct dwarf_unit *unit, struct error *err)
+{
+    return name_in_reports(unit, dwarf_root_string(unit, FIELD_NAME, err), err);
+}
+
 // Folder 0 is the one that the compiler ran in, which it was not given as part of the path.
 static void add_file(struct header_reader *reader, struct bytes name, uint64_t folder)
 {
@@ -32,6 +55,7 @@ static void add_file(struct header_reader *reader, struct bytes name, uint64_t f
     if (name.size && reader->crate_folder.size &&
         dwarf_file_spend(file, 16 * reader->crate_folder.size, reader->c.err))
         source.path = bytes_of(path_join(&file->arena, reader->crate_folder, source.path));
+    source.path = name_in_reports(reader->unit, source.path, reader->c.err);
     array_push(&reader->files, source);
 }
 
@@ -112,7 +136,7 @@ static void read_header(struct header_reader *reader, const struct section *sect
 static struct bytes crate_folder_of(const struct dwarf_unit *unit, struct error *err)
 {
     struct bytes name = dwarf_root_string(unit, FIELD_NAME, err);
-    if (!bytes_find(name, BYTES(".rs/@/")))
+    if (!is_crate(name))
         return BYTES("");
     struct bytes folder = dwarf_root_string(unit, FIELD_COMP_DIR, err);
     return name.data[0] == '/' || bytes_starts_with(folder, BYTES("/rustc/")) ? folder : BYTES("");

@@ -10,3 +10,5 @@ struct source_file {
 
 // An empty path if the unit has no such file.
 struct source_file dwarf_source_file(struct dwarf_unit *unit, uint64_t index, struct error *err);
+// The file that was compiled.
+struct bytes dwarf_unit_name(const struct dwarf_unit *unit, struct error *err);

@@ -1,6 +1,7 @@
 // The DWARF of one file: its sections and its units.
 #pragma once
 
+#include "proto/model/surroundings.h"
 #include "worker/object/dwarf/abbrev.h"
 #include "worker/object/object_file.h"
 
@@ -65,9 +66,10 @@ struct dwarf_unit {
 struct dwarf_file {
     struct section sections[DEBUG_SECTION_COUNT];
     bool split;
-    struct dwarf_file *supplement;  // the file that dwz moved shared entries to, or NULL
-    ARRAY(struct dwarf_unit) units; // without type units
-    struct error unit_list_error;   // set if the list ends early
+    const struct surroundings *surroundings; // NULL leaves paths as they are
+    struct dwarf_file *supplement;           // the file that dwz moved shared entries to, or NULL
+    ARRAY(struct dwarf_unit) units;          // without type units
+    struct error unit_list_error;            // set if the list ends early
 
     struct id_map abbrev_keys;
     ARRAY(struct abbrev_table *) abbrev_tables; // by id in abbrev_keys
