@@ -8,7 +8,7 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -I. $(WA
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LIBRARIES := -pthread -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -liberty -lm
 
-SOURCES := $(sort $(shell find proto worker coordinator -name '*.c' ! -name main.c))
+SOURCES := $(sort $(shell find proto worker coordinator -name '*.c' ! -name main.c ! -name preload.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/reader_version.o
 
 # LLVM's demangler knows names that libiberty's does not. Only that one object is taken from the

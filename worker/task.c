@@ -2,6 +2,7 @@
 #include "worker/task.h"
 
 #include "proto/model/problem_table.h"
+#include "proto/model/remarks/remark_segment.h"
 #include "worker/memo.h"
 #include "worker/readers.h"
 
@@ -38,10 +39,34 @@ static void send_record(struct job_output *output, struct record record)
     output->host->write(output->host->context, record.segment);
 }
 
+static void emit_with_checkout_paths(struct job *job, struct bytes encoded)
+{
+    struct remark_segment segment = {0};
+    struct buffer renamed = {0};
+    struct arena arena = {0};
+    remark_segment_decode(encoded, &segment, &(struct error){0});
+    bool *is_file = remark_segment_find_files(&segment);
+    for (size_t i = 0; i < segment.strings.count; i++)
+        if (is_file[i])
+            segment.strings.items[i] = surroundings_source(
+                &job->surroundings, job->surroundings.folder, segment.strings.items[i], &arena);
+    remark_segment_encode(&segment, &renamed);
+    send_record(job->output, (struct record){.type = RECORD_SEGMENT,
+                                             .table = TABLE_REMARKS,
+                                             .segment = buffer_bytes(&renamed)});
+    free(is_file);
+    arena_free(&arena);
+    buffer_free(&renamed);
+    remark_segment_free(&segment);
+}
+
 void job_emit(struct job *job, enum table_id table, struct bytes segment)
 {
-    send_record(job->output,
-                (struct record){.type = RECORD_SEGMENT, .table = table, .segment = segment});
+    if (table == TABLE_REMARKS && job->surroundings.checkout.size)
+        emit_with_checkout_paths(job, segment);
+    else
+        send_record(job->output,
+                    (struct record){.type = RECORD_SEGMENT, .table = table, .segment = segment});
 }
 
 static void emit_problem(struct job *job, const char *member, enum severity severity,

@@ -23,7 +23,7 @@ static const struct option options[] = {
      "show sources without colours"},
 };
 
-static const struct option_group group = {"Options", options, COUNT_OF(options)};
+const struct option_group analyze_options = {"Options", options, COUNT_OF(options)};
 
 static const struct {
     const char *file;
@@ -196,6 +196,7 @@ static int read_and_report(struct analysis *analysis)
     if (!baseline_open(&analysis->baseline, settings->baselines, &settings->gate, &request,
                        &settings->site.sources, analysis->call))
         return EXIT_NOTHING_PRODUCED;
+    request.collected = settings->collected;
     request.keep_workers = baseline_is_large(&analysis->baseline);
     // A demangler is this machine's.
     request.may_split =
@@ -218,17 +219,28 @@ static int read_and_report(struct analysis *analysis)
     return status;
 }
 
+const char *analyze_output(const struct analyze_settings *settings)
+{
+    return settings->output ? settings->output : "optmill-report";
+}
+
+bool analyze_check(const struct analyze_settings *settings, struct error *err)
+{
+    if (formats_parse(settings->formats, &(unsigned){0}, err) &&
+        source_settings_check(&settings->site.sources, err))
+        remark_filter_free(remark_filter_new(&settings->filter, err));
+    return !error_is_set(err);
+}
+
 int analyze_run(const struct analyze_settings *settings, const struct invocation *call)
 {
-    struct analysis analysis = {.settings = settings, .call = call};
-    analysis.output = settings->output ? settings->output : "optmill-report";
+    struct analysis analysis = {
+        .settings = settings, .call = call, .output = analyze_output(settings)};
     struct error err = {0};
-    if (!formats_parse(settings->formats, &analysis.formats, &err) ||
-        !source_settings_check(&settings->site.sources, &err))
+    if (!analyze_check(settings, &err))
         return usage_error(call->command, "%s", err.what);
+    formats_parse(settings->formats, &analysis.formats, &err);
     analysis.filter = remark_filter_new(&settings->filter, &err);
-    if (!analysis.filter)
-        return usage_error(call->command, "%s", err.what);
 
     analysis.folder = output_folder_open(analysis.output, call->interrupt);
     int status = analysis.folder ? read_and_report(&analysis) : EXIT_NOTHING_PRODUCED;
@@ -251,7 +263,7 @@ const struct command analyze_command = {
     .operands = "PATH...",
     .summary = "Find every input under the paths, and write the reports.",
     .settings_size = sizeof(struct analyze_settings),
-    .groups = {{&group, 0},
+    .groups = {{&analyze_options, 0},
                {&gate_options, FIELD(gate)},
                {&source_options, FIELD(site.sources)},
                {&findings_options, FIELD(findings)},

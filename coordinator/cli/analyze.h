@@ -16,8 +16,14 @@ struct analyze_settings {
     struct site_settings site;
 
     // No option sets these.
-    uint32_t kinds; // see pipeline_request
-    bool quiet;     // nothing goes to standard output
+    uint32_t kinds;                    // see pipeline_request
+    const struct collected *collected; // or NULL
+    bool quiet;                        // nothing goes to standard output
 };
 
+extern const struct option_group analyze_options;
+
+const char *analyze_output(const struct analyze_settings *settings);
+// Finds bad usage, for a command that has long work to do before it analyses.
+bool analyze_check(const struct analyze_settings *settings, struct error *err);
 int analyze_run(const struct analyze_settings *settings, const struct invocation *call);

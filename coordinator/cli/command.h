@@ -34,8 +34,9 @@ struct command {
     // The tool it stands in for, such as "llvm-profdata". A link with that name runs it.
     const char *stands_in_for;
     enum flag_style style;
-    int usage_status;     // the exit status for bad usage, if not EXIT_NOTHING_PRODUCED
-    bool handles_signals; // by itself, so it gets no `interrupt`
+    int usage_status;          // the exit status for bad usage, if not EXIT_NOTHING_PRODUCED
+    bool handles_signals;      // by itself, so it gets no `interrupt`
+    bool operands_are_command; // and not inputs, which a configuration file could supply
     size_t settings_size;
     struct option_binding groups[COMMAND_MAX_GROUPS];
     int (*run)(const struct invocation *call); // returns the exit status

@@ -108,7 +108,8 @@ static bool apply(struct arguments *arguments, const struct tree *map, struct er
     for (const struct tree *key = map->first; key && !error_is_set(err); key = key->next->next) {
         size_t index;
         struct bound_option bound;
-        if (bytes_equal(key->text, BYTES("inputs")) && !call->operands.count) {
+        if (bytes_equal(key->text, BYTES("inputs")) && !call->operands.count &&
+            !call->command->operands_are_command) {
             set_value(&inputs, &call->operands, key->next, call->arena, err);
         } else if (!find_option(call->command, key->text, &index, &bound)) {
             continue;

@@ -1,5 +1,7 @@
 #include "coordinator/cli/launch.h"
 
+#include "coordinator/build/wrapper.h"
+#include "coordinator/build/wrapper_terms.h"
 #include "coordinator/cli/arguments.h"
 #include "coordinator/cli/help.h"
 #include "coordinator/console/interrupt.h"
@@ -129,6 +131,9 @@ static void occupy_standard_streams(void)
 
 int launch(char *const *words)
 {
+    // Before anything that a compiler would inherit.
+    if (*words && is_word(words[1], WRAPPER_COMMAND))
+        return wrapper_run(words + 2);
     memory_tune();
     occupy_standard_streams();
     // A failed write is reported where it happens.

@@ -128,6 +128,8 @@ static struct discovery_request plan_search(const struct pipeline *pipeline,
         .keep_repeats = request->keep_repeats,
         .every_file = request->every_file,
         .directory_order = request->directory_order,
+        .describe = request->collected ? request->collected->describe : NULL,
+        .context = request->collected ? request->collected->context : NULL,
         .threads = pipeline->threads,
     };
 }
@@ -272,6 +274,13 @@ static bool read_paths(struct pipeline *pipeline, const struct pipeline_request 
 {
     discover(&pipeline->found, &pipeline->search, &pipeline->merged);
     run_log_end_stage(&pipeline->log, "discover");
+    const struct collected *collected = request->collected;
+    if (collected && error_is_set(&collected->build_fault))
+        table_set_add_problem(&pipeline->merged, "the build", SEVERITY_DAMAGED,
+                              &collected->build_fault);
+    if (collected && error_is_set(&collected->workload_fault))
+        table_set_add_problem(&pipeline->merged, "the workload", SEVERITY_DAMAGED,
+                              &collected->workload_fault);
     if (request->may_split)
         pipeline_allow_spilling(pipeline);
     *used += load_snapshots(pipeline, request, &pipeline->found);

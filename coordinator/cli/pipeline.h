@@ -37,6 +37,15 @@ struct large_build {
     const struct abridged *abridged;
 };
 
+// What `collect` knows of the inputs that it has made.
+struct collected {
+    // As in discovery_request.
+    void (*describe)(const void *context, struct input *input, struct surroundings *surroundings,
+                     struct arena *arena);
+    const void *context;
+    struct error build_fault, workload_fault; // each makes the report incomplete
+};
+
 struct pipeline_request {
     const struct pipeline_settings *settings;
     struct text_list paths;
@@ -57,6 +66,7 @@ struct pipeline_request {
     bool may_split;    // the command can work with a board
     // For a command that wants only the remarks that this lets through; or NULL.
     const struct remark_filter *search;
+    const struct collected *collected;  // or NULL
     const struct large_build *stand_in; // read in place of the paths; or NULL
 };
 

@@ -47,20 +47,35 @@ static void describe(const struct progress *progress, uint64_t done, struct buff
     buffer_printf(line, "/s, %" PRIu64 ":%02" PRIu64 " left", left / 60, left % 60);
 }
 
-void progress_draw(struct progress *progress, uint64_t done_bytes)
+// Frees the line.
+static void draw(struct progress *progress, struct buffer *line)
 {
-    progress->last_us = clock_steady_us();
     progress->drawn = true;
-    struct buffer line = {0};
-    buffer_add_byte(&line, '\r');
-    describe(progress, number_min(done_bytes, progress->total), &line);
     // A line that wraps cannot be drawn over.
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    line.size = number_min(line.size, window.ws_col ? window.ws_col : USUAL_COLUMNS);
-    buffer_add_text(&line, ERASE_TO_END);
-    file_write(STDERR_FILENO, buffer_bytes(&line), &(struct error){0});
-    buffer_free(&line);
+    line->size = number_min(line->size, window.ws_col ? window.ws_col : USUAL_COLUMNS);
+    buffer_add_text(line, ERASE_TO_END);
+    file_write(STDERR_FILENO, buffer_bytes(line), &(struct error){0});
+    buffer_free(line);
+}
+
+void progress_draw(struct progress *progress, uint64_t done_bytes)
+{
+    progress->last_us = clock_steady_us();
+    struct buffer line = {0};
+    buffer_add_byte(&line, '\r');
+    describe(progress, number_min(done_bytes, progress->total), &line);
+    draw(progress, &line);
+}
+
+void progress_draw_count(struct progress *progress, uint64_t done, const char *what)
+{
+    if (!progress->enabled)
+        return;
+    struct buffer line = {0};
+    buffer_printf(&line, "\r%" PRIu64 " of %" PRIu64 " %s", done, progress->total, what);
+    draw(progress, &line);
 }
 
 void progress_erase(struct progress *progress)

@@ -25,59 +25,73 @@ void compile_commands_free(struct compile_commands *commands)
     free(commands);
 }
 
-static void read_entry(struct compile_commands *commands, struct json_reader *json,
-                       struct bytes own_folder)
+static void read_entry(struct json_reader *json, struct compile_entry *entry, struct arena *arena)
 {
-    struct arena arena = {0};
-    struct bytes folder = {0}, file = {0}, text;
+    struct bytes text;
     for (struct bytes key; json_read_key(json, &key);) {
-        struct bytes *field = bytes_equal(key, BYTES("directory")) ? &folder
-                              : bytes_equal(key, BYTES("file"))    ? &file
+        struct bytes *field = bytes_equal(key, BYTES("directory")) ? &entry->folder
+                              : bytes_equal(key, BYTES("file"))    ? &entry->file
+                              : bytes_equal(key, BYTES("command")) ? &entry->command
                                                                    : NULL;
-        if (!field)
+        if (field && json_read_text(json, JSON_STRING, &text)) {
+            *field = arena_copy(arena, text);
+        } else if (!field && !bytes_equal(key, BYTES("arguments"))) {
             json_read_skip(json);
-        else if (json_read_text(json, JSON_STRING, &text))
-            *field = arena_copy(&arena, text);
+        } else if (!field && json_read_enter(json, JSON_ARRAY)) {
+            while (json_read_item(json))
+                if (json_read_text(json, JSON_STRING, &text))
+                    text_list_add(arena, &entry->arguments, arena_copy(arena, text).data);
+        }
     }
-    if (folder.size) {
-        bool has_drive = folder.size > 1 && folder.data[1] == ':';
-        uint32_t id =
-            interner_add(&commands->folders,
-                         has_drive ? folder : bytes_of(path_join(&arena, own_folder, folder)));
-        if (interner_add(&commands->files, file) == commands->folder_of_file.count)
-            array_push(&commands->folder_of_file, id);
-    }
-    arena_free(&arena);
 }
 
-static void read_entries(struct compile_commands *commands, struct stream *stream,
-                         struct bytes own_folder, struct error *err)
+bool compile_commands_read(const char *path,
+                           void (*take)(void *context, const struct compile_entry *entry),
+                           void *context, struct error *err)
 {
+    uint64_t size;
+    int fd = file_open(path, &size, err);
+    if (fd < 0)
+        return false;
+    struct stream stream;
     struct json_reader json;
-    json_reader_open(&json, stream, err);
-    if (json_read_enter(&json, JSON_ARRAY))
-        while (json_read_item(&json))
+    if (stream_open(&stream, fd, size, err)) {
+        json_reader_open(&json, &stream, err);
+        for (bool is_list = json_read_enter(&json, JSON_ARRAY); is_list && json_read_item(&json);) {
+            struct arena arena = {0};
+            struct compile_entry entry = {0};
             if (json_read_enter(&json, JSON_OBJECT))
-                read_entry(commands, &json, own_folder);
-    json_read_finish(&json);
-    json_reader_close(&json);
+                read_entry(&json, &entry, &arena);
+            bool has_drive = entry.folder.size > 1 && entry.folder.data[1] == ':';
+            if (entry.folder.size && !has_drive)
+                entry.folder =
+                    bytes_of(path_join(&arena, path_folder(bytes_of(path)), entry.folder));
+            if (entry.folder.size)
+                take(context, &entry);
+            arena_free(&arena);
+        }
+        json_read_finish(&json);
+        json_reader_close(&json);
+    }
+    stream_close(&stream);
+    close(fd);
+    return !error_is_set(err);
+}
+
+static void note_folder(void *context, const struct compile_entry *entry)
+{
+    struct compile_commands *commands = context;
+    uint32_t id = interner_add(&commands->folders, entry->folder);
+    if (interner_add(&commands->files, entry->file) == commands->folder_of_file.count)
+        array_push(&commands->folder_of_file, id);
 }
 
 static void read_database_in(struct compile_commands *commands, struct bytes folder)
 {
     char *path = memory_printf("%.*s/compile_commands.json", BYTES_FORMAT(folder));
     struct error err = {0};
-    uint64_t size;
-    int fd = file_open(path, &size, &err);
-    if (fd >= 0) {
-        struct stream stream;
-        if (stream_open(&stream, fd, size, &err))
-            read_entries(commands, &stream, folder, &err);
-        stream_close(&stream);
-        close(fd);
-        if (error_is_set(&err))
-            complain_about(path, &err);
-    }
+    if (access(path, R_OK) == 0 && !compile_commands_read(path, note_folder, commands, &err))
+        complain_about(path, &err);
     free(path);
 }
 

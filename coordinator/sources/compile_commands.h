@@ -1,7 +1,20 @@
 // What compile_commands.json files say about the folders that compilers ran in.
 #pragma once
 
+#include "coordinator/console/options.h"
 #include "proto/base/interner.h"
+
+struct compile_entry {
+    struct bytes folder, file;
+    // An entry has one of these.
+    struct bytes command;
+    struct text_list arguments;
+};
+
+// An entry lasts for one call of `take`.
+bool compile_commands_read(const char *path,
+                           void (*take)(void *context, const struct compile_entry *entry),
+                           void *context, struct error *err);
 
 struct compile_commands {
     struct interner folders;        // in the order met

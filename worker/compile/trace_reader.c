@@ -58,13 +58,18 @@ static bool take_event(struct trace_reading *reading, const struct trace_event *
         activity->us = number_add(activity->us, event->duration);
         activity->count = number_add(activity->count, activity->is_total ? event->count : 1);
     }
-    if (activity->role != SPAN_OTHER)
-        return span_windows_add(&reading->windows, event, activity->role, err);
-    if (bytes_equal(event->name, BYTES("OptModule"))) {
+    bool is_module = activity->role == SPAN_OTHER && bytes_equal(event->name, BYTES("OptModule"));
+    struct job *job = reading->windows.job;
+    struct trace_event named = *event;
+    if (is_module || activity->role == SPAN_HEADER)
+        named.detail = surroundings_source(&job->surroundings, job->surroundings.folder,
+                                           event->detail, &job->arena);
+    if (is_module) {
         reading->module.size = 0;
-        buffer_add(&reading->module, event->detail);
+        buffer_add(&reading->module, named.detail);
     }
-    return true;
+    return activity->role == SPAN_OTHER ||
+           span_windows_add(&reading->windows, &named, activity->role, err);
 }
 
 static bool read_events(struct trace_reading *reading, struct job *job, struct error *err)

@@ -19,6 +19,7 @@ struct function_heat {
     uint64_t total;   // of its out-of-line copy, with all that was inlined there
     uint64_t entries; // how often it or an inlined copy was entered; 0 if that is not known
     uint64_t peak;    // how often its hottest line or block ran
+    uint64_t period;  // of a recording: `self` before it was weighed
     uint32_t family;  // of a recording: the function whose `inlined` rows it shares with its clones
     bool has_lines;
 };
@@ -53,7 +54,8 @@ struct profile_heat {
     ARRAY(struct line_heat) lines;         // by file, line and function
     ARRAY(struct inlined_heat) inlined;    // by host and line
 
-    bool recorded; // counts are then shares of the run, and not how often code ran
+    bool recorded;   // counts are then shares of the run, and not how often code ran
+    uint64_t period; // of a recording: the sum of its functions'
     ARRAY(struct loop_extent) loops; // of a recording; by file and first line
     struct symbol_index index;
     struct arena arena;

@@ -156,6 +156,7 @@ static void weigh(struct profile_heat *heat, const struct recorded_event *event)
 {
     for (size_t i = 0; i < heat->functions.count; i++) {
         struct function_heat *function = &heat->functions.items[i];
+        function->period = function->self;
         function->self = event_weigh(event, function->self);
         function->total = event_weigh(event, function->total);
     }
@@ -198,7 +199,7 @@ void profile_heat_from_recording(struct profile_heat *heat, const struct dataset
                                  const struct recorded_events *events, size_t event)
 {
     const struct recorded_event *chosen = &events->all.items[event];
-    *heat = (struct profile_heat){.recorded = true};
+    *heat = (struct profile_heat){.recorded = true, .period = chosen->period};
     heat->kind = arena_printf(&heat->arena, "perf %s", chosen->name.data);
     struct gathering work = {heat, dataset, dataset->tables[TABLE_RECORDINGS],
                              .files = recording_name_files(dataset)};

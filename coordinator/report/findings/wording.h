@@ -10,12 +10,12 @@ void finding_add_title(struct buffer *out, const struct finding *finding);
 void finding_add_detail(struct buffer *out, const struct report *report,
                         const struct finding_place *place);
 
-// "file.c:12"
 // Blank unless findings are ranked by samples of the time.
 struct cell finding_time_share(const struct findings *findings, const struct finding *finding);
 // "12.5% of the run's time", or else "hotness 1,200".
 void finding_add_weight(struct buffer *out, const struct findings *findings,
                         const struct finding *finding);
+// "file.c:12"
 void finding_add_location(struct buffer *out, struct bytes file, uint32_t line);
 
 // How the findings are ranked, and how to do better.

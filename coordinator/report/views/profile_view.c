@@ -38,10 +38,12 @@ static void add_functions(const struct builder *builder, const struct profile_he
     for (size_t i = 0; i < heat->functions.count; i++) {
         const struct function_heat *function = &heat->functions.items[i];
         // perf would list a function whose samples all lie in inlined code.
-        if (!function->self && !(heat->recorded && function->total))
+        if (!function->self && !(heat->recorded && (function->total || function->period)))
             continue;
         sheet_add_row(builder->sheets.functions, copied(builder, function->name), builder->kind,
-                      cell_number(function->self), cell_share(function->self, heat->total),
+                      cell_number(function->self),
+                      heat->recorded ? cell_share(function->period, heat->period)
+                                     : cell_share(function->self, heat->total),
                       cell_number(function->total), known_or_blank(function->entries),
                       cell_number(function->peak));
         if (function->home.size)
