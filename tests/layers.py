@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # A folder may include itself and those before it.
 COORDINATOR = """console names sources print merge farm
     analysis/enrich analysis/remarks analysis/profile analysis/compile analysis/findings
-    analysis/diff report/views report/findings report/diff report site llvm build cli""".split()
+    analysis/diff analysis/trials report/views report/findings report/diff report site llvm build cli""".split()
 
 # The first pattern that a file's path starts with says what the file may include.
 LAYERS = [
@@ -30,7 +30,7 @@ LAYERS = [
     (r"coordinator/farm/scheduler\.",
      r"proto/model/|proto/base/(?!(file|stream|clock)\.h)|proto/wire/(?!transport\.h)"
      r"|coordinator/farm/scheduler"),
-    ("coordinator/(merge|farm|cli)/", "proto/|coordinator/"),
+    ("coordinator/(merge|farm|build|cli)/", "proto/|coordinator/"),
     # Nothing else knows how the tables arrived.
     ("coordinator/", "proto/(base|model)/|coordinator/(?!farm/)"),
 ]
@@ -46,7 +46,7 @@ HOMES = {
     "yajl/yajl_parse.h": "proto/base/json_reader.c",
     "yajl/yajl_gen.h": "coordinator/print/json_writer.c",
     "gelf.h": "worker/object/",
-    "pcre2.h": "coordinator/analysis/remarks/remark_filter.c",
+    "pcre2.h": ("coordinator/analysis/remarks/remark_filter.c", "coordinator/build/race.c"),
     "libiberty/demangle.h": "coordinator/names/demangle.c",
     "hiredis/hiredis.h": "proto/cache/redis.c",
 }

@@ -161,8 +161,7 @@ void collection_profile(struct collection *collection, const struct collection_s
                                     workshop_path(&collection->shop, "profiles"),
                                 .log = log_of(collection, quiet)};
     choose_profiler(settings->profiler, &workload.profiler, fault);
-    if (!workload_profile(&workload, &collection->shop, &collection->steps, &collection->rebuilt,
-                          fault))
+    if (!workload_profile(&workload, &collection->shop, &collection->steps, fault))
         show_log(workload.log);
     else if (is_empty(workload.profiles))
         fail_with(fault, "it left no profile: does it run the program that was built, and does "

@@ -18,7 +18,6 @@ struct collection {
     struct steps steps;
     struct wrapper_orders orders;
     const char *profiles; // the folder; NULL without a workload
-    bool rebuilt;         // the copy now holds an instrumented build
     struct collected collected;
 };
 

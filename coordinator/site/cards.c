@@ -51,26 +51,11 @@ static void add_field(struct buffer *out, struct finding_row finding, const char
     buffer_add_text(out, after);
 }
 
-// In a finding's prose, `backquotes` mark code.
-static void add_prose(struct buffer *out, struct bytes text)
-{
-    for (const char *open; (open = bytes_find(text, BYTES("`")));) {
-        struct bytes rest = bytes_between(open + 1, text.data + text.size);
-        const char *close = bytes_find(rest, BYTES("`"));
-        if (!close)
-            break;
-        html_add_text(out, bytes_between(text.data, open));
-        html_add_element(out, "code", NULL, bytes_between(rest.data, close));
-        text = bytes_between(close + 1, text.data + text.size);
-    }
-    html_add_text(out, text);
-}
-
 static void add_prose_field(struct buffer *out, struct finding_row finding, const char *key,
                             const char *tag)
 {
     buffer_printf(out, "<%s class=\"%s\">", tag, key);
-    add_prose(out, cell_bytes(field(finding, key)));
+    html_add_prose(out, cell_bytes(field(finding, key)));
     buffer_printf(out, "</%s>", tag);
 }
 
@@ -118,7 +103,7 @@ bool cards_add_findings(struct buffer *out, const struct sheet_list *list)
                     "<article class=\"panel\" id=\"findings\"><header><h1>What to fix first</h1>");
     sheet_html_add_link(out, "", sheet);
     buffer_add_text(out, "</header><p class=\"note\">");
-    add_prose(out, bytes_of(sheet->layout.note ? sheet->layout.note : ""));
+    html_add_prose(out, bytes_of(sheet->layout.note ? sheet->layout.note : ""));
     buffer_add_text(out, "</p><ol class=\"findings\">\n");
     for (struct finding_row finding = {sheet, 0}; finding.row < sheet_row_count(sheet);
          finding.row++)

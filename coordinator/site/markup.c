@@ -156,3 +156,17 @@ void html_add_place(struct buffer *out, const char *site, struct bytes path, uin
     }
     buffer_add_text(out, site ? "</a></span>" : "</span>");
 }
+
+void html_add_prose(struct buffer *out, struct bytes text)
+{
+    for (const char *open; (open = bytes_find(text, BYTES("`")));) {
+        struct bytes rest = bytes_between(open + 1, text.data + text.size);
+        const char *close = bytes_find(rest, BYTES("`"));
+        if (!close)
+            break;
+        html_add_text(out, bytes_between(text.data, open));
+        html_add_element(out, "code", NULL, bytes_between(rest.data, close));
+        text = bytes_between(close + 1, text.data + text.size);
+    }
+    html_add_text(out, text);
+}

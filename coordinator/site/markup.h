@@ -13,6 +13,9 @@ void html_add_excerpt(struct buffer *out, struct bytes text, size_t length);
 // <TAG class="CLASSES">text</TAG>; `classes` may be NULL.
 void html_add_element(struct buffer *out, const char *tag, const char *classes, struct bytes text);
 
+// Text in which `backquotes` mark code, as in findings.
+void html_add_prose(struct buffer *out, struct bytes text);
+
 // What leads to a function's page.
 struct function_address {
     struct bytes name; // its linkage name

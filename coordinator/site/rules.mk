@@ -5,7 +5,7 @@ PRISM ?= /usr/share/nodejs/prismjs
 ASSETS := $(BUILD)/assets
 PRISM_PARTS := core clike c cpp objectivec rust swift fortran zig llvm
 
-$(ASSETS)/style.css: $(WEB)/base.css $(WEB)/site.css $(WEB)/diff.css
+$(ASSETS)/style.css: $(WEB)/base.css $(WEB)/site.css $(WEB)/diff.css $(WEB)/try.css
 	@mkdir -p $(@D)
 	@cat $^ > $@
 
