@@ -29,4 +29,7 @@ struct dataset {
     const struct declarations *declarations;
     uint64_t census[CENSUS_COUNT];
     enum profile_fit profile_fit; // whether a function with remarks ran, by the profile
+    // By remark, if hotness is from a recording: the part that lay in its function's own code, and
+    // not in a copy of it inlined elsewhere. Otherwise NULL.
+    const uint64_t *out_of_line_samples;
 };

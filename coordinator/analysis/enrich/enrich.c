@@ -111,6 +111,7 @@ bool enrich(struct enriched *enriched, const struct dataset *as_read, unsigned t
     if (!join_samples(enriched, threads) || !remark_heat_estimate(&enriched->heat, dataset))
         return false;
     enriched->remarks.estimates = enriched->heat.estimates;
+    dataset->out_of_line_samples = enriched->heat.out_of_line_samples;
     dataset->profile_fit = enriched->heat.fit;
     return true;
 }
@@ -122,6 +123,7 @@ void enriched_free(struct enriched *enriched)
     table_set_free(&enriched->copies);
     declarations_free(&enriched->declarations);
     free(enriched->heat.estimates);
+    free(enriched->heat.out_of_line_samples);
     identified_remarks_free(&enriched->remarks);
     trace_table_free(&enriched->traces);
     file_names_free(&enriched->files);

@@ -43,7 +43,7 @@ static void add_line(struct gathering *gathering, uint32_t function, uint32_t of
         return;
     uint32_t part = id_map_add(&gathering->inlined, pair(host, row));
     if (part >= heat->inlined.count)
-        array_push(&heat->inlined, (struct inlined_heat){host, row, 0});
+        array_push(&heat->inlined, (struct inlined_heat){host, row, 0, 0});
     add_to(&heat->inlined.items[part].count, count);
 }
 
@@ -141,8 +141,8 @@ static void order_lines(struct profile_heat *heat, const uint32_t *new_functions
     }
     for (size_t i = 0; i < heat->inlined.count; i++) {
         struct inlined_heat *part = &heat->inlined.items[i];
-        *part =
-            (struct inlined_heat){new_functions[part->host], new_lines[part->line], part->count};
+        part->host = new_functions[part->host];
+        part->line = new_lines[part->line];
     }
     sort_items(heat->inlined.items, heat->inlined.count, sizeof(struct inlined_heat),
                compare_inlined, NULL);
@@ -325,7 +325,8 @@ void profile_heat_encode(const struct profile_heat *heat, struct buffer *out)
     }
     for (size_t i = 0; i < heat->inlined.count; i++) {
         const struct inlined_heat *part = &heat->inlined.items[i];
-        buffer_add_ulebs(out, (uint64_t[]){part->host, part->line, part->count}, 3);
+        buffer_add_ulebs(out, (uint64_t[]){part->host, part->line, part->count, part->out_of_line},
+                         4);
     }
 }
 
@@ -357,8 +358,9 @@ void profile_heat_decode(struct profile_heat *heat, struct bytes encoded)
         array_push(&heat->lines, (struct line_heat){file, (uint32_t)n[0], (uint32_t)n[1], n[2]});
     }
     while (cursor_left(&c)) {
-        cursor_ulebs(&c, n, 3);
-        array_push(&heat->inlined, (struct inlined_heat){(uint32_t)n[0], (uint32_t)n[1], n[2]});
+        cursor_ulebs(&c, n, 4);
+        array_push(&heat->inlined,
+                   (struct inlined_heat){(uint32_t)n[0], (uint32_t)n[1], n[2], n[3]});
     }
     index_functions(heat);
 }
@@ -425,13 +427,15 @@ bool profile_heat_line(const struct profile_heat *heat, struct bytes file, uint3
 }
 
 bool profile_heat_count_inlined(const struct profile_heat *heat, uint32_t host, size_t first,
-                                size_t end, uint64_t *count)
+                                size_t end, struct inlined_heat *sum)
 {
     const struct inlined_heat *parts = heat->inlined.items;
     size_t low = COUNT_BEFORE(heat->inlined.count, i,
                               parts[i].host != host ? parts[i].host < host : parts[i].line < first);
     size_t at = low;
-    for (; at < heat->inlined.count && parts[at].host == host && parts[at].line < end; at++)
-        add_to(count, parts[at].count);
+    for (; at < heat->inlined.count && parts[at].host == host && parts[at].line < end; at++) {
+        add_to(&sum->count, parts[at].count);
+        add_to(&sum->out_of_line, parts[at].out_of_line);
+    }
     return at > low;
 }

@@ -39,6 +39,7 @@ struct inlined_heat {
     uint32_t host; // in `functions`
     uint32_t line; // in `lines`
     uint64_t count;
+    uint64_t out_of_line; // of a recording: the part in which the host itself was not inlined
 };
 
 struct loop_extent {
@@ -90,6 +91,6 @@ size_t profile_heat_find_line(const struct profile_heat *heat, struct bytes file
 // False if the profile has no record of the line.
 bool profile_heat_line(const struct profile_heat *heat, struct bytes file, uint32_t line,
                        uint64_t *count);
-// Adds to `count` what some rows of `lines` counted within `host`. False if they never were in it.
+// Adds to `sum` what some rows of `lines` counted within `host`. False if they never were in it.
 bool profile_heat_count_inlined(const struct profile_heat *heat, uint32_t host, size_t first,
-                                size_t end, uint64_t *count);
+                                size_t end, struct inlined_heat *sum);

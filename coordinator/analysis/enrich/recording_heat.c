@@ -1,5 +1,6 @@
 #include "coordinator/analysis/enrich/recording_heat.h"
 
+#include "coordinator/analysis/enrich/remark_heat.h"
 #include "coordinator/names/file_names.h"
 #include "coordinator/names/namesakes.h"
 #include "coordinator/names/same_function.h"
@@ -27,7 +28,9 @@ static void add_path(struct paths_by_name *index, struct bytes path)
 static struct bytes sole_path(const struct paths_by_name *index, struct bytes path)
 {
     uint32_t id;
-    return interner_find(&index->names, path_name(path), &id) ? index->paths.items[id] : BYTES("");
+    return index->paths.count && interner_find(&index->names, path_name(path), &id)
+               ? index->paths.items[id]
+               : BYTES("");
 }
 
 // clang's remarks give a path from a folder that it shares with the compiler's, where its debug
@@ -121,14 +124,16 @@ static void add_to_hosts(struct gathering *work, uint32_t leaf, const struct fra
                  host = work->heat->functions.items[function].family;
         uint32_t part = id_map_add(&work->inlined, sort_pair(host, line));
         if (part == work->heat->inlined.count) {
-            array_push(&work->heat->inlined, (struct inlined_heat){host, line, 0});
+            array_push(&work->heat->inlined, (struct inlined_heat){host, line, 0, 0});
             array_push(&work->counted, 0);
         }
         if (work->counted.items[part] != leaf + 1)
             add_to(&work->heat->inlined.items[part].count, frames[leaf].period);
         work->counted.items[part] = leaf + 1;
-        if (!key->inlined)
+        if (!key->inlined) {
+            add_to(&work->heat->inlined.items[part].out_of_line, frames[leaf].period);
             return;
+        }
     }
 }
 
@@ -166,8 +171,11 @@ static void weigh(struct profile_heat *heat, const struct recorded_event *event)
         line->count = event_weigh(event, line->count);
         function->peak = number_max(function->peak, line->count);
     }
-    for (size_t i = 0; i < heat->inlined.count; i++)
-        heat->inlined.items[i].count = event_weigh(event, heat->inlined.items[i].count);
+    for (size_t i = 0; i < heat->inlined.count; i++) {
+        struct inlined_heat *part = &heat->inlined.items[i];
+        part->count = event_weigh(event, part->count);
+        part->out_of_line = event_weigh(event, part->out_of_line);
+    }
 }
 
 static int compare_loops(const void *left, const void *right, void *context)
@@ -229,29 +237,24 @@ static uint32_t end_of_loop(const struct profile_heat *heat, struct bytes file, 
                : line;
 }
 
-static bool is_about_loop(struct bytes pass, struct bytes name)
-{
-    return bytes_starts_with(pass, BYTES("loop")) || bytes_starts_with(pass, BYTES("vect")) ||
-           bytes_starts_with(name, BYTES("Loop")) || bytes_equal(pass, BYTES("transform-warning"));
-}
-
-uint64_t recording_heat_of_remark(const struct profile_heat *heat,
-                                  const struct function_heat *function,
-                                  const struct remark_table *table, const struct remark *remark)
+struct inlined_heat recording_heat_of_remark(const struct profile_heat *heat,
+                                             const struct function_heat *function,
+                                             const struct remark_table *table,
+                                             const struct remark *remark)
 {
     const struct remark_topic *topic = remark_topic_of(table, remark);
-    struct bytes pass = remark_string(table, topic->pass), name = remark_string(table, topic->name);
+    struct inlined_heat sum = {0};
     if (!function)
-        return 0;
-    if (!function->has_lines || bytes_equal(name, BYTES("SpillReloadCopies")))
-        return function->total;
+        return sum;
+    if (!function->has_lines ||
+        bytes_equal(remark_string(table, topic->name), BYTES("SpillReloadCopies")))
+        return (struct inlined_heat){.count = function->total, .out_of_line = function->total};
     if (remark->place.file == REMARK_NO_FILE || !remark->place.line)
-        return 0;
+        return sum;
     struct bytes file = remark_string(table, remark->place.file);
     size_t end, first = profile_heat_find_line(heat, file, remark->place.line, &end);
-    if (is_about_loop(pass, name))
+    if (remark_topic_is_about_loop(table, topic))
         profile_heat_find_line(heat, file, end_of_loop(heat, file, remark->place.line), &end);
-    uint64_t count = 0;
-    profile_heat_count_inlined(heat, function->family, first, end, &count);
-    return count;
+    profile_heat_count_inlined(heat, function->family, first, end, &sum);
+    return sum;
 }

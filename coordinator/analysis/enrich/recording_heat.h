@@ -11,6 +11,7 @@ void profile_heat_from_recording(struct profile_heat *heat, const struct dataset
 struct bytes *recording_name_files(const struct dataset *dataset);
 
 // The samples that a remark is about: those of its loop, of its function, or else of its line.
-uint64_t recording_heat_of_remark(const struct profile_heat *heat,
-                                  const struct function_heat *function,
-                                  const struct remark_table *table, const struct remark *remark);
+struct inlined_heat recording_heat_of_remark(const struct profile_heat *heat,
+                                             const struct function_heat *function,
+                                             const struct remark_table *table,
+                                             const struct remark *remark);

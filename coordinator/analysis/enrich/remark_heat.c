@@ -13,24 +13,6 @@ struct line_rows {
     uint64_t count;
 };
 
-static uint64_t estimate(const struct profile_heat *heat, const struct function_heat *function,
-                         struct line_rows rows)
-{
-    if (!function)
-        return 0;
-    uint32_t index = (uint32_t)(function - heat->functions.items);
-    for (size_t i = rows.first; i < rows.end; i++)
-        if (heat->lines.items[i].function == index)
-            return heat->lines.items[i].count;
-    uint64_t count = 0;
-    if (profile_heat_count_inlined(heat, index, rows.first, rows.end, &count))
-        return count;
-    // The line of a callee that the profiled build did not inline here.
-    if (rows.first < rows.end)
-        return number_min(rows.count, function->peak);
-    return function->has_lines ? function->entries : function->peak;
-}
-
 static struct line_rows rows_of(const struct profile_heat *heat, const struct remark_table *table,
                                 struct remark_place place)
 {
@@ -41,6 +23,54 @@ static struct line_rows rows_of(const struct profile_heat *heat, const struct re
     for (size_t i = rows.first; i < rows.end; i++)
         rows.count = number_add(rows.count, heat->lines.items[i].count);
     return rows;
+}
+
+bool remark_topic_is_about_loop(const struct remark_table *table, const struct remark_topic *topic)
+{
+    struct bytes pass = remark_string(table, topic->pass), name = remark_string(table, topic->name);
+    return bytes_starts_with(pass, BYTES("loop")) || bytes_starts_with(pass, BYTES("vect")) ||
+           bytes_starts_with(name, BYTES("Loop")) || bytes_equal(pass, BYTES("transform-warning"));
+}
+
+// How often a line that has a record ran in the function.
+static uint64_t count_in(const struct profile_heat *heat, const struct function_heat *function,
+                         struct line_rows rows)
+{
+    uint32_t index = (uint32_t)(function - heat->functions.items);
+    for (size_t i = rows.first; i < rows.end; i++)
+        if (heat->lines.items[i].function == index)
+            return heat->lines.items[i].count;
+    struct inlined_heat sum = {0};
+    if (profile_heat_count_inlined(heat, index, rows.first, rows.end, &sum))
+        return sum.count;
+    // The line of a callee that the profiled build did not inline here.
+    return number_min(rows.count, function->peak);
+}
+
+static bool is_about_function(const struct remark_table *table, const struct remark *remark)
+{
+    struct bytes name = remark_string(table, remark_topic_of(table, remark)->name);
+    return !remark->place.line || !remark->place.column ||
+           bytes_equal(name, BYTES("SpillReloadCopies"));
+}
+
+static uint64_t estimate(const struct profile_heat *heat, const struct function_heat *function,
+                         const struct remark_table *table, const struct remark *remark,
+                         struct line_rows rows)
+{
+    if (!function)
+        return 0;
+    if (rows.first < rows.end)
+        return count_in(heat, function, rows);
+    if (!function->has_lines)
+        return function->peak;
+    if (is_about_function(table, remark))
+        return function->entries;
+    // A line without samples did not run, unless it has no code, as `do {` and `for (;;)` have not.
+    if (!remark_topic_is_about_loop(table, remark_topic_of(table, remark)))
+        return 0;
+    struct remark_place next = {remark->place.file, remark->place.line + 1, 0};
+    return count_in(heat, function, rows_of(heat, table, next));
 }
 
 enum { FUNCTIONS_KNOWN, FUNCTIONS_RUN, TALLY_COUNT };
@@ -68,24 +98,27 @@ static const struct function_heat **find_functions(const struct profile_heat *he
     return functions;
 }
 
-static uint64_t *estimate_all(const struct profile_heat *heat, const struct remark_table *table,
-                              const struct function_heat **functions)
+static void estimate_all(struct remark_heat *result, const struct profile_heat *heat,
+                         const struct remark_table *table, const struct function_heat **functions)
 {
-    uint64_t *estimates = memory_alloc(table->rows.count, sizeof *estimates);
+    uint64_t *estimates = result->estimates = memory_alloc(table->rows.count, sizeof *estimates);
+    if (heat->recorded)
+        result->out_of_line_samples = memory_alloc(table->rows.count, sizeof *estimates);
     struct line_rows rows = {0};
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
         if (heat->recorded) {
-            estimates[i] =
+            struct inlined_heat samples =
                 recording_heat_of_remark(heat, functions[remark->function], table, remark);
+            estimates[i] = samples.count;
+            result->out_of_line_samples[i] = samples.out_of_line;
             continue;
         }
         if (!i || remark->place.file != remark[-1].place.file ||
             remark->place.line != remark[-1].place.line)
             rows = rows_of(heat, table, remark->place);
-        estimates[i] = estimate(heat, functions[remark->function], rows);
+        estimates[i] = estimate(heat, functions[remark->function], table, remark, rows);
     }
-    return estimates;
 }
 
 // False if there is no profile.
@@ -119,7 +152,7 @@ bool remark_heat_estimate(struct remark_heat *result, const struct dataset *data
     board_take_all(dataset->board, NOTE_HEAT, tally, TALLY_COUNT);
     result->fit = tally[FUNCTIONS_RUN] ? PROFILE_FITS : PROFILE_MISSES;
     if (tally[FUNCTIONS_KNOWN] && !census[CENSUS_RECORDED])
-        result->estimates = estimate_all(&heat, table, functions);
+        estimate_all(result, &heat, table, functions);
     free(functions);
     profile_heat_free(&heat);
     return met;

@@ -2,13 +2,18 @@
 #pragma once
 
 #include "coordinator/merge/dataset.h"
+#include "proto/model/remarks/remark_table.h"
 
 struct remark_heat {
     // One for each row, which the caller frees. NULL if any remark has the compiler's own hotness,
     // whose scale is another, or if the profile knows none of the remarks' functions.
     uint64_t *estimates;
+    uint64_t *out_of_line_samples; // likewise; see struct dataset
     enum profile_fit fit;
 };
+
+// Whether its remarks stand at the start of a loop, and are about all of it.
+bool remark_topic_is_about_loop(const struct remark_table *table, const struct remark_topic *topic);
 
 // False as board_meet is.
 bool remark_heat_estimate(struct remark_heat *result, const struct dataset *dataset);
