@@ -20,6 +20,7 @@ struct arranging {
     const struct remark_table *table;
     struct topic_facts *facts; // by topic
     uint8_t *key_uses;         // by string
+    uint8_t *rules;            // by row
 };
 
 // Costs, counts and types are no part of a reason: they drift with every edit and compiler.
@@ -123,6 +124,16 @@ static void read_words(const struct arranging *work, const struct remark *row, s
     }
 }
 
+// Each release of a compiler has new names and words for a loop's obstacles, and for the ways in
+// which a candidate falls short. So those go by what they mean.
+static void read_meaning(const struct remark_rule *rule, struct event *event)
+{
+    if (event->outcome == OUTCOME_REASON && rule->cause && rule->cause != CAUSE_LOOP_OTHER)
+        event->reason = rule->cause;
+    else if (event->outcome == OUTCOME_MISSED && rule->role == ROLE_BOOKKEEPING)
+        event->reason = CAUSE_NONE;
+}
+
 static struct event event_of(struct arranging *work, uint32_t index)
 {
     const struct side_identities *identities = work->decisions->identities;
@@ -145,6 +156,7 @@ static struct event event_of(struct arranging *work, uint32_t index)
     read_arguments(work, row, &event);
     if (facts.unnamed)
         read_words(work, row, &event);
+    read_meaning(&remark_rules[work->rules[index]], &event);
     const struct remark_argument *callee =
         facts.question->subject == SUBJECT_CALLEE ? identities_callee(identities, row) : NULL;
     if (callee)
@@ -288,6 +300,7 @@ void decisions_build(struct decisions *decisions, size_t function_count)
     decisions->homes = memory_zeroed(function_count, sizeof *decisions->homes);
     decisions->emitted = memory_zeroed(function_count, sizeof *decisions->emitted);
     study_vocabulary(&work);
+    work.rules = remark_rules_match(work.table);
     size_t count;
     struct sort_entry *order = order_rows(&work, &count);
     // Tracks and spots point into these, which must therefore never move.
@@ -301,6 +314,7 @@ void decisions_build(struct decisions *decisions, size_t function_count)
     free(order);
     free(work.facts);
     free(work.key_uses);
+    free(work.rules);
     list_starts(decisions, function_count);
 }
 
