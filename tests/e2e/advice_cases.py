@@ -61,8 +61,15 @@ void f(struct v *v) {
     for (int i = 0; i < v->n; i++)
         v->d[i] *= 3;
 }"""
-LOCAL_BOUND = Remedy("Copy the bound into a local",
+LOCAL_BOUND = Remedy("copy it into a local",
                      {"i < v->n": "i < n", "for (": "int n = v->n;\nfor ("})
+UNTIL_NUL = """unsigned f(const char *p) {
+    unsigned n = 0;
+    for (; *p; p++)
+        n += *p == '"';
+    return n;
+}"""
+COUNT_FIRST = {"for (; *p;": "for (const char *end = p + __builtin_strlen(p); p < end;"}
 VOLATILE = """void f(volatile int *k, int *a, int n) {
     for (int i = 0; i < n; i++)
         a[i] += *k;
@@ -173,6 +180,10 @@ void f(int *a, int *__restrict b, int n) {
     return found;
 }""", [Remedy("collect the result in a flag",
               {"if (a[i] == x) return 1;": "found |= a[i] == x;"})]),
+    Example("loop-sentinel", "uncountable loop", UNTIL_NUL,
+            [Remedy("`strlen`, and count up to that", COUNT_FIRST)]),
+    Example("loop-exit", "number of iterations", UNTIL_NUL,
+            [Remedy("work out the count first", COUNT_FIRST)], GCC),
     Example("loop-branches", "control flow in loop", """void f(int *a, int n) {
     for (int i = 0; i < n; i++)
         if (a[i] > 0) a[i] += 7;

@@ -151,7 +151,7 @@ class Grouping(FindingsCase):
         for text in terminal, *((self.dir / "out" / name).read_text()
                                 for name in ("report.txt", "index.html")):
             self.assertIn("Ranked by an estimate", text)
-            self.assertIn("-fprofile-generate", text)
+            self.assertRegex(text, r"optmill\s+collect")
 
     def test_a_profile_beside_the_remarks_ranks_them(self):
         self.write("in/app.prof", "f:10:1\n 1: 10\ng:9000:900\n 1: 9000\n")
@@ -277,9 +277,10 @@ class Loops(FindingsCase):
         self.assertEqual(
             self.loops(scalar("f", "f.c:3:1"), reason("UnsupportedUncountableLoop", "f", "f.c:3:1"),
                        reason("NonReductionValueUsedOutsideLoop", "f", "f.c:3:1"),
+                       invariant("f", "f.c:3:9"),
                        scalar("g", "g.c:3:1"), reason("UnsupportedUncountableLoop", "g", "g.c:3:1"),
                        reason("CantVectorizeLibcall", "g", "g.c:4:1")),
-            {"loop-exit": [3]})
+            {"loop-exit": [3], "load-in-loop": [3]})
 
     @needs_shared
     def test_each_version_of_clang_gives_the_same_reasons(self):

@@ -28,6 +28,7 @@ struct quote {
     uint32_t line;
     struct quoted_argument *arguments;
     size_t count;
+    uint32_t compiles_missed, compiles; // both 0, unless other compiles of the function succeeded
 };
 
 struct finding_place {

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/findings/misses.h"
 
 #include "coordinator/names/namesakes.h"
+#include "coordinator/names/same_function.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
@@ -26,14 +27,25 @@ static struct bytes path_of(const struct remark_table *table, struct remark_plac
 static uint64_t site_of(const struct triage *triage, const struct miss *miss)
 {
     const struct remark *remark = &triage->table->rows.items[miss->row];
+    if (cause_is_load(miss->cause) && miss->place.line)
+        return remark_place_key(triage->table, miss->place);
     uint64_t key = hash_mix(remark_place_key(triage->table, remark->place), miss->callee.key);
     // A line of a library's header is a site of its own in each function that it was inlined into.
     bool own_line = remark->place.line && ownership_owns_place(triage->ownership, remark->place);
     return own_line ? key : hash_mix(key, triage_source_key(triage, remark->function));
 }
 
+// A recording counts a function's clones together.
+static uint64_t host_of(const struct triage *triage, const struct miss *miss)
+{
+    uint32_t function = triage->table->rows.items[miss->row].function;
+    const struct remark_namesake *namesake = namesake_of(triage->table, function);
+    return namesake_key(function_stem(remark_string(triage->table, function)),
+                        namesake ? remark_string(triage->table, namesake->file) : BYTES(""));
+}
+
 enum { SAME_FILE, NEXT_FILE, NO_FILE, FILE_STEP_COUNT };
-enum { LISTED_NUMBERS = 6 };
+enum { LISTED_NUMBERS = 9 };
 
 static struct buffer list_misses(const struct triage *triage)
 {
@@ -52,7 +64,9 @@ static struct buffer list_misses(const struct triage *triage)
         buffer_add_uleb(&list, miss->cause);
         buffer_add_ulebs(&list,
                          (uint64_t[]){miss->subject, site_of(triage, miss), miss->hotness,
-                                      miss->estimate, place.line, place.column},
+                                      miss->estimate, miss->adds_up ? host_of(triage, miss) : 0,
+                                      miss->vague, miss->compiles_missed > 0, place.line,
+                                      place.column},
                          LISTED_NUMBERS);
     }
     return list;
@@ -72,8 +86,11 @@ static void read_list(struct letters *letters, struct interner *paths, struct mi
                                                     n[1],
                                                     n[2],
                                                     n[3],
+                                                    n[4],
+                                                    n[5],
+                                                    n[6],
                                                     cause,
-                                                    {file, (uint32_t)n[4], (uint32_t)n[5]},
+                                                    {file, (uint32_t)n[7], (uint32_t)n[8]},
                                                     (uint32_t)letters->number,
                                                     index});
     }
@@ -171,16 +188,19 @@ static void add_quote(struct quoting *work, const struct miss *miss)
     const struct remark_table *table = work->triage->table;
     const struct remark *remark = &table->rows.items[miss->row];
     const struct remark *reason = &table->rows.items[miss->reason];
-    struct remark_place place = ownership_place_of(work->triage->ownership, remark);
+    struct remark_place place = miss->place;
     bool elsewhere = reason->place.line &&
                      (reason->place.file != place.file || reason->place.line != place.line);
     work->quote.size = 0;
     add_title_words(work->triage, miss, &work->quote);
     add_text(work, miss->callee.name);
-    add_text(work, remark_string(table, remark->function));
+    add_text(work, miss->holder.name);
     add_line(work, place);
     buffer_add_uleb(&work->quote, place.column);
     add_line(work, elsewhere ? reason->place : REMARK_NOWHERE);
+    buffer_add_uleb(&work->quote, miss->compiles_missed);
+    buffer_add_uleb(&work->quote,
+                    miss->compiles_missed ? triage_compiles(work->triage, remark->function) : 0);
     struct remark_message message = table->messages.items[reason->message];
     buffer_add_uleb(&work->quote, message.count);
     for (size_t i = 0; i < message.count; i++) {
@@ -248,6 +268,8 @@ static struct miss_text read_quote(struct quote_reader *reader)
     text.place.column = cursor_uleb32(c);
     quote->file = keep_text(reader);
     quote->line = cursor_uleb32(c);
+    quote->compiles_missed = cursor_uleb32(c);
+    quote->compiles = cursor_uleb32(c);
     quote->count = cursor_count(c, 4);
     quote->arguments = arena_alloc(reader->arena, quote->count, sizeof *quote->arguments);
     for (struct quoted_argument *at = quote->arguments; at < quote->arguments + quote->count;

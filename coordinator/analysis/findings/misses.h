@@ -9,6 +9,9 @@ struct listed_miss {
     uint64_t subject; // with the cause, which finding it belongs to
     uint64_t site;    // within that: one place in the project's source, however often it was missed
     uint64_t hotness, estimate;
+    uint64_t host; // if its hotness adds up with other functions': which one it is in. Or else 0
+    bool vague;    // as in struct miss
+    bool partial;  // other compiles of its function succeeded
     enum cause_id cause;
     struct remark_place place; // the file is a rank among all
     uint32_t letter, index;    // where its quote is

@@ -1,5 +1,6 @@
 #include "coordinator/analysis/findings/triage.h"
 
+#include "coordinator/analysis/findings/holders.h"
 #include "coordinator/analysis/findings/triage_beyond.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
@@ -62,22 +63,62 @@ struct callee triage_callee(const struct triage *triage, uint32_t function)
                                                      remark_key(triage->table, function)};
 }
 
+static struct remark_place place_of_argument(const struct triage *triage, uint32_t row,
+                                             uint32_t key)
+{
+    const struct remark_argument *argument =
+        remark_find_argument(triage->table, &triage->table->rows.items[row], key);
+    return argument ? argument->place : REMARK_NOWHERE;
+}
+
+struct remark_place triage_clobber_place(const struct triage *triage, uint32_t row)
+{
+    return place_of_argument(triage, row, triage->clobber_key);
+}
+
+struct remark_place triage_earlier_place(const struct triage *triage, uint32_t row)
+{
+    return place_of_argument(triage, row, triage->other_access_key);
+}
+
+uint64_t triage_estimate(const struct triage *triage, uint32_t row, bool in_loop)
+{
+    uint64_t calls = triage->functions[triage->table->rows.items[row].function].calls;
+    uint64_t popularity = 64 - (uint64_t)__builtin_clzll(calls + 1);
+    return popularity * (in_loop ? LOOP_TURNS : 1);
+}
+
+// Whether each function that this code was inlined into has a remark of its own on it.
+static bool is_said_of_each_copy(const struct triage *triage, uint32_t row)
+{
+    const struct remark *remark = &triage->table->rows.items[row];
+    enum role role = triage_rule(triage, row)->role;
+    if (remark_topic_is_gccs(triage->table, remark_topic_of(triage->table, remark)))
+        return role_is_about_loop(role);
+    return triage->functions[remark->function].traits & HAS_CODE && role != ROLE_CALL_UNSEEN &&
+           role != ROLE_CALL_INDIRECT;
+}
+
 struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause_id cause,
                            bool in_loop)
 {
     const struct remark *remark = &triage->table->rows.items[row];
-    uint64_t calls = triage->functions[remark->function].calls;
-    uint64_t popularity = 64 - (uint64_t)__builtin_clzll(calls + 1);
     enum grouping grouping = cause_of(cause)->grouping;
+    struct holder holder = holder_of_function(triage, remark->function);
+    bool adds_up = triage->out_of_line_samples && is_said_of_each_copy(triage, row);
     return (struct miss){
         .cause = cause,
         .row = row,
         .reason = row,
-        .subject = grouping == GROUP_BY_FUNCTION ? triage_source_key(triage, remark->function)
+        .holder = holder,
+        .place = ownership_place_of(triage->ownership, remark),
+        .vague = !remark->place.line || !ownership_owns_place(triage->ownership, remark->place),
+        .adds_up = adds_up,
+        .subject = grouping == GROUP_BY_FUNCTION ? holder.key
                    : grouping == GROUP_BY_TOPIC  ? remark->topic
                                                  : 0,
-        .hotness = triage_hotness(triage, row),
-        .estimate = popularity * (in_loop ? LOOP_TURNS : 1),
+        .hotness = adds_up ? triage->out_of_line_samples[row] : triage_hotness(triage, row),
+        .estimate = triage_estimate(triage, row, in_loop),
     };
 }
 
@@ -91,9 +132,27 @@ static void note_callee(struct triage *triage, const struct remark *remark, bool
     triage->functions[callee->value].traits |= inlined ? WAS_INLINED : 0;
 }
 
+// `first_calls` has, by function, one more than the row at which it first calls itself.
+static void note_recursion(struct triage *triage, uint32_t row, uint32_t *first_calls)
+{
+    const struct remark *rows = triage->table->rows.items;
+    const struct remark_argument *callee = triage_callee_of(triage, row);
+    if (!callee)
+        return;
+    triage->functions[callee->value].traits |= CALLS_ITSELF;
+    if (callee->value != rows[row].function)
+        return;
+    uint32_t *first = &first_calls[callee->value];
+    *first = *first ? *first : row + 1;
+    if (!place_equal(rows[*first - 1].place, rows[row].place) ||
+        (rows[row].place.line && spot_is_in_loop(triage_spot_of(triage, row))))
+        triage->functions[callee->value].traits |= WALKS_A_TREE;
+}
+
 static void survey_functions(struct triage *triage)
 {
     const struct remark_table *table = triage->table;
+    uint32_t *first_calls = memory_zeroed(interner_count(&table->strings), sizeof *first_calls);
     // GCC says nothing of code generation, so none of its functions can be known to be gone.
     bool *by_gcc = memory_alloc(table->topics.count, sizeof *by_gcc);
     for (size_t i = 0; i < table->topics.count; i++)
@@ -111,11 +170,16 @@ static void survey_functions(struct triage *triage)
         triage->tally[TALLY_PROFILED] += remark->hotness_source == HOTNESS_RECORDED &&
                                          !by_gcc[remark->topic] &&
                                          remark_topic_of(table, remark)->side == REMARK_PLAIN;
-        if (role == ROLE_CALL_INLINED)
+        if (role == ROLE_FRAME)
+            triage_count_compile(triage, remark);
+        else if (role == ROLE_CALL_INLINED)
             note_callee(triage, remark, !by_gcc[remark->topic]);
         else if (role == ROLE_CALL_UNSEEN || role == ROLE_CALL_REFUSED)
             note_callee(triage, remark, false);
+        if (triage_rule(triage, row)->cause == CAUSE_INLINE_RECURSIVE)
+            note_recursion(triage, row, first_calls);
     }
+    free(first_calls);
     free(by_gcc);
 }
 
@@ -125,6 +189,11 @@ enum { INLINED_SHIFT = 40 };
 static uint64_t calls_key(const struct triage *triage, uint32_t function)
 {
     return note_key(NOTE_CALLS, remark_key(triage->table, function));
+}
+
+static uint64_t tree_key(const struct triage *triage, uint32_t function)
+{
+    return note_key(NOTE_WALKS_A_TREE, remark_key(triage->table, function));
 }
 
 static bool is_judged_here(const struct triage *triage, uint32_t function)
@@ -142,12 +211,19 @@ static void share_functions(const struct triage *triage)
                           ((uint64_t)((facts.traits & WAS_INLINED) != 0) << INLINED_SHIFT));
         if (is_judged_here(triage, id))
             board_ask(triage->board, calls_key(triage, id));
+        if (facts.traits & WALKS_A_TREE)
+            board_add(triage->board, tree_key(triage, id), 1);
+        if (facts.traits & CALLS_ITSELF)
+            board_ask_if_any(triage->board, tree_key(triage, id));
     }
 }
 
 static void take_functions(struct triage *triage)
 {
     for (uint32_t id = 0; id < interner_count(&triage->table->strings); id++) {
+        if (triage->functions[id].traits & CALLS_ITSELF &&
+            board_answer(triage->board, tree_key(triage, id)).sum)
+            triage->functions[id].traits |= WALKS_A_TREE;
         if (!is_judged_here(triage, id))
             continue;
         uint64_t sum = board_answer(triage->board, calls_key(triage, id)).sum;
@@ -174,7 +250,7 @@ static bool meet_on_functions(struct triage *triage)
     if (board_listens(triage->board)) {
         share_functions(triage);
         triage_share_calls(triage);
-        triage_share_first_lines(triage);
+        holders_share_starts(triage);
     }
     if (!board_meet(triage->board))
         return false;
@@ -182,6 +258,8 @@ static bool meet_on_functions(struct triage *triage)
     if (triage->board)
         take_functions(triage);
     pool_namesakes(triage, WAS_INLINED, true);
+    holders_take_starts(triage);
+    holders_find_inlined_loops(triage);
     return true;
 }
 
@@ -191,6 +269,8 @@ static bool meet_on_calls(struct triage *triage)
     board_add_all(triage->board, NOTE_UNSEEN_CALLS, unseen, TRIAGE_TALLY_COUNT - TALLY_SEEN_LATER);
     if (board_listens(triage->board))
         triage_share_call_places(triage);
+    if (!triage->board || board_listens(triage->board))
+        holders_share(triage);
     if (!board_meet(triage->board))
         return false;
     board_take_all(triage->board, NOTE_UNSEEN_CALLS, unseen, TRIAGE_TALLY_COUNT - TALLY_SEEN_LATER);
@@ -222,10 +302,13 @@ bool triage_run(struct triage *triage, const struct dataset *dataset,
         .board = dataset->board,
         .defined = dataset->tables[TABLE_FUNCTIONS],
         .ownership = ownership,
+        .out_of_line_samples = dataset->out_of_line_samples,
         .rules = remark_rules_match(table),
         .functions = memory_zeroed(interner_count(&table->strings), sizeof *triage->functions),
     };
     triage->callee_key = triage_string(triage, "Callee");
+    triage->clobber_key = triage_string(triage, "ClobberedBy");
+    triage->other_access_key = triage_string(triage, "OtherAccess");
     survey_functions(triage);
     if (!meet_on_functions(triage))
         return false;
@@ -245,6 +328,7 @@ void triage_free(struct triage *triage)
     free(triage->fates);
     free(triage->rules);
     free(triage->functions);
+    holders_free(&triage->holders);
     id_map_free(&triage->call_place_ids);
     array_free(&triage->call_places);
 }

@@ -24,6 +24,7 @@
 #include "coordinator/merge/dataset.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/id_map.h"
+#include "proto/base/sort.h"
 #include "proto/model/object/function_table.h"
 
 // Stands for no row, and for no string.
@@ -35,11 +36,25 @@ struct callee {
     uint64_t key;      // remark_key, or 0
 };
 
+// A function as it is written. Its remarks too may be in another partition.
+struct holder {
+    struct bytes name;
+    uint64_t key;              // as from triage_source_key
+    struct remark_place start; // or REMARK_NOWHERE
+};
+
 struct miss {
     enum cause_id cause;
     uint32_t row;    // the remark that says where
     uint32_t reason; // the remark that says why: often the same
     struct callee callee;
+    // What to edit: the function (holders.h), and the line.
+    struct holder holder;
+    struct remark_place place;
+    bool vague; // no line of the holder's is known, so `place` is only the nearest thing
+    // Of the times that the function was compiled, if only some of them missed this; or 0.
+    uint32_t compiles_missed;
+    bool adds_up;     // its hotness is samples that no other function's miss counts
     uint64_t subject; // with the cause, what makes misses one finding, in every partition
     uint64_t hotness, estimate;
 };
@@ -50,10 +65,14 @@ enum function_trait {
     WAS_INLINED = 4,
     ORIGIN_KNOWN = 8, // whether the next is, that is
     DEFINED_IN_PROJECT = 16,
+    CALLS_ITSELF = 32,
+    WALKS_A_TREE = 64, // it does so in a loop, or at several places
 };
 
 struct function_facts {
     uint32_t calls; // how many inlining remarks name it as the callee
+    // How often it became machine code, by each of the two remarks that tell.
+    uint32_t stack_sizes, instruction_counts;
     uint8_t traits;
 };
 
@@ -62,6 +81,15 @@ struct call_place {
     struct remark_place place;
     struct callee callee; // none if they have several
     bool all_inlined;
+    bool into_library; // at least one that was not inlined
+};
+
+// holders.c's.
+struct holders {
+    ARRAY(struct sort_entry) starts, outer_starts; // by file and line; the second without lambdas
+    struct id_map named, missed_loads, inlined_loops;
+    ARRAY(struct bytes) names;  // by id in `named`
+    ARRAY(uint32_t) loop_lines; // by id in `inlined_loops`: where the first starts
 };
 
 // Counts over the whole build.
@@ -86,10 +114,12 @@ struct triage {
     const struct remark_table *table;
     const struct function_table *defined;
     const struct ownership *ownership;
-    uint8_t *rules;                   // by row
-    struct function_facts *functions; // by string
-    uint32_t callee_key;              // a string
-    struct id_map call_place_ids;     // by place_hash
+    const uint64_t *out_of_line_samples;                // by row, or NULL
+    uint8_t *rules;                                     // by row
+    struct function_facts *functions;                   // by string
+    uint32_t callee_key, clobber_key, other_access_key; // strings
+    struct holders holders;
+    struct id_map call_place_ids; // by place_hash
     ARRAY(struct call_place) call_places;
 };
 
@@ -135,6 +165,28 @@ void triage_settle(struct triage *triage, uint32_t row, enum fate fate);
 struct miss triage_miss_at(const struct triage *triage, uint32_t row, enum cause_id cause,
                            bool in_loop);
 
+// The weight of a place where there is no profile.
+uint64_t triage_estimate(const struct triage *triage, uint32_t row, bool in_loop);
+
+// For each remark that shows that code was generated.
+void triage_count_compile(struct triage *triage, const struct remark *remark);
+
+// How often the function was compiled, as for several targets or in several files. 0 if unknown.
+uint32_t triage_compiles(const struct triage *triage, uint32_t function);
+
+// Whether the spot has a success in this role for every compile of its function. Rows do not say
+// which compile they are from, but they are counted.
+bool triage_always_done(const struct triage *triage, struct spot spot, enum role success);
+
+// Pushes a miss, noting whether other compiles had a success in this role at its spot.
+void triage_report(struct triage *triage, struct miss miss, struct spot spot, enum role success);
+
+// Of what is in the way of a row's load, or REMARK_NOWHERE.
+struct remark_place triage_clobber_place(const struct triage *triage, uint32_t row);
+
+// Of the access whose value could have served instead, or REMARK_NOWHERE.
+struct remark_place triage_earlier_place(const struct triage *triage, uint32_t row);
+
 // Stands for a function as it is written: all instantiations of a template have the same.
 uint64_t triage_source_key(const struct triage *triage, uint32_t function);
 
@@ -158,6 +210,11 @@ static inline const struct remark_argument *triage_callee_of(const struct triage
 static inline bool role_is_missed_call(enum role role)
 {
     return role == ROLE_CALL_UNSEEN || role == ROLE_CALL_REFUSED || role == ROLE_CALL_INDIRECT;
+}
+
+static inline bool role_is_missed_load(enum role role)
+{
+    return role == ROLE_LOAD_CLOBBERED || role == ROLE_LOAD_IN_LOOP;
 }
 
 static inline bool role_is_about_loop(enum role role)

@@ -164,63 +164,24 @@ bool triage_loop_at_place(const struct triage *triage, struct remark_place place
         .sum;
 }
 
-static uint64_t first_lines_key(const struct triage *triage, uint32_t file)
-{
-    return note_key(NOTE_FIRST_LINES, remark_key(triage->table, file));
-}
-
-void triage_share_first_lines(const struct triage *triage)
-{
-    const struct remark_table *table = triage->table;
-    struct id_map told = {0};
-    struct buffer line = {0};
-    for (uint32_t id = 0; id < interner_count(&table->strings); id++, line.size = 0) {
-        struct remark_place home = triage->ownership->homes[id];
-        size_t known = told.keys.count;
-        buffer_add_uleb(&line, home.line);
-        if (home.line && id_map_add(&told, line_key(home)) == known)
-            board_tell(triage->board, first_lines_key(triage, home.file), buffer_bytes(&line));
-    }
-    id_map_free(&told);
-    buffer_free(&line);
-    for (uint32_t row = 0, asked = REMARK_NO_FILE; row < table->rows.count; row++) {
-        struct remark_place place = table->rows.items[row].place;
-        if (place.line && place.file != asked && role_is_about_loop(triage_rule(triage, row)->role))
-            board_ask(triage->board, first_lines_key(triage, asked = place.file));
-    }
-}
-
-struct sort_entry *triage_first_lines(const struct triage *triage, size_t *count)
-{
-    const struct remark_table *table = triage->table;
-    ARRAY(struct sort_entry) lines = {0};
-    for (uint32_t id = 0; !triage->board && id < interner_count(&table->strings); id++)
-        if (triage->ownership->homes[id].line)
-            array_push(&lines, (struct sort_entry){.key = line_key(triage->ownership->homes[id])});
-    for (size_t i = 0; triage->board && i < table->files.count; i++) {
-        uint32_t file = table->files.items[i];
-        struct answer answer = board_answer(triage->board, first_lines_key(triage, file));
-        for (size_t left = answer.count; left; left--) {
-            struct cursor line = cursor_slice(&answer.values, cursor_uleb(&answer.values));
-            array_push(&lines, (struct sort_entry){.key = sort_pair(file, cursor_uleb32(&line))});
-        }
-    }
-    sort_by_key(lines.items, lines.count);
-    *count = lines.count;
-    return lines.items;
-}
-
 static uint64_t standing_key(const struct triage *triage, struct remark_place place)
 {
     return note_key(NOTE_STANDING_CALLS, remark_place_key(triage->table, place));
+}
+
+static uint64_t library_key(const struct triage *triage, struct remark_place place)
+{
+    return note_key(NOTE_LIBRARY_CALLS, remark_place_key(triage->table, place));
 }
 
 static void ask_about_place(const struct triage *triage, struct id_map *asked,
                             struct remark_place place)
 {
     size_t known = asked->keys.count;
-    if (place.line && id_map_add(asked, place_hash(place)) == known)
+    if (place.line && id_map_add(asked, place_hash(place)) == known) {
         board_ask_for_two(triage->board, standing_key(triage, place));
+        board_ask_if_any(triage->board, library_key(triage, place));
+    }
 }
 
 // A value is a callee's key and name, or nothing for several.
@@ -234,6 +195,8 @@ void triage_share_call_places(const struct triage *triage)
             buffer_add_uleb(&value, calls->callee.key);
             buffer_add(&value, calls->callee.name);
         }
+        if (calls->into_library)
+            board_add(triage->board, library_key(triage, calls->place), 1);
         if (calls->all_inlined)
             board_add(triage->board, standing_key(triage, calls->place), 1);
         else
@@ -242,9 +205,8 @@ void triage_share_call_places(const struct triage *triage)
     buffer_free(&value);
 
     struct id_map asked = {0};
-    uint32_t clobbered_by = triage_string(triage, "ClobberedBy");
     for (size_t i = 0; i < table->arguments.count; i++)
-        if (table->arguments.items[i].key == clobbered_by)
+        if (table->arguments.items[i].key == triage->clobber_key)
             ask_about_place(triage, &asked, table->arguments.items[i].place);
     for (uint32_t row = 0; row < table->rows.count; row++)
         if (role_is_about_loop(triage_rule(triage, row)->role))
@@ -262,7 +224,9 @@ bool triage_call_place(const struct triage *triage, struct remark_place place,
         return known;
     }
     struct answer answer = board_answer(triage->board, standing_key(triage, place));
-    *found = (struct call_place){place, .all_inlined = !answer.count};
+    *found = (struct call_place){place, .all_inlined = !answer.count,
+                                 .into_library =
+                                     board_answer(triage->board, library_key(triage, place)).sum};
     if (answer.count == 1 && cursor_uleb(&answer.values)) {
         found->callee.key = cursor_uleb(&answer.values);
         found->callee.name = cursor_bytes(&answer.values, cursor_left(&answer.values));

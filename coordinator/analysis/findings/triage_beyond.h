@@ -2,7 +2,6 @@
 #pragma once
 
 #include "coordinator/analysis/findings/triage.h"
-#include "proto/base/sort.h"
 
 // Each tells and asks, before the meeting that the questions below it need.
 void triage_share_calls(const struct triage *triage);
@@ -17,17 +16,6 @@ struct callee_news {
 struct callee_news triage_callee_at_place(const struct triage *triage, struct remark_place place,
                                           uint32_t name);
 bool triage_loop_at_place(const struct triage *triage, struct remark_place place);
-
-void triage_share_first_lines(const struct triage *triage);
-
-static inline uint64_t line_key(struct remark_place place)
-{
-    return sort_pair(place.file, place.line);
-}
-
-// The first lines of all functions in the files that have loops, sorted by line_key. The caller
-// frees them.
-struct sort_entry *triage_first_lines(const struct triage *triage, size_t *count);
 
 void triage_share_call_places(const struct triage *triage);
 

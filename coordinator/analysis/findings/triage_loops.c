@@ -1,7 +1,6 @@
 // Loops that stay scalar. "Loop not vectorized" stands at a loop's start, and the reasons are
 // remarks of their own, anywhere in its body. Nothing but function and place connects them.
-#include "coordinator/analysis/findings/triage.h"
-
+#include "coordinator/analysis/findings/holders.h"
 #include "coordinator/analysis/findings/triage_beyond.h"
 #include "proto/base/sort.h"
 
@@ -17,6 +16,7 @@ struct loop {
     uint32_t row;    // the hottest of them
     uint32_t joined; // the loop that they are about, which may be this one; or TRIAGE_NONE
     uint64_t causes; // its own, and those of what was joined to it
+    unsigned clues;  // likewise
     enum cause_id cause;
     enum fate fate;
     uint32_t reason; // a row that gives `cause`
@@ -25,8 +25,8 @@ struct loop {
 struct loop_triage {
     struct triage *triage;
     ARRAY(struct loop) loops;
-    struct sort_entry *homes; // from triage_first_lines
-    size_t home_count;
+    // Where loads stay in a loop: a function's line, or its line 0 for code that it inlined.
+    struct id_map stuck_loads;
 };
 
 static bool starts_scalar_loop(const struct loop *loop)
@@ -40,13 +40,12 @@ static const struct remark *remark_of(const struct loop_triage *work, const stru
     return &work->triage->table->rows.items[loop->row];
 }
 
-// Whether `later` is in the source of the same function as `start`, which comes before it.
-static bool in_same_body(const struct loop_triage *work, struct remark_place start,
-                         struct remark_place later)
+// The project cannot make a library's function inlinable, nor move a call that a library makes.
+static bool is_librarys_call(const struct triage *triage, struct remark_place place)
 {
-    size_t low = COUNT_BEFORE(work->home_count, i, work->homes[i].key <= line_key(start));
-    return start.file == later.file && start.line &&
-           (low == work->home_count || work->homes[low].key > line_key(later));
+    struct call_place calls;
+    return (place.line && !ownership_owns_place(triage->ownership, place)) ||
+           (triage_call_place(triage, place, &calls) && calls.into_library);
 }
 
 static void add_loop(struct loop_triage *work, struct spot spot)
@@ -60,6 +59,10 @@ static void add_loop(struct loop_triage *work, struct spot spot)
             triage_hotness(work->triage, row) > triage_hotness(work->triage, loop.row))
             loop.row = row;
         loop.causes |= rule->cause ? CAUSE_BIT(rule->cause) : 0;
+        loop.clues |= rule->clues;
+        if (rule->cause == CAUSE_LOOP_CALL &&
+            is_librarys_call(work->triage, work->triage->table->rows.items[row].place))
+            loop.clues |= CLUE_LIBRARY_CALL;
     }
     array_push(&work->loops, loop);
 }
@@ -88,6 +91,7 @@ static void join(struct loop *loops, uint32_t reason, uint32_t loop)
 {
     loops[reason].joined = loop;
     loops[loop].causes |= loops[reason].causes;
+    loops[loop].clues |= loops[reason].clues;
 }
 
 // A reason belongs to the nearest scalar loop above it in the same body.
@@ -97,8 +101,9 @@ static void join_by_place(struct loop_triage *work, uint32_t first, uint32_t end
     for (uint32_t i = first, above = TRIAGE_NONE; i < end; i++) {
         if (starts_scalar_loop(&loops[i]))
             above = loops[i].joined = i;
-        else if (above != TRIAGE_NONE && in_same_body(work, remark_of(work, &loops[above])->place,
-                                                      remark_of(work, &loops[i])->place))
+        else if (above != TRIAGE_NONE &&
+                 holders_same_body(work->triage, remark_of(work, &loops[above])->place,
+                                   remark_of(work, &loops[i])->place))
             join(loops, i, above);
     }
 }
@@ -142,17 +147,81 @@ static uint64_t root_causes(uint64_t causes)
                                                      : causes;
 }
 
+static void find_stuck_loads(struct loop_triage *work)
+{
+    const struct triage *triage = work->triage;
+    for (uint32_t row = 0; row < triage->table->rows.count; row++) {
+        const struct remark *remark = &triage->table->rows.items[row];
+        if (triage_rule(triage, row)->cause != CAUSE_LOAD_IN_LOOP ||
+            triage->fates[row] == FATE_MADE_GOOD)
+            continue;
+        uint32_t function = namesake_name(triage->table, remark->function);
+        id_map_add(&work->stuck_loads, sort_pair(function, remark->place.line));
+        if (!holder_holds(triage, holder_of_function(triage, remark->function), remark->place))
+            id_map_add(&work->stuck_loads, sort_pair(function, 0));
+    }
+}
+
+// The bound is loaded on the loop's first line, or by an accessor such as size().
+static bool may_reload_bound(const struct loop_triage *work, const struct remark *remark)
+{
+    uint32_t function = namesake_name(work->triage->table, remark->function), id;
+    return id_map_find(&work->stuck_loads, sort_pair(function, remark->place.line), &id) ||
+           id_map_find(&work->stuck_loads, sort_pair(function, 0), &id);
+}
+
+// LLVM gives one reason for a bound in memory, and for no bound at all. Nor will a flag mend a
+// search that has no bound, or that carries a value such as a list's pointer.
+static uint64_t causes_of(const struct loop_triage *work, const struct loop *loop)
+{
+    uint64_t causes = root_causes(loop->causes);
+    if (causes != CAUSE_BIT(CAUSE_LOOP_EXIT) || loop->clues & CLUE_BOUND_IN_MEMORY)
+        return causes;
+    uint64_t carried = loop->causes & CAUSE_BIT(CAUSE_LOOP_CARRIED_VALUE);
+    if (loop->clues & CLUE_LEAVES_EARLY)
+        return causes | carried |
+               (loop->clues & CLUE_NO_COUNT ? CAUSE_BIT(CAUSE_LOOP_SENTINEL) : 0);
+    if (loop->clues & CLUE_ONE_UNCOUNTED_EXIT && !may_reload_bound(work, remark_of(work, loop)))
+        return CAUSE_BIT(CAUSE_LOOP_SENTINEL) | carried;
+    return causes;
+}
+
+static bool is_mended_by_flag(enum cause_id cause)
+{
+    return cause == CAUSE_LOOP_MATH_ERRNO || cause == CAUSE_LOOP_FLOAT_ORDER ||
+           cause == CAUSE_LOOP_SIZE || cause == CAUSE_LOOP_NOT_PROFITABLE;
+}
+
+static bool advice_fits(const struct loop_triage *work, const struct loop *loop)
+{
+    const struct remark *remark = remark_of(work, loop);
+    // With a profile, LLVM saves space on any loop that is cold or turns only a few times.
+    if (loop->cause == CAUSE_LOOP_SIZE && remark->hotness_source == HOTNESS_RECORDED)
+        return false;
+    // GCC gives up on many loops without a reason that a programmer could remove.
+    if (!loop->causes &&
+        remark_topic_is_gccs(work->triage->table, remark_topic_of(work->triage->table, remark)))
+        return false;
+    if (loop->cause == CAUSE_LOOP_CALL && loop->clues & CLUE_LIBRARY_CALL)
+        return false;
+    bool librarys_loop =
+        remark_is_located(remark) && !ownership_owns_place(work->triage->ownership, remark->place);
+    // A call in a library's loop may be in the project's lambda.
+    return !librarys_loop || is_mended_by_flag(loop->cause) || loop->cause == CAUSE_LOOP_CALL;
+}
+
 static void judge_loop(const struct loop_triage *work, struct loop *loop)
 {
     const struct remark *remark = remark_of(work, loop);
-    uint64_t causes = root_causes(loop->causes);
+    uint64_t causes = causes_of(work, loop);
     loop->cause = causes ? (enum cause_id)__builtin_ctzll(causes) : CAUSE_LOOP_OTHER;
     loop->reason = loop->row;
-    loop->fate = remark->place.line && spot_has(loop->spot, ROLE_LOOP_DONE)
+    loop->fate = remark->place.line && triage_always_done(work->triage, loop->spot, ROLE_LOOP_DONE)
                      ? FATE_MADE_GOOD
                      : triage_fate_by_function(work->triage, remark);
     // Mending one of several obstacles gains nothing, so such a loop is no quick win.
-    bool hopeless = causes & (causes - 1) || spot_has(loop->spot, ROLE_LOOP_LEFT_SCALAR);
+    bool hopeless = causes & (causes - 1) || spot_has(loop->spot, ROLE_LOOP_LEFT_SCALAR) ||
+                    !advice_fits(work, loop);
     if (loop->fate == FATE_REPORTED && hopeless && !spot_has(loop->spot, ROLE_LOOP_REQUESTED))
         loop->fate = FATE_NOTHING_TO_DO;
 }
@@ -166,7 +235,11 @@ static void settle_rows(struct loop_triage *work, const struct loop *part)
         if (!role_is_about_loop(rule->role))
             continue;
         triage_settle(work->triage, row, loop ? loop->fate : FATE_BOOKKEEPING);
-        if (loop && rule->cause == loop->cause && (part != loop || loop->reason == loop->row))
+        enum cause_id cause =
+            loop && loop->cause == CAUSE_LOOP_SENTINEL && rule->clues & CLUE_ONE_UNCOUNTED_EXIT
+                ? loop->cause
+                : rule->cause;
+        if (loop && cause == loop->cause && (part != loop || loop->reason == loop->row))
             loop->reason = row;
     }
 }
@@ -181,7 +254,26 @@ static void report_loop(struct triage *triage, const struct loop *loop)
     struct call_place calls;
     if (triage_call_place(triage, reason->place, &calls))
         miss.callee = calls.callee;
-    array_push(&triage->misses, miss);
+    if (loop->cause == CAUSE_LOOP_CALL)
+        miss.subject = miss.callee.name.data ? miss.callee.key
+                                             : remark_place_key(triage->table, reason->place);
+    miss.holder = holder_of_loop(triage, loop->row);
+    if (miss.vague && reason->place.line &&
+        ownership_owns_place(triage->ownership, reason->place)) {
+        miss.holder = holder_of_loop(triage, loop->reason);
+        miss.place = reason->place;
+        miss.vague = false;
+    }
+    triage_report(triage, miss, loop->spot, ROLE_LOOP_DONE);
+}
+
+// An array has no known bounds while the loop reloads its address, and that load is a finding.
+static bool follows_from_load(const struct loop_triage *work, const struct loop *loop)
+{
+    const struct remark *reason = &work->triage->table->rows.items[loop->reason];
+    uint32_t function = namesake_name(work->triage->table, reason->function), id;
+    return loop->cause == CAUSE_LOOP_ALIASING && reason->place.line &&
+           id_map_find(&work->stuck_loads, sort_pair(function, reason->place.line), &id);
 }
 
 static void triage_function(struct loop_triage *work, uint32_t first, uint32_t end)
@@ -195,7 +287,8 @@ static void triage_function(struct loop_triage *work, uint32_t first, uint32_t e
     for (uint32_t i = first; i < end; i++)
         settle_rows(work, &loops[i]);
     for (uint32_t i = first; i < end; i++)
-        if (loops[i].joined == i && loops[i].fate == FATE_REPORTED)
+        if (loops[i].joined == i && loops[i].fate == FATE_REPORTED &&
+            !follows_from_load(work, &loops[i]))
             report_loop(work->triage, &loops[i]);
 }
 
@@ -208,7 +301,7 @@ void triage_loops(struct triage *triage)
 {
     struct loop_triage work = {.triage = triage};
     collect_loops(&work);
-    work.homes = triage_first_lines(triage, &work.home_count);
+    find_stuck_loads(&work);
     for (uint32_t first = 0, end = 0; first < work.loops.count; first = end) {
         uint32_t function = name_of(&work, first);
         while (end < work.loops.count && name_of(&work, end) == function)
@@ -216,5 +309,5 @@ void triage_loops(struct triage *triage)
         triage_function(&work, first, end);
     }
     array_free(&work.loops);
-    free(work.homes);
+    id_map_free(&work.stuck_loads);
 }

@@ -1,6 +1,6 @@
 // Registers spilled to the stack. A function's remark includes its loops, and a loop's its inner
 // loops, so each function makes one miss: at its hottest loop with spills, if it has one.
-#include "coordinator/analysis/findings/triage.h"
+#include "coordinator/analysis/findings/holders.h"
 
 // A few spills cost no more than saving registers does in any function.
 enum { FEW_WRITTEN = 3, FEW_RUN = 8 };
@@ -98,6 +98,10 @@ static void report_spiller(struct triage *triage, const struct spiller *spiller)
     bool in_loop = spiller->loop != TRIAGE_NONE;
     struct miss miss =
         triage_miss_at(triage, in_loop ? spiller->loop : spiller->whole, CAUSE_SPILLS, in_loop);
+    if (in_loop) {
+        miss.holder = holder_of_loop(triage, miss.row);
+        miss.subject = miss.holder.key;
+    }
     // A hot loop may spill only on its rare paths.
     uint64_t calls = spiller->whole == TRIAGE_NONE ? 0 : triage_hotness(triage, spiller->whole);
     if (in_loop && calls)

@@ -118,8 +118,8 @@ static const struct cause causes[CAUSE_COUNT] = {
         "Loop is optimized for size",
         "Optimizing for size keeps {n} loop{s} scalar",
         "The vector loop needs run-time checks or a scalar tail, and those are not added to code "
-        "that is optimized for size.",
-        "Move the loop to a file that is compiled with `-O2`."},
+        "that is optimized for size, nor to a loop that is known to turn only a few times.",
+        "If the file is compiled for size, move the loop to one that is compiled with `-O2`."},
     [CAUSE_LOOP_VOLATILE] = {
         "loop-volatile", AREA_SPEED, GROUP_ALL,
         "Loop has a volatile or atomic access",
@@ -127,9 +127,9 @@ static const struct cause causes[CAUSE_COUNT] = {
         "Each such access must happen by itself, and in order.",
         "If one read is enough, read the value into a local variable before the loop."},
     [CAUSE_LOOP_CALL] = {
-        "loop-call", AREA_SPEED, GROUP_ALL,
+        "loop-call", AREA_SPEED, GROUP_BY_CALLEE,
         "Loop calls a function",
-        "A function call keeps {n} loop{s} scalar",
+        "{call} keeps {n} loop{s} scalar",
         "A call that is not inlined handles one element at a time.",
         "Let the callee be inlined, by defining it `static inline` where the loop can see it, or "
         "move the call out of the loop."},
@@ -153,9 +153,16 @@ static const struct cause causes[CAUSE_COUNT] = {
         "loop-exit", AREA_SPEED, GROUP_ALL,
         "Loop's trip count is unknown",
         "An unknown trip count keeps {n} loop{s} scalar",
-        "The loop leaves early, or its bound is in memory that the loop might change.",
-        "Copy the bound into a local variable before the loop. Where a short search may run to "
-        "its end, collect the result in a flag and do not leave early."},
+        "The loop leaves early, or its end depends on memory that it reads as it goes.",
+        "If the bound is in memory, copy it into a local variable before the loop. If a short "
+        "search leaves early, collect the result in a flag and let it run to its end. If there is "
+        "no bound, work out the count first."},
+    [CAUSE_LOOP_SENTINEL] = {
+        "loop-sentinel", AREA_SPEED, GROUP_ALL,
+        "Loop has no bound",
+        "The lack of a bound keeps {n} loop{s} scalar",
+        "The loop ends on a value that it reads or computes as it goes, such as a string's NUL.",
+        "Work out the count before the loop, for a string with `strlen`, and count up to that."},
     [CAUSE_LOOP_BRANCHES] = {
         "loop-branches", AREA_SPEED, GROUP_ALL,
         "Loop's body branches",

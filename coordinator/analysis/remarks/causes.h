@@ -1,6 +1,8 @@
 // Why things go wrong, and what to do about each. In all texts, `backquotes` mark code.
 #pragma once
 
+#include <stdbool.h>
+
 // Where two findings weigh the same, the earlier cause comes first.
 enum cause_id {
     CAUSE_NONE,
@@ -27,6 +29,7 @@ enum cause_id {
     CAUSE_LOOP_DEPENDENCE,
     CAUSE_LOOP_NOT_PROFITABLE,
     CAUSE_LOOP_EXIT,
+    CAUSE_LOOP_SENTINEL,
     CAUSE_LOOP_BRANCHES,
     CAUSE_LOOP_CARRIED_VALUE,
     CAUSE_INLINE_TOO_COSTLY,
@@ -77,5 +80,10 @@ struct cause {
 };
 
 const struct cause *cause_of(enum cause_id id);
+
+static inline bool cause_is_load(enum cause_id id)
+{
+    return id >= CAUSE_LOAD_IN_LOOP && id <= CAUSE_LOAD_AFTER_STORE;
+}
 
 const char *area_name(enum area area);

@@ -43,6 +43,15 @@ enum outcome {
     OUTCOME_NONE,
 };
 
+// What tells apart loops that have one cause.
+enum loop_clue {
+    CLUE_LEAVES_EARLY = 1,
+    CLUE_NO_COUNT = 2,           // of any of its exits
+    CLUE_ONE_UNCOUNTED_EXIT = 4, // and no other
+    CLUE_BOUND_IN_MEMORY = 8,
+    CLUE_LIBRARY_CALL = 16, // no rule gives this one: triage finds it
+};
+
 struct remark_rule {
     uint32_t kinds;   // a bit for each remark_kind
     uint32_t jobs;    // likewise
@@ -51,6 +60,7 @@ struct remark_rule {
     enum role role;
     enum cause_id cause; // CAUSE_NONE if nothing can be done about it
     enum outcome outcome;
+    unsigned clues;
 };
 
 extern const struct remark_rule remark_rules[];

@@ -139,6 +139,9 @@ void finding_add_detail(struct buffer *out, const struct report *report,
     struct bytes start = utf8_prefix(text, LONGEST_DETAIL);
     buffer_add(out, start);
     buffer_add_text(out, start.size < text.size ? "..." : "");
+    if (place->reason->compiles)
+        buffer_printf(out, " (in %u of the %u compiles of this function)",
+                      (unsigned)place->reason->compiles_missed, (unsigned)place->reason->compiles);
     buffer_free(&message);
 }
 
