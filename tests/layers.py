@@ -9,7 +9,8 @@ ROOT = Path(__file__).resolve().parents[1]
 # A folder may include itself and those before it.
 COORDINATOR = """console names sources print merge farm
     analysis/enrich analysis/remarks analysis/profile analysis/compile analysis/findings
-    analysis/diff analysis/trials report/views report/findings report/diff report site llvm build cli""".split()
+    analysis/diff analysis/trials report/views report/findings report/diff report site llvm
+    build editor cli""".split()
 
 # The first pattern that a file's path starts with says what the file may include.
 LAYERS = [

@@ -20,6 +20,11 @@ bool stream_open(struct stream *stream, int fd, uint64_t size, struct error *err
     return true;
 }
 
+struct stream stream_over(struct bytes text)
+{
+    return (struct stream){.fd = -1, .size = text.size, .packed = text};
+}
+
 void stream_close(struct stream *stream)
 {
     decompressor_free(stream->decompressor);
@@ -30,7 +35,11 @@ void stream_close(struct stream *stream)
 static bool read_stored(struct stream *stream, size_t room, struct buffer *out, struct error *err)
 {
     size_t size = number_min(room, stream->size - stream->offset);
-    if (!size || !file_read_at(stream->fd, stream->offset, buffer_reserve(out, size), size, err))
+    if (!size)
+        return false;
+    if (stream->fd < 0)
+        memcpy(buffer_reserve(out, size), stream->packed.data + stream->offset, size);
+    else if (!file_read_at(stream->fd, stream->offset, buffer_reserve(out, size), size, err))
         return false;
     stream->offset += size;
     out->size += size;

@@ -4,7 +4,7 @@
 #include "proto/base/compression.h"
 
 struct stream {
-    int fd;                            // borrowed
+    int fd;                            // borrowed; -1 if all is in `packed`
     uint64_t offset, size;             // in the file as stored
     struct decompressor *decompressor; // NULL for a plain file
     struct buffer block;
@@ -16,6 +16,9 @@ struct stream {
 // Call stream_close even if this fails.
 bool stream_open(struct stream *stream, int fd, uint64_t size, struct error *err);
 void stream_close(struct stream *stream);
+
+// Over plain text in memory, which it borrows. It needs no closing.
+struct stream stream_over(struct bytes text);
 
 // Appends between 1 and `room` bytes to `out`. False at the end, and on an error, which sets `err`.
 bool stream_read(struct stream *stream, size_t room, struct buffer *out, struct error *err);
