@@ -31,7 +31,7 @@ static bool place_in(struct placed_edit *placed, const struct text *text, size_t
 {
     if (!trial_edit_fits(placed->edit, text, line))
         return false;
-    placed->range = (struct range){{line, 0}, text_position(text, line, SIZE_MAX, encoding)};
+    placed->range = (struct range){{line, 0}, text_position(text, line, LINE_END, encoding)};
     placed->text = with_line_ends(placed->edit->new, text_line_end(text), arena);
     return true;
 }

@@ -5,6 +5,8 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
+#include <inttypes.h>
+
 enum { HOT_ONE_IN = 20 }; // of the hotness of the build's hottest remark
 
 struct hinting {
@@ -14,6 +16,10 @@ struct hinting {
     uint64_t hottest;
     uint32_t callee_key, width_key; // strings, if the table has them
     struct json_writer *json;
+};
+
+struct hint {
+    struct buffer label, tooltip;
 };
 
 // Some rows of one line.
@@ -40,29 +46,38 @@ static void tally_free(struct tally *tally)
     id_map_free(&tally->all);
 }
 
-static void add_hint(const struct hinting *hinting, size_t line, size_t byte, const char *label,
-                     const char *tooltip)
+// Starts a part of the hint. Some editors would run two hints at one place together.
+static void hint_extend(struct hint *hint)
 {
-    struct json_writer *json = hinting->json;
-    json_begin_object(json, NULL);
-    position_write(json, "position", text_position(hinting->text, line, byte, hinting->encoding));
-    json_text(json, "label", label);
-    json_text(json, "tooltip", tooltip);
-    json_bool(json, byte == SIZE_MAX ? "paddingLeft" : "paddingRight", true);
-    json_end_object(json);
+    buffer_add_text(&hint->label, hint->label.size ? ", " : "");
+    buffer_add_text(&hint->tooltip, hint->tooltip.size ? "; " : "");
 }
 
-static void add_tally(const struct hinting *hinting, size_t line, size_t byte,
-                      const struct tally *tally, const char *done)
+static void hint_add_tally(struct hint *hint, const struct tally *tally, const char *done)
 {
     size_t count = tally->done.keys.count, all = tally->all.keys.count;
     if (!count)
         return;
-    char *label = memory_printf("%s%s", count < all ? "partly " : "", done);
-    char *tooltip = memory_printf("%zu of %zu times that this was compiled", count, all);
-    add_hint(hinting, line, byte, label, tooltip);
-    free(label);
-    free(tooltip);
+    hint_extend(hint);
+    buffer_printf(&hint->label, "%s%s", count < all ? "partly " : "", done);
+    buffer_printf(&hint->tooltip, "%s %zu of the %zu times that it was compiled", done, count, all);
+}
+
+// Writes the hint, unless it is empty, and frees it.
+static void hint_finish(struct hint *hint, const struct hinting *hinting, size_t line, size_t byte)
+{
+    struct json_writer *json = hinting->json;
+    if (hint->label.size) {
+        json_begin_object(json, NULL);
+        position_write(json, "position",
+                       text_position(hinting->text, line, byte, hinting->encoding));
+        json_bytes(json, "label", buffer_bytes(&hint->label));
+        json_bytes(json, "tooltip", buffer_bytes(&hint->tooltip));
+        json_bool(json, byte == LINE_END ? "paddingLeft" : "paddingRight", true);
+        json_end_object(json);
+    }
+    buffer_free(&hint->label);
+    buffer_free(&hint->tooltip);
 }
 
 static uint32_t callee_of(const struct hinting *hinting, const struct remark *row)
@@ -90,8 +105,10 @@ static void hint_call(const struct hinting *hinting, size_t line, struct rows ro
                       role == ROLE_CALL_INLINED);
     }
     struct remark_place place = rows.items[0]->place;
-    add_tally(hinting, line, text_column_byte(hinting->compiled, place.line - 1, place.column),
-              &calls, "inlined");
+    struct hint hint = {0};
+    hint_add_tally(&hint, &calls, "inlined");
+    hint_finish(&hint, hinting, line,
+                text_column_byte(hinting->compiled, place.line - 1, place.column));
     id_map_free(&inlined);
     tally_free(&calls);
 }
@@ -115,7 +132,7 @@ static bool says_vectorized(const struct file_remarks *remarks, const struct rem
            file_remarks_rule(remarks, row)->role == ROLE_LOOP_DONE;
 }
 
-static void hint_vectorized(const struct hinting *hinting, size_t line, struct rows rows)
+static void add_vectorized(struct hint *hint, const struct hinting *hinting, struct rows rows)
 {
     const struct remark_table *table = hinting->remarks->table;
     struct tally loops = {0};
@@ -129,36 +146,39 @@ static void hint_vectorized(const struct hinting *hinting, size_t line, struct r
         if (done && factor && bytes_to_uint(remark_string(table, factor->value), &width))
             widest = number_max(widest, width);
     }
-    struct buffer label = {0};
-    buffer_add_text(&label, widest ? "vectorized ×" : "vectorized");
+    hint_add_tally(hint, &loops, "vectorized");
     if (widest)
-        buffer_add_decimal(&label, widest);
-    add_tally(hinting, line, SIZE_MAX, &loops, buffer_text(&label));
-    buffer_free(&label);
+        buffer_printf(&hint->label, " ×%" PRIu64, widest);
     tally_free(&loops);
 }
 
-static void hint_hot(const struct hinting *hinting, size_t line, struct rows rows)
+static void add_hot(struct hint *hint, const struct hinting *hinting, struct rows rows)
 {
     uint64_t hotness = 0;
     for (size_t i = 0; i < rows.count; i++)
         hotness = number_max(hotness, rows.items[i]->hotness);
     if (!hotness || hotness < number_divide_up(hinting->hottest, HOT_ONE_IN))
         return;
-    struct buffer label = {0}, tooltip = {0};
-    buffer_printf(&label, "hot %.0f%%",
+    hint_extend(hint);
+    buffer_printf(&hint->label, "hot %.0f%%",
                   100 * (double)hotness / (double)number_max(hotness, hinting->hottest));
-    buffer_add_text(&tooltip, "hotness ");
-    format_number(&tooltip, COLUMN_COUNT, hotness);
-    buffer_add_text(&tooltip, "; the build's hottest remark has ");
-    format_number(&tooltip, COLUMN_COUNT, hinting->hottest);
-    add_hint(hinting, line, SIZE_MAX, buffer_text(&label), buffer_text(&tooltip));
-    buffer_free(&label);
-    buffer_free(&tooltip);
+    buffer_add_text(&hint->tooltip, "hotness ");
+    format_number(&hint->tooltip, COLUMN_COUNT, hotness);
+    buffer_add_text(&hint->tooltip, ", where the build's hottest remark has ");
+    format_number(&hint->tooltip, COLUMN_COUNT, hinting->hottest);
 }
 
-static void (*const hinters[HINT_KIND_COUNT])(const struct hinting *, size_t, struct rows) = {
-    [HINT_INLINED] = hint_inlined, [HINT_VECTORIZED] = hint_vectorized, [HINT_HOT] = hint_hot};
+static void hint_line(const struct hinting *hinting, unsigned kinds, size_t line, struct rows rows)
+{
+    struct hint at_end = {0};
+    if (kinds >> HINT_INLINED & 1)
+        hint_inlined(hinting, line, rows);
+    if (kinds >> HINT_VECTORIZED & 1)
+        add_vectorized(&at_end, hinting, rows);
+    if (kinds >> HINT_HOT & 1)
+        add_hot(&at_end, hinting, rows);
+    hint_finish(&at_end, hinting, line, LINE_END);
+}
 
 static uint32_t string_called(const struct remark_table *table, struct bytes text)
 {
@@ -186,10 +206,8 @@ static void add_hints(const struct document_request *request, const struct file_
         if (line == NO_LINE || line < range.start.line || line > range.end.line ||
             (line == range.end.line && line > range.start.line && !range.end.character))
             continue;
-        for (enum hint_kind kind = 0; kind < HINT_KIND_COUNT; kind++)
-            if (workspace->settings->hints >> kind & 1)
-                hinters[kind](&hinting, line,
-                              (struct rows){remarks->rows.items + first, end - first});
+        hint_line(&hinting, workspace->settings->hints, line,
+                  (struct rows){remarks->rows.items + first, end - first});
     }
 }
 

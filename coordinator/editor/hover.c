@@ -16,6 +16,11 @@ static unsigned rank_of_kind(uint32_t kind)
     return remark_kind_is_miss(kind) ? 0 : kind == REMARK_PASSED ? 2 : 1;
 }
 
+static bool is_elsewhere(struct remark_place place, struct remark_place own)
+{
+    return place.file != REMARK_NO_FILE && place.line && memcmp(&place, &own, sizeof place) != 0;
+}
+
 static void add_message(struct buffer *out, const struct file_remarks *remarks,
                         const struct remark *row)
 {
@@ -30,7 +35,7 @@ static void add_message(struct buffer *out, const struct file_remarks *remarks,
         }
         utf8_add_printable(&text, remark_string(table, argument->value));
         // Such as the store that a load was clobbered by.
-        if (argument->place.file != REMARK_NO_FILE && argument->place.line) {
+        if (is_elsewhere(argument->place, row->place)) {
             buffer_add_text(&text, " (");
             finding_add_location(&text, path_name(remark_string(table, argument->place.file)),
                                  argument->place.line);

@@ -12,7 +12,8 @@ static void add_path(struct served_report *report, struct bytes path, struct byt
     if (!path.size)
         return;
     interner_add(&report->paths, path);
-    file_names_add(&report->spellings, spelled);
+    if (!bytes_equal(path, spelled))
+        file_names_add(&report->spellings, spelled);
 }
 
 static void read_guide(struct served_report *report, size_t part)

@@ -38,7 +38,9 @@ struct bytes text_line_end(const struct text *text);
 size_t text_offset(const struct text *text, struct position position, enum encoding encoding);
 size_t text_line_at(const struct text *text, size_t offset);
 
-// The position of a byte of a line.
+#define LINE_END SIZE_MAX
+
+// The position of a byte of a line, or of its LINE_END.
 struct position text_position(const struct text *text, size_t line, size_t byte,
                               enum encoding encoding);
 

@@ -193,7 +193,7 @@ class Showing(Project):
                           line=line, function=function, callee="callee", hotness=hotness)
 
         def loop(kind, name, function):
-            return remark(kind, "loop-vectorize", name, "src/a.c", 6, function, hotness=0)
+            return remark(kind, "loop-vectorize", name, "src/a.c", 6, function, hotness=300)
 
         self.write("build/a.opt.yaml", "".join([
             call(1, "Inlined"), call(1, "TooCostly", "g"),
@@ -208,11 +208,11 @@ class Showing(Project):
         editor.open(self.source)
         self.assertEqual(editor.hints(self.source), [
             (0, 2, "partly inlined"), (1, 2, "inlined"), hot,
-            (5, len(LINES[5]), "partly vectorized")])
+            (5, len(LINES[5]), "partly vectorized, hot 30%")])
         self.assertEqual(editor.hints(self.source, 2, 5), [hot])
         editor = self.editor("--hints=hot")
         editor.open(self.source)
-        self.assertEqual(editor.hints(self.source), [hot])
+        self.assertEqual(editor.hints(self.source), [hot, (5, len(LINES[5]), "hot 30%")])
 
 
 class Editing(Project):
@@ -338,6 +338,17 @@ class Paths(Project):
         (clone / "src/a.c").write_text("\n" + SOURCE)
         editor = self.editor(self.dir / "optmill-report", root=clone)
         self.assertEqual(lines_of(editor.open(clone / "src/a.c")), [SUM_LOOP + 1])
+
+    def test_crates_whose_files_have_one_name(self):
+        shutil.copytree(DATA / "crates", self.dir / "crates")
+        self.analyze("crates/built", "--format=json")
+        editor = self.editor(self.dir / "out", root=self.dir / "crates/app")
+        path = self.dir / "crates/app/src/lib.rs"
+        editor.open(path)
+        self.assertEqual(
+            [line + 1 for line in range(len(path.read_text().splitlines()))
+             for _ in range((editor.hover(path, line) or "").count("\n  ["))],
+            [row["line"] for row in self.query("out") if row["file"] == "src/lib.rs"])
 
     def test_a_document_that_is_no_file(self):
         self.report()
