@@ -25,6 +25,7 @@ static const struct fuzz_target targets[] = {
     {.name = "cache-entry", fuzz_cache_entry},
     {.name = "config", fuzz_config},
     {.name = "symbol", fuzz_symbol},
+    {.name = "editor", fuzz_editor},
 };
 
 const struct fuzz_target *fuzz_target_at(size_t index)

@@ -44,6 +44,9 @@ void fuzz_partition(const struct fuzz_case *given);
 void fuzz_config(const struct fuzz_case *given);
 void fuzz_symbol(const struct fuzz_case *given);
 
+// editor.c
+void fuzz_editor(const struct fuzz_case *given);
+
 // Merges a task's result. False, with `err` set, if any of it is refused.
 bool fuzz_merge_result(struct table_set *merged, struct bytes result, const struct input *inputs,
                        size_t count, struct error *err);
