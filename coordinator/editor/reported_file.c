@@ -45,8 +45,8 @@ static enum likeness likeness_of(struct seeking *seeking, struct bytes name)
         return SAME;
     const struct fact *fact = recorded_source(seeking->report, name);
     struct git_file file;
-    bool in_git = fact && seeking->in_repository && git_file_parse(fact->text, &file);
-    if (in_git && (seeking->in_workspace || !seeking->report->root) &&
+    if (fact && seeking->in_repository && git_file_parse(fact->text, &file) &&
+        (seeking->in_workspace || !seeking->report->root) &&
         bytes_equal(file.path, bytes_of(seeking->in_repository)))
         return SAME;
     bool may_be = may_have_moved(seeking, name);
@@ -59,7 +59,7 @@ static enum likeness likeness_of(struct seeking *seeking, struct bytes name)
         return SAME;
     bool is_other =
         place && !bytes_equal(buffer_bytes(&seeking->other), buffer_bytes(&seeking->own));
-    return may_be && !in_git && !is_other ? MAY_BE_SAME : UNLIKE;
+    return may_be && !is_other ? MAY_BE_SAME : UNLIKE;
 }
 
 static size_t shared_ending(struct bytes a, struct bytes b)

@@ -339,6 +339,12 @@ class Paths(Project):
         editor = self.editor(self.dir / "optmill-report", root=clone)
         self.assertEqual(lines_of(editor.open(clone / "src/a.c")), [SUM_LOOP + 1])
 
+    def test_a_build_of_a_copy_inside_the_checkout(self):
+        self.commit()
+        self.write("build/a.opt.yaml", remark(file=self.write("build/tree/src/a.c", SOURCE)))
+        self.report()
+        self.assertEqual(self.shown(self.editor(), self.source), ["not"])
+
     def test_crates_whose_files_have_one_name(self):
         shutil.copytree(DATA / "crates", self.dir / "crates")
         self.analyze("crates/built", "--format=json")
