@@ -12,7 +12,7 @@
 #include "proto/base/clock.h"
 #include "proto/base/number.h"
 
-enum { USUAL_TOP = 10, USUAL_BUDGET_SECONDS = 240 };
+enum { USUAL_BUDGET_SECONDS = 240 };
 // A build counts as hung after so many times the original's, and so long more.
 enum { SLOWEST_BUILD = 20, SPARE_BUILD_US = 120 * 1000 * 1000 };
 
@@ -29,7 +29,8 @@ struct try_settings {
 
 static const struct option options[] = {
     {"output", 'o', OPTION_TEXT, FIELD(output), "DIR", "where to write (default: optmill-try)"},
-    {"top", 0, OPTION_NUMBER, FIELD(top), "N", "try the first N findings (default: 10)"},
+    {"top", 0, OPTION_NUMBER, FIELD(top), "N",
+     "try the first N findings (default: 10, and every flag that a later one calls for)"},
     {"budget", 0, OPTION_NUMBER, FIELD(budget), "SECONDS",
      "the time for all timed runs, builds apart (default: 240)"},
     {"check", 0, OPTION_TEXT, FIELD(race.check), "COMMAND",
@@ -248,8 +249,7 @@ static bool prepare(struct trying *work)
     bool ok = analyse(&analysed, work, &collection->steps,
                       collection_inputs(collection, &settings->analysis));
     if (ok)
-        trials_plan(&work->trials, &analysed.report, &collection->steps,
-                    settings->top.given ? settings->top.value : USUAL_TOP);
+        trials_plan(&work->trials, &analysed.report, &collection->steps, settings->top);
     analysed_free(&analysed);
     return ok;
 }

@@ -6,7 +6,7 @@
 
 // An edit where its line is now.
 struct placed_edit {
-    const struct trial_edit *edit;
+    const struct offer_edit *edit;
     const struct document *document; // NULL if the file is not open
     struct range range;
     struct bytes text; // with the file's own line ends
@@ -29,7 +29,7 @@ static struct bytes with_line_ends(struct bytes text, struct bytes line_end, str
 static bool place_in(struct placed_edit *placed, const struct text *text, size_t line,
                      enum encoding encoding, struct arena *arena)
 {
-    if (!trial_edit_fits(placed->edit, text, line))
+    if (!offer_edit_fits(placed->edit, text, line))
         return false;
     placed->range = (struct range){{line, 0}, text_position(text, line, LINE_END, encoding)};
     placed->text = with_line_ends(placed->edit->new, text_line_end(text), arena);
@@ -37,7 +37,7 @@ static bool place_in(struct placed_edit *placed, const struct text *text, size_t
 }
 
 static bool place(struct placed_edit *placed, const struct document_request *request,
-                  const struct trial_edit *edit, struct arena *arena)
+                  const struct offer_edit *edit, struct arena *arena)
 {
     enum encoding encoding = request->workspace->client.encoding;
     const struct document *document = document_is_at(request->document, edit->path)
@@ -65,7 +65,7 @@ static bool is_within(const struct document *document, const char *path, size_t 
            line <= range.end.line;
 }
 
-static bool is_offered_at(const struct trial *trial, const struct document *document,
+static bool is_offered_at(const struct offer *trial, const struct document *document,
                           struct range range)
 {
     for (size_t i = 0; i < trial->edit_count; i++)
@@ -122,7 +122,7 @@ static void add_files(struct json_writer *json, const struct placed_edit *edits,
     }
 }
 
-static void add_action(const struct document_request *request, const struct trial *trial,
+static void add_action(const struct document_request *request, const struct offer *trial,
                        struct arena *arena)
 {
     struct placed_edit *edits = arena_alloc(arena, trial->edit_count, sizeof *edits);
@@ -154,7 +154,7 @@ bool actions_answer(const struct document_request *request, struct error *err)
         return false;
     bool wanted = !json_items_at(request->params, "context.only") ||
                   json_lists_at(request->params, "context.only", "quickfix");
-    const struct trials *trials = &request->workspace->trials;
+    const struct offers *trials = &request->workspace->trials;
     struct arena arena = {0};
     json_begin_array(request->json, "result");
     for (size_t i = 0; wanted && i < trials->faster.count; i++)

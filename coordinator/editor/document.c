@@ -47,20 +47,20 @@ void document_tie_to_report(struct document *document, const struct served_repor
 }
 
 // How many of the trials' edits are to this file; and if `text` is given, fit it as it is.
-static size_t count_edits(const struct document *document, const struct trials *trials,
+static size_t count_edits(const struct document *document, const struct offers *trials,
                           const struct text *text)
 {
     size_t count = 0;
     for (size_t i = 0; i < trials->faster.count; i++)
         for (size_t j = 0; j < trials->faster.items[i].edit_count; j++) {
-            const struct trial_edit *edit = &trials->faster.items[i].edits[j];
+            const struct offer_edit *edit = &trials->faster.items[i].edits[j];
             count += document_is_at(document, edit->path) &&
-                     (!text || trial_edit_fits(edit, text, edit->line));
+                     (!text || offer_edit_fits(edit, text, edit->line));
         }
     return count;
 }
 
-static bool is_tried(const struct document *document, const struct trials *trials)
+static bool is_tried(const struct document *document, const struct offers *trials)
 {
     for (size_t i = 0; i < trials->faster.count; i++)
         if (document_is_at(document, trials->faster.items[i].path))
@@ -69,7 +69,7 @@ static bool is_tried(const struct document *document, const struct trials *trial
 }
 
 // Nothing records the text that the trials ran on, so it is the one that their edits fit best.
-void document_tie_to_trials(struct document *document, const struct trials *trials)
+void document_tie_to_trials(struct document *document, const struct offers *trials)
 {
     struct line_map *map = &document->maps[SINCE_TRIALS];
     if (!is_tried(document, trials)) {

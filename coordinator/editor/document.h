@@ -3,7 +3,7 @@
 
 #include "coordinator/editor/file_remarks.h"
 #include "coordinator/editor/line_map.h"
-#include "coordinator/editor/trials.h"
+#include "coordinator/editor/offers.h"
 
 enum { SINCE_REPORT, SINCE_TRIALS, LINE_MAP_COUNT };
 
@@ -27,7 +27,7 @@ void document_free(struct document *document);
 
 // `report` may be NULL. Tie it to the trials after each time that it is tied to a report.
 void document_tie_to_report(struct document *document, const struct served_report *report);
-void document_tie_to_trials(struct document *document, const struct trials *trials);
+void document_tie_to_trials(struct document *document, const struct offers *trials);
 
 void document_drop_remarks(struct document *document);
 

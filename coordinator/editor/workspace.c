@@ -37,7 +37,7 @@ void workspace_free(struct workspace *workspace)
         document_free(workspace->documents.items[i]);
     array_free(&workspace->documents);
     served_report_close(workspace->report);
-    trials_free(&workspace->trials);
+    offers_free(&workspace->trials);
     buffer_free(&workspace->client.output);
     arena_free(&workspace->arena);
 }
@@ -128,8 +128,8 @@ static void read_report(struct workspace *workspace, const char *snapshot, const
 static void read_trials(struct workspace *workspace, const char *path)
 {
     struct error err = {0};
-    trials_free(&workspace->trials);
-    if (access(path, F_OK) == 0 && !trials_load(&workspace->trials, path, workspace->root, &err))
+    offers_free(&workspace->trials);
+    if (access(path, F_OK) == 0 && !offers_load(&workspace->trials, path, workspace->root, &err))
         warn_about(workspace, path, &err);
 }
 

@@ -23,7 +23,7 @@ struct workspace {
     const char *root; // the editor's folder, or NULL
     const char *report_path, *trials_path;
     struct served_report *report; // NULL while there is none
-    struct trials trials;
+    struct offers trials;
     uint64_t report_stamp, trials_stamp; // of their files, when those were read
     bool told_of_damage;
     struct arena arena;

@@ -43,7 +43,7 @@ class Collecting(ProjectCase):
         self.assertEqual(self.files(), {"lib/sum.c", "main.c"})
         self.assertEqual(report["problems"], [])
         self.assertEqual([row["cause"] for row in report["findings"] if row["area"] == "setup"], [])
-        self.assertNotRegex(self.done.stderr, r"not found.*(sum|main)\.c")
+        self.assertNotIn("not found", self.done.stderr)
         for name, content in report_files(self.dir / "out").items():
             self.assertNotIn(b"optmill-build", content, name)
 

@@ -16,7 +16,7 @@ MAIN = """#include <stdio.h>
 int work(int);
 int main(int count, char **words) {
     int sum = 0;
-    for (int i = 0; i < 2000000; i++)
+    for (int i = 0; i < 200000; i++)
         sum += work(i + count) & 7;
     printf("%d\\n", sum);
 }
@@ -27,8 +27,8 @@ int work(int x) { return helper(x) ^ helper(x + 9); }"""
 FLOAT_SUM = """float values[64];
 int work(int x) {
     float sum = 0;
-    values[0] = 1e8f, values[x & 63 | 1] = 1, values[32] = -1e8f * (x & 1);
-    for (int i = 0; i < 64; i++)
+    values[0] = 1e8f, values[x & 31 | 1] = 1, values[32] = -1e8f;
+    for (int i = 0; i < 63 + (x & 1); i++)
         sum += values[i];
     return sum;
 }
@@ -81,7 +81,7 @@ class Verdicts(Trying):
         self.assertEqual((self.result["best"]["ratio"], self.patch()), (1, b""))
 
     def test_other_rounding_is_wrong_output_and_passes_a_check_only_on_request(self):
-        run = "./app; echo cost $((100 + $(objdump -d work.o | grep -cE 'addss|fadd.s')))"
+        run = "./app; objdump -d work.o | grep -qE 'addps|fadd.v' && echo cost 1 || echo cost 2"
         self.attempt(FLOAT_SUM, run, r"--metric=cost (\d+)")
         self.assertEqual(self.trial("reassociation")["verdict"], "wrong-output")
         for compiler, flags, added in (("clang-22", [], None), ("gcc", ["--risky"], b"associative")):

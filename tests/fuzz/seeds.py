@@ -38,6 +38,10 @@ for kind in line probe cs; do
     done
 done
 llvm-profdata-22 merge --sample --binary line.sample -o binary.sample
+for flags in "-g" "-z" "-e task-clock -c 9999999"; do
+    perf record -qN -e cpu-clock $flags -o "file$flags.perf" ./calls || true
+    perf record -qN -e cpu-clock $flags -o - ./calls > "pipe$flags.perf" || true
+done
 clang-22 -O2 -fpseudo-probe-for-profiling -fPIC -shared -s $DATA/probes/walk.cpp -o probes.so
 """
 
@@ -52,6 +56,7 @@ PATTERNS = {
     "probes": ["probes/*.o", "more/probes.so"],
     "sample-profile": ["more/*.sample", "profiles/cases/*.txt", "profiles/cases/*.ext"],
     "instr-profile": ["more/calls.prof*", "profiles/cases/*.prof*"],
+    "perf": ["more/*.perf"],
     "time-trace": ["more/*.json"],
     "stats-json": ["more/*.stats"],
     "stats-text": ["more/*.log"],

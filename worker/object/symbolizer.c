@@ -341,7 +341,8 @@ void symbolize(struct symbolizer *symbolizer, struct job *job, struct object_fil
     if (!object_file_has(file, ".debug_info") &&
         companion_find_debug_file(job, file, &separate, &(struct bytes){0}, &(struct error){0}))
         debug = &separate;
-    if (object_file_has(debug, ".debug_info") && !error_is_set(&damage))
+    if (!symbolizer->symbols_only && object_file_has(debug, ".debug_info") &&
+        !error_is_set(&damage))
         search_dwarf(&search, job, file, debug);
     search.err = err;
     find_symbols(&search, debug->elf.symbol_table ? &debug->elf : &file->elf);

@@ -31,6 +31,7 @@ struct code_place {
 // Zero all but the first.
 struct symbolizer {
     struct interner *strings; // whose first is the empty text
+    bool symbols_only;
     ARRAY(struct code_scope) scopes;
 };
 

@@ -66,6 +66,10 @@ static void look_up_file(struct perf_reading *reading, struct located *located,
     for (size_t i = 0; i < count; i++)
         places[i].offset = location_offset(&reading->stacks, order[i].id);
     struct error err = {0};
+    // `collect` reports on a checkout, which does not have the sources of the system's libraries.
+    located->symbolizer.symbols_only =
+        job->surroundings.checkout.size &&
+        (bytes_starts_with(shown, BYTES("/usr/")) || bytes_starts_with(shown, BYTES("/lib")));
     symbolize(&located->symbolizer, job, &file, places, count, &err);
     for (size_t i = 0; i < count; i++)
         located->places[order[i].id] = places[i];

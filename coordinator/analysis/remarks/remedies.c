@@ -59,6 +59,7 @@ static const struct remedies table[CAUSE_COUNT] = {
     [CAUSE_SPILLS] = {{&profile}, NULL},
     [CAUSE_LOOP_VOLATILE] = {{0}, "only a person knows whether one read is enough"},
     [CAUSE_LOOP_EXIT] = {{0}, "the loop's bound or its exit must be rewritten"},
+    [CAUSE_LOOP_SENTINEL] = {{0}, "the count must be worked out before the loop"},
     [CAUSE_LOOP_BRANCHES] = {{0}, "the loop's branches must be rewritten"},
     [CAUSE_LOOP_CARRIED_VALUE] = {{0}, "it takes another algorithm"},
     [CAUSE_INLINE_TARGET] = {{0}, "only a person knows which processors the caller must run on"},

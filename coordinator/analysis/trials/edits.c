@@ -162,7 +162,7 @@ static const char *drop_noinline(struct edits *edits, struct edit_target target,
     return any ? NULL : "the function's file does not mark it noinline";
 }
 
-// Each parameter of the form "TYPE *name".
+// Each parameter of the form "TYPE *name", also where it is declared after the brackets, as of old.
 static const char *restrict_parameters(struct edits *edits, const char *text,
                                        struct edit_target target, const char *name,
                                        struct arena *arena)
@@ -170,16 +170,20 @@ static const char *restrict_parameters(struct edits *edits, const char *text,
     size_t before = edits->count;
     const char *end = end_of(target.file->text);
     int depth = 0;
-    for (const char *at = name; at < end && !(*at == ')' && depth == 1); at++) {
+    for (const char *at = name; at < end && (depth || !strchr("{:", *at)); at++) {
+        const char *comment_end = bytes_starts_with(bytes_between(at, end), BYTES("/*"))
+                                      ? bytes_find(bytes_between(at, end), BYTES("*/"))
+                                      : NULL;
+        at = comment_end ? comment_end + 1 : at;
         depth += (*at == '(') - (*at == ')');
-        if (*at != '*' || depth != 1)
+        if (*at != '*' || depth > 1)
             continue;
         struct bytes rest = bytes_trim(bytes_between(at + 1, end));
         if (!rest.size || !is_word_byte(*rest.data))
             continue;
         struct bytes word = next_word(&rest);
         rest = bytes_trim(rest);
-        if (rest.size && strchr(",)", *rest.data))
+        if (rest.size && strchr(",);", *rest.data))
             add(edits, target.file, word.data, 0, arena_printf(arena, "%s ", text));
     }
     return edits->count > before ? NULL : "the function has no plain pointer parameter to mark";

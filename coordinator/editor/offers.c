@@ -1,4 +1,4 @@
-#include "coordinator/editor/trials.h"
+#include "coordinator/editor/offers.h"
 
 #include "coordinator/editor/file_uri.h"
 #include "proto/base/path.h"
@@ -17,11 +17,11 @@ static const char *path_in(const char *checkout, struct bytes name, struct arena
     return inside ? file_real_path(path_join(arena, bytes_of(checkout), name), arena) : NULL;
 }
 
-static bool read_edit(struct trial *trial, const struct json_node *given, const char *checkout,
+static bool read_edit(struct offer *trial, const struct json_node *given, const char *checkout,
                       struct arena *arena)
 {
     uint64_t line = json_count_at(given, "line");
-    struct trial_edit edit = {path_in(checkout, json_string_at(given, "file"), arena), line - 1,
+    struct offer_edit edit = {path_in(checkout, json_string_at(given, "file"), arena), line - 1,
                               json_string_at(given, "old"), json_string_at(given, "new")};
     if (!edit.path || !line || !json_is(json_at(given, "old"), JSON_STRING) ||
         !json_is(json_at(given, "new"), JSON_STRING))
@@ -67,7 +67,7 @@ static struct bytes title_of(const struct json_node *given, struct arena *arena)
     return copy;
 }
 
-static bool read_trial(struct trials *trials, const struct json_node *given, const char *checkout)
+static bool read_trial(struct offers *trials, const struct json_node *given, const char *checkout)
 {
     struct arena *arena = &trials->arena;
     const struct json_node *first = json_items_at(given, "edits");
@@ -76,7 +76,7 @@ static bool read_trial(struct trials *trials, const struct json_node *given, con
     size_t count = 0;
     for (const struct json_node *edit = first; edit; edit = edit->next)
         count++;
-    struct trial trial = {.title = title_of(given, arena),
+    struct offer trial = {.title = title_of(given, arena),
                           .edits = arena_alloc(arena, count, sizeof *trial.edits),
                           .line = json_count_at(given, "line") - 1};
     for (const struct json_node *edit = first; edit; edit = edit->next)
@@ -89,7 +89,7 @@ static bool read_trial(struct trials *trials, const struct json_node *given, con
     return true;
 }
 
-bool trials_load(struct trials *trials, const char *path, const char *root, struct error *err)
+bool offers_load(struct offers *trials, const char *path, const char *root, struct error *err)
 {
     const struct json_node *all = json_tree_load(path, &trials->arena, err);
     if (!all || json_count_at(all, "schema") != 1)
@@ -108,7 +108,7 @@ bool trials_load(struct trials *trials, const char *path, const char *root, stru
     return !error_is_set(err);
 }
 
-void trials_free(struct trials *trials)
+void offers_free(struct offers *trials)
 {
     array_free(&trials->faster);
     arena_free(&trials->arena);
@@ -122,7 +122,7 @@ static bool reads_from(const struct text *text, size_t line, struct bytes lines)
     return true;
 }
 
-bool trial_edit_fits(const struct trial_edit *edit, const struct text *text, size_t line)
+bool offer_edit_fits(const struct offer_edit *edit, const struct text *text, size_t line)
 {
     if (line >= text_line_count(text) || !bytes_equal(text_line(text, line), edit->old))
         return false;

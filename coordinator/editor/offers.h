@@ -5,29 +5,29 @@
 #include "coordinator/editor/text.h"
 
 // Replaces one whole line.
-struct trial_edit {
+struct offer_edit {
     const char *path; // absolute, and without links
     size_t line;      // from 0
     struct bytes old, new;
 };
 
-struct trial {
+struct offer {
     struct bytes title; // what is done, what it gained, and what to beware of
     const char *path;   // of the finding that it follows, or NULL
     size_t line;
-    struct trial_edit *edits; // at least one, and at most one for a line
+    struct offer_edit *edits; // at least one, and at most one for a line
     size_t edit_count;
 };
 
 // Zero-initialise it.
-struct trials {
-    ARRAY(struct trial) faster; // in the file's order
+struct offers {
+    ARRAY(struct offer) faster; // in the file's order
     struct arena arena;
 };
 
 // `root` stands for the checkout if that is not on this machine. It may be NULL.
-bool trials_load(struct trials *trials, const char *path, const char *root, struct error *err);
-void trials_free(struct trials *trials); // leaves it usable
+bool offers_load(struct offers *trials, const char *path, const char *root, struct error *err);
+void offers_free(struct offers *trials); // leaves it usable
 
 // Whether the edit can be made at this line: it reads `old`, and is no part of `new` already.
-bool trial_edit_fits(const struct trial_edit *edit, const struct text *text, size_t line);
+bool offer_edit_fits(const struct offer_edit *edit, const struct text *text, size_t line);
