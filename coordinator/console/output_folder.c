@@ -1,5 +1,6 @@
 #include "coordinator/console/output_folder.h"
 
+#include "coordinator/console/authorship.h"
 #include "coordinator/console/interrupt.h"
 #include "coordinator/console/manifest.h"
 #include "coordinator/console/messages.h"
@@ -13,6 +14,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { MOST_FILES_NAMED = 10 };
 
 struct output_folder {
     const char *path, *staging;
@@ -236,26 +239,37 @@ static void check_folders_are_writable(struct output_folder *folder)
     }
 }
 
-static void check_nothing_is_in_the_way(struct output_folder *folder)
+// False, after a complaint about each, if files of the user's would be replaced.
+static bool check_nothing_is_in_the_way(struct output_folder *folder,
+                                        const struct authorship *earlier)
 {
+    size_t foreign = 0;
     for (uint32_t i = 0; i < interner_count(&folder->written); i++) {
         const char *name = interner_get(&folder->written, i).data;
         struct stat status;
-        if (fstatat(folder->fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ? S_ISDIR(status.st_mode)
-                                                                         : errno == ENOTDIR) {
+        bool exists = fstatat(folder->fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+        if (exists ? S_ISDIR(status.st_mode) : errno == ENOTDIR) {
             struct error err = {0};
             fail_with(&err, "cannot create: something that optmill did not write is in the way");
             note_failure(folder, name, &err);
+        } else if (exists && !authorship_is_ours(earlier, name) && foreign++ < MOST_FILES_NAMED) {
+            complain("%s: optmill did not write this file, and will not replace it",
+                     path_join(&folder->arena, bytes_of(folder->path), bytes_of(name)));
         }
     }
+    if (foreign)
+        complain("nothing was written; move %zu file%s away, or give -o another folder", foreign,
+                 foreign == 1 ? "" : "s");
+    return !foreign;
 }
 
 // A snapshot stays: it may be the only copy of a night's data.
-static void remove_leftovers(struct output_folder *folder, const struct interner *earlier)
+static void remove_leftovers(struct output_folder *folder, const struct authorship *earlier)
 {
-    for (uint32_t i = 0, id; i < interner_count(earlier); i++) {
-        struct bytes name = interner_get(earlier, i);
-        if (interner_find(&folder->written, name, &id) || bytes_equal(name, BYTES(SNAPSHOT_NAME)))
+    for (uint32_t i = 0, id; i < interner_count(&earlier->listed); i++) {
+        struct bytes name = interner_get(&earlier->listed, i);
+        if (interner_find(&folder->written, name, &id) || bytes_equal(name, BYTES(SNAPSHOT_NAME)) ||
+            !authorship_is_ours(earlier, name.data))
             continue;
         for (int flag = 0; unlinkat(folder->fd, name.data, flag) == 0 && strchr(name.data, '/');
              flag = AT_REMOVEDIR)
@@ -266,21 +280,20 @@ static void remove_leftovers(struct output_folder *folder, const struct interner
 bool output_folder_commit(struct output_folder *folder)
 {
     write_manifests(folder);
-    check_nothing_is_in_the_way(folder);
+    struct authorship earlier;
+    authorship_open(&earlier, folder->path, folder->fd);
+    bool clear = check_nothing_is_in_the_way(folder, &earlier);
     check_folders_are_writable(folder);
-    if (!folder->failed_name) {
-        struct interner earlier = {0};
-        manifest_read(folder->path, "", &earlier);
-        manifest_read(folder->path, RUN_FOLDER, &earlier);
+    if (clear && !folder->failed_name) {
         interrupt_hold(folder->interrupt);
-        move_into_place(folder, &earlier);
+        move_into_place(folder, &earlier.listed);
         remove_leftovers(folder, &earlier);
         interrupt_release(folder->interrupt);
-        interner_free(&earlier);
     }
+    authorship_close(&earlier);
     if (folder->failed_name)
         complain_about(folder->failed_name, &folder->failure);
-    return !folder->failed_name;
+    return clear && !folder->failed_name;
 }
 
 void output_folder_close(struct output_folder *folder)

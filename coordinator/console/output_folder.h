@@ -1,5 +1,6 @@
 // Writes a report beside the previous one and swaps them at the end, so that a run that fails or is
-// killed leaves the previous report whole. Only files that an earlier run wrote are ever removed.
+// killed leaves the previous report whole. Only files that an earlier run wrote are ever replaced
+// or removed.
 #pragma once
 
 #include "proto/base/arena.h"
@@ -21,7 +22,8 @@ void output_folder_append(struct output_folder *folder, const char *name, struct
 const char *output_folder_staged(const struct output_folder *folder, const char *name,
                                  struct arena *arena);
 
-// False, after a complaint, if any write failed; the previous report is then untouched.
+// False, after a complaint, if any write failed or a file of the user's is in the way; the folder
+// is then untouched.
 bool output_folder_commit(struct output_folder *folder);
 
 // Discards whatever was not committed. Takes NULL.
