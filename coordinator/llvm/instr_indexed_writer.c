@@ -187,7 +187,7 @@ static void add_vtable_names(const struct instr_output *output, struct buffer *o
 void instr_write_indexed(const struct instr_output *output, struct buffer *out)
 {
     const struct instr_profile *profile = output->profile;
-    uint32_t version = output->previous_version ? INDEXED_WITH_BITMAPS : INDEXED_NEWEST;
+    uint32_t version = output->previous_version ? INDEXED_WITH_BITMAPS : INDEXED_WRITTEN;
     bool has_vtables = version >= INDEXED_WITH_VTABLES;
     out->size = 0;
     add_word(out, INSTR_INDEXED_MAGIC);

@@ -46,13 +46,13 @@ def raw_profile(functions, version=10, order="<", pointer="Q"):
         return struct.pack(f"{order}{len(values)}Q", *values)
 
     layout = {8: f"{order}QQ3{pointer}I2H", 9: f"{order}QQ4{pointer}I2HI",
-              10: f"{order}QQ4{pointer}I4HI"}[version]
+              10: f"{order}QQ4{pointer}I4HI", 11: f"{order}QQ5{pointer}I4HI"}[version]
     size = -struct.calcsize(layout) // 8 * -8
     records = counters = b""
     for name, (function_hash, counts) in functions.items():
         relative = (0x1000 + len(counters) - len(records)) % 256 ** struct.calcsize(pointer)
-        pointers = [relative, 0, 0] + [0] * (version > 8)
-        rest = [0] * {8: 2, 9: 3, 10: 5}[version]
+        pointers = [relative, 0, 0] + [0] * (version > 8) + [0] * (version > 10)
+        rest = [0] * {8: 2, 9: 3, 10: 5, 11: 5}[version]
         records += struct.pack(layout, guid(name), function_hash, *pointers, len(counts),
                                *rest).ljust(size, b"\0")
         counters += words(*counts)
@@ -60,8 +60,8 @@ def raw_profile(functions, version=10, order="<", pointer="Q"):
     names = bytes([len(joined), 0]) + joined
     magic = 0xFF6C70726F667281 if pointer == "Q" else 0xFF6C70726F665281
     header = words(magic, 1 << 56 | version, 0, len(functions), 0, len(counters) // 8, 0,
-                   *[0, 0] * (version > 8), len(names), 0x1000, *[0] * (version > 8), 0,
-                   *[0, 0] * (version > 9), 2 if version > 9 else 1)
+                   *[0, 0] * (version > 8), *[0, 0, 0] * (version > 10), len(names), 0x1000,
+                   *[0] * (version > 8), 0, *[0, 0] * (version > 9), 2 if version > 9 else 1)
     return header + records + counters + names + bytes(-len(names) % 8)
 
 

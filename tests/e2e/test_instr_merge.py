@@ -107,10 +107,10 @@ class RealRuns(ProfileCase):
 class Layouts(ProfileCase):
     def test_every_version_byte_order_and_width(self):
         paths = [self.write(f"{version}{order}{width}", raw_profile(PLAIN, version, order, width))
-                 for version in (8, 9, 10) for order in "<>" for width in "QI"]
-        self.assertEqual(counters(llvm_text(*paths[8:]))["work"], (2, [120, 160, 200]))
+                 for version in (8, 9, 10, 11) for order in "<>" for width in "QI"]
+        self.assertEqual(counters(llvm_text(*paths[8:12]))["work"], (2, [120, 160, 200]))
         self.assertEqual(counters(self.merged(*paths)),
-                         {"main": (1, [12, 24]), "work": (2, [360, 480, 600])})
+                         {"main": (1, [16, 32]), "work": (2, [480, 640, 800])})
 
     def test_cases(self):
         for name in ("plain", "big-endian", "big-endian-32"):
@@ -139,6 +139,27 @@ class Layouts(ProfileCase):
         clean = llvm_text(*runs(*FRONT_END))
         saved = self.write("saved", "\ufeff" + clean.replace("\n", " \r\n\r\n"))
         self.assertEqual(self.merged(saved), clean)
+
+
+class Llvm23(ProfileCase):
+    """Each .txt is what LLVM 23's own library reads in the files beside it."""
+    FOLDER = PROFILES / "llvm23"
+
+    def test_raw_version_11_and_indexed_version_14(self):
+        for name in "front-end", "ir", "gpu":
+            for suffix in "profraw", "profdata":
+                with self.subTest(name=name, suffix=suffix):
+                    done = self.profdata("merge", "--text", self.FOLDER / f"{name}.{suffix}")
+                    self.assertEqual(done.stdout, (self.FOLDER / f"{name}.txt").read_text())
+                    self.assertEqual("uniformity data is left out" in done.stderr, name == "gpu")
+
+    def test_the_counts_are_clang_22s(self):
+        self.assertEqual(self.merged(self.FOLDER / "front-end.profraw"),
+                         llvm_text(runs(*FRONT_END)[0]))
+
+    def test_what_is_written_is_still_for_llvm_22(self):
+        self.profdata("merge", self.FOLDER / "ir.profdata", "-o", "ours")
+        self.assertEqual(llvm_text(self.dir / "ours"), (self.FOLDER / "ir.txt").read_text())
 
 
 class Disagreements(ProfileCase):
@@ -173,8 +194,10 @@ class Disagreements(ProfileCase):
 
     def test_unknown_versions_and_memory_profiles_are_refused_by_name(self):
         memprof = self.write("heap", struct.pack("<2Q", 0xFF6D70726F667281, 4))
-        errors = self.refused(CASES / "version-11.profraw", memprof, real("line")[0])
-        self.assertRegex(errors, "version-11.profraw: .*version 11")
+        plain = raw_profile(PLAIN)
+        future = self.write("future", plain[:8] + b"\x0c" + plain[9:])
+        errors = self.refused(future, memprof, real("line")[0])
+        self.assertRegex(errors, "future: .*version 12")
         self.assertIn("heap: memory profiles (memprof)", errors)
 
     def test_declared_sizes_drive_no_allocation(self):

@@ -25,6 +25,7 @@ struct instr_file {
     bool has_flags;
     uint32_t flags; // instr_flag
     bool is_indexed;
+    bool has_uniformity; // whether a GPU's threads took the same branches
     ARRAY(struct instr_record) records;
     ARRAY(struct bytes) binary_ids;
     struct instr_values values; // of the record in hand

@@ -21,6 +21,14 @@ static struct cursor take_words(struct cursor *c)
     return cursor_slice(c, number_multiply(read_word(c), INSTR_WORD));
 }
 
+// A count of bytes, those bytes, and padding.
+static struct cursor take_padded_bytes(struct cursor *c)
+{
+    struct cursor bytes = cursor_slice(c, read_word(c));
+    cursor_bytes(c, instr_padding(cursor_left(&bytes)));
+    return bytes;
+}
+
 static void skip_summary(struct cursor *c)
 {
     uint64_t fields = read_word(c), cutoffs = read_word(c);
@@ -54,6 +62,17 @@ static bool read_header(struct instr_file *file, struct cursor *c, struct indexe
     return cursor_ok(c);
 }
 
+static void read_bitmap(struct instr_file *file, struct cursor *c, uint32_t version,
+                        struct instr_record *record)
+{
+    size_t width = version >= INDEXED_WITH_UNIFORMITY ? 1 : INSTR_WORD;
+    struct cursor bitmap = width == 1 ? take_padded_bytes(c) : take_words(c);
+    record->shape.bitmap_size = (uint32_t)(cursor_left(&bitmap) / width);
+    record->bitmap = arena_alloc(file->arena, record->shape.bitmap_size, 1);
+    for (size_t i = 0; i < record->shape.bitmap_size; i++)
+        record->bitmap[i] = (uint8_t)cursor_uint(&bitmap, width);
+}
+
 static void read_record(struct instr_file *file, struct cursor *c, uint32_t version, uint32_t name)
 {
     struct instr_record record = {.name = name, .hash = read_word(c)};
@@ -64,12 +83,11 @@ static void read_record(struct instr_file *file, struct cursor *c, uint32_t vers
     record.counters = arena_alloc(file->arena, record.shape.counter_count, sizeof(uint64_t));
     for (size_t i = 0; i < record.shape.counter_count; i++)
         record.counters[i] = read_word(&counters);
-    if (version >= INDEXED_WITH_BITMAPS) {
-        struct cursor bitmap = take_words(c);
-        record.shape.bitmap_size = (uint32_t)(cursor_left(&bitmap) / INSTR_WORD);
-        record.bitmap = arena_alloc(file->arena, record.shape.bitmap_size, 1);
-        for (size_t i = 0; i < record.shape.bitmap_size; i++)
-            record.bitmap[i] = (uint8_t)read_word(&bitmap);
+    if (version >= INDEXED_WITH_BITMAPS)
+        read_bitmap(file, c, version, &record);
+    if (version >= INDEXED_WITH_UNIFORMITY) {
+        struct cursor uniformity = take_padded_bytes(c);
+        file->has_uniformity |= cursor_left(&uniformity) > 0;
     }
     instr_file_read_values(file, c, record.shape.site_counts);
     instr_file_keep_values(file, &record);

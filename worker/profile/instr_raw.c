@@ -1,43 +1,11 @@
-// Parses .profraw: a dump of a program's counters, in its own byte order and pointer size.
-#include "worker/profile/instr_file.h"
+// Parses the records and values of .profraw.
+#include "worker/profile/instr_raw.h"
 
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
 #include <inttypes.h>
 #include <stdalign.h>
-
-enum { RAW_OLDEST = 8, RAW_WITH_BITMAPS = 9, RAW_WITH_VTABLES = 10, RAW_NEWEST = 10 };
-
-// Where a function or a vtable lay in the profiled program.
-struct placement {
-    uint64_t address, size, guid;
-};
-
-struct placements {
-    struct placement *items;
-    size_t count, capacity;
-};
-
-// One of the profiles that a file holds end to end.
-struct raw_profile {
-    struct instr_file *file;
-    size_t pointer_size;
-    uint32_t version;
-    size_t value_kinds, record_size, vtable_size;
-    uint64_t counters_delta, bitmap_delta;
-    struct cursor records, counters, bitmap, names, vtables, vtable_names;
-
-    uint64_t room; // for counters and bitmaps, which records may share but not without end
-    struct id_map function_addresses;
-    ARRAY(uint64_t) function_guids; // by id in function_addresses
-    struct placements vtable_places;
-};
-
-static uint64_t padded(uint64_t size)
-{
-    return size + instr_padding(size);
-}
 
 static uint64_t read_word(struct cursor *c)
 {
@@ -48,81 +16,6 @@ static inline uint64_t read_pointer(const struct raw_profile *raw, struct cursor
 {
     return raw->pointer_size == sizeof(uint64_t) ? cursor_uint(c, sizeof(uint64_t))
                                                  : cursor_uint(c, sizeof(uint32_t));
-}
-
-// Sets the byte order of `c` too.
-static bool read_magic(struct raw_profile *raw, struct cursor *c)
-{
-    size_t at = c->pos;
-    c->big_endian = c->file[at] == INSTR_RAW_MAGIC_64 >> 56;
-    uint64_t magic = read_word(c);
-    if (magic != INSTR_RAW_MAGIC_64 && magic != INSTR_RAW_MAGIC_32)
-        return fail_at(c->err, at, "expected the header of a raw profile");
-    raw->pointer_size = magic == INSTR_RAW_MAGIC_64 ? sizeof(uint64_t) : sizeof(uint32_t);
-    return true;
-}
-
-static bool read_version(struct raw_profile *raw, struct cursor *c)
-{
-    size_t at = c->pos;
-    raw->version = instr_file_take_version(raw->file, c, read_word(c));
-    if (raw->version < RAW_OLDEST || raw->version > RAW_NEWEST)
-        return fail_at(c->err, at, "raw profile version %u is not supported: only %d to %d are",
-                       raw->version, RAW_OLDEST, RAW_NEWEST);
-    bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
-    raw->value_kinds = raw->version >= RAW_WITH_VTABLES ? VALUE_KIND_COUNT : VALUE_VTABLE;
-    size_t pointers = has_bitmaps ? 4 : 3, halves = (raw->value_kinds + 1) / 2 * 2;
-    raw->record_size = padded(2 * INSTR_WORD + pointers * raw->pointer_size + sizeof(uint32_t) +
-                              halves * sizeof(uint16_t) + (has_bitmaps ? sizeof(uint32_t) : 0));
-    raw->vtable_size = padded(INSTR_WORD + raw->pointer_size + sizeof(uint32_t));
-    return cursor_ok(c);
-}
-
-static struct cursor take_part(struct cursor *c, uint64_t size, uint64_t padding, const char *what)
-{
-    if (number_add(size, padding) > cursor_left(c))
-        fail_at(c->err, c->pos, "the file ends inside its %s: it is cut short or damaged", what);
-    struct cursor part = cursor_slice(c, size);
-    cursor_bytes(c, padding);
-    return part;
-}
-
-// Reads the sizes, and finds every part before the values. Leaves `c` at those.
-static bool read_layout(struct raw_profile *raw, struct cursor *c)
-{
-    bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
-    bool has_vtables = raw->version >= RAW_WITH_VTABLES;
-    uint64_t ids_size = read_word(c), records = read_word(c), records_padding = read_word(c);
-    uint64_t counters = read_word(c), counters_padding = read_word(c);
-    uint64_t bitmap_size = has_bitmaps ? read_word(c) : 0;
-    uint64_t bitmap_padding = has_bitmaps ? read_word(c) : 0;
-    uint64_t names_size = read_word(c);
-    raw->counters_delta = read_word(c);
-    raw->bitmap_delta = has_bitmaps ? read_word(c) : 0;
-    read_word(c); // the address of the names
-    uint64_t vtables = has_vtables ? read_word(c) : 0;
-    uint64_t vtable_names_size = has_vtables ? read_word(c) : 0;
-    if (read_word(c) >= raw->value_kinds)
-        cursor_fail(c, "the profile has kinds of values that its version does not");
-    if (raw->file->flags & INSTR_IN_DEBUG_INFO || (counters && !records))
-        return fail_at(c->err, c->pos,
-                       "the counters' names are in the program, not in the profile: convert it "
-                       "with llvm-profdata merge --debug-info or --binary-file");
-
-    struct cursor ids = take_part(c, ids_size, 0, "binary ids");
-    instr_file_read_binary_ids(raw->file, &ids);
-    size_t counter_size = raw->file->flags & INSTR_BYTE_COVERAGE ? 1 : INSTR_WORD;
-    raw->records =
-        take_part(c, number_multiply(records, raw->record_size), records_padding, "records");
-    raw->counters =
-        take_part(c, number_multiply(counters, counter_size), counters_padding, "counters");
-    raw->bitmap = take_part(c, bitmap_size, bitmap_padding, "bitmap");
-    raw->names = take_part(c, names_size, instr_padding(names_size), "names");
-    raw->vtables = take_part(c, number_multiply(vtables, raw->vtable_size), 0, "vtables");
-    raw->vtable_names =
-        take_part(c, vtable_names_size, instr_padding(vtable_names_size), "vtable names");
-    raw->room = INSTR_WORD * (cursor_left(&raw->counters) + cursor_left(&raw->bitmap));
-    return cursor_ok(c);
 }
 
 // Finds `size` bytes of `part`, which lies `delta` from the first record, by a pointer that is
@@ -185,13 +78,15 @@ static bool read_record(struct raw_profile *raw, const struct instr_name_list *n
     uint64_t guid = read_word(&c);
     struct instr_record record = {.hash = read_word(&c)};
     uint64_t counters = read_pointer(raw, &c);
+    if (raw->version >= RAW_WITH_UNIFORMITY)
+        read_pointer(raw, &c); // to the uniform counters
     uint64_t bitmap = has_bitmaps ? read_pointer(raw, &c) : 0;
     uint64_t address = read_pointer(raw, &c);
     read_pointer(raw, &c); // to the values, while the program ran
     record.shape.counter_count = (uint32_t)cursor_uint(&c, sizeof(uint32_t));
     for (size_t kind = 0; kind < raw->value_kinds; kind++)
         record.shape.site_counts[kind] = (uint32_t)cursor_uint(&c, sizeof(uint16_t));
-    c.pos += raw->value_kinds % 2 * sizeof(uint16_t);
+    c.pos += raw->value_kinds % 2 * sizeof(uint16_t); // padding, or a GPU's wave size
     record.shape.bitmap_size = has_bitmaps ? (uint32_t)cursor_uint(&c, sizeof(uint32_t)) : 0;
 
     uint32_t listed;
@@ -269,8 +164,7 @@ static void read_values(const struct raw_profile *raw, struct cursor *c,
 static bool read_profile(struct raw_profile *raw, struct cursor *c)
 {
     struct instr_file *file = raw->file;
-    if (!read_magic(raw, c) || !read_version(raw, c) || !read_layout(raw, c) ||
-        !instr_file_read_names(file, &raw->vtable_names))
+    if (!instr_raw_read_header(raw, c) || !instr_file_read_names(file, &raw->vtable_names))
         return false;
     read_vtables(raw);
     const struct instr_name_list *names = instr_file_read_names(file, &raw->names);

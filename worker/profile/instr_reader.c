@@ -54,6 +54,8 @@ static void report_losses(struct job *job, const struct instr_file *file)
         job_skipped(job, NULL, "the profile is empty");
     if (file->flags & INSTR_MEMORY_PROFILE)
         job_skipped(job, NULL, "its memory profile (memprof) is left out; its counters are read");
+    if (file->has_uniformity)
+        job_skipped(job, NULL, "its GPU uniformity data is left out; its counters are read");
     if (file->flags & INSTR_TEMPORAL)
         job_skipped(job, NULL, "its temporal traces are left out; its counters are read");
 }

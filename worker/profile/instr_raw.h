@@ -1,0 +1,40 @@
+// A .profraw file is a dump of a program's counters, in its own byte order and pointer size.
+#pragma once
+
+#include "worker/profile/instr_file.h"
+
+enum {
+    RAW_OLDEST = 8,
+    RAW_WITH_BITMAPS = 9,
+    RAW_WITH_VTABLES = 10,
+    RAW_WITH_UNIFORMITY = 11,
+    RAW_NEWEST = 11,
+};
+
+// Where a function or a vtable lay in the profiled program.
+struct placement {
+    uint64_t address, size, guid;
+};
+
+struct placements {
+    struct placement *items;
+    size_t count, capacity;
+};
+
+// One of the profiles that a file holds end to end.
+struct raw_profile {
+    struct instr_file *file;
+    size_t pointer_size;
+    uint32_t version;
+    size_t value_kinds, record_size, vtable_size;
+    uint64_t counters_delta, bitmap_delta;
+    struct cursor records, counters, bitmap, names, vtables, vtable_names;
+
+    uint64_t room; // for counters and bitmaps, which records may share but not without end
+    struct id_map function_addresses;
+    ARRAY(uint64_t) function_guids; // by id in function_addresses
+    struct placements vtable_places;
+};
+
+// Finds every part before the values, and leaves `c` at those, with its byte order set.
+bool instr_raw_read_header(struct raw_profile *raw, struct cursor *c);
