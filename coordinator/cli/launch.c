@@ -4,6 +4,7 @@
 #include "coordinator/build/wrapper_terms.h"
 #include "coordinator/cli/arguments.h"
 #include "coordinator/cli/help.h"
+#include "coordinator/cli/response_files.h"
 #include "coordinator/console/interrupt.h"
 #include "proto/base/path.h"
 
@@ -93,7 +94,7 @@ static int run_command(const struct command *command, char *const *words, bool h
     return status;
 }
 
-static int run_family(struct bytes family, char *const *words, bool help)
+static int run_member(struct bytes family, char *const *words, bool help)
 {
     const struct command *relative = NULL;
     for (size_t i = 0; command_at(i); i++) {
@@ -118,6 +119,22 @@ static int run_family(struct bytes family, char *const *words, bool help)
         complain("%s needs one of its commands, as in `optmill %s`; see `optmill %s --help`",
                  prefix, relative->name, prefix);
     free(prefix);
+    return status;
+}
+
+// A response file may hold the name of the command too.
+static int run_family(struct bytes family, char *const *words, bool help)
+{
+    const struct command *command;
+    for (size_t i = 0; (command = command_at(i)); i++)
+        if (bytes_equal(first_word(command->name), family))
+            break;
+    if (!command || command->style != FLAGS_LLVM)
+        return run_member(family, words, help);
+    struct arena arena = {0};
+    words = response_files_expand(words, &arena);
+    int status = words ? run_member(family, words, help) : command->usage_status;
+    arena_free(&arena);
     return status;
 }
 
