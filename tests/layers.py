@@ -23,7 +23,7 @@ LAYERS = [
     # Readers know no sockets, and no other family's formats. Remarks may be found through Mach-O.
     (r"worker/(?P<own>remarks|profile|object|compile)/",
      r"proto/(base|model)/|proto/wire/(claim|object_format)\.h|worker/job\.h|worker/{own}/"
-     r"|worker/object/macho\.h"),
+     r"|worker/object/(macho|counter_map)\.h"),  # and a raw profile's names in its program
     # A recording is addresses in objects.
     ("worker/perf/", r"proto/(base|model)/|worker/job\.h|worker/(perf|object)/"),
     ("worker/", r"proto/|worker/(?!(remarks|profile|object|compile|perf)/)"),

@@ -1,5 +1,11 @@
 #include "coordinator/cli/profdata.h"
+#include "proto/base/file.h"
+#include "proto/base/stream.h"
+#include "proto/model/object/object_source.h"
 #include "proto/model/profile/recording_table.h"
+#include "proto/wire/claim.h"
+
+#include <unistd.h>
 
 #define FIELD(name) offsetof(struct profdata_settings, name)
 
@@ -15,14 +21,18 @@ bool profdata_read(struct profdata *data, const struct profdata_settings *settin
                    struct text_list paths, const uint64_t *weights, const struct invocation *call)
 {
     enum input_kind kind = settings->sample ? INPUT_SAMPLE_PROFILE : INPUT_INSTR_PROFILE;
+    bool correlated = settings->instr_options & INSTR_OPTION_CORRELATED;
     const struct pipeline_request request = {
         .settings = &settings->pipeline,
         .paths = paths,
         .weights = weights,
-        .kinds =
-            KIND_BIT(kind) | (settings->sample ? KIND_BIT(INPUT_OBJECT) | KIND_BIT(INPUT_PERF) : 0),
+        .kinds = KIND_BIT(kind) | (settings->sample || correlated ? KIND_BIT(INPUT_OBJECT) : 0) |
+                 (settings->sample ? KIND_BIT(INPUT_PERF) : 0),
         .fallback = kind,
-        .options = {[INPUT_INSTR_PROFILE] = INSTR_OPTION_SUM_ALL,
+        .options = {[INPUT_INSTR_PROFILE] = INSTR_OPTION_SUM_ALL | settings->instr_options,
+                    // The profiles' reader opens the program; as an input it has nothing to add.
+                    [INPUT_OBJECT] =
+                        correlated ? OBJECT_NO_COVERAGE | OBJECT_TOTALS_ONLY | OBJECT_NO_PROBES : 0,
                     [INPUT_PERF] = PERF_OPTION_AS_SAMPLE_PROFILE},
         .keep_repeats = true,
         .every_file = true,
@@ -95,6 +105,20 @@ bool profdata_read_one(struct profdata *data, const struct profdata_settings *se
     complain("%s: there is no %s profile in it", path,
              settings->sample ? "sample" : "instrumentation");
     return false;
+}
+
+bool profdata_read_head(const char *path, struct buffer *head, struct error *err)
+{
+    uint64_t size;
+    int fd = file_open(path, &size, err);
+    if (fd < 0)
+        return false;
+    struct stream stream;
+    for (bool more = stream_open(&stream, fd, size, err); more && head->size < CANDIDATE_HEAD_SIZE;)
+        more = stream_read(&stream, CANDIDATE_HEAD_SIZE - head->size, head, err);
+    stream_close(&stream);
+    close(fd);
+    return !error_is_set(err);
 }
 
 void profdata_close(struct profdata *data)

@@ -11,6 +11,7 @@ struct profdata_settings {
     struct pipeline_settings pipeline;
     bool sample, instr;
     const char *output;
+    uint32_t instr_options; // set by the command: see INSTR_OPTION_SUM_ALL
 };
 
 extern const struct option_group profdata_options;
@@ -42,5 +43,8 @@ bool profdata_settle(struct profdata *data, const struct profdata_settings *sett
 // Both for one file, which must be whole.
 bool profdata_read_one(struct profdata *data, const struct profdata_settings *settings,
                        const char *path, const struct invocation *call);
+
+// Appends the first bytes of a file, unpacked, as discovery sees them.
+bool profdata_read_head(const char *path, struct buffer *head, struct error *err);
 
 void profdata_close(struct profdata *data);

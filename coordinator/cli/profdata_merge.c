@@ -4,8 +4,10 @@
 #include "coordinator/cli/profdata_write.h"
 #include "coordinator/cli/weighted_inputs.h"
 #include "coordinator/console/output_file.h"
+#include "proto/base/path.h"
 #include "proto/base/sort.h"
 #include "proto/model/problem_table.h"
+#include "proto/wire/claim.h"
 
 enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAILURE_MODE_COUNT };
 
@@ -13,8 +15,8 @@ struct merge_settings {
     struct profdata_settings common;
     struct write_settings write;
     struct text_list weighted, lists;
-    const char *failure_mode;
-    struct optional_number threads;
+    const char *failure_mode, *program;
+    struct optional_number threads, most_warnings;
 };
 
 #define FIELD(name) offsetof(struct merge_settings, name)
@@ -25,6 +27,12 @@ static const struct option options[] = {
      "read more inputs from FILE: [WEIGHT,]PATH on each line"},
     {"failure-mode", 0, OPTION_TEXT, FIELD(failure_mode), "any|all|warn",
      "fail if any input is damaged (the default), if all are, or never"},
+    {"binary-file", 0, OPTION_TEXT, FIELD(program), "PROGRAM",
+     "the program that wrote the raw profiles, if built with -profile-correlate=binary"},
+    {"debug-info", 0, OPTION_TEXT, FIELD(program), "PROGRAM",
+     "the same for -profile-correlate=debug-info; or its separate debug file"},
+    // There are no such warnings: what would be one is an error.
+    {"max-debug-info-correlation-warnings", 0, OPTION_NUMBER, FIELD(most_warnings), "N", NULL},
     {"num-threads", 0, OPTION_NUMBER, FIELD(threads), "N", NULL},
 };
 
@@ -64,6 +72,28 @@ static bool list_inputs(struct merge *merge, const struct merge_settings *settin
             return false;
         }
     }
+    return true;
+}
+
+// Discovery offers the programs among the inputs to each profile that needs one.
+static bool add_program(struct merge *merge, struct merge_settings *settings)
+{
+    if (!settings->program || settings->common.sample)
+        return true;
+    struct buffer head = {0};
+    struct error err = {0};
+    struct bytes path = bytes_of(settings->program);
+    if (profdata_read_head(settings->program, &head, &err) &&
+        !claim_input(&(struct candidate){.name = path_name(path), .head = buffer_bytes(&head)})
+             .linked)
+        fail_with(&err, "profiles are correlated only with a linked ELF file, and this is none");
+    buffer_free(&head);
+    if (error_is_set(&err)) {
+        complain_about(settings->program, &err);
+        return false;
+    }
+    weighted_inputs_add(&merge->inputs, path, 1);
+    settings->common.instr_options |= INSTR_OPTION_CORRELATED;
     return true;
 }
 
@@ -139,13 +169,20 @@ static bool write_without_damaged(const struct merge *merge, struct profdata *da
     return ok;
 }
 
+static bool has_only_programs(const struct profdata_settings *settings, const struct profdata *data)
+{
+    if (settings->sample)
+        return !data->samples->inputs.files.count;
+    return settings->instr_options & INSTR_OPTION_CORRELATED && !data->records->inputs.files.count;
+}
+
 static bool merge_inputs(const struct merge *merge)
 {
     struct profdata data;
     bool ok = profdata_read(&data, merge->settings, merge->inputs.paths,
                             merge->inputs.weights.items, merge->call);
     if (ok && pipeline_complain(&data.pipeline, true) == EXIT_DONE)
-        ok = merge->settings->sample && !data.samples->inputs.files.count
+        ok = has_only_programs(merge->settings, &data)
                  ? refuse_nothing()
                  : write_sum(merge, &data, &data.pipeline.merged.dataset);
     else if (ok)
@@ -167,7 +204,8 @@ static int run(const struct invocation *call)
               profile_writer_init(&merge.writer, &settings->write, settings->common.output, &err);
     if (!ok)
         usage_error(call->command, "%s", err.what);
-    ok = ok && list_inputs(&merge, settings) && merge_inputs(&merge);
+    ok = ok && list_inputs(&merge, settings) && add_program(&merge, settings) &&
+         merge_inputs(&merge);
     profile_writer_free(&merge.writer);
     weighted_inputs_free(&merge.inputs);
     return ok ? EXIT_DONE : PROFDATA_FAILED;

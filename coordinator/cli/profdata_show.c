@@ -60,6 +60,7 @@ static int run(const struct invocation *call)
                            settings->common.pipeline.farm.memory
                                ? "; --memory takes a size here, and memory profiles are not read"
                                : "");
+    settings->common.instr_options = INSTR_OPTION_ANY_COUNTS;
     settings->instr.top = settings->top.value;
     settings->instr.cutoff = settings->cutoff.value;
     struct profdata data;

@@ -118,7 +118,8 @@ static void list_suspects(struct search *search, struct arena *arena)
     struct walk walk = {.merged = search->merged,
                         .arena = arena,
                         .roots = request->roots,
-                        .directory_order = request->directory_order};
+                        .directory_order = request->directory_order,
+                        .follows_links = request->every_file};
     for (size_t i = 0; i < request->paths.count; i++) {
         const char *path = request->paths.items[i];
         struct stat status;
@@ -171,8 +172,8 @@ static void drop_repeats(struct search *search)
 }
 
 // A task must fit a message, so in a build of very many programs the rest are not offered.
-static struct surroundings surroundings_of_recordings(const struct search *search,
-                                                      struct arena *arena)
+static struct surroundings surroundings_of_profiles(const struct search *search,
+                                                    struct arena *arena)
 {
     enum { MOST_PATH_BYTES = 512 * 1024 };
     struct buffer paths = {0};
@@ -195,7 +196,7 @@ static void describe(struct discovery *found, const struct discovery_request *re
 {
     if (request->describe)
         request->describe(request->context, input, &surroundings, &found->arena);
-    else if (input->kind != INPUT_PERF)
+    else if (!surroundings.programs.data)
         return;
     struct buffer encoded = {0};
     surroundings_encode(&surroundings, &encoded);
@@ -211,8 +212,8 @@ static void add_inputs(struct discovery *found, const struct search *search, enu
 {
     const struct discovery_request *request = search->request;
     uint32_t position = 0;
-    struct surroundings surroundings = kind == INPUT_PERF
-                                           ? surroundings_of_recordings(search, &found->arena)
+    struct surroundings surroundings = kind == INPUT_PERF || kind == INPUT_INSTR_PROFILE
+                                           ? surroundings_of_profiles(search, &found->arena)
                                            : (struct surroundings){0};
     for (size_t i = 0; i < search->suspects.count; i++) {
         const struct suspect *suspect = &search->suspects.items[i];
@@ -231,7 +232,8 @@ static void add_inputs(struct discovery *found, const struct search *search, enu
             .position = position - 1,
             .weight = request->weights ? request->weights[suspect->operand] : 1,
         };
-        describe(found, request, surroundings, &input);
+        bool needs_programs = kind == INPUT_PERF || suspect->claim.correlated;
+        describe(found, request, needs_programs ? surroundings : (struct surroundings){0}, &input);
         if (kind == INPUT_SNAPSHOT)
             array_push(&found->snapshots, input);
         for (; kind != INPUT_SNAPSHOT && input.part < input.parts; input.part++) {

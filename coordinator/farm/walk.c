@@ -14,12 +14,39 @@ struct listing {
     bool has_manifest, has_snapshot, has_summary;
 };
 
-static bool is_folder(const char *path, const struct dirent *entry)
+struct visit {
+    const char *path;
+    size_t parent; // the first visit is its own
+};
+
+struct visits {
+    struct visit *items;
+    size_t count, capacity;
+};
+
+static bool is_folder(const struct walk *walk, const char *path, const struct dirent *entry)
 {
     struct stat status;
-    if (entry->d_type != DT_UNKNOWN)
+    if (entry->d_type != DT_UNKNOWN && entry->d_type != DT_LNK)
         return entry->d_type == DT_DIR;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    if (walk->follows_links && (!walk->roots || roots_hold(walk->roots, path)))
+        return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return entry->d_type == DT_UNKNOWN && lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// Whether links have led back to a folder on the way to this one.
+static bool is_a_loop(const struct visits *visits, size_t at)
+{
+    struct stat here, above;
+    if (stat(visits->items[at].path, &here) != 0)
+        return false;
+    while (at) {
+        at = visits->items[at].parent;
+        if (stat(visits->items[at].path, &above) == 0 && above.st_dev == here.st_dev &&
+            above.st_ino == here.st_ino)
+            return true;
+    }
+    return false;
 }
 
 static bool is_never_searched(const char *name)
@@ -48,7 +75,7 @@ static void list_folder(struct walk *walk, const char *path, struct listing *lis
         if (is_never_searched(name))
             continue;
         const char *child = path_join(walk->arena, bytes_of(path), bytes_of(name));
-        if (is_folder(child, entry))
+        if (is_folder(walk, child, entry))
             array_push(&listing->folders, child);
         else
             array_push(&listing->files, child);
@@ -89,10 +116,15 @@ static void add_files(struct walk *walk, const struct listing *listing, bool on_
 
 void walk_folder(struct walk *walk, const char *path)
 {
-    ARRAY(const char *) pending = {0};
-    array_push(&pending, path);
+    struct visits visits = {0};
+    ARRAY(size_t) pending = {0};
+    array_push(&visits, (struct visit){path, 0});
+    array_push(&pending, 0);
     for (bool on_top = true; pending.count; on_top = false) {
-        const char *folder = pending.items[--pending.count];
+        size_t at = pending.items[--pending.count];
+        if (walk->follows_links && is_a_loop(&visits, at))
+            continue;
+        const char *folder = visits.items[at].path;
         struct listing listing = {0};
         list_folder(walk, folder, &listing);
         if (!walk->directory_order) {
@@ -106,12 +138,15 @@ void walk_folder(struct walk *walk, const char *path)
         // CI servers leave hidden files out of what they archive.
         bool is_report = !listing.has_manifest && listing.has_snapshot && listing.has_summary;
         add_files(walk, &listing, on_top, is_report);
-        for (size_t i = listing.folders.count; !is_report && i--;)
-            array_push(&pending, listing.folders.items[i]);
+        for (size_t i = listing.folders.count; !is_report && i--;) {
+            array_push(&pending, visits.count);
+            array_push(&visits, (struct visit){listing.folders.items[i], at});
+        }
         array_free(&listing.files);
         array_free(&listing.folders);
     }
     array_free(&pending);
+    array_free(&visits);
 }
 
 void walk_free(struct walk *walk)

@@ -15,10 +15,11 @@ struct walk {
     struct arena *arena;       // takes the paths
     const struct roots *roots; // if not NULL, nothing outside them is opened
     bool directory_order;      // as folders list their files, not by name
+    bool follows_links;        // to folders, as llvm-profdata does
     ARRAY(struct walked_file) files;
     struct interner report_files;
 };
 
-// A folder's files come before its subfolders. Links to folders are not followed.
+// A folder's files come before its subfolders.
 void walk_folder(struct walk *walk, const char *path);
 void walk_free(struct walk *walk);

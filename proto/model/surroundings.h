@@ -12,7 +12,7 @@ struct surroundings {
     struct bytes checkout;
     struct bytes copy;   // where the checkout's files were built, and are now
     struct bytes folder; // that the compiler ran in
-    // For a perf recording.
+    // For a perf recording, or a raw profile that names no functions.
     struct bytes build_id_cache;
     struct bytes programs; // the linked files among the inputs: paths, each followed by a NUL
 };

@@ -27,6 +27,7 @@ struct claim {
     enum input_kind kind;
     uint32_t parts; // how many workers may share the file; 0 means 1. Must depend on the file alone
     bool linked;    // a program or a shared library
+    bool correlated;        // a raw profile that is read with the help of its program
     const char *unreadable; // set for a file that is known by its name to be of no use: why
 };
 

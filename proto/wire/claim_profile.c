@@ -22,6 +22,19 @@ static bool has_instr_magic(struct bytes head)
     return false;
 }
 
+// It has counters but no records. Every version has those two counts in the same words.
+static bool is_correlated(struct bytes head)
+{
+    enum { RECORDS_AT = 3 * INSTR_WORD, COUNTERS_AT = 5 * INSTR_WORD };
+    struct error ignored = {0};
+    struct cursor c = cursor_over(head, &ignored);
+    bool is_raw = cursor_uint(&c, INSTR_WORD) != INSTR_INDEXED_MAGIC;
+    cursor_seek(&c, RECORDS_AT);
+    uint64_t records = cursor_uint(&c, INSTR_WORD);
+    cursor_seek(&c, COUNTERS_AT);
+    return is_raw && !records && cursor_uint(&c, INSTR_WORD);
+}
+
 // The next line that is neither blank nor a comment; empty if there is none.
 static struct bytes next_content(struct bytes *rest)
 {
@@ -112,7 +125,9 @@ struct claim claim_profile(const struct candidate *candidate)
     if (bytes_equal(name, BYTES("perf.data")))
         return (struct claim){.strength = CLAIM_BY_NAME, .kind = INPUT_PERF};
     if (has_instr_magic(head) || is_instr_text(head))
-        return (struct claim){.strength = CLAIM_BY_CONTENT, .kind = INPUT_INSTR_PROFILE};
+        return (struct claim){.strength = CLAIM_BY_CONTENT,
+                              .kind = INPUT_INSTR_PROFILE,
+                              .correlated = is_correlated(head)};
 
     enum claim_strength strength = claim_sample_text(candidate);
     if (strength != CLAIM_BY_CONTENT &&

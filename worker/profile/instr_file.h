@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proto/model/profile/instr_set.h"
+#include "worker/object/counter_map.h"
 
 // The names in one raw profile's list. Runs of one program all have the same list, so it is
 // unpacked and hashed once for a group.
@@ -17,6 +18,8 @@ struct instr_name_lists {
 };
 
 struct instr_file {
+    struct job *job;
+    struct counter_maps *programs;
     struct profile_names *names;
     struct instr_name_lists *name_lists;
     struct arena *arena; // for the records' counters, bitmaps and values
@@ -25,7 +28,8 @@ struct instr_file {
     bool has_flags;
     uint32_t flags; // instr_flag
     bool is_indexed;
-    bool has_uniformity; // whether a GPU's threads took the same branches
+    bool has_uniformity;     // whether a GPU's threads took the same branches
+    struct error corruption; // the first count that no run can reach
     ARRAY(struct instr_record) records;
     ARRAY(struct bytes) binary_ids;
     struct instr_values values; // of the record in hand

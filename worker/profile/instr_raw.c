@@ -7,6 +7,9 @@
 #include <inttypes.h>
 #include <stdalign.h>
 
+// LLVM's bound: at one count a nanosecond, it takes two years to get there.
+#define MAX_PLAUSIBLE_COUNT (UINT64_C(1) << 56)
+
 static uint64_t read_word(struct cursor *c)
 {
     return cursor_uint(c, INSTR_WORD);
@@ -18,6 +21,33 @@ static inline uint64_t read_pointer(const struct raw_profile *raw, struct cursor
                                                  : cursor_uint(c, sizeof(uint32_t));
 }
 
+// For the record that was read last.
+static bool refuse_record(const struct raw_profile *raw, const char *why)
+{
+    struct error *err = raw->file->err;
+    return raw->program ? fail_with(err, "in %s: %s", raw->program->path, why)
+                        : fail_at(err, raw->records.pos - raw->record_size, "%s", why);
+}
+
+// A program also keeps the records of functions that the linker has dropped, or has kept one of.
+static bool is_dropped(struct raw_profile *raw, uint64_t address)
+{
+    size_t seen = raw->counter_addresses.keys.count;
+    return address - raw->counters_delta >= cursor_left(&raw->counters) ||
+           id_map_add(&raw->counter_addresses, address) < seen;
+}
+
+static void check_counts(const struct raw_profile *raw, const struct instr_record *record,
+                         size_t at)
+{
+    for (size_t i = 0; i < record->shape.counter_count; i++)
+        if (record->counters[i] > MAX_PLAUSIBLE_COUNT)
+            fail_at(&raw->file->corruption, at + i * INSTR_WORD,
+                    "the profile is corrupt: no run can count to %" PRIu64
+                    ", as a counter of %s has",
+                    record->counters[i], profile_name_text(raw->file->names, record->name).data);
+}
+
 // Finds `size` bytes of `part`, which lies `delta` from the first record, by a pointer that is
 // relative to the record `record_offset` bytes further on.
 static bool follow_pointer(struct raw_profile *raw, struct cursor *part, uint64_t pointer,
@@ -27,8 +57,7 @@ static bool follow_pointer(struct raw_profile *raw, struct cursor *part, uint64_
     if (raw->pointer_size == sizeof(uint32_t))
         offset = (uint32_t)offset;
     if (number_add(offset, size) > cursor_left(part) || size > raw->room)
-        return fail_at(part->err, raw->records.pos - raw->record_size,
-                       "a record's counters or bitmap lie outside the file's");
+        return refuse_record(raw, "a record's counters or bitmap lie outside the file's");
     raw->room -= size;
     part->pos += offset;
     return true;
@@ -42,7 +71,7 @@ static bool read_counters(struct raw_profile *raw, struct instr_record *record, 
     size_t width = flags & INSTR_BYTE_COVERAGE ? 1 : INSTR_WORD;
     size_t timestamp = flags & INSTR_TEMPORAL ? INSTR_WORD / width : 0;
     if (count <= timestamp)
-        return fail_at(c.err, raw->records.pos - raw->record_size, "a record has no counters");
+        return refuse_record(raw, "a record has no counters");
     if (!follow_pointer(raw, &c, pointer, raw->counters_delta, record_offset,
                         (uint64_t)count * width))
         return false;
@@ -50,9 +79,15 @@ static bool read_counters(struct raw_profile *raw, struct instr_record *record, 
     record->shape.counter_count = count -= (uint32_t)timestamp;
     uint64_t *counters =
         arena_alloc_aligned(raw->file->arena, count * sizeof *counters, alignof(uint64_t));
-    for (size_t i = 0; i < count; i++)
+    size_t start = c.pos;
+    uint64_t all_bits = 0;
+    for (size_t i = 0; i < count; i++) {
         counters[i] = width == 1 ? !cursor_uint(&c, 1) : cursor_uint(&c, INSTR_WORD);
+        all_bits |= counters[i];
+    }
     record->counters = counters;
+    if (all_bits > MAX_PLAUSIBLE_COUNT)
+        check_counts(raw, record, start);
     return true;
 }
 
@@ -72,7 +107,6 @@ static bool read_bitmap(struct raw_profile *raw, struct instr_record *record, ui
 static bool read_record(struct raw_profile *raw, const struct instr_name_list *names,
                         uint64_t record_offset)
 {
-    size_t at = raw->records.pos;
     struct cursor c = cursor_slice(&raw->records, raw->record_size);
     bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
     uint64_t guid = read_word(&c);
@@ -89,14 +123,33 @@ static bool read_record(struct raw_profile *raw, const struct instr_name_list *n
     c.pos += raw->value_kinds % 2 * sizeof(uint16_t); // padding, or a GPU's wave size
     record.shape.bitmap_size = has_bitmaps ? (uint32_t)cursor_uint(&c, sizeof(uint32_t)) : 0;
 
+    if (raw->program && is_dropped(raw, counters))
+        return cursor_ok(&c);
+    if (raw->program) // which then records no values
+        memset(record.shape.site_counts, 0, sizeof record.shape.site_counts);
+
     uint32_t listed;
     if (!id_map_find(&names->guids, guid, &listed))
-        return fail_at(c.err, at, "no name in the file has the hash of this record's");
+        return refuse_record(raw, "no name in the file has the hash of this record's");
     record.name = names->names.items[listed];
     if (address && id_map_add(&raw->function_addresses, address) == raw->function_guids.count)
         array_push(&raw->function_guids, guid);
     if (!read_counters(raw, &record, counters, record_offset) ||
         !read_bitmap(raw, &record, bitmap, record_offset))
+        return false;
+    array_push(&raw->file->records, record);
+    return true;
+}
+
+static bool read_counted_function(struct raw_profile *raw, const struct counted_function *function)
+{
+    if (is_dropped(raw, function->address))
+        return true;
+    struct instr_record record = {.name = profile_names_add(raw->file->names, function->name),
+                                  .hash = function->hash,
+                                  .shape.counter_count =
+                                      (uint32_t)number_min(function->counter_count, UINT32_MAX)};
+    if (!read_counters(raw, &record, function->address, 0))
         return false;
     array_push(&raw->file->records, record);
     return true;
@@ -172,7 +225,10 @@ static bool read_profile(struct raw_profile *raw, struct cursor *c)
         return false;
     size_t first = file->records.count;
     for (uint64_t offset = 0; cursor_left(&raw->records); offset += raw->record_size)
-        if (!read_record(raw, names, offset))
+        if (!read_record(raw, names, raw->program ? 0 : offset))
+            return false;
+    for (size_t i = 0; raw->program && i < raw->program->functions.count; i++)
+        if (!read_counted_function(raw, &raw->program->functions.items[i]))
             return false;
     for (size_t i = first; i < file->records.count && cursor_ok(c); i++)
         read_values(raw, c, &file->records.items[i]);
@@ -185,6 +241,7 @@ bool instr_raw_parse(struct instr_file *file, struct bytes content)
     while (cursor_left(&c) && cursor_ok(&c)) {
         struct raw_profile raw = {.file = file};
         read_profile(&raw, &c);
+        id_map_free(&raw.counter_addresses);
         id_map_free(&raw.function_addresses);
         array_free(&raw.function_guids);
         array_free(&raw.vtable_places);

@@ -29,8 +29,10 @@ struct raw_profile {
     size_t value_kinds, record_size, vtable_size;
     uint64_t counters_delta, bitmap_delta;
     struct cursor records, counters, bitmap, names, vtables, vtable_names;
+    const struct counter_map *program; // if the records and names are there, not in the profile
 
     uint64_t room; // for counters and bitmaps, which records may share but not without end
+    struct id_map counter_addresses; // of the records from the program
     struct id_map function_addresses;
     ARRAY(uint64_t) function_guids; // by id in function_addresses
     struct placements vtable_places;

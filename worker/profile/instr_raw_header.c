@@ -2,6 +2,7 @@
 #include "worker/profile/instr_raw.h"
 
 #include "proto/base/number.h"
+#include "proto/model/profile/instr_table.h"
 
 static uint64_t padded(uint64_t size)
 {
@@ -51,6 +52,25 @@ static struct cursor take_part(struct cursor *c, uint64_t size, uint64_t padding
     return part;
 }
 
+static bool find_program(struct raw_profile *raw, size_t earlier_ids)
+{
+    struct instr_file *file = raw->file;
+    size_t id_count = file->binary_ids.count - earlier_ids;
+    struct counter_owner owner = {id_count ? &file->binary_ids.items[earlier_ids] : NULL, id_count,
+                                  cursor_left(&raw->counters)};
+    const struct counter_map *program =
+        counter_maps_find(file->programs, file->job, owner, file->err);
+    if (!program)
+        return false;
+    raw->program = program;
+    raw->records = cursor_over(program->records, file->err);
+    raw->records.big_endian = raw->counters.big_endian;
+    raw->names = cursor_over(program->names, file->err);
+    raw->counters_delta = program->counters_address;
+    raw->bitmap_delta = program->bitmap_address;
+    return true;
+}
+
 static bool read_layout(struct raw_profile *raw, struct cursor *c)
 {
     bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
@@ -75,11 +95,8 @@ static bool read_layout(struct raw_profile *raw, struct cursor *c)
         return fail_at(c->err, c->pos - INSTR_WORD,
                        "the header does not fit version %u: it has too many kinds of values",
                        raw->version);
-    if (raw->file->flags & INSTR_IN_DEBUG_INFO || (counters && !records))
-        return fail_at(c->err, c->pos,
-                       "the counters' names are in the program, not in the profile: convert it "
-                       "with llvm-profdata merge --debug-info or --binary-file");
 
+    size_t earlier_ids = raw->file->binary_ids.count;
     struct cursor ids = take_part(c, ids_size, 0, "binary ids");
     instr_file_read_binary_ids(raw->file, &ids);
     size_t counter_size = raw->file->flags & INSTR_BYTE_COVERAGE ? 1 : INSTR_WORD;
@@ -96,7 +113,11 @@ static bool read_layout(struct raw_profile *raw, struct cursor *c)
     raw->vtable_names =
         take_part(c, vtable_names_size, instr_padding(vtable_names_size), "vtable names");
     raw->room = INSTR_WORD * (cursor_left(&raw->counters) + cursor_left(&raw->bitmap));
-    return cursor_ok(c);
+    if (records && raw->file->job->input->options & INSTR_OPTION_CORRELATED)
+        return fail_with(
+            c->err,
+            "this profile names its own functions: leave out --binary-file and --debug-info");
+    return cursor_ok(c) && (records || !counters || find_program(raw, earlier_ids));
 }
 
 bool instr_raw_read_header(struct raw_profile *raw, struct cursor *c)

@@ -11,6 +11,7 @@
 struct group {
     struct instr_set sum;
     struct instr_name_lists name_lists;
+    struct counter_maps programs;
     struct buffer content;
 };
 
@@ -54,6 +55,8 @@ static void report_losses(struct job *job, const struct instr_file *file)
         job_skipped(job, NULL, "the profile is empty");
     if (file->flags & INSTR_MEMORY_PROFILE)
         job_skipped(job, NULL, "its memory profile (memprof) is left out; its counters are read");
+    if (error_is_set(&file->corruption))
+        job_skipped(job, NULL, "%s", file->corruption.what);
     if (file->has_uniformity)
         job_skipped(job, NULL, "its GPU uniformity data is left out; its counters are read");
     if (file->flags & INSTR_TEMPORAL)
@@ -65,7 +68,9 @@ static bool read_profile(struct job *job, struct error *err)
     if (!job->group)
         job->group = memory_zeroed(1, sizeof(struct group));
     struct group *group = job->group;
-    struct instr_file file = {.names = &group->sum.names,
+    struct instr_file file = {.job = job,
+                              .programs = &group->programs,
+                              .names = &group->sum.names,
                               .name_lists = &group->name_lists,
                               .arena = &job->arena,
                               .err = err};
@@ -75,6 +80,10 @@ static bool read_profile(struct job *job, struct error *err)
               stream_read_all(&stream, PROFILE_MAX_SIZE, &group->content, err) &&
               parse(&file, buffer_bytes(&group->content));
     stream_close(&stream);
+    if (ok && error_is_set(&file.corruption) && !(job->input->options & INSTR_OPTION_ANY_COUNTS)) {
+        *err = file.corruption;
+        ok = false;
+    }
     if (ok && file.has_flags)
         add_file(job, &group->sum, &file);
     if (ok)
@@ -93,6 +102,7 @@ static void flush(struct job *job)
     job_emit(job, TABLE_INSTRUMENTATION, buffer_bytes(&group->content));
     instr_set_free(&group->sum);
     instr_name_lists_free(&group->name_lists);
+    counter_maps_free(&group->programs);
     buffer_free(&group->content);
     free(group);
     job->group = NULL;

@@ -4,8 +4,12 @@
 #include "proto/model/profile/instr_set.h"
 #include "proto/model/profile/profile_inputs.h"
 
-// For input.options: an indexed file is one more input, even if it repeats the raw ones.
-enum { INSTR_OPTION_SUM_ALL = 1 };
+// For input.options.
+enum {
+    INSTR_OPTION_SUM_ALL = 1,    // an indexed file is one more input, even if it repeats raw ones
+    INSTR_OPTION_CORRELATED = 2, // a raw file must be one that needs its program
+    INSTR_OPTION_ANY_COUNTS = 4, // a raw file with an impossible count is still read
+};
 
 // How a profile's indexed files stand to its other inputs.
 enum instr_repetition {

@@ -31,6 +31,7 @@ static enum dwarf_field field_of(uint64_t attribute)
         {DW_AT_call_file, FIELD_CALL_FILE},
         {DW_AT_call_line, FIELD_CALL_LINE},
         {DW_AT_GNU_discriminator, FIELD_CALL_DISCRIMINATOR},
+        {DW_AT_const_value, FIELD_CONST_VALUE},
         {DW_AT_import, FIELD_IMPORT},
         {DW_AT_comp_dir, FIELD_COMP_DIR},
         {DW_AT_producer, FIELD_PRODUCER},

@@ -11,6 +11,7 @@ enum {
     DW_TAG_variable = 0x34,
     DW_TAG_partial_unit = 0x3C,
     DW_TAG_imported_unit = 0x3D,
+    DW_TAG_LLVM_annotation = 0x6000,
 };
 
 enum {
@@ -137,4 +138,10 @@ enum { DW_LNE_end_sequence = 1, DW_LNE_set_address, DW_LNE_set_discriminator = 4
 
 enum { DW_LNCT_path = 1, DW_LNCT_directory_index };
 
-enum { DW_OP_entry_value = 0xA3, DW_OP_GNU_entry_value = 0xF3 };
+enum {
+    DW_OP_addr = 0x03,
+    DW_OP_addrx = 0xA1,
+    DW_OP_entry_value = 0xA3,
+    DW_OP_GNU_entry_value = 0xF3,
+    DW_OP_GNU_addr_index = 0xFB,
+};

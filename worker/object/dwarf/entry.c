@@ -49,6 +49,20 @@ void entry_read(const struct dwarf_unit *unit, struct cursor *c, const struct ab
     take_steps(unit, c, &abbrev->read, entry);
 }
 
+struct cursor entry_block(const struct dwarf_unit *unit, struct cursor c,
+                          const struct abbrev *abbrev, enum dwarf_field field)
+{
+    for (uint32_t i = 0; i < abbrev->read.count; i++) {
+        const struct step *step = &abbrev->read.steps[i];
+        pass_over(&c, step->gap);
+        if (step->field == field && step->form.encoding == ENCODING_BLOCK)
+            return cursor_slice(&c, step->form.size ? cursor_uint(&c, step->form.size)
+                                                    : cursor_uleb(&c));
+        form_read(&c, step->form, unit->format);
+    }
+    return cursor_slice(&c, 0);
+}
+
 void entry_skip_steps(const struct dwarf_unit *unit, struct cursor *c, const struct abbrev *abbrev)
 {
     take_steps(unit, c, &abbrev->skip, NULL);

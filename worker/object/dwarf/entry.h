@@ -19,6 +19,10 @@ static inline const struct abbrev *entry_start(const struct dwarf_unit *unit, st
 void entry_read(const struct dwarf_unit *unit, struct cursor *c, const struct abbrev *abbrev,
                 struct dwarf_entry *entry);
 
+// The bytes of a field whose value is a block, or else none. `c` is at the entry's attributes.
+struct cursor entry_block(const struct dwarf_unit *unit, struct cursor c,
+                          const struct abbrev *abbrev, enum dwarf_field field);
+
 void entry_skip_steps(const struct dwarf_unit *unit, struct cursor *c, const struct abbrev *abbrev);
 
 // Passes over an entry's attributes.
