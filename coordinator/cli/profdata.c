@@ -5,6 +5,7 @@
 #include "proto/model/profile/recording_table.h"
 #include "proto/wire/claim.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define FIELD(name) offsetof(struct profdata_settings, name)
@@ -20,6 +21,9 @@ const struct option_group profdata_options = {"Profiles", options, COUNT_OF(opti
 bool profdata_read(struct profdata *data, const struct profdata_settings *settings,
                    struct text_list paths, const uint64_t *weights, const struct invocation *call)
 {
+    *data = (struct profdata){0};
+    if (!piped_input_take(&data->piped, &paths, call))
+        return false;
     enum input_kind kind = settings->sample ? INPUT_SAMPLE_PROFILE : INPUT_INSTR_PROFILE;
     bool correlated = settings->instr_options & INSTR_OPTION_CORRELATED;
     const struct pipeline_request request = {
@@ -38,7 +42,6 @@ bool profdata_read(struct profdata *data, const struct profdata_settings *settin
         .every_file = true,
         .directory_order = true,
     };
-    *data = (struct profdata){0};
     if (!pipeline_run(&data->pipeline, &request, call))
         return false;
     data->samples = data->pipeline.merged.tables[TABLE_SAMPLES];
@@ -94,9 +97,21 @@ bool profdata_settle(struct profdata *data, const struct profdata_settings *sett
     return settings->sample ? settle_samples(data) : settle_records(data);
 }
 
+static bool are_one_file(const char *a, const char *b)
+{
+    struct stat left, right;
+    return stat(a, &left) == 0 && stat(b, &right) == 0 && S_ISREG(left.st_mode) &&
+           left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+}
+
 bool profdata_read_one(struct profdata *data, const struct profdata_settings *settings,
                        const char *path, const struct invocation *call)
 {
+    *data = (struct profdata){0};
+    if (settings->output && are_one_file(path, settings->output)) {
+        complain("%s: the listing would replace the profile; give -o another file", path);
+        return false;
+    }
     if (!profdata_read(data, settings, (struct text_list){&path, 1}, NULL, call) ||
         pipeline_complain(&data->pipeline, true) != EXIT_DONE || !profdata_settle(data, settings))
         return false;
@@ -124,4 +139,5 @@ bool profdata_read_head(const char *path, struct buffer *head, struct error *err
 void profdata_close(struct profdata *data)
 {
     pipeline_close(&data->pipeline);
+    piped_input_remove(&data->piped);
 }

@@ -1,6 +1,7 @@
 // What the commands that stand in for llvm-profdata share.
 #pragma once
 
+#include "coordinator/cli/piped_input.h"
 #include "coordinator/cli/pipeline.h"
 #include "proto/model/profile/instr_table.h"
 #include "proto/model/profile/sample_table.h"
@@ -23,9 +24,11 @@ extern const struct option_group profdata_options;
         &pipeline_options, offsetof(struct profdata_settings, pipeline) \
     }
 
-// One merged profile. Of the last two, profdata_settle sets the one that the settings ask for.
+// One merged profile. It must not move. Of the last two, profdata_settle sets the one that the
+// settings ask for.
 struct profdata {
     struct pipeline pipeline;
+    struct piped_input piped;
     struct sample_table *samples;
     const struct instr_table *records;
     struct sample_profile *sample_profile;
@@ -40,7 +43,7 @@ bool profdata_read(struct profdata *data, const struct profdata_settings *settin
 // Picks the profile. False, after a complaint, if the inputs were of several kinds.
 bool profdata_settle(struct profdata *data, const struct profdata_settings *settings);
 
-// Both for one file, which must be whole.
+// Both for one file, which must be whole, and not the output.
 bool profdata_read_one(struct profdata *data, const struct profdata_settings *settings,
                        const char *path, const struct invocation *call);
 

@@ -9,6 +9,8 @@
 #include "proto/model/problem_table.h"
 #include "proto/wire/claim.h"
 
+enum { DEFAULT_TRACE_LENGTH = 10000 };
+
 enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAILURE_MODE_COUNT };
 
 struct merge_settings {
@@ -16,6 +18,7 @@ struct merge_settings {
     struct write_settings write;
     struct text_list weighted, lists;
     const char *failure_mode, *program;
+    bool only_list;
     struct optional_number threads, most_warnings;
 };
 
@@ -27,6 +30,8 @@ static const struct option options[] = {
      "read more inputs from FILE: [WEIGHT,]PATH on each line"},
     {"failure-mode", 0, OPTION_TEXT, FIELD(failure_mode), "any|all|warn",
      "fail if any input is damaged (the default), if all are, or never"},
+    {"dump-input-file-list", 0, OPTION_FLAG, FIELD(only_list), NULL,
+     "only list the inputs, each after its weight"},
     {"binary-file", 0, OPTION_TEXT, FIELD(program), "PROGRAM",
      "the program that wrote the raw profiles, if built with -profile-correlate=binary"},
     {"debug-info", 0, OPTION_TEXT, FIELD(program), "PROGRAM",
@@ -201,11 +206,19 @@ static int run(const struct invocation *call)
     struct merge merge = {.call = call, .settings = &settings->common};
     struct error err = {0};
     bool ok = parse_mode(settings->failure_mode, &merge.mode, &err) &&
-              profile_writer_init(&merge.writer, &settings->write, settings->common.output, &err);
+              (settings->only_list ||
+               profile_writer_init(&merge.writer, &settings->write, &settings->common, &err));
     if (!ok)
         usage_error(call->command, "%s", err.what);
-    ok = ok && list_inputs(&merge, settings) && add_program(&merge, settings) &&
-         merge_inputs(&merge);
+    struct optional_number length = settings->write.trace_length;
+    settings->common.instr_options =
+        instr_options_for_traces(length.given ? length.value : DEFAULT_TRACE_LENGTH) |
+        (merge.mode == FAIL_NEVER ? INSTR_OPTION_ANY_COUNTS : 0);
+    ok = ok && list_inputs(&merge, settings);
+    if (ok && settings->only_list)
+        ok = weighted_inputs_print(&merge.inputs);
+    else
+        ok = ok && add_program(&merge, settings) && merge_inputs(&merge);
     profile_writer_free(&merge.writer);
     weighted_inputs_free(&merge.inputs);
     return ok ? EXIT_DONE : PROFDATA_FAILED;

@@ -63,7 +63,7 @@ static int run(const struct invocation *call)
     struct overlap_listing *listing = &settings->listing;
     if (call->operands.count != SIDE_COUNT)
         return usage_error(call->command, "name two profiles");
-    settings->common.instr_options = INSTR_OPTION_ANY_COUNTS;
+    settings->common.instr_options = INSTR_OPTION_ANY_COUNTS | instr_options_for_traces(0);
     listing->value_cutoff =
         settings->value_cutoff.given ? settings->value_cutoff.value : UINT64_MAX;
     listing->similarity_cutoff = settings->similarity_cutoff.value;

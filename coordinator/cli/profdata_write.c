@@ -6,6 +6,7 @@
 #include "proto/base/hash.h"
 
 enum { WANTED, UNWANTED };
+enum { DEFAULT_TRACE_COUNT = 100 };
 
 #define FIELD(name) offsetof(struct write_settings, name)
 
@@ -20,6 +21,10 @@ static const struct option options[] = {
     {"keep-vtable-symbols", 0, OPTION_FLAG, FIELD(vtable_names), NULL, "write vtables' names"},
     {"write-prev-version", 0, OPTION_FLAG, FIELD(previous_version), NULL,
      "write indexed version 11"},
+    {"temporal-profile-trace-reservoir-size", 0, OPTION_NUMBER, FIELD(trace_count), "N",
+     "keep a sample of at most N temporal traces (default: 100)"},
+    {"temporal-profile-max-trace-length", 0, OPTION_NUMBER, FIELD(trace_length), "N",
+     "keep the first N functions of each; 0 drops the traces (default: 10000)"},
     {"use-md5", 0, OPTION_FLAG, FIELD(use_md5), NULL, "extbinary: write names as hashes"},
     {"compress-all-sections", 0, OPTION_FLAG, FIELD(compress), NULL, "extbinary: compress"},
     {"gen-partial-profile", 0, OPTION_FLAG, FIELD(partial), NULL,
@@ -35,12 +40,13 @@ static const struct option options[] = {
 const struct option_group write_options = {"Output", options, COUNT_OF(options)};
 
 bool profile_writer_init(struct profile_writer *writer, const struct write_settings *settings,
-                         const char *path, struct error *err)
+                         const struct profdata_settings *common, struct error *err)
 {
+    const char *path = common->output;
     *writer = (struct profile_writer){.settings = settings, .path = path};
     if (settings->text + settings->binary + settings->extbinary > 1)
         return fail_with(err, "--text, --binary and --extbinary exclude each other");
-    if (!settings->text && (!path || strcmp(path, "-") == 0))
+    if (!settings->text && (!path || (strcmp(path, "-") == 0 && !common->sample)))
         return fail_with(err, "name the output with -o: only --text goes to standard output");
     for (size_t i = 0; i < COUNT_OF(writer->patterns); i++) {
         if (!settings->patterns[i])
@@ -215,8 +221,11 @@ bool profile_writer_records(const struct profile_writer *writer, const struct pr
 {
     const struct write_settings *settings = writer->settings;
     struct instr_profile picked = {.flags = data->instr_profile->flags};
+    uint64_t most_traces =
+        settings->trace_count.given ? settings->trace_count.value : DEFAULT_TRACE_COUNT;
     struct instr_output output = {&data->records->set, &picked, settings->vtable_names,
-                                  settings->previous_version};
+                                  settings->previous_version,
+                                  instr_traces_sample(&data->records->set.traces, most_traces)};
     pick_records(writer, &output.set->names, data->instr_profile, &picked);
     if (!settings->vtable_names && names_a_vtable(output.set, &picked))
         complain("warning: the names of vtables are left out without --keep-vtable-symbols");
@@ -227,5 +236,6 @@ bool profile_writer_records(const struct profile_writer *writer, const struct pr
     bool ok = output_file_save(writer->path, buffer_bytes(&out));
     buffer_free(&out);
     array_free(&picked.records);
+    free(output.traces.items);
     return ok;
 }

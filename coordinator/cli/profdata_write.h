@@ -9,6 +9,7 @@ struct write_settings {
     bool text, binary, extbinary;
     bool use_md5, compress, partial, vtable_counts, drop_symbols;
     bool sparse, vtable_names, previous_version;
+    struct optional_number trace_count, trace_length;
     const char *symbol_list;
     const char *patterns[2]; // what a name must match, and must not
 };
@@ -25,7 +26,7 @@ struct profile_writer {
 
 // Checks the settings before any long work. Call profile_writer_free even if this fails.
 bool profile_writer_init(struct profile_writer *writer, const struct write_settings *settings,
-                         const char *path, struct error *err);
+                         const struct profdata_settings *common, struct error *err);
 void profile_writer_free(struct profile_writer *writer);
 
 // False after a complaint.

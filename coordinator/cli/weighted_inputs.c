@@ -1,10 +1,14 @@
 #include "coordinator/cli/weighted_inputs.h"
 
+#include "coordinator/console/messages.h"
+#include "coordinator/farm/walk.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define MAX_LIST_SIZE GIB
@@ -61,6 +65,37 @@ bool weighted_inputs_load(struct weighted_inputs *inputs, const char *list, stru
             ok = fail_at_line(err, lines.number, "%s", cause.what);
     }
     buffer_free(&lines.content);
+    return ok;
+}
+
+bool weighted_inputs_print(const struct weighted_inputs *inputs)
+{
+    struct table_set problems;
+    table_set_init(&problems);
+    struct arena arena = {0};
+    struct walk walk = {
+        .merged = &problems, .arena = &arena, .directory_order = true, .follows_links = true};
+    struct buffer text = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < inputs->paths.count; i++, walk.files.count = 0) {
+        const char *path = inputs->paths.items[i];
+        struct stat status = {0};
+        ok = strcmp(path, "-") == 0 || stat(path, &status) == 0;
+        if (!ok)
+            complain("%s: %s", path, strerror(errno));
+        else if (S_ISDIR(status.st_mode))
+            walk_folder(&walk, path);
+        else
+            array_push(&walk.files, (struct walked_file){.path = path});
+        for (size_t at = 0; at < walk.files.count; at++)
+            buffer_printf(&text, "%" PRIu64 ",%s\n", inputs->weights.items[i],
+                          walk.files.items[at].path);
+    }
+    ok = ok && print_result(buffer_bytes(&text));
+    buffer_free(&text);
+    walk_free(&walk);
+    arena_free(&arena);
+    table_set_free(&problems);
     return ok;
 }
 

@@ -20,6 +20,9 @@ bool weighted_inputs_parse(struct weighted_inputs *inputs, struct bytes text, st
 // A file with "[WEIGHT,]PATH" on each line; "-" is standard input.
 bool weighted_inputs_load(struct weighted_inputs *inputs, const char *list, struct error *err);
 
+// Prints "WEIGHT,PATH" for each file, those in folders too. False after a complaint.
+bool weighted_inputs_print(const struct weighted_inputs *inputs);
+
 void weighted_inputs_free(struct weighted_inputs *inputs);
 
 // The lines of a list that a flag names, less blank ones and # comments; "-" is standard input.

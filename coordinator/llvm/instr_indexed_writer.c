@@ -7,7 +7,7 @@
 enum { SUMMARY_FIELDS = 6, ZLIB_SMALLEST = 9 };
 
 // Where the header's offsets are.
-enum { TABLE_AT = 32, BINARY_IDS_AT = 48, VTABLE_NAMES_AT = 64 };
+enum { TABLE_AT = 32, BINARY_IDS_AT = 48, TRACES_AT = 56, VTABLE_NAMES_AT = 64 };
 
 static void add_word(struct buffer *out, uint64_t word)
 {
@@ -184,6 +184,20 @@ static void add_vtable_names(const struct instr_output *output, struct buffer *o
     buffer_free(&packed);
 }
 
+static void add_traces(const struct trace_sample *traces, struct buffer *out)
+{
+    patch(out, TRACES_AT, out->size, INSTR_WORD);
+    add_word(out, traces->count);
+    add_word(out, traces->runs);
+    for (size_t i = 0; i < traces->count; i++) {
+        const struct instr_trace *trace = &traces->items[i];
+        add_word(out, trace->weight);
+        add_word(out, trace->length);
+        for (size_t at = 0; at < trace->length; at++)
+            add_word(out, trace->guids[at]);
+    }
+}
+
 void instr_write_indexed(const struct instr_output *output, struct buffer *out)
 {
     const struct instr_profile *profile = output->profile;
@@ -200,4 +214,6 @@ void instr_write_indexed(const struct instr_output *output, struct buffer *out)
     add_binary_ids(&output->set->binary_ids, out);
     if (has_vtables)
         add_vtable_names(output, out);
+    if (profile->flags & INSTR_TEMPORAL)
+        add_traces(&output->traces, out);
 }

@@ -25,7 +25,8 @@ struct lister {
     struct buffer *out;
     size_t shown, below;
     struct count_summary summary;
-    ARRAY(struct sort_entry) hottest; // ids are names
+    ARRAY(struct instr_record) as_text; // each with values of its own
+    ARRAY(struct sort_entry) hottest;   // ids are names
     // How many of the shown sites have each number of values.
     uint64_t site_sizes[VALUE_KIND_COUNT][INSTR_MAX_SITE_VALUES + 1];
 };
@@ -111,10 +112,42 @@ static void add_details(struct lister *lister, const struct instr_record *record
     }
 }
 
+static int compare_as_read(const void *a, const void *b, void *context)
+{
+    (void)context;
+    const struct instr_value *left = a, *right = b;
+    return left->site != right->site ? number_compare(left->site, right->site)
+                                     : number_compare(left->place, right->place);
+}
+
+static void keep_for_text(struct lister *lister, struct instr_record record)
+{
+    struct instr_values ranked = record.values;
+    record.values = (struct instr_values){0};
+    for (size_t i = 0; i < ranked.count; i++)
+        array_push(&record.values, ranked.items[i]);
+    sort_items(record.values.items, ranked.count, sizeof *ranked.items, compare_as_read, NULL);
+    array_push(&lister->as_text, record);
+}
+
+static void add_text(struct lister *lister, const struct instr_profile *profile)
+{
+    instr_write_text_records(&(struct instr_output){lister->set, profile, .vtable_names = true},
+                             lister->as_text.items, lister->as_text.count, lister->out);
+    for (size_t i = 0; i < lister->as_text.count; i++)
+        array_free(&lister->as_text.items[i].values);
+    array_free(&lister->as_text);
+}
+
 static void add_record(struct lister *lister, const struct instr_record *record)
 {
     const struct instr_listing *listing = lister->listing;
     const char *name = name_of(lister, record->name);
+    bool wanted = listing->all_functions || (listing->function && strstr(name, listing->function));
+    if (wanted && listing->as_text) {
+        keep_for_text(lister, *record);
+        return;
+    }
     uint64_t peak = instr_record_peak(record);
     count_summary_add_record(&lister->summary, record);
     if (listing->covered) {
@@ -131,7 +164,7 @@ static void add_record(struct lister *lister, const struct instr_record *record)
             return;
         array_push(&lister->hottest, (struct sort_entry){~peak, record->name});
     }
-    if (listing->all_functions || (listing->function && strstr(name, listing->function)))
+    if (wanted)
         add_details(lister, record);
 }
 
@@ -185,6 +218,23 @@ static void add_binary_ids(const struct interner *ids, struct buffer *out)
     }
 }
 
+static void add_traces(const struct instr_set *set, struct buffer *out)
+{
+    struct trace_sample traces = instr_traces_sample(&set->traces, UINT64_MAX);
+    buffer_printf(out, "Temporal Profile Traces (samples=%zu seen=%" PRIu64 "):\n", traces.count,
+                  traces.runs);
+    for (size_t i = 0; i < traces.count; i++) {
+        const struct instr_trace *trace = &traces.items[i];
+        buffer_printf(out, "  Temporal Profile Trace %zu (weight=%" PRIu64 " count=%zu):\n", i,
+                      trace->weight, trace->length);
+        for (size_t at = 0; at < trace->length; at++) {
+            struct bytes name = instr_guid_name(set, trace->guids[at]);
+            buffer_printf(out, "    %.*s\n", BYTES_FORMAT(name));
+        }
+    }
+    free(traces.items);
+}
+
 static void add_totals(struct lister *lister, uint32_t flags)
 {
     const struct instr_listing *listing = lister->listing;
@@ -213,16 +263,24 @@ static void add_totals(struct lister *lister, uint32_t flags)
         listing_add_cutoffs(&lister->summary, out);
     if (listing->binary_ids)
         add_binary_ids(&lister->set->binary_ids, out);
+    if (listing->shows_version)
+        buffer_printf(out, "Profile version: %" PRIu64 "\n", listing->version);
+    if (listing->traces)
+        add_traces(lister->set, out);
 }
 
 void instr_listing_print(const struct instr_listing *listing, const struct instr_set *set,
                          const struct instr_profile *profile, struct buffer *out)
 {
     struct lister lister = {.listing = listing, .set = set, .out = out};
+    lister.summary.asked = listing->cutoffs;
+    lister.summary.asked_count = listing->cutoff_count;
     if (listing->only_below)
         buffer_printf(out,
                       "The list of functions with the maximum counter less than %" PRIu64 ":\n",
                       listing->cutoff);
+    if (listing->as_text && profile->flags & INSTR_IR)
+        buffer_add_text(out, ":ir\n");
     const struct instr_record **records = instr_records_as_read(profile);
     for (size_t i = 0; i < profile->records.count; i++)
         if (!(profile->flags & INSTR_IR) ||
@@ -230,7 +288,9 @@ void instr_listing_print(const struct instr_listing *listing, const struct instr
             add_record(&lister, records[i]);
     free(records);
     count_summary_finish(&lister.summary);
-    if (!listing->covered)
+    if (listing->as_text)
+        add_text(&lister, profile);
+    else if (!listing->covered)
         add_totals(&lister, profile->flags);
     array_free(&lister.hottest);
 }

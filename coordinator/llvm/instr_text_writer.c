@@ -7,12 +7,16 @@ struct text_writer {
     struct buffer *out;
 };
 
-struct bytes instr_value_name(const struct instr_set *set, const struct instr_value *value)
+struct bytes instr_guid_name(const struct instr_set *set, uint64_t guid)
 {
     uint32_t name;
-    return id_map_find(&set->names.guids, value->value, &name)
-               ? profile_name_text(&set->names, name)
-               : BYTES("");
+    return id_map_find(&set->names.guids, guid, &name) ? profile_name_text(&set->names, name)
+                                                       : BYTES("");
+}
+
+struct bytes instr_value_name(const struct instr_set *set, const struct instr_value *value)
+{
+    return instr_guid_name(set, value->value);
 }
 
 static void add_line(struct buffer *out, const char *before, uint64_t number)
@@ -96,15 +100,40 @@ static void add_record(const struct text_writer *writer, const struct instr_reco
     buffer_add_byte(out, '\n');
 }
 
-void instr_write_text(const struct instr_output *output, struct buffer *out)
+static void add_traces(const struct instr_output *output, struct buffer *out)
+{
+    add_line(out, ":temporal_prof_traces\n# Num Temporal Profile Traces:\n", output->traces.count);
+    add_line(out, "# Temporal Profile Trace Stream Size:\n", output->traces.runs);
+    for (size_t i = 0; i < output->traces.count; i++) {
+        const struct instr_trace *trace = &output->traces.items[i];
+        add_line(out, "# Weight:\n", trace->weight);
+        for (size_t at = 0; at < trace->length; at++) {
+            buffer_add(out, instr_guid_name(output->set, trace->guids[at]));
+            buffer_add_byte(out, ',');
+        }
+        buffer_add_byte(out, '\n');
+    }
+    buffer_add_byte(out, '\n');
+}
+
+void instr_write_text_records(const struct instr_output *output, const struct instr_record *records,
+                              size_t count, struct buffer *out)
 {
     const struct instr_profile *profile = output->profile;
     struct text_writer writer = {
         output, memory_zeroed(profile_names_count(&output->set->names), sizeof(bool)), out};
     for (size_t i = 0; i < profile->records.count; i++)
         writer.has_record[profile->records.items[i].name] = true;
-    add_header(profile->flags, out);
-    for (size_t i = 0; i < profile->records.count; i++)
-        add_record(&writer, &profile->records.items[i]);
+    for (size_t i = 0; i < count; i++)
+        add_record(&writer, &records[i]);
     free(writer.has_record);
+}
+
+void instr_write_text(const struct instr_output *output, struct buffer *out)
+{
+    const struct instr_profile *profile = output->profile;
+    add_header(profile->flags, out);
+    if (profile->flags & INSTR_TEMPORAL)
+        add_traces(output, out);
+    instr_write_text_records(output, profile->records.items, profile->records.count, out);
 }

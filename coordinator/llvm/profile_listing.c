@@ -14,8 +14,9 @@ void listing_add_totals(const struct count_summary *summary, struct buffer *out)
 void listing_add_cutoffs(const struct count_summary *summary, struct buffer *out)
 {
     buffer_add_text(out, "Detailed summary:\n");
-    for (size_t i = 0; i < SUMMARY_CUTOFFS; i++) {
-        const struct count_cutoff *cutoff = &summary->cutoffs[i];
+    for (size_t i = 0; i < (summary->asked ? summary->asked_count : SUMMARY_CUTOFFS); i++) {
+        const struct count_cutoff *cutoff =
+            summary->asked ? &summary->asked[i] : &summary->cutoffs[i];
         buffer_printf(out,
                       "%" PRIu64 " blocks (%.2f%%) with count >= %" PRIu64
                       " account for %g%% of the total counts.\n",

@@ -2,6 +2,7 @@
 
 #include "coordinator/analysis/profile/sample_overlap.h"
 #include "coordinator/llvm/profile_listing.h"
+#include "coordinator/llvm/sample_json.h"
 #include "coordinator/llvm/sample_writer.h"
 #include "proto/base/hash.h"
 
@@ -181,7 +182,9 @@ static void add_hot_functions(uint64_t most, uint64_t hot_count, const struct pr
 bool sample_listing_print(const struct sample_listing *listing, const struct profile_names *names,
                           const struct sample_profile *profile, struct buffer *out)
 {
-    bool found = add_functions(listing->function, names, profile, out);
+    if (listing->json)
+        sample_json_print(names, profile, out);
+    bool found = listing->json || add_functions(listing->function, names, profile, out);
     if (listing->symbols && interner_count(&profile->symbols))
         buffer_add_text(out, "======== Dump profile symbol list ========\n");
     for (uint32_t i = 0; listing->symbols && i < interner_count(&profile->symbols); i++)

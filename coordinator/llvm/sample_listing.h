@@ -5,7 +5,7 @@
 
 struct sample_listing {
     const char *function; // a name or a context; NULL for all
-    bool summary, hot_functions, symbols;
+    bool summary, hot_functions, symbols, json;
     uint64_t most_hot_functions; // 0 for all
 };
 

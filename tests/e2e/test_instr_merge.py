@@ -84,12 +84,6 @@ class RealRuns(ProfileCase):
         self.assertEqual(self.merged("ours"), llvm_text(*runs(*FRONT_END)))
         self.assert_merges_as_llvm(self.dir / "ours")
 
-    def test_temporal_traces_are_warned_of(self):
-        raw = runs(*IR, "-mllvm", "-pgo-temporal-instrumentation")[0]
-        done = self.profdata("merge", "--text", raw)
-        self.assertIn("temporal traces are left out", done.stderr)
-        self.assertEqual(done.stdout, llvm_text(runs(*IR)[0]))
-
     def test_damaged_files_are_named_and_cost_no_other(self):
         rng = random.Random(2)
         self.profdata("merge", *runs(*IR), "-o", "whole")
@@ -131,6 +125,17 @@ class Layouts(ProfileCase):
                                             40 + len(body)) + body + struct.pack("<3Q", 1, 1, 104))
         self.assertEqual(counters(self.merged(old)), {"main": (1, [1, 2])})
         self.assert_merges_as_llvm(old)
+
+    def test_indexed_versions_before_7(self):
+        for version in range(1, 7):
+            entry = struct.pack("<4Q", 1, 2, 1, 2) if version > 1 else struct.pack("<3Q", 1, 1, 2)
+            entry += struct.pack("<2I", 8, 0) * (version > 2)
+            summary = struct.pack("<8Q", 6, 0, 1, 2, 1, 2, 2, 3) * (version > 3)
+            bucket = struct.pack("<H3Q", 1, guid("main"), 4, len(entry)) + b"main" + entry
+            body = summary + bucket + bytes(-len(bucket) % 8)
+            self.assert_merges_as_llvm(self.write("old", (
+                struct.pack("<5Q", 0x8169666F72706CFF, version, 0, 0, 40 + len(body)) + body
+                + struct.pack("<3Q", 1, 1, 40 + len(summary)))))
 
     def test_an_empty_file_is_an_empty_profile(self):
         self.assert_merges_as_llvm(self.write("empty.profraw", ""), CASES / "plain.profraw")

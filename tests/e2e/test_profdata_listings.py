@@ -67,11 +67,36 @@ class Listings(ProfileCase):
         self.assert_prints_as_llvm("overlap", "--value-cutoff=1", *runs(FRONT_END)[1:])
         self.assert_prints_as_llvm("overlap", runs(IR)[0], runs(FRONT_END)[0])
 
+    def test_show_as_text_and_as_json(self):
+        for flags in ("--all-functions", "--function=main", "--counts"):
+            self.assert_prints_as_llvm("show", "--text", flags, runs(IR)[0])
+        for kind in KINDS:
+            self.assert_prints_as_llvm("show", "--sample", "--show-format=json", real(kind)[0])
+        deep = "f\"\\:9:1\n" + "".join(" " * depth + "1: g:5\n" for depth in range(1, 50))
+        self.assert_prints_as_llvm("show", "--sample", "--json", self.write("deep", deep))
+
+    def test_show_versions_and_chosen_cutoffs(self):
+        llvm("merge", *runs(IR), "-o", self.dir / "indexed")
+        for path in (runs(IR)[0], self.dir / "indexed", CASES / "ir.proftext",
+                     CASES / "big-endian-32.profraw"):
+            self.assert_prints_as_llvm("show", "--profile-version", "--detailed-summary",
+                                       "--detailed-summary-cutoffs=999999,10", path,
+                                       "--detailed-summary-cutoffs=800000")
+
+    def test_a_listing_never_replaces_its_profile(self):
+        profile = self.write("profile", runs(IR)[0].read_bytes())
+        for arguments in ("show", profile), ("overlap", runs(IR)[1], profile):
+            self.assertIn("would replace the profile",
+                          self.profdata(*arguments, "-o", "./profile", status=1).stderr)
+        self.assertEqual(profile.read_bytes(), runs(IR)[0].read_bytes())
+
     def test_refusals(self):
         line, probe = real("line")[0], real("probe")[0]
         for arguments, cause in ((["overlap", "--sample", line, probe], "two kinds"),
                                  (["overlap", line], "two profiles"),
                                  (["show", "--memory", line], "--memory"),
                                  (["show", line], "--sample"),
+                                 (["show", "--json", line], "only for --sample"),
+                                 (["show", "--detailed-summary-cutoffs=1,", line], '"1,"'),
                                  (["show", CASES / "version-11.profraw"], "version 11")):
             self.assertIn(cause, self.profdata(*arguments, status=1).stderr)

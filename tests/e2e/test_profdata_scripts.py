@@ -1,5 +1,7 @@
 """What projects' scripts ask of llvm-profdata, beyond a plain merge."""
-from profile_support import ProfileCase, llvm, llvm_text, raw_profile
+import os
+
+from profile_support import ProfileCase, llvm, llvm_text, raw_profile, real, runs
 
 GOOD = {"main": (1, [1, 2]), "work": (2, [30, 40, 50])}
 
@@ -17,6 +19,7 @@ class CorruptCounters(ProfileCase):
                          f"bad.profraw: offset {at:#x}: .*corrupt.*14000000000000000000.* work")
         self.assertEqual(self.merged("--failure-mode=all", self.good, self.bad),
                          llvm_text(self.good))
+        self.assert_merges_as_llvm("--failure-mode=warn", self.good, self.bad)
         self.assertEqual([problem["path"] for problem in self.analyze(".", status=3)["problems"]],
                          ["./bad.profraw"])
 
@@ -58,3 +61,60 @@ class Inputs(ProfileCase):
         self.assertEqual(self.merged("runs"), expected)
         (self.dir / "elsewhere/deep/back").symlink_to("../../runs")
         self.assertEqual(self.merged("runs"), expected)
+
+    def test_the_list_of_inputs(self):
+        self.write("runs/deep/a", "")
+        self.write("b", "")
+        self.write("list", "4,b\n")
+        arguments = ("merge", "-dump-input-file-list", "-f", "list", "-weighted-input=3,runs", "b")
+        self.assertEqual(self.profdata(*arguments).stdout, llvm(*arguments, cwd=self.dir))
+        self.assertIn("gone: No such", self.profdata(*arguments, "gone", status=1).stderr)
+
+    def test_a_pipe(self):
+        (self.dir / "scratch").mkdir()
+        options = {"encoding": None, "env": {**os.environ, "TMPDIR": str(self.dir / "scratch")}}
+        packed = self.profdata("merge", "--sample", real("line")[0], "-o", "-", **options).stdout
+        text = self.profdata("merge", "--sample", "--text", "-", real("line")[1], input=packed,
+                             **options).stdout
+        self.assertEqual(text.decode(), llvm_text("--sample", *real("line")))
+        self.assertEqual(list((self.dir / "scratch").iterdir()), [])
+
+
+class TemporalTraces(ProfileCase):
+    FLAGS = ("-fprofile-generate", "-mllvm", "-pgo-temporal-instrumentation")
+
+    def test_through_every_form(self):
+        first, second, third = runs(*self.FLAGS)
+        inputs = ("-j=1", first, second, f"--weighted-input=5,{third}")
+        self.assert_merges_as_llvm(*inputs)
+        self.write("text", self.merged(*inputs))
+        self.profdata("merge", "text", "-o", "ours")
+        self.assertEqual(llvm_text(self.dir / "ours"), llvm_text(*inputs))
+        self.assert_merges_as_llvm(f"--weighted-input=2,{self.dir / 'ours'}")
+        self.assertIn("main\n", llvm("order", self.dir / "ours"))
+        for path in first, self.dir / "ours":
+            self.assertEqual(self.profdata("show", "--temporal-profile-traces", path).stdout,
+                             llvm("show", "--temporal-profile-traces", path))
+
+    def test_with_byte_coverage_and_cut_short(self):
+        raws = runs(*self.FLAGS, "-mllvm", "-pgo-block-coverage")
+        for length in 0, 2, 2 ** 40:
+            self.assert_merges_as_llvm("-j=1", f"--temporal-profile-max-trace-length={length}",
+                                       *raws)
+
+    def test_the_sample_is_even_and_repeatable(self):
+        def traces(name, count, seen):
+            return self.write(name, f":ir\n:temporal_prof_traces\n{count}\n{seen}\n"
+                                    + f"1\n{name},\n" * count + f"{name}\n1\n1\n1\n")
+
+        inputs = [traces("few", 300, 300), traces("many", 300, 900)]
+        text = self.merged("-j1", *inputs)
+        self.assertIn("Traces:\n100\n# Temporal Profile Trace Stream Size:\n1200\n", text)
+        self.assertAlmostEqual(text.count("many,"), 75, delta=12)
+        self.assertEqual(self.merged("-j2", *inputs), text)
+        self.assertEqual(
+            self.merged("--temporal-profile-trace-reservoir-size=7", *inputs).count("# Weight"), 7)
+
+    def test_reports_leave_them_out(self):
+        skipped = self.analyze(runs(*self.FLAGS)[0])["skipped"]
+        self.assertIn("temporal traces are left out", str(skipped))

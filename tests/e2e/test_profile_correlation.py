@@ -2,7 +2,7 @@
 import random
 import shutil
 
-from profile_support import ProfileCase, llvm, llvm_text, runs
+from profile_support import PROFILES, ProfileCase, llvm, llvm_text, runs
 from support import tool
 
 FRONT_END = ("-fprofile-instr-generate",)
@@ -44,6 +44,13 @@ class Correlation(ProfileCase):
         raws = runs(*flags, *BY_BINARY)
         self.assertEqual(self.merged("--binary-file", program_of(raws), *raws),
                          llvm_text(*runs(*flags)))
+
+    def test_clang_23(self):
+        folder = PROFILES / "llvm23"
+        for way in "binary", "debug-info":
+            self.assertEqual(
+                self.merged("--debug-info", folder / f"{way}.debug", folder / f"{way}.profraw"),
+                (folder / "front-end.txt").read_text())
 
     def test_shared_and_dropped_functions_and_split_dwarf(self):
         shared = "inline int both(int x) { return x > 1 ? x : 7; }\n"
@@ -98,7 +105,8 @@ class Correlation(ProfileCase):
                  "-o", self.dir / f"{number}.profdata")
         expected = self.query("0.profdata", "1.profdata", "--table=hot_functions")
         for _ in "cold", "warm":
-            self.assertEqual(self.query("build", "--table=hot_functions", "--cache=cache"), expected)
+            self.assertEqual(self.query("build", "--table=hot_functions", "--cache=cache"),
+                             expected)
 
     def test_a_damaged_program_is_an_error_at_worst(self):
         rng = random.Random(3)

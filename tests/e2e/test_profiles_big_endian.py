@@ -9,7 +9,8 @@ BASE = """arena buffer bytes cursor error file hash hash_avx2 hash_index id_map 
 SOURCES = [*(f"proto/base/{name}.c" for name in BASE.split()), "proto/model/profile/*.c",
            "proto/wire/claim_profile.c", "worker/profile/*.c", "coordinator/llvm/sample_*er.c",
            "coordinator/llvm/instr_*_writer.c", "coordinator/console/output_file.c",
-           "coordinator/analysis/profile/count_summary.c", "tests/cross/*.c"]
+           "coordinator/analysis/profile/count_summary.c", "worker/object/counter_map.c",
+           "tests/cross/*.c"]
 
 
 class BigEndian(ProfileCase):

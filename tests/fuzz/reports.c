@@ -64,6 +64,7 @@ static void print_listings(const struct dataset *dataset, struct buffer *out)
                                      .counts = true,
                                      .summary = true,
                                      .binary_ids = true,
+                                     .traces = true,
                                      .values = {true, true, true},
                                      .top = 3};
     for (size_t i = 0; i < records->profiles.count; i++) {

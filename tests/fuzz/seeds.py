@@ -28,7 +28,8 @@ static int two(int x) { return x * 2; }
 int (*volatile calls[])(int) = {one, two};
 int main(int n, char **words) { char to[9]; memcpy(to, *words, n); return calls[n & 1](*to) < 0; }
 EOF
-clang-22 -O1 -fprofile-generate calls.c -o calls && LLVM_PROFILE_FILE=calls.profraw ./calls
+clang-22 -O1 -fprofile-generate -mllvm -pgo-temporal-instrumentation calls.c -o calls
+LLVM_PROFILE_FILE=calls.profraw ./calls
 llvm-profdata-22 merge calls.profraw -o calls.profdata
 llvm-profdata-22 merge --text calls.profraw -o calls.proftext
 for kind in line probe cs; do
@@ -57,6 +58,7 @@ PATTERNS = {
     "sample-profile": ["more/*.sample", "profiles/cases/*.txt", "profiles/cases/*.ext"],
     "instr-profile": ["more/calls.prof*", "profiles/cases/*.prof*"],
     "perf": ["more/*.perf"],
+    "instr-profile": ["more/calls.prof*", "profiles/cases/*.prof*", "profiles/llvm23/*.prof*"],
     "time-trace": ["more/*.json"],
     "stats-json": ["more/*.stats"],
     "stats-text": ["more/*.log"],

@@ -10,6 +10,7 @@ struct counted_function {
     uint64_t hash;
     uint64_t address; // of its counters
     uint64_t counter_count;
+    uint64_t bitmap_address, bitmap_bits; // from clang 23 on
 };
 
 struct counter_map {

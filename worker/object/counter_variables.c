@@ -39,21 +39,42 @@ static void read_annotations(const struct dwarf_unit *unit, struct cursor *c,
             function->hash = value.number;
         else if (bytes_equal(key, BYTES("Num Counters")))
             function->counter_count = value.number;
+        else if (bytes_equal(key, BYTES("Num BitmapBits")))
+            function->bitmap_bits = value.number;
     }
+}
+
+// A function's counters and its bitmap are two variables, one after the other.
+static struct counted_function *function_for(struct search *search, struct counted_function part)
+{
+    struct counter_map *map = search->map;
+    struct counted_function *last = map->functions.count ? array_last(&map->functions) : NULL;
+    if (last && bytes_equal(last->name, part.name) &&
+        !(part.counter_count ? last->counter_count : last->bitmap_bits))
+        return last;
+    array_push(&map->functions,
+               (struct counted_function){.name = arena_copy(search->arena, part.name)});
+    return array_last(&map->functions);
 }
 
 static void read_variable(struct search *search, const struct dwarf_unit *unit, struct cursor *c,
                           const struct abbrev *abbrev)
 {
     struct cursor location = entry_block(unit, *c, abbrev, FIELD_LOCATION);
-    struct counted_function function = {0};
+    struct counted_function part = {0};
     entry_skip(unit, c, abbrev);
-    read_annotations(unit, c, &function);
-    if (!function.name.size || !function.counter_count)
+    read_annotations(unit, c, &part);
+    if (!part.name.size || (!part.counter_count && !part.bitmap_bits))
         return;
-    function.address = address_in(unit, location);
-    function.name = arena_copy(search->arena, function.name);
-    array_push(&search->map->functions, function);
+    struct counted_function *function = function_for(search, part);
+    if (part.counter_count) {
+        function->hash = part.hash;
+        function->counter_count = part.counter_count;
+        function->address = address_in(unit, location);
+    } else {
+        function->bitmap_bits = part.bitmap_bits;
+        function->bitmap_address = address_in(unit, location);
+    }
 }
 
 static void read_entries(struct search *search, const struct dwarf_unit *unit)

@@ -140,6 +140,8 @@ void instr_file_free(struct instr_file *file)
 {
     array_free(&file->records);
     array_free(&file->binary_ids);
+    array_free(&file->traces);
+    array_free(&file->first_calls);
     array_free(&file->values);
 }
 

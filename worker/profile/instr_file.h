@@ -17,6 +17,10 @@ struct instr_name_lists {
     ARRAY(struct instr_name_list) lists; // by id in `packed`
 };
 
+struct first_call {
+    uint64_t time, guid;
+};
+
 struct instr_file {
     struct job *job;
     struct counter_maps *programs;
@@ -32,7 +36,10 @@ struct instr_file {
     struct error corruption; // the first count that no run can reach
     ARRAY(struct instr_record) records;
     ARRAY(struct bytes) binary_ids;
-    struct instr_values values; // of the record in hand
+    ARRAY(struct instr_trace) traces;     // their GUIDs are in the arena
+    uint64_t traced_runs;                 // that the traces are a sample of
+    ARRAY(struct first_call) first_calls; // of a raw profile, which has one trace
+    struct instr_values values;           // of the record in hand
 };
 
 bool instr_raw_parse(struct instr_file *file, struct bytes content);

@@ -7,7 +7,7 @@ enum { CUTOFF_WORDS = 3 };
 
 struct indexed_header {
     uint32_t version;
-    uint64_t table_at, binary_ids_at, vtable_names_at;
+    uint64_t table_at, binary_ids_at, traces_at, vtable_names_at;
 };
 
 static uint64_t read_word(struct cursor *c)
@@ -53,10 +53,11 @@ static bool read_header(struct instr_file *file, struct cursor *c, struct indexe
     if (version >= INDEXED_WITH_BINARY_IDS)
         header->binary_ids_at = read_word(c);
     if (version >= INDEXED_WITH_TRACES)
-        read_word(c);
+        header->traces_at = read_word(c);
     if (version >= INDEXED_WITH_VTABLES)
         header->vtable_names_at = read_word(c);
-    skip_summary(c);
+    if (version >= INDEXED_WITH_SUMMARY)
+        skip_summary(c);
     if (file->flags & INSTR_CONTEXT_SENSITIVE)
         skip_summary(c);
     return cursor_ok(c);
@@ -76,7 +77,8 @@ static void read_bitmap(struct instr_file *file, struct cursor *c, uint32_t vers
 static void read_record(struct instr_file *file, struct cursor *c, uint32_t version, uint32_t name)
 {
     struct instr_record record = {.name = name, .hash = read_word(c)};
-    struct cursor counters = take_words(c);
+    struct cursor counters =
+        version >= INDEXED_WITH_SEVERAL_RECORDS ? take_words(c) : cursor_slice(c, cursor_left(c));
     record.shape.counter_count = (uint32_t)(cursor_left(&counters) / INSTR_WORD);
     if (!record.shape.counter_count)
         cursor_fail(c, "a record has no counters");
@@ -89,7 +91,8 @@ static void read_record(struct instr_file *file, struct cursor *c, uint32_t vers
         struct cursor uniformity = take_padded_bytes(c);
         file->has_uniformity |= cursor_left(&uniformity) > 0;
     }
-    instr_file_read_values(file, c, record.shape.site_counts);
+    if (version >= INDEXED_WITH_VALUES)
+        instr_file_read_values(file, c, record.shape.site_counts);
     instr_file_keep_values(file, &record);
     array_push(&file->records, record);
 }
@@ -116,6 +119,23 @@ static struct cursor part_at(struct cursor file, uint64_t offset)
     return cursor_slice(&file, offset ? read_word(&file) : 0);
 }
 
+static void read_traces(struct instr_file *file, struct cursor c, uint64_t offset)
+{
+    cursor_seek(&c, offset);
+    uint64_t count = read_word(&c);
+    file->traced_runs = read_word(&c);
+    for (; count && cursor_ok(&c); count--) {
+        struct instr_trace trace = {.weight = read_word(&c)};
+        struct cursor stored = take_words(&c);
+        trace.length = cursor_left(&stored) / INSTR_WORD;
+        uint64_t *guids = arena_alloc(file->arena, trace.length, sizeof *guids);
+        for (size_t i = 0; i < trace.length; i++)
+            guids[i] = read_word(&stored);
+        trace.guids = guids;
+        array_push(&file->traces, trace);
+    }
+}
+
 bool instr_indexed_parse(struct instr_file *file, struct bytes content)
 {
     struct cursor c = cursor_over(content, file->err);
@@ -136,6 +156,8 @@ bool instr_indexed_parse(struct instr_file *file, struct bytes content)
             read_entry(file, &c, header.version);
     }
 
+    if (file->flags & INSTR_TEMPORAL && header.traces_at)
+        read_traces(file, c, header.traces_at);
     struct cursor binary_ids = part_at(c, header.binary_ids_at);
     instr_file_read_binary_ids(file, &binary_ids);
     struct cursor vtable_names = part_at(c, header.vtable_names_at);

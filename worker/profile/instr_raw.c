@@ -5,6 +5,7 @@
 #include "proto/base/sort.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdalign.h>
 
 // LLVM's bound: at one count a nanosecond, it takes two years to get there.
@@ -75,7 +76,10 @@ static bool read_counters(struct raw_profile *raw, struct instr_record *record, 
     if (!follow_pointer(raw, &c, pointer, raw->counters_delta, record_offset,
                         (uint64_t)count * width))
         return false;
-    c.pos += timestamp * width;
+    uint64_t time = timestamp ? read_word(&c) : 0;
+    if (time && time != UINT64_MAX) // with byte coverage, a counter starts as all ones
+        array_push(&raw->file->first_calls,
+                   (struct first_call){time, profile_name_guid(raw->file->names, record->name)});
     record->shape.counter_count = count -= (uint32_t)timestamp;
     uint64_t *counters =
         arena_alloc_aligned(raw->file->arena, count * sizeof *counters, alignof(uint64_t));
@@ -149,7 +153,10 @@ static bool read_counted_function(struct raw_profile *raw, const struct counted_
                                   .hash = function->hash,
                                   .shape.counter_count =
                                       (uint32_t)number_min(function->counter_count, UINT32_MAX)};
-    if (!read_counters(raw, &record, function->address, 0))
+    record.shape.bitmap_size =
+        (uint32_t)number_divide_up(number_min(function->bitmap_bits, UINT32_MAX), CHAR_BIT);
+    if (!read_counters(raw, &record, function->address, 0) ||
+        !read_bitmap(raw, &record, function->bitmap_address, 0))
         return false;
     array_push(&raw->file->records, record);
     return true;
@@ -235,6 +242,26 @@ static bool read_profile(struct raw_profile *raw, struct cursor *c)
     return cursor_ok(c);
 }
 
+static int compare_calls(const void *a, const void *b, void *context)
+{
+    (void)context;
+    const struct first_call *left = a, *right = b;
+    return left->time != right->time ? number_compare(left->time, right->time)
+                                     : number_compare(left->guid, right->guid);
+}
+
+static void make_trace(struct instr_file *file)
+{
+    size_t length = file->first_calls.count;
+    sort_items(file->first_calls.items, length, sizeof(struct first_call), compare_calls, NULL);
+    uint64_t *guids = arena_alloc(file->arena, length, sizeof *guids);
+    for (size_t i = 0; i < length; i++)
+        guids[i] = file->first_calls.items[i].guid;
+    array_push(&file->traces,
+               (struct instr_trace){.is_raw = true, .guids = guids, .length = length});
+    file->traced_runs = 1;
+}
+
 bool instr_raw_parse(struct instr_file *file, struct bytes content)
 {
     struct cursor c = cursor_over(content, file->err);
@@ -248,5 +275,7 @@ bool instr_raw_parse(struct instr_file *file, struct bytes content)
         while (cursor_left(&c) && !c.file[c.pos])
             c.pos++;
     }
+    if (file->first_calls.count)
+        make_trace(file);
     return cursor_ok(&c);
 }

@@ -33,10 +33,26 @@ static bool parse(struct instr_file *file, struct bytes content)
     return instr_text_parse(file, content);
 }
 
+// The file's runs are shared out among its traces.
+static void add_traces(struct job *job, struct instr_set *sum, const struct instr_file *file)
+{
+    size_t count = file->traces.count;
+    for (size_t i = 0; i < count; i++) {
+        struct instr_trace trace = file->traces.items[i];
+        trace.arrival = instr_arrival(job->index_in_group, (uint32_t)i);
+        trace.runs = file->traced_runs / count + (i < file->traced_runs % count);
+        trace.length = number_min(trace.length, job->input->options >> INSTR_OPTION_TRACE_SHIFT);
+        if (trace.length)
+            instr_traces_add(&sum->traces, trace);
+    }
+}
+
 static void add_file(struct job *job, struct instr_set *sum, struct instr_file *file)
 {
     bool apart = file->is_indexed && !(job->input->options & INSTR_OPTION_SUM_ALL);
-    instr_set_add_kind(sum, file->flags, job->index_in_group);
+    uint32_t unwanted = job->input->options & INSTR_OPTION_TRACES ? 0 : INSTR_TEMPORAL;
+    instr_set_add_kind(sum, file->flags & ~unwanted, job->index_in_group);
+    add_traces(job, sum, file);
     for (size_t i = 0; i < file->binary_ids.count; i++)
         interner_add(&sum->binary_ids, file->binary_ids.items[i]);
     for (size_t i = 0; i < file->records.count; i++) {
@@ -56,10 +72,10 @@ static void report_losses(struct job *job, const struct instr_file *file)
     if (file->flags & INSTR_MEMORY_PROFILE)
         job_skipped(job, NULL, "its memory profile (memprof) is left out; its counters are read");
     if (error_is_set(&file->corruption))
-        job_skipped(job, NULL, "%s", file->corruption.what);
+        job_skipped(job, NULL, "%s; it is read all the same", file->corruption.what);
     if (file->has_uniformity)
         job_skipped(job, NULL, "its GPU uniformity data is left out; its counters are read");
-    if (file->flags & INSTR_TEMPORAL)
+    if (file->flags & INSTR_TEMPORAL && !(job->input->options & INSTR_OPTION_TRACES))
         job_skipped(job, NULL, "its temporal traces are left out; its counters are read");
 }
 

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <strings.h>
 
-enum { LONGEST_NUMBER = 32, SMALLEST_ITEM = 2, TRACE_LINES = 2 };
+enum { LONGEST_NUMBER = 32, SMALLEST_ITEM = 2 };
 
 struct parser {
     struct instr_file *file;
@@ -58,15 +58,43 @@ static uint64_t items_left(const struct parser *parser)
     return number_divide_up(parser->rest.size, SMALLEST_ITEM);
 }
 
-// Each trace is a weight and a list of names.
-static bool skip_traces(struct parser *parser)
+// A weight, and a line of names with a comma after each.
+static bool parse_trace(struct parser *parser)
 {
-    uint64_t traces, seen;
-    if (!take_number(parser, items_left(parser), "the number of traces", &traces) ||
-        !take_number(parser, UINT64_MAX, "the size of the stream of traces", &seen))
+    struct instr_file *file = parser->file;
+    struct instr_trace trace = {0};
+    if (!take_number(parser, UINT64_MAX, "the weight of a trace", &trace.weight))
         return false;
-    for (uint64_t lines = traces * TRACE_LINES; lines; lines--)
-        advance(parser);
+    if (!parser->item.size)
+        return expected(parser, "the functions of a trace");
+    size_t most = 1;
+    for (size_t i = 0; i < parser->item.size; i++)
+        most += parser->item.data[i] == ',';
+    uint64_t *guids = arena_alloc(file->arena, most, sizeof *guids);
+    for (struct bytes rest = parser->item; rest.size;) {
+        const char *comma = memchr(rest.data, ',', rest.size);
+        struct bytes name = comma ? bytes_between(rest.data, comma) : rest;
+        rest = bytes_after(rest, name.size + 1);
+        if (bytes_trim(name).size)
+            guids[trace.length++] =
+                profile_name_guid(file->names, profile_names_add(file->names, bytes_trim(name)));
+    }
+    trace.guids = guids;
+    array_push(&file->traces, trace);
+    advance(parser);
+    return true;
+}
+
+static bool parse_traces(struct parser *parser)
+{
+    uint64_t count;
+    if (!take_number(parser, items_left(parser), "the number of traces", &count) ||
+        !take_number(parser, UINT64_MAX, "the size of the stream of traces",
+                     &parser->file->traced_runs))
+        return false;
+    for (; count; count--)
+        if (!parse_trace(parser))
+            return false;
     return true;
 }
 
@@ -92,7 +120,7 @@ static bool parse_header_line(struct parser *parser)
         parser->file->flags = (parser->file->flags | headers[i].set) & ~headers[i].clear;
         parser->file->has_flags = true;
         advance(parser);
-        return headers[i].set != INSTR_TEMPORAL || skip_traces(parser);
+        return headers[i].set != INSTR_TEMPORAL || parse_traces(parser);
     }
     return expected(parser, "a known header line, such as :ir");
 }

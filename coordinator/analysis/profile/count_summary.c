@@ -81,6 +81,22 @@ static uint64_t share_of(uint64_t sum, uint64_t share)
     return sum / SUMMARY_SCALE * share + sum % SUMMARY_SCALE * share / SUMMARY_SCALE;
 }
 
+static void fill_cutoffs(struct count_cutoff *cutoffs, size_t cutoff_count, uint64_t sum,
+                         const struct sort_entry *counts, size_t size)
+{
+    struct count_cutoff cutoff = {0};
+    uint64_t covered = 0;
+    for (size_t i = 0, taken = 0; i < cutoff_count; i++) {
+        cutoff.share = cutoffs[i].share;
+        for (; taken < size && covered < share_of(sum, cutoff.share); taken++) {
+            cutoff.smallest = counts[taken].key;
+            cutoff.counts += counts[taken].id;
+            covered = number_add(covered, number_multiply(counts[taken].key, counts[taken].id));
+        }
+        cutoffs[i] = cutoff;
+    }
+}
+
 void count_summary_finish(struct count_summary *summary)
 {
     size_t size;
@@ -91,17 +107,10 @@ void count_summary_finish(struct count_summary *summary)
         summary->counts += counts[i].id;
         summary->sum = number_add(summary->sum, number_multiply(counts[i].key, counts[i].id));
     }
-    struct count_cutoff cutoff = {0};
-    uint64_t covered = 0;
-    for (size_t i = 0, taken = 0; i < SUMMARY_CUTOFFS; i++) {
-        cutoff.share = shares[i];
-        for (; taken < size && covered < share_of(summary->sum, cutoff.share); taken++) {
-            cutoff.smallest = counts[taken].key;
-            cutoff.counts += counts[taken].id;
-            covered = number_add(covered, number_multiply(counts[taken].key, counts[taken].id));
-        }
-        summary->cutoffs[i] = cutoff;
-    }
+    for (size_t i = 0; i < SUMMARY_CUTOFFS; i++)
+        summary->cutoffs[i].share = shares[i];
+    fill_cutoffs(summary->cutoffs, SUMMARY_CUTOFFS, summary->sum, counts, size);
+    fill_cutoffs(summary->asked, summary->asked_count, summary->sum, counts, size);
     free(counts);
     array_free(&summary->large);
 }

@@ -18,6 +18,8 @@ struct count_summary {
     uint64_t functions, counts, sum;
     uint64_t largest, largest_entry, largest_inner;
     struct count_cutoff cutoffs[SUMMARY_CUTOFFS];
+    struct count_cutoff *asked; // more to fill in, by rising share; borrowed
+    size_t asked_count;
 
     uint64_t small[SUMMARY_SMALL_COUNTS]; // how often each was seen
     ARRAY(uint64_t) large;

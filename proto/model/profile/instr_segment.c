@@ -42,8 +42,10 @@ void instr_set_encode(const struct instr_set *set, size_t first, size_t end, str
         encode_record(&encoder, &set->records.items[i]);
 
     size_t kinds = first ? 0 : set->kinds.count;
+    uint32_t all_flags = 0;
     buffer_add_uleb(out, kinds);
     for (size_t i = 0; i < kinds; i++) {
+        all_flags |= set->kinds.items[i].flags;
         buffer_add_uleb(out, set->kinds.items[i].flags);
         buffer_add_uleb(out, set->kinds.items[i].first_position);
     }
@@ -62,6 +64,8 @@ void instr_set_encode(const struct instr_set *set, size_t first, size_t end, str
     for (size_t i = 0; i < rivals; i++)
         profile_name_encode(set->names.rivals.items[i], 0, out);
 
+    if (all_flags & INSTR_TEMPORAL)
+        instr_traces_encode(&set->traces, out);
     buffer_add(out, buffer_bytes(&encoder.records));
     id_map_free(&encoder.used);
     buffer_free(&encoder.records);
@@ -141,8 +145,10 @@ bool instr_set_merge(struct instr_set *set, struct bytes segment, const struct o
 {
     struct decoder decoder = {.c = cursor_over(segment, err), .origin = origin};
     struct cursor *c = &decoder.c;
+    uint32_t all_flags = 0;
     for (size_t left = cursor_count(c, SMALLEST_KIND); left; left--) {
         uint32_t flags = decode_flags(c, INSTR_KEPT_FLAGS), position = decode_position(&decoder);
+        all_flags |= flags;
         if (cursor_ok(c))
             instr_set_add_kind(set, flags, position);
     }
@@ -152,6 +158,8 @@ bool instr_set_merge(struct instr_set *set, struct bytes segment, const struct o
     profile_name_list_decode(&names, c);
     decoder.name_count = names.count;
     decoder.name_ids = profile_names_take(&set->names, &names);
+    if (all_flags & INSTR_TEMPORAL)
+        instr_traces_decode(&set->traces, c, origin);
     for (struct instr_record record; cursor_left(c) && decode_record(&decoder, &record);) {
         instr_set_add_kind(set, record.shape.flags, instr_record_position(&record));
         instr_set_add(set, &record, origin->inputs[0].weight);

@@ -146,6 +146,7 @@ void instr_set_free(struct instr_set *set)
     array_free(&set->kinds);
     array_free(&set->records);
     interner_free(&set->binary_ids);
+    instr_traces_free(&set->traces);
     hash_index_free(&set->index);
     array_free(&set->sorted);
     array_free(&set->merged);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proto/model/profile/instr_format.h"
+#include "proto/model/profile/instr_traces.h"
 #include "proto/model/profile/profile_names.h"
 #include "proto/model/table.h"
 
@@ -47,7 +48,7 @@ struct instr_record {
 
 // A kind of profile that some input had, even if it had no records.
 struct instr_kind {
-    uint32_t flags; // INSTR_KEPT_FLAGS; INSTR_CONTEXT_SENSITIVE if any such input had it
+    uint32_t flags; // INSTR_KEPT_FLAGS; those beyond the kind if any such input had them
     uint32_t first_position;
 };
 
@@ -56,6 +57,7 @@ struct instr_set {
     ARRAY(struct instr_kind) kinds;
     ARRAY(struct instr_record) records;
     struct interner binary_ids;
+    struct instr_traces traces;
     struct hash_index index;
     struct instr_values sorted, merged; // working memory
     struct arena arena;
@@ -102,7 +104,8 @@ void instr_set_free(struct instr_set *set);
 
 // The encoding of TABLE_INSTRUMENTATION. Numbers are ULEB128; hashes and values take 8 bytes.
 //
-//     segment   kinds, binary ids, names, records to the end; the first three are counted
+//     segment   kinds, binary ids, names, each counted; traces, if a kind is temporal;
+//               records to the end
 //     kind      flags, input
 //     record    name, hash, flags, is_indexed, input, place, counters (counted), bitmap (sized),
 //               three site counts, values (counted: site, value, count)

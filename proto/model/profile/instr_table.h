@@ -6,10 +6,19 @@
 
 // For input.options.
 enum {
-    INSTR_OPTION_SUM_ALL = 1,    // an indexed file is one more input, even if it repeats raw ones
-    INSTR_OPTION_CORRELATED = 2, // a raw file must be one that needs its program
-    INSTR_OPTION_ANY_COUNTS = 4, // a raw file with an impossible count is still read
+    INSTR_OPTION_SUM_ALL = 1,     // an indexed file is one more input, even if it repeats raw ones
+    INSTR_OPTION_CORRELATED = 2,  // a raw file must be one that needs its program
+    INSTR_OPTION_ANY_COUNTS = 4,  // a raw file with an impossible count is still read
+    INSTR_OPTION_TRACES = 8,      // temporal traces are kept,
+    INSTR_OPTION_TRACE_SHIFT = 8, // each cut to the length in the bits from here on
+    INSTR_LONGEST_TRACE = 0xFFFFFF,
 };
+
+static inline uint32_t instr_options_for_traces(uint64_t length)
+{
+    uint32_t capped = length < INSTR_LONGEST_TRACE ? (uint32_t)length : INSTR_LONGEST_TRACE;
+    return INSTR_OPTION_TRACES | capped << INSTR_OPTION_TRACE_SHIFT;
+}
 
 // How a profile's indexed files stand to its other inputs.
 enum instr_repetition {
