@@ -1,5 +1,5 @@
 # make            build/optmill
-# make run        analyse a small build made for the purpose, or INPUT=dir
+# make run        build, profile and analyse the example; or analyse INPUT=dir
 # make test       all tests, under ASan and UBSan; ONLY=word picks test files by name
 # make lint       formatters, linters and type checkers
 # make bench      speed and memory beside LLVM's tools; ONLY=word picks benchmarks
@@ -32,9 +32,12 @@ all:
 run: all
 ifndef INPUT
 	@deploy/install-deps run
-	docs/example/build.sh $(BUILD)/example
+	@docs/example/build.sh $(BUILD)/example
+	$(BUILD)/optmill collect --checkout docs/example -o "$(or $(OUTPUT),$(BUILD)/report)" \
+		--run 'make -sC docs/example workload' -- make -sC docs/example CC=clang-22
+else
+	$(BUILD)/optmill analyze "$(INPUT)" -o "$(or $(OUTPUT),$(BUILD)/report)"
 endif
-	$(BUILD)/optmill analyze "$(or $(INPUT),$(BUILD)/example)" -o "$(or $(OUTPUT),$(BUILD)/report)"
 
 SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 

@@ -2,6 +2,7 @@
 
 #include "coordinator/build/replay.h"
 #include "coordinator/console/messages.h"
+#include "coordinator/console/output_folder.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
@@ -113,6 +114,11 @@ bool collection_build(struct collection *collection, const struct collection_set
         usage_error(call->command, "%s", err.what);
         return false;
     }
+    // Before the build, and not after it.
+    struct output_folder *folder = output_folder_open(output, call->interrupt);
+    output_folder_close(folder);
+    if (!folder)
+        return false;
     struct workshop_settings workshop = settings->workshop;
     workshop.in_place |= settings->database != NULL;
     if (!workshop_open(&collection->shop, &workshop, analysis->pipeline.farm.work_dir, output,

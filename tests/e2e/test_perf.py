@@ -138,6 +138,9 @@ class RealRecordings(WithProgram):
                 app = build(self.dir / str(number), *flags)
                 self.check(self.record(app), app.parent)
 
+    def test_a_folder_of_threads(self):
+        self.check(self.record(self.app, "--threads"), self.app.parent)
+
     def test_rust(self):
         tool("rustc", "-O", "-g", self.write("r/main.rs", RUST), "-o", self.dir / "r/main")
         self.check(self.record(self.dir / "r/main"), self.dir / "r")

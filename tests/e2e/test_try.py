@@ -84,8 +84,11 @@ class Verdicts(Trying):
         run = "./app; objdump -d work.o | grep -qE 'addps|fadd.v' && echo cost 1 || echo cost 2"
         self.attempt(FLOAT_SUM, run, r"--metric=cost (\d+)")
         self.assertEqual(self.trial("reassociation")["verdict"], "wrong-output")
-        for compiler, flags, added in (("clang-22", [], None), ("gcc", ["--risky"], b"associative")):
-            self.attempt(FLOAT_SUM, run, r"--metric=cost (\d+)", "--check=./app", *flags,
+        # GCC keeps the order of a plain sum, and so vectorizes it.
+        chain = FLOAT_SUM.replace("sum += values[i]", "sum += values[i], sum += values[i] * values[i]")
+        for compiler, source, flags, added in (("clang-22", FLOAT_SUM, [], None),
+                                               ("gcc", chain, ["--risky"], b"associative")):
+            self.attempt(source, run, r"--metric=cost (\d+)", "--check=./app", *flags,
                          compiler=compiler)
             trial = self.trial("reassociation")
             self.assertEqual((trial["verdict"], trial["in_best"]), ("faster", bool(added)))

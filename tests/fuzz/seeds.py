@@ -56,7 +56,6 @@ PATTERNS = {
     "split-dwarf": ["split/*.dwp"],
     "probes": ["probes/*.o", "more/probes.so"],
     "sample-profile": ["more/*.sample", "profiles/cases/*.txt", "profiles/cases/*.ext"],
-    "instr-profile": ["more/calls.prof*", "profiles/cases/*.prof*"],
     "perf": ["more/*.perf"],
     "instr-profile": ["more/calls.prof*", "profiles/cases/*.prof*", "profiles/llvm23/*.prof*"],
     "time-trace": ["more/*.json"],

@@ -104,7 +104,7 @@ static const struct cause causes[CAUSE_COUNT] = {
         "The order of floating-point operations keeps {n} loop{s} scalar",
         "Vectors would add the values in another order, which rounds differently.",
         "If other rounding will do, put `#pragma clang fp reassociate(on)` at the start of the "
-        "function's body, or compile with `-ffast-math`."},
+        "function's body (clang), or compile with `-ffast-math`."},
     [CAUSE_LOOP_ALIASING] = {
         "loop-aliasing", AREA_SPEED, GROUP_ALL,
         "Loop's arrays may overlap",

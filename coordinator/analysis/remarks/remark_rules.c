@@ -84,6 +84,8 @@ const struct remark_rule remark_rules[] = {
      ROLE_LOOP_LEFT_SCALAR, .outcome = OUTCOME_REASON},
     {MISSED, VECTORIZER, "failure", "clobbers memory",
      ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_CALL, .outcome = OUTCOME_REASON},
+    {MISSED, VECTORIZER, "failure", "in-order ",
+     ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_FLOAT_ORDER, .outcome = OUTCOME_REASON},
     {MISSED, VECTORIZER, "failure", "control flow in loop",
      ROLE_LOOP_OBSTACLE, .cause = CAUSE_LOOP_BRANCHES, .outcome = OUTCOME_REASON},
     {MISSED, VECTORIZER, "failure", "number of iterations cannot",

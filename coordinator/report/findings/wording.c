@@ -154,7 +154,7 @@ void findings_add_ranking_note(struct buffer *out, const struct findings *findin
             "collect --run`, or give a `perf record` of a real workload beside the build.",
         [RANKED_BY_RECORDING] =
             "Ranked by the samples that perf took on each finding's lines. That is what the code "
-            "costs now, and the most that mending it there could gain.",
+            "costs now; `optmill try` measures what mending it gains.",
         [RANKED_BY_PROFILE] = "Ranked by hotness: how often each finding's places ran, as "
                               "estimated from the profile beside the remarks.",
         [RANKED_BY_REMARKS] = "Ranked by hotness: how often each finding's places ran in the "
