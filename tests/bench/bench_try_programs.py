@@ -21,7 +21,7 @@ PROGRAMS = {
                "&& clang-22 *.o -lm -o lua", f'src/lua -e "{LUA}"'),
     "zlib": ("test -f configure.log || CC=clang-22 ./configure --static; make -j2 minigzip",
              "cat *.h *.c *.h *.c *.h *.c | ./minigzip | ./minigzip -d | cksum"),
-    "bzip2": ("make -j2 CC=clang-22 bzip2", "cat sample?.ref *.h manual.xml | ./bzip2 | ./bzip2 -d | cksum"),
+    "bzip2": ("make -j2 CC=clang-22 bzip2", "export LD_LIBRARY_PATH=.; cat sample?.ref *.h manual.xml | ./bzip2 | ./bzip2 -d | cksum"),
     "sqlite3": ("test -f Makefile || CC=clang-22 CFLAGS=-O2 ./configure --disable-amalgamation --disable-shared "
                 "--disable-tcl --disable-readline; make -j2 libsqlite3.la shell.c && "
                 "{ test -f shell.o || clang-22 -O2 -I. -c shell.c; } && "

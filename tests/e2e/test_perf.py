@@ -264,6 +264,15 @@ class WrittenRecordings(WithProgram):
                                                                    table="flame_perf")],
                          [("main", 0, 3), ("hot", 1, 2), ("cold", 1, 1), ("[kernel]", 2, 1)])
 
+    def test_without_lines_findings_are_ranked_but_claim_no_share(self):
+        tool("strip", "-g", self.app, "-o", self.dir / "bare")
+        recording = Recording()
+        recording.map(self.dir / "bare")
+        recording.sample(self.at["cold"])
+        first = self.analyze(self.save(recording), *self.app.parent.glob("*.yaml"))["findings"][0]
+        self.assertEqual((first["function"], first["hotness"]), ("cold", 1))
+        self.assertNotIn("time_share", first)
+
     def test_what_cannot_be_read_is_named(self):
         recording = Recording()
         recording.map(self.dir / "gone")

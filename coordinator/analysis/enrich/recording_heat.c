@@ -246,7 +246,7 @@ struct inlined_heat recording_heat_of_remark(const struct profile_heat *heat,
     struct inlined_heat sum = {0};
     if (!function)
         return sum;
-    if (!function->has_lines ||
+    if (!heat->lines.count ||
         bytes_equal(remark_string(table, topic->name), BYTES("SpillReloadCopies")))
         return (struct inlined_heat){.count = function->total, .out_of_line = function->total};
     if (remark->place.file == REMARK_NO_FILE || !remark->place.line)

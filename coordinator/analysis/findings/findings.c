@@ -76,11 +76,13 @@ void findings_rank(struct findings *findings, const struct findings_request *req
     findings->ranking = !triage->tally[TALLY_HOT]  ? RANKED_BY_ESTIMATE
                         : triage->table->estimates ? RANKED_BY_PROFILE
                                                    : RANKED_BY_REMARKS;
-    struct recorded_events events = recording_events(request->dataset->tables[TABLE_RECORDINGS]);
+    const struct recording_table *recordings = request->dataset->tables[TABLE_RECORDINGS];
+    struct recorded_events events = recording_events(recordings);
     if (findings->ranking == RANKED_BY_PROFILE && events.all.count) {
         findings->ranking = RANKED_BY_RECORDING;
-        findings->run_samples =
-            event_is_time(events.all.items->name) ? events.all.items->samples : 0;
+        // Without lines, every place in a function has all of its samples.
+        if (event_is_time(events.all.items->name) && recording_has_lines(recordings))
+            findings->run_samples = events.all.items->samples;
     }
     recorded_events_free(&events);
     enum lto_state lto = findings_lto_state(request, triage);

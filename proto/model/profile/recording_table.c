@@ -153,6 +153,14 @@ const struct table_type recording_table_type = {
     .encode = encode,
 };
 
+bool recording_has_lines(const struct recording_table *table)
+{
+    for (size_t i = 0; i < table->frames.count; i++)
+        if (table->frames.items[i].key.line)
+            return true;
+    return false;
+}
+
 // Also as "cpu_core/cycles/P", but not as "stalled-cycles-backend".
 bool event_is_time(struct bytes name)
 {

@@ -40,6 +40,8 @@ static inline struct bytes recording_text(const struct recording_table *table, u
     return interner_get(&table->strings, id);
 }
 
+bool recording_has_lines(const struct recording_table *table);
+
 // Whether its samples are spread evenly over the time that the program ran.
 bool event_is_time(struct bytes name);
 
