@@ -10,6 +10,6 @@ $(BUILD)/tests/fuzz/without_main.o: $(BUILD)/coordinator/main.o
 
 $(BUILD)/libunit.a: $(FUZZ_OBJECTS)
 
-$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(FUZZ_OBJECTS) $(OBJECTS) $(BUILD)/assets/assets.o
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(FUZZ_OBJECTS) $(OBJECTS) $(BUILD)/assets/assets.o $(BUILD)/preload/embedded.o
 	@echo "link    $@"
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARIES) -o $@

@@ -39,9 +39,11 @@ for kind in line probe cs; do
     done
 done
 llvm-profdata-22 merge --sample --binary line.sample -o binary.sample
+# Static, so that the recordings name no file that is still there to be read.
+echo 'int main(void) { for (volatile int i = 0; i < 3000000; i++); }' | gcc -static -xc - -o spin
 for flags in "-g" "-z" "-e task-clock -c 9999999"; do
-    perf record -qN -e cpu-clock $flags -o "file$flags.perf" ./calls || true
-    perf record -qN -e cpu-clock $flags -o - ./calls > "pipe$flags.perf" || true
+    perf record -qN -e cpu-clock $flags -o "file$flags.perf" ./spin || true
+    perf record -qN -e cpu-clock $flags -o - ./spin > "pipe$flags.perf" || true
 done
 clang-22 -O2 -fpseudo-probe-for-profiling -fPIC -shared -s $DATA/probes/walk.cpp -o probes.so
 """
@@ -57,6 +59,7 @@ PATTERNS = {
     "probes": ["probes/*.o", "more/probes.so"],
     "sample-profile": ["more/*.sample", "profiles/cases/*.txt", "profiles/cases/*.ext"],
     "perf": ["more/*.perf"],
+    "perf-binary": ["linked/*", "dwz/single-program"],
     "instr-profile": ["more/calls.prof*", "profiles/cases/*.prof*", "profiles/llvm23/*.prof*"],
     "time-trace": ["more/*.json"],
     "stats-json": ["more/*.stats"],

@@ -15,6 +15,7 @@ static const struct fuzz_target targets[] = {
     {"sample-profile", fuzz_reader, INPUT_SAMPLE_PROFILE},
     {"instr-profile", fuzz_reader, INPUT_INSTR_PROFILE},
     {"perf", fuzz_reader, INPUT_PERF},
+    {"perf-binary", fuzz_symbolizer, INPUT_PERF},
     {"time-trace", fuzz_reader, INPUT_TIME_TRACE},
     {"stats-json", fuzz_reader, INPUT_STATS_JSON},
     {"stats-text", fuzz_reader, INPUT_STATS_TEXT},

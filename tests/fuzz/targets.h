@@ -26,6 +26,7 @@ const struct fuzz_target *fuzz_target_at(size_t index);
 
 // inputs.c
 void fuzz_reader(const struct fuzz_case *given);
+void fuzz_symbolizer(const struct fuzz_case *given);
 void fuzz_probes(const struct fuzz_case *given);
 void fuzz_split_dwarf(const struct fuzz_case *given);
 

@@ -226,7 +226,7 @@ void read_coverage(struct reading *reading)
     struct coverage_reader reader = {.reading = reading,
                                      .job = reading->job,
                                      .options = reading->job->input->options,
-                                     .others = {reading->job, reading->file}};
+                                     .others = {reading->job, .file = reading->file}};
     enum section_layout layout =
         reader.options & OBJECT_LLVM_COMPATIBLE ? SECTIONS_AT_ZERO : SECTIONS_APART;
     struct error err = {0};

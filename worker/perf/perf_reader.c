@@ -155,8 +155,8 @@ static void read_records(struct perf_reading *reading, struct error *err)
 
 static bool read_recording(struct job *job, struct error *err)
 {
-    struct perf_reading reading = {job, .file = {job, job->fd, job->input->size},
-                                   .stacks = {&reading.file, &reading.spaces}};
+    struct perf_reading reading = {job, .file = {job, job->fd, .size = job->input->size},
+                                   .stacks = {&reading.file, .spaces = &reading.spaces}};
     if (stream_make_plain(&reading.file.fd, &reading.file.size, err) &&
         perf_header_read(&reading.file, err))
         read_records(&reading, err);
