@@ -173,6 +173,21 @@ class Gcc(FormatCase):
         rows = self.query("a.cpp.opt-record.json.gz", "--text", "not inlinable")
         self.assertEqual({row["function"] for row in rows}, {"_Z6calleri"})
 
+    def test_text_about_what_comes_next_is_no_part_of_a_record(self):
+        about, passes, _ = self.document
+        heading = "\nAnalyzing loop at a.c:9\n"
+        records = [("failure", ["couldn't vectorize loop\n", heading]),
+                   ("failure", ["no type for ", {"stmt": "x = y;\n"}, "of int\n"]),
+                   ("success", ["inlined\n", "Unit growth: 1%\n"]),
+                   ("note", ["costs:\n", "  vector: 4\n", heading])]
+        self.write("a.c.opt-record.json", json.dumps([about, passes, [
+            {"kind": kind, "message": message, "function": "f", "pass": passes[0]["id"],
+             "location": {"file": "a.c", "line": line, "column": 1}}
+            for line, (kind, message) in enumerate(records, 1)]]))
+        self.assertEqual([row["message"] for row in self.query("a.c.opt-record.json")],
+                         ["couldn't vectorize loop", "no type for x = y;\nof int", "inlined",
+                          "costs:\n  vector: 4"])
+
     def test_measured_counts_are_hotness(self):
         self.write("a.c", SOURCE.replace("elsewhere(int);", "elsewhere(int x) { return x; }"))
         tool("gcc", "-O2", "-fprofile-generate", "-c", "a.c", cwd=self.dir)

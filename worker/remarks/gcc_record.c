@@ -102,10 +102,26 @@ static const char *key_of_symbol(const struct gcc_record *record, size_t index)
     return "Symbol";
 }
 
-static void add_message(struct gcc_remarks *remarks, const struct gcc_record *record)
+// GCC appends text that has no place of its own, such as the heading of the next loop, to the
+// record before it. A decision takes one line, and a note ends at an empty one.
+static size_t count_own_pieces(const struct gcc_record *record, bool is_note)
+{
+    const struct gcc_piece *pieces = record->message.items;
+    bool has_words = false;
+    for (size_t i = 0; i + 1 < record->message.count; i++) {
+        struct bytes text = gcc_text_of(record, pieces[i].text);
+        has_words |= bytes_trim(text).size > 0;
+        if (has_words && pieces[i].type == GCC_STRING && bytes_ends_with(text, BYTES("\n")) &&
+            (!is_note || bytes_starts_with(gcc_text_of(record, pieces[i + 1].text), BYTES("\n"))))
+            return i + 1;
+    }
+    return record->message.count;
+}
+
+static void add_message(struct gcc_remarks *remarks, const struct gcc_record *record, bool is_note)
 {
     static const char *const keys[] = {"String", "Expression", "Statement"};
-    for (size_t i = 0, count = record->message.count; i < count; i++) {
+    for (size_t i = 0, count = count_own_pieces(record, is_note); i < count; i++) {
         const struct gcc_piece *piece = &record->message.items[i];
         struct bytes text = gcc_text_of(record, piece->text), trimmed = bytes_trim(text);
         text = bytes_between(i ? text.data : trimmed.data,
@@ -155,7 +171,7 @@ bool gcc_remarks_add(struct gcc_remarks *remarks, const struct gcc_record *recor
     topic.name = remark_batch_string(batch, gcc_text_of(record, record->kind));
     learn_name(remarks, record);
     remarks->arguments.count = 0;
-    add_message(remarks, record);
+    add_message(remarks, record, topic.kind == REMARK_ANALYSIS);
     add_chain(remarks, record);
 
     struct remark remark = {.topic = remark_batch_topic(batch, topic), .count = 1};
