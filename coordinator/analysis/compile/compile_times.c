@@ -203,3 +203,11 @@ void compile_times_free(struct compile_times *times)
     free(times->untraced);
     times->untraced = NULL;
 }
+
+uint64_t compile_times_total(const struct compile_times *times)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < times->files.count; i++)
+        total = number_add(total, times->files.items[i].total_us);
+    return total;
+}

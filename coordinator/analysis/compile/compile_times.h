@@ -22,3 +22,6 @@ struct compile_times {
 void compile_times_build(struct compile_times *times, const struct trace_table *traces,
                          const struct stat_totals *timers);
 void compile_times_free(struct compile_times *times);
+
+// Of all files.
+uint64_t compile_times_total(const struct compile_times *times);

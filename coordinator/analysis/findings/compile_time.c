@@ -19,6 +19,7 @@ struct expense {
     struct bytes subject, function;
     struct bytes file;
     uint64_t us, count;
+    uint64_t direct_count; // of a header: how often a source file included it itself
 };
 
 struct expenses {
@@ -26,23 +27,44 @@ struct expenses {
     uint64_t total_us;
 };
 
+static bool is_large(const struct expenses *expenses, uint64_t us, uint64_t percent)
+{
+    return us >= number_max(LEAST_US, expenses->total_us / 100 * percent);
+}
+
 // Keeps what takes at least `percent` of the build.
 static void offer(struct expenses *expenses, struct expense expense, uint64_t percent)
 {
-    if (expense.us >= number_max(LEAST_US, expenses->total_us / 100 * percent))
+    if (is_large(expenses, expense.us, percent))
         array_push(&expenses->rows, expense);
 }
 
-// Only headers that a source file includes itself: the others are part of those.
+// Headers have been renamed since they were sorted.
+static const struct cost *find_header(const struct trace_table *traces, uint32_t name)
+{
+    struct cost_range headers = trace_table_costs(traces, COST_HEADER);
+    for (size_t i = 0; i < headers.count; i++)
+        if (headers.items[i].name == name)
+            return &headers.items[i];
+    return NULL;
+}
+
+// Only headers that are slow where a source file includes them itself: the others are part of
+// those. The figures are the header's whole, as in its table.
 static void offer_headers(struct expenses *expenses, const struct trace_table *traces)
 {
     struct cost_range costs = trace_table_costs(traces, COST_INCLUDE_CHAIN);
     for (const struct cost *cost = costs.items; cost < costs.items + costs.count; cost++) {
+        if (cost->count < 2 || trace_string(traces, cost->context).size ||
+            !is_large(expenses, cost->total_us, 3))
+            continue;
+        const struct cost *whole = find_header(traces, cost->name);
         struct bytes path = trace_string(traces, cost->name);
-        if (cost->count > 1 && !trace_string(traces, cost->context).size)
-            offer(expenses,
-                  (struct expense){CAUSE_SLOW_HEADER, path, {0}, path, cost->total_us, cost->count},
-                  3);
+        if (whole)
+            array_push(&expenses->rows,
+                       (struct expense){CAUSE_SLOW_HEADER, path, .file = path,
+                                        .us = whole->total_us, .count = whole->count,
+                                        .direct_count = cost->count});
     }
 }
 
@@ -127,7 +149,11 @@ static void add_expense(struct findings *findings, const struct findings_request
         findings_printf(findings, "%.2f s, %.0f%% of the compile time", (double)expense->us / 1e6,
                         100 * (double)expense->us / (double)number_max(total_us, expense->us));
     struct finding_place place = place_of(request, expense);
-    if (expense->count > 1)
+    if (expense->direct_count && expense->direct_count < expense->count)
+        place.note = findings_printf(
+            findings, "compiled %" PRIu64 " times, %" PRIu64 " of them through other headers",
+            expense->count, expense->count - expense->direct_count);
+    else if (expense->count > 1)
         place.note = findings_printf(findings, "compiled %" PRIu64 " times", expense->count);
     findings_add_place(findings, finding, place);
 }
@@ -139,9 +165,7 @@ void findings_add_compile_time(struct findings *findings, const struct findings_
     struct compile_times times = {0};
     stat_totals_build(&timers, request->dataset->tables[TABLE_TIMERS]);
     compile_times_build(&times, traces, &timers);
-    struct expenses expenses = {0};
-    for (size_t i = 0; i < times.files.count; i++)
-        expenses.total_us = number_add(expenses.total_us, times.files.items[i].total_us);
+    struct expenses expenses = {.total_us = compile_times_total(&times)};
     offer_headers(&expenses, traces);
     offer_templates(&expenses, traces);
     offer_functions(&expenses, traces);
