@@ -66,6 +66,8 @@ struct sheet_layout {
     // The site and `query` have all rows.
     size_t brief_rows;
     enum sheet_role role;
+    // If not 0, a bit for each of some number columns: a row has details only if one is not 0.
+    uint32_t details_if;
     bool anchored;   // in a page, "#NAME-1" leads to its first row
     bool of_remarks; // made from the remarks that the filters chose, so not to be filtered again
 };

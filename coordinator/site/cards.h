@@ -10,4 +10,4 @@ bool cards_show(const struct sheet *sheet);
 void cards_add_verdict(struct buffer *out, const struct report *report);
 
 // False if there are no findings.
-bool cards_add_findings(struct buffer *out, const struct sheet_list *list);
+bool cards_add_findings(struct buffer *out, const struct report *report);

@@ -87,7 +87,7 @@ uint32_t catalog_add_file(struct catalog *catalog, struct bytes path, bool has_l
     if (id == catalog->files.count)
         array_push(&catalog->files, (struct site_file){.foreign = !ownership_owns_path(
                                                            &catalog->report->ownership, path)});
-    catalog->files.items[id].sought |= has_lines;
+    catalog->files.items[id].has_lines |= has_lines;
     return id;
 }
 

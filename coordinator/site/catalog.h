@@ -30,7 +30,7 @@ struct remark_totals {
 
 struct site_file {
     struct remark_totals totals;
-    bool sought;        // some line of it is named
+    bool has_lines;     // some line of it is named, so it is a loss if it is not found
     uint32_t last_line; // that a remark names
     bool foreign;
     // Set when the sources are written:

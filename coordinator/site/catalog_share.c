@@ -101,7 +101,7 @@ void catalog_encode_files(const struct catalog *catalog, struct buffer *out)
         const struct site_file *file = &catalog->files.items[id];
         buffer_add_sized(out, interner_get(&catalog->paths, id));
         uint64_t line_after = site_file_is_short(file) ? file->line_count + 1 : 0;
-        buffer_add_ulebs(out, (uint64_t[]){file->sought, file->status, line_after}, 3);
+        buffer_add_ulebs(out, (uint64_t[]){file->status, line_after}, 2);
     }
 }
 
@@ -114,10 +114,9 @@ void catalog_decode_files(struct catalog *catalog, struct cursor *c)
     remark_totals_merge(&catalog->totals, c);
     catalog->has_hotness = catalog->totals.hottest > 0;
     catalog->indexed = true;
-    for (size_t left = cursor_count(c, 4); left; left--) {
+    for (size_t left = cursor_count(c, 3); left; left--) {
         uint32_t id = interner_add(&catalog->paths, cursor_sized(c));
-        struct site_file file = {.sought = cursor_below(c, 2)};
-        file.status = (enum source_status)cursor_below(c, SOURCE_FOUND + 1);
+        struct site_file file = {.status = (enum source_status)cursor_below(c, SOURCE_FOUND + 1)};
         file.last_line = cursor_uleb32(c);
         file.line_count = file.last_line - (file.last_line > 0);
         if (id == catalog->files.count)

@@ -142,7 +142,15 @@ static void add_frame(struct buffer *out, const struct sheet *sheet, size_t row,
     buffer_add_text(out, "</text></svg>\n");
 }
 
-static void add_flame(struct buffer *out, const struct sheet *sheet)
+static void begin_zoom_link(struct buffer *out, const char *site, const struct sheet *sheet,
+                            size_t row)
+{
+    buffer_add_text(out, "<a href=\"");
+    html_add_text(out, bytes_of(site));
+    buffer_printf(out, "#/table?name=%s&amp;zoom=%zu\">", sheet->layout.name, row);
+}
+
+static void add_flame(struct buffer *out, const char *site, const struct sheet *sheet)
 {
     size_t rows = sheet_row_count(sheet), depth_column = sheet_column_named(sheet, "depth");
     if (depth_column == sheet->layout.column_count)
@@ -163,7 +171,10 @@ static void add_flame(struct buffer *out, const struct sheet *sheet)
         next_left[depth + 1] = left;
         if (width < NARROWEST_FRAME)
             continue;
+        if (site)
+            begin_zoom_link(&frames, site, sheet, row);
         add_frame(&frames, sheet, row, depth, left, width);
+        buffer_add_text(&frames, site ? "</a>" : "");
         deepest = number_max(deepest, depth);
         drawn++;
     }
@@ -172,12 +183,12 @@ static void add_flame(struct buffer *out, const struct sheet *sheet)
     buffer_free(&frames);
 }
 
-void chart_add(struct buffer *out, const struct sheet *sheet)
+void chart_add(struct buffer *out, const char *site, const struct sheet *sheet)
 {
     if (sheet->layout.chart == CHART_HISTOGRAM)
         add_histogram(out, sheet);
     else if (sheet->layout.chart == CHART_SHARES)
         add_shares(out, sheet);
     else if (sheet->layout.chart == CHART_FLAME)
-        add_flame(out, sheet);
+        add_flame(out, site, sheet);
 }

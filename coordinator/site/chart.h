@@ -5,7 +5,8 @@
 #include "proto/base/buffer.h"
 
 // Draws the charts that stand above a table. Bars and trees are drawn in the table's own rows.
-void chart_add(struct buffer *out, const struct sheet *sheet);
+// `site` is as in markup.h: a flame graph's frames lead to its page there, zoomed.
+void chart_add(struct buffer *out, const char *site, const struct sheet *sheet);
 
 // A small bar for a table's cell.
 void chart_add_bar(struct buffer *out, uint64_t value, uint64_t largest);

@@ -2,7 +2,6 @@
 #include "coordinator/site/mentions.h"
 
 enum {
-    NOT_SOUGHT = SOURCE_FOUND + 1,
     FILES_PER_BUCKET = 4096,
     // The browser sums up a smaller folder from its files.
     LARGE_FOLDER = 2 * FILES_PER_SLICE,
@@ -35,7 +34,7 @@ void data_add_file_records(struct part *part, const struct catalog *catalog,
     for (size_t i = 0; i < files->keys.count; i++) {
         const struct site_file *file = &catalog->files.items[files->keys.items[i]];
         part_add_number(&records, files->keys.items[i]);
-        part_add_number(&records, file->sought ? file->status : NOT_SOUGHT);
+        part_add_number(&records, file->status);
         part_add_number(&records,
                         measured || site_file_is_short(file) ? 1 + (uint64_t)file->line_count : 0);
     }

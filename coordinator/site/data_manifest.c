@@ -32,7 +32,7 @@ static void add_drawing(struct json_writer *json, const struct sheet *sheet)
 {
     struct buffer drawing = {0};
     if (sheet->layout.chart != CHART_FLAME)
-        chart_add(&drawing, sheet);
+        chart_add(&drawing, NULL, sheet);
     json_bytes(json, "drawing", buffer_bytes(&drawing));
     buffer_free(&drawing);
 }
@@ -52,6 +52,7 @@ static void add_sheet(struct json_writer *json, const struct site_data *data,
     json_text(json, "note", layout->note ? layout->note : "");
     json_text(json, "chart", charts[layout->chart]);
     json_uint(json, "chartColumn", layout->chart_column);
+    json_uint(json, "detailsIf", layout->details_if);
     json_uint(json, "largest", chart_largest(sheet, sheet_row_count(sheet)));
     add_drawing(json, sheet);
     json_uint(json, "rowCount", sheet_row_count(sheet) + sheet->rows_elsewhere);

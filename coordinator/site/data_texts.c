@@ -31,10 +31,8 @@ uint64_t data_write_sources(struct site_data *data, size_t index)
     size_t first = index * FILES_PER_SOURCE_PART, count = interner_count(&data->catalog->paths);
     for (size_t id = first; id < first + FILES_PER_SOURCE_PART && id < count; id++) {
         struct site_file *file = &data->catalog->files.items[id];
-        content.size = 0;
-        if (file->sought)
-            file->status = source_finder_read(
-                data->finder, interner_get(&data->catalog->paths, (uint32_t)id), &content);
+        file->status = source_finder_read(
+            data->finder, interner_get(&data->catalog->paths, (uint32_t)id), &content);
         struct bytes text = bytes_skip_bom(buffer_bytes(&content));
         file->line_count = count_lines(text);
         part_add_text(&part, text);

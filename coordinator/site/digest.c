@@ -44,8 +44,9 @@ struct bundle bundle_of_row(const struct catalog *catalog, uint32_t row)
     const struct remark *remark = selection_at(&catalog->shown, row);
     struct span span =
         catalog->spans ? catalog->spans[row] : (struct span){.size = 1, .count = remark->count};
-    return (struct bundle){row,       row,        row,
-                           span.size, span.count, remark_hotness(catalog->remarks, remark)};
+    return (struct bundle){row,          row,        row,
+                           span.size,    span.count, remark_hotness(catalog->remarks, remark),
+                           remark->count};
 }
 
 static row_address address_of(const struct catalog *catalog, uint32_t row)
@@ -66,7 +67,9 @@ struct span bundle_span(const struct catalog *catalog, const struct bundle *bund
 
 static void bundle_merge(struct bundle *into, const struct bundle *other)
 {
-    if (other->hotness > into->hotness) {
+    if (other->hotness != into->hotness ? other->hotness > into->hotness
+                                        : other->best_count > into->best_count) {
+        into->best_count = other->best_count;
         into->hotness = other->hotness;
         into->best = other->best;
     }

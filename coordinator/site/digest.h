@@ -1,6 +1,6 @@
 // Stand-ins for more remarks than a page could load.
 //
-// The site folds the remarks on one topic at one spot into a group, and shows the hottest. A spot
+// The site folds the remarks on one topic at one spot into a group, and shows the best. A spot
 // is a place, and also a function if the place has no line. Its switches take or leave remarks by
 // topic and standing. So a page looks the same if it is given just one remark for each bundle:
 // those that agree in spot, topic and standing. A digest is a list of bundles, and is written as
@@ -16,9 +16,10 @@ enum { GROUPS_PER_TOPIC = 200 };
 
 struct bundle {
     uint32_t first, last; // rows
-    uint32_t best;        // the first of the hottest
+    uint32_t best;        // of the hottest, the first of the most repeated
     uint64_t size;        // how many remarks
     uint64_t count, hotness;
+    uint64_t best_count;
 };
 
 struct digest {

@@ -133,6 +133,10 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
     bool has_home =
         in_remarks && (totals.all || !catalog->indexed || namesake_of(catalog->remarks, name));
     struct remark_place home = has_home ? catalog->report->ownership.homes[name] : REMARK_NOWHERE;
+    // Remarks place a function at its opening brace, and objects at its name, as other tables do.
+    if (home.file != REMARK_NO_FILE && defined.line &&
+        bytes_equal(defined.file, remark_string(catalog->remarks, home.file)))
+        home.line = defined.line;
     if (home.file == REMARK_NO_FILE ||
         !set_source(cells, catalog, remark_string(catalog->remarks, home.file), home.line))
         set_source(cells, catalog, defined.file, defined.line);

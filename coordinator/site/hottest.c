@@ -41,6 +41,14 @@ static void rank_all(const struct catalog *catalog, struct ranked_rows *ranking)
     sort_by_key(ranking->rows.items, ranking->rows.count);
 }
 
+// As the site chooses among the remarks that it folds.
+static bool outranks(const struct catalog *catalog, struct sort_entry a, struct sort_entry b)
+{
+    return a.key != b.key ? a.key < b.key
+                          : selection_at(&catalog->shown, a.id)->count >
+                                selection_at(&catalog->shown, b.id)->count;
+}
+
 // The best notable remark of each line.
 static void rank_notable(const struct catalog *catalog, struct ranked_rows *ranking)
 {
@@ -52,7 +60,7 @@ static void rank_notable(const struct catalog *catalog, struct ranked_rows *rank
         if (!ranking->rows.count || !same_line(selection_at(shown, array_last(&ranking->rows)->id),
                                                selection_at(shown, row)))
             array_push(&ranking->rows, entry);
-        else if (entry.key < array_last(&ranking->rows)->key)
+        else if (outranks(catalog, entry, *array_last(&ranking->rows)))
             *array_last(&ranking->rows) = entry;
     }
     sort_by_key(ranking->rows.items, ranking->rows.count);
@@ -130,14 +138,15 @@ static void add_argument(struct buffer *out, const struct catalog *catalog,
     if (names_function && detailed && has_line(catalog, argument->place)) {
         html_add_definition(out, "", value, path_of(catalog, argument->place),
                             argument->place.line);
+    } else if (names_function && detailed && catalog_has_page(catalog, argument->value)) {
+        html_add_callee(out, catalog_address(catalog, argument->value), value);
     } else if (names_function && detailed) {
-        bool has_page = catalog_has_page(catalog, argument->value);
-        html_add_function(out, has_page ? "" : NULL, catalog_address(catalog, argument->value),
-                          value);
+        html_add_function(out, NULL, catalog_address(catalog, argument->value), value);
     } else if (names_function) {
         add_short_name(out, value);
     } else if (detailed && has_line(catalog, argument->place)) {
-        html_begin_source_link(out, "", path_of(catalog, argument->place), argument->place.line);
+        html_begin_source_link(out, "", path_of(catalog, argument->place), argument->place.line,
+                               NULL);
         html_add_text(out, value);
         buffer_add_text(out, "</a>");
     } else {
@@ -162,15 +171,35 @@ static void add_hotness(struct buffer *out, const struct catalog *catalog,
     buffer_add_text(out, "</td>");
 }
 
+// A link to the remark under its line, as remarkAddress in web/address.js makes it. The list of all
+// remarks has some that the source page would hide, or fold into another function's.
+static void add_remark_place(struct buffer *out, const struct catalog *catalog,
+                             const struct remark *remark, bool of_all)
+{
+    const struct remark_topic *topic = catalog_topic(catalog, remark);
+    struct buffer settings = {0};
+    if (of_all) {
+        buffer_add_text(&settings, "&amp;show=all&amp;in=");
+        html_add_function_key(&settings, catalog_address(catalog, remark->function));
+    }
+    buffer_printf(&settings, "&amp;note=%u/", (unsigned)remark->place.column);
+    html_add_url_value(&settings, remark_string(catalog->topics, topic->pass));
+    buffer_add_byte(&settings, '/');
+    html_add_url_value(&settings, remark_string(catalog->topics, topic->name));
+    html_add_place_with(out, "", path_of(catalog, remark->place),
+                        has_line(catalog, remark->place) ? remark->place.line : 0,
+                        buffer_text(&settings));
+    buffer_free(&settings);
+}
+
 static void add_where(struct buffer *out, const struct catalog *catalog,
-                      const struct remark *remark, bool detailed)
+                      const struct remark *remark, bool detailed, bool of_all)
 {
     struct buffer scratch = {0};
     struct bytes readable = catalog_readable(catalog, remark->function, &scratch);
     buffer_add_text(out, "<td class=\"where\">");
     if (remark_is_located(remark))
-        html_add_place(out, "", path_of(catalog, remark->place),
-                       has_line(catalog, remark->place) ? remark->place.line : 0);
+        add_remark_place(out, catalog, remark, of_all);
     if (detailed)
         html_add_function(out, "", catalog_address(catalog, remark->function), readable);
     else
@@ -180,7 +209,7 @@ static void add_where(struct buffer *out, const struct catalog *catalog,
 }
 
 static void add_remark(struct buffer *out, const struct catalog *catalog,
-                       const struct remark *remark, bool detailed)
+                       const struct remark *remark, bool detailed, bool of_all)
 {
     const struct remark_table *remarks = catalog->remarks;
     const struct remark_topic *topic = catalog_topic(catalog, remark);
@@ -196,7 +225,7 @@ static void add_remark(struct buffer *out, const struct catalog *catalog,
     for (size_t i = 0; i < message->count; i++)
         add_argument(out, catalog, &remarks->arguments.items[message->arguments[i]], detailed);
     buffer_add_text(out, "</td>");
-    add_where(out, catalog, remark, detailed);
+    add_where(out, catalog, remark, detailed, of_all);
     buffer_add_text(out, "</tr>\n");
 }
 
@@ -222,7 +251,7 @@ void hottest_add(struct buffer *out, const struct catalog *catalog, struct optio
                   catalog->has_hotness ? "<th class=\"number\">Hotness</th>" : "");
     for (size_t i = 0; i < number_min(rows, ranking.rows.count); i++)
         add_remark(out, catalog, selection_at(&catalog->shown, ranking.rows.items[i].id),
-                   i < DETAILED_ROWS);
+                   i < DETAILED_ROWS, !notable);
     buffer_add_text(out, "</tbody></table></article>\n");
     array_free(&ranking.rows);
 }

@@ -127,11 +127,20 @@ void html_add_definition(struct buffer *out, const char *site, struct bytes read
                          struct bytes file, uint64_t line)
 {
     buffer_add_text(out, "<span class=\"name\">");
-    html_begin_source_link(out, site, file, line);
+    html_begin_source_link(out, site, file, line, NULL);
     finish_name(out, readable, true);
 }
 
-void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line)
+void html_add_callee(struct buffer *out, struct function_address function, struct bytes readable)
+{
+    buffer_add_text(out, "<span class=\"name\"><a href=\"#/source?of=");
+    html_add_function_key(out, function);
+    buffer_add_text(out, "\">");
+    finish_name(out, readable, true);
+}
+
+void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line,
+                            const char *settings)
 {
     begin_link(out, site, "#/source?path=");
     html_add_url_value(out, file);
@@ -139,16 +148,23 @@ void html_begin_source_link(struct buffer *out, const char *site, struct bytes f
         buffer_add_text(out, "&amp;line=");
         buffer_add_decimal(out, line);
     }
+    buffer_add_text(out, settings ? settings : "");
     buffer_add_text(out, "\">");
 }
 
 void html_add_place(struct buffer *out, const char *site, struct bytes path, uint64_t line)
 {
+    html_add_place_with(out, site, path, line, NULL);
+}
+
+void html_add_place_with(struct buffer *out, const char *site, struct bytes path, uint64_t line,
+                         const char *settings)
+{
     buffer_add_text(out, "<span class=\"place\" title=\"");
     html_add_text(out, path);
     buffer_add_text(out, "\">");
     if (site)
-        html_begin_source_link(out, site, path, line);
+        html_begin_source_link(out, site, path, line, settings);
     html_add_text(out, path.size > LONGEST_PATH ? path_name(path) : path);
     if (line) {
         buffer_add_byte(out, ':');

@@ -33,11 +33,19 @@ void html_add_function(struct buffer *out, const char *site, struct function_add
 void html_add_definition(struct buffer *out, const char *site, struct bytes readable,
                          struct bytes file, uint64_t line);
 
+// The same for a function whose definition the page must look up.
+void html_add_callee(struct buffer *out, struct function_address function, struct bytes readable);
+
 // "file.c:12", with the whole path as its tooltip. Line 0 is no line.
 void html_add_place(struct buffer *out, const char *site, struct bytes path, uint64_t line);
 
+// The same, with more settings for the link: "&amp;NAME=VALUE" and so on, or NULL.
+void html_add_place_with(struct buffer *out, const char *site, struct bytes path, uint64_t line,
+                         const char *settings);
+
 // Opens an <a> that leads to a source line, or for line 0 to the file.
-void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line);
+void html_begin_source_link(struct buffer *out, const char *site, struct bytes file, uint64_t line,
+                            const char *settings);
 
 // Percent-encodes one value in an address.
 void html_add_url_value(struct buffer *out, struct bytes text);

@@ -24,15 +24,9 @@ static const char script_notice[] =
     "shown. For remarks, sources and functions, download the report's folder and open "
     "index.html.</p>\n";
 
-static void add_problems(struct buffer *out, const struct problem *problems, size_t count,
-                         bool damaged)
+static void add_problem_list(struct buffer *out, const struct problem *problems, size_t count)
 {
-    if (!count)
-        return;
-    buffer_printf(
-        out, "<details class=\"banner problems %s\"%s><summary><b>%zu %s input%s</b></summary><ul>",
-        damaged ? "bad" : "warn", damaged && count <= OPEN_PROBLEMS ? " open" : "", count,
-        damaged ? "damaged" : "skipped", count == 1 ? "" : "s");
+    buffer_add_text(out, "<ul>");
     struct buffer line = {0};
     for (size_t i = 0; i < number_min(count, MOST_PROBLEMS); i++) {
         line.size = 0;
@@ -42,7 +36,27 @@ static void add_problems(struct buffer *out, const struct problem *problems, siz
     buffer_free(&line);
     if (count > MOST_PROBLEMS)
         buffer_printf(out, "<li>and %zu more, in report.json</li>", count - MOST_PROBLEMS);
-    buffer_add_text(out, "</ul></details>\n");
+    buffer_add_text(out, "</ul>");
+}
+
+// The first few damaged inputs are always in view.
+static void add_problems(struct buffer *out, const struct problem *problems, size_t count,
+                         bool damaged)
+{
+    if (!count)
+        return;
+    buffer_printf(
+        out, "<details class=\"banner problems %s\"%s><summary><b>%zu %s input%s</b></summary>",
+        damaged ? "bad" : "warn", damaged ? " open" : "", count, damaged ? "damaged" : "skipped",
+        count == 1 ? "" : "s");
+    size_t first = damaged ? number_min(count, OPEN_PROBLEMS) : count;
+    add_problem_list(out, problems, first);
+    if (first < count) {
+        buffer_printf(out, "<details><summary>%zu more</summary>", count - first);
+        add_problem_list(out, problems + first, count - first);
+        buffer_add_text(out, "</details>");
+    }
+    buffer_add_text(out, "</details>\n");
 }
 
 static void add_input_problems(struct buffer *out, const struct catalog *catalog,
@@ -157,7 +171,7 @@ static void add_first_screen(struct buffer *out, const struct catalog *catalog,
                              const struct catalog *hottest_rows, struct optional_number hottest)
 {
     buffer_add_text(out, "<div class=\"lead\">\n");
-    bool has_findings = cards_add_findings(out, &catalog->report->sheets);
+    bool has_findings = cards_add_findings(out, catalog->report);
     if (!has_findings)
         hottest_add(out, hottest_rows, hottest);
     buffer_add_text(out, "<aside>");

@@ -77,12 +77,46 @@ void sheet_html_begin_details_link(struct buffer *out, const char *site, const s
     buffer_add_text(out, "\">");
 }
 
+static bool has_details(const struct sheet *sheet, size_t row)
+{
+    uint32_t columns = sheet->layout.details_if;
+    for (size_t column = 0; columns >> column; column++)
+        if (columns >> column & 1 && sheet_row(sheet, row)[column].number)
+            return true;
+    return !columns;
+}
+
+// A place without a line leads to where its row's function starts.
+static void add_source(struct buffer *out, const char *site, const struct sheet *sheet, size_t row,
+                       size_t column)
+{
+    const struct cell *cells = sheet_row(sheet, row);
+    struct bytes path = cell_bytes(cells[column]);
+    size_t line = sheet_line_column(sheet, column), count = sheet->layout.column_count;
+    if (line == count) {
+        if (site)
+            html_begin_source_link(out, site, path, 0, NULL);
+        html_add_text(out, path);
+        buffer_add_text(out, site ? "</a>" : "");
+        return;
+    }
+    struct buffer settings = {0};
+    for (size_t i = 0; i < count && !cells[line].number && !settings.size; i++) {
+        if (sheet->layout.columns[i].type == COLUMN_FUNCTION && cells[i].number) {
+            buffer_add_text(&settings, "&amp;of=");
+            html_add_function_key(
+                &settings, (struct function_address){cell_bytes(cells[i]), sheet_home(sheet, row)});
+        }
+    }
+    html_add_place_with(out, site, path, cells[line].number, buffer_text(&settings));
+    buffer_free(&settings);
+}
+
 void sheet_html_add_cell(struct buffer *out, const char *site, const struct sheet *sheet,
                          size_t row, size_t column)
 {
     const struct column *format = &sheet->layout.columns[column];
-    const struct cell *cells = sheet_row(sheet, row);
-    struct cell cell = cells[column];
+    struct cell cell = sheet_row(sheet, row)[column];
     if (cell.text && !cell.number)
         return;
     if (!cell.text) {
@@ -95,13 +129,11 @@ void sheet_html_add_cell(struct buffer *out, const char *site, const struct shee
                           buffer_bytes(&readable));
         buffer_free(&readable);
     } else if (format->type == COLUMN_SOURCE) {
-        size_t line = sheet_line_column(sheet, column);
-        html_add_place(out, site, cell_bytes(cell),
-                       line < sheet->layout.column_count ? cells[line].number : 0);
+        add_source(out, site, sheet, row, column);
     } else {
         html_add_text(out, cell_bytes(cell));
     }
-    if (site && format->details) {
+    if (site && format->details && has_details(sheet, row)) {
         sheet_html_begin_details_link(out, site, sheet, row, column);
         buffer_add_text(out, "details</a>");
     }
@@ -109,7 +141,8 @@ void sheet_html_add_cell(struct buffer *out, const char *site, const struct shee
 
 static const char *cell_classes(const struct column *column)
 {
-    return column_is_number(column) ? "number" : column->type == COLUMN_PATH ? "path" : "text";
+    bool is_file = column->type == COLUMN_PATH || column->type == COLUMN_SOURCE;
+    return column_is_number(column) ? "number" : is_file ? "path" : "text";
 }
 
 static void add_row(struct buffer *out, const char *site, const struct sheet *sheet, size_t row,
@@ -177,14 +210,14 @@ void sheet_html_add(struct buffer *out, const char *site, const struct sheet *sh
     rows = number_min(rows, total);
     buffer_printf(out, "<article class=\"panel%s\"><header>", is_wide(layout) ? " wide" : "");
     html_add_element(out, "h3", NULL, bytes_of(layout->title));
-    if (site && rows < total)
+    if (site && (rows < total || layout->chart == CHART_FLAME))
         sheet_html_add_link(out, site, sheet);
     else if (rows < total)
         buffer_printf(out, "<span class=\"quiet\">first %zu of %zu</span>", rows, total);
     buffer_add_text(out, "</header>\n");
     if (layout->note)
         html_add_element(out, "p", "note", bytes_of(layout->note));
-    chart_add(out, sheet);
+    chart_add(out, site, sheet);
     // The first rows of a flame graph are only its leftmost stack.
     if (layout->chart != CHART_FLAME)
         add_table(out, site, sheet, rows);

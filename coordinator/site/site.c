@@ -156,7 +156,7 @@ static struct source_tally tally_sources(const struct catalog *catalog)
     struct source_tally tally = {0};
     for (uint32_t id = 0; id < interner_count(&catalog->paths); id++) {
         const struct site_file *file = &catalog->files.items[id];
-        if (file->sought)
+        if (file->has_lines)
             source_tally_add(&tally, interner_get(&catalog->paths, id), file->status);
     }
     return tally;

@@ -10,7 +10,8 @@ from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage"]
+         "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
+         "--disable-ipc-flooding-protection"]  # a crawl opens over 200 addresses in ten seconds
 LAPTOP = (1366, 768)
 
 # Resolves once the condition holds; polling in the page spares a round trip each time.

@@ -131,7 +131,7 @@ class RealTraces(TraceCase):
         self.assertEqual(report_files(self.dir / "one"), report_files(self.dir / "three"))
         self.assertEqual(self.analyze("one/results.optmill")["compile"], one["compile"])
         text = (self.dir / "one/report.txt").read_text()
-        for title in ("Time by phase", "Slowest files", "Passes by self time",
+        for title in ("Time by phase", "Slowest files", "Passes by time",
                       "Headers by total cost", "Include chains", "Templates by family"):
             self.assertIn(title, text)
 

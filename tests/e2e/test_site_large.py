@@ -61,7 +61,8 @@ def fold(rows):
     groups = defaultdict(list)
     for row in rows:
         groups[row.file, row.line, row.topic, None if row.line else row.function].append(row)
-    return [Group(max(rows, key=lambda row: row.hotness), len(rows), sum(row.count for row in rows))
+    return [Group(max(rows, key=lambda row: (row.hotness, row.count)), len(rows),
+                  sum(row.count for row in rows))
             for rows in groups.values()]
 
 

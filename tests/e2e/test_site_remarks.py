@@ -145,6 +145,8 @@ class Remarks(SiteCase):
         self.assertEqual(self.shown(), sum(row.file == "src/a.c" for row in NOTABLE))
         self.click(".facet[href^='#/function']")
         name = self.texts("h1")[0]
+        self.assertEqual(self.shown(), sum(row[:3:2] == ("src/a.c", name) for row in NOTABLE))
+        self.click(".pill")
         self.assertEqual(self.shown(), sum(row.function == name for row in NOTABLE))
 
     def test_typing_goes_into_the_address_and_back_undoes_it(self):
@@ -178,7 +180,7 @@ class Remarks(SiteCase):
         file, line, _ = self.places()[1].split(":")
         self.browser.press("jjjk", Keys.ENTER)
         self.browser.settle()
-        self.assertEqual(self.fragment(), f"#/source?path={file}&line={line}&show=all")
+        self.assertRegex(self.fragment(), rf"^#/source\?path={file}&line={line}&show=all&note=1/")
         self.browser.press("?")
         self.assertIn("Search everything", self.texts("dialog")[0])
         self.browser.press(Keys.ESCAPE)

@@ -1,4 +1,5 @@
 // The findings as sheets, and in report.json.
+#include "coordinator/print/sheet_text.h"
 #include "coordinator/report/findings/wording.h"
 
 #define SECTION "What to fix first"
@@ -20,13 +21,21 @@ static const struct column finding_columns[] = {
     {"evidence", "Evidence", COLUMN_TEXT, NULL},
     {"leads", "Leads", COLUMN_NUMBER, NULL},
     {"time_share", "Of the run's time", COLUMN_PERCENT, NULL},
+    {"listed", "Places listed", COLUMN_COUNT, NULL},
+    {"per", "One for each", COLUMN_TEXT, NULL},
+    {"wording", "Its remarks say", COLUMN_TEXT, NULL},
+    {"named_places", "Places named", COLUMN_TEXT, NULL},
 };
 
 static const struct column place_columns[] = {
-    {"finding", "#", COLUMN_NUMBER, "findings"}, {"function", "Function", COLUMN_FUNCTION, NULL},
-    {"file", "File", COLUMN_SOURCE, NULL},       {"line", "Line", COLUMN_LINE, NULL},
-    {"hotness", "Hotness", COLUMN_COUNT, NULL},  {"cause", "Cause", COLUMN_TEXT, NULL},
+    {"finding", "#", COLUMN_NUMBER, "findings"},
+    {"function", "Function", COLUMN_FUNCTION, NULL},
+    {"file", "File", COLUMN_SOURCE, NULL},
+    {"line", "Line", COLUMN_LINE, NULL},
+    {"hotness", "Hotness", COLUMN_COUNT, NULL},
+    {"cause", "Cause", COLUMN_TEXT, NULL},
     {"detail", "Detail", COLUMN_TEXT, NULL},
+    {"named_places", "Places named", COLUMN_TEXT, NULL},
 };
 
 static const struct column fate_columns[] = {
@@ -64,6 +73,56 @@ static uint64_t weight_of(const struct findings *findings, const struct finding 
     return findings->ranking == RANKED_BY_ESTIMATE ? finding->estimate : finding->hotness;
 }
 
+static void add_named_place(struct buffer *out, struct bytes file, uint32_t line)
+{
+    if (!line)
+        return;
+    buffer_add_text(out, out->size ? "\t" : "");
+    finding_add_location(out, file, line);
+}
+
+// A detail names files without their folders. These are the whole paths, in the same order.
+static struct cell named_places(struct sheet *sheet, const struct finding_place *place,
+                                struct buffer *text)
+{
+    const struct quote *quote = place->reason;
+    if (quote)
+        add_named_place(text, quote->file, quote->line);
+    for (size_t i = 0; quote && i < quote->count; i++)
+        if (!remark_key_names_function(quote->arguments[i].key))
+            add_named_place(text, quote->arguments[i].file, quote->arguments[i].line);
+    return take_text(sheet, text);
+}
+
+// The longest piece of the remark that others of its kind have too.
+static struct cell wording_of(const struct finding_place *place)
+{
+    struct bytes longest = {0};
+    for (size_t i = 0; place->reason && i < place->reason->count; i++) {
+        const struct quoted_argument *argument = &place->reason->arguments[i];
+        struct bytes words = bytes_trim(argument->value);
+        if (bytes_equal(argument->key, BYTES("String")) && words.size > longest.size)
+            longest = words;
+    }
+    return cell_text(longest);
+}
+
+static struct cell grouping_of(const struct cause *cause)
+{
+    return cell_text(cause->grouping == GROUP_BY_CALLEE     ? BYTES("callee")
+                     : cause->grouping == GROUP_BY_FUNCTION ? BYTES("function")
+                                                            : BYTES(""));
+}
+
+static void add_left_out_note(struct buffer *out, const struct findings *findings)
+{
+    if (!findings->left_out)
+        return;
+    buffer_add_text(out, out->size ? " " : "");
+    format_number(out, COLUMN_COUNT, findings->left_out);
+    buffer_add_text(out, " more on speed are left out: raise `--max-findings` to list them.");
+}
+
 static void add_finding_sheet(const struct report *report, struct sheet_list *sheets)
 {
     const struct findings *findings = &report->findings;
@@ -77,6 +136,7 @@ static void add_finding_sheet(const struct report *report, struct sheet_list *sh
                                                       .column_count = COUNT_OF(finding_columns)});
     struct buffer text = {0};
     findings_add_ranking_note(&text, findings);
+    add_left_out_note(&text, findings);
     sheet->layout.note = text.size ? take_text(sheet, &text).text : NULL;
     uint64_t most = 0;
     for (size_t i = 0; i < findings->rows.count; i++) {
@@ -96,7 +156,8 @@ static void add_finding_sheet(const struct report *report, struct sheet_list *sh
                       cell_text(bytes_of(cause->name)), cell_text(bytes_of(area_name(cause->area))),
                       cell_text(bytes_of(cause->advice)), cell_text(bytes_of(cause->explanation)),
                       evidence, cell_number(finding_leads(findings, i)),
-                      finding_time_share(findings, finding));
+                      finding_time_share(findings, finding), cell_number(finding->place_count),
+                      grouping_of(cause), wording_of(&place), named_places(sheet, &place, &text));
     }
     buffer_free(&text);
 }
@@ -121,7 +182,8 @@ static void add_place_sheet(const struct report *report, struct sheet_list *shee
             sheet_add_row(sheet, cell_number(i + 1), cell_text(place->function),
                           cell_text(place->file), cell_unless_zero(place->line),
                           cell_unless_zero(place->hotness),
-                          cell_text(bytes_of(cause_of(finding->cause)->name)), detail);
+                          cell_text(bytes_of(cause_of(finding->cause)->name)), detail,
+                          named_places(sheet, place, &text));
         }
     }
     buffer_free(&text);

@@ -3,7 +3,7 @@
 #include "proto/base/sort.h"
 
 static const struct column header_columns[] = {
-    {"header", "Header", COLUMN_PATH, "include_chains"},
+    {"header", "Header", COLUMN_SOURCE, "include_chains"},
     {"total_us", "Total", COLUMN_MICROSECONDS, NULL},
     {"self_us", "Self", COLUMN_MICROSECONDS, NULL},
     {"count", "Included", COLUMN_COUNT, NULL},
@@ -19,7 +19,7 @@ static void add_header(struct sheet *sheet, const struct trace_table *traces,
 }
 
 static const struct column chain_columns[] = {
-    {"header", "Header", COLUMN_PATH, NULL},
+    {"header", "Header", COLUMN_SOURCE, NULL},
     {"total_us", "Total", COLUMN_MICROSECONDS, NULL},
     {"count", "Included", COLUMN_COUNT, NULL},
     {"chain", "Through", COLUMN_TEXT, NULL},

@@ -1,6 +1,10 @@
+#include "coordinator/print/sheet_text.h"
 #include "coordinator/report/views/compile_sheets.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
+
+#define LISTED_RUNS \
+    "A trace lists only runs longer than -ftime-trace-granularity, 500 microseconds unless set."
 
 // A file or a function in which a pass ran.
 struct place {
@@ -13,7 +17,9 @@ struct places {
 };
 
 struct pass {
-    struct place all;
+    struct place all;      // of the runs that are listed, without what they ran in turn
+    uint64_t whole_ns;     // of every run, as far as the inputs tell
+    bool lacks_short_runs; // traces list it, but give no total for it
     struct places files, functions;
 };
 
@@ -51,6 +57,32 @@ static struct place place_of(struct bytes name, const struct cost *cost)
     return (struct place){name, number_multiply(cost->self_us, 1000), cost->count};
 }
 
+// Whether one of the compiler's totals is that of a pass, though no run was long enough to list.
+static bool names_a_pass(struct bytes activity)
+{
+    return timer_is_ir_pass(activity) && bytes_ends_with(activity, BYTES("Pass")) &&
+           !bytes_starts_with(activity, BYTES("Run")) && !timer_is_wrapper(activity);
+}
+
+// A trace has a total for each IR pass, but only one for all passes of code generation.
+static void gather_totals(struct passes *passes, const struct trace_table *traces)
+{
+    for (size_t i = 0; i < passes->list.count; i++) {
+        passes->list.items[i].whole_ns = passes->list.items[i].all.self_ns;
+        passes->list.items[i].lacks_short_runs = true;
+    }
+    struct cost_range costs = trace_table_costs(traces, COST_ACTIVITY);
+    for (const struct cost *cost = costs.items; costs.count--; cost++) {
+        struct bytes name = trace_string(traces, cost->name);
+        uint32_t id;
+        if (!interner_find(&passes->names, name, &id) && !names_a_pass(name))
+            continue;
+        struct pass *pass = pass_named(passes, name);
+        pass->whole_ns = number_max(pass->whole_ns, number_multiply(cost->total_us, 1000));
+        pass->lacks_short_runs = false;
+    }
+}
+
 static void gather_traces(struct passes *passes, const struct trace_table *traces)
 {
     struct cost_range costs = trace_table_costs(traces, COST_PASS_IN_FILE);
@@ -74,16 +106,17 @@ static void gather_timers(struct passes *passes, const struct stat_table *table,
              i++) {
             const struct stat_row *row = &table->rows.items[i];
             struct bytes name = stat_string(table, row->name);
-            if (bytes_equal(stat_string(table, row->group), BYTES("pass")) &&
-                !timer_is_wrapper(name))
-                add_file(pass_named(passes, name),
-                         (struct place){stat_string(table, block->path),
-                                        stat_values(table, i)[MEASURE_WALL], row->count});
+            if (!bytes_equal(stat_string(table, row->group), BYTES("pass")) ||
+                timer_is_wrapper(name))
+                continue;
+            struct pass *pass = pass_named(passes, name);
+            uint64_t wall = stat_values(table, i)[MEASURE_WALL];
+            add_file(pass, (struct place){stat_string(table, block->path), wall, row->count});
+            pass->whole_ns = number_add(pass->whole_ns, wall);
         }
     }
 }
 
-// Also orders passes, which start with a place.
 static int compare_places(const void *left, const void *right, void *context)
 {
     (void)context;
@@ -91,6 +124,13 @@ static int compare_places(const void *left, const void *right, void *context)
     int order = number_compare(b->self_ns, a->self_ns);
     order = order ? order : bytes_compare(a->name, b->name);
     return order ? order : number_compare(a->runs, b->runs);
+}
+
+static int compare_passes(const void *left, const void *right, void *context)
+{
+    const struct pass *a = left, *b = right;
+    int order = number_compare(b->whole_ns, a->whole_ns);
+    return order ? order : compare_places(&a->all, &b->all, context);
 }
 
 // Returns the name of the costliest.
@@ -110,9 +150,11 @@ static struct bytes add_places(struct sheet *sheet, const struct pass *pass, str
 static const struct column pass_columns[] = {
     {"pass", "Pass", COLUMN_TEXT, "pass_files"},
     {"phase", "Phase", COLUMN_TEXT, NULL},
-    {"self_us", "Self time", COLUMN_MICROSECONDS, NULL},
-    {"share", "Share", COLUMN_PERCENT, NULL},
-    {"runs", "Runs", COLUMN_COUNT, NULL},
+    {"total_us", "Time", COLUMN_MICROSECONDS, NULL},
+    {"share", "Of the build", COLUMN_PERCENT, NULL},
+    {"counted", "Counts", COLUMN_TEXT, NULL},
+    {"self_us", "Self time listed", COLUMN_MICROSECONDS, NULL},
+    {"runs", "Runs listed", COLUMN_COUNT, NULL},
     {"costliest_file", "Costs most in", COLUMN_PATH, NULL},
     {"costliest_function", "Costs most on", COLUMN_SYMBOL, NULL},
 };
@@ -120,28 +162,28 @@ static const struct column pass_columns[] = {
 static const struct sheet_layout pass_layout = {
     .name = "passes",
     .section = COMPILE_SECTION,
-    .title = "Passes by self time",
-    .note = "From each compile's trace, or else its timers. A trace lists only runs longer than "
-            "-ftime-trace-granularity, 500 microseconds unless set.",
+    .title = "Passes by time",
     .columns = pass_columns,
     .column_count = COUNT_OF(pass_columns),
     .chart = CHART_BARS,
     .chart_column = 2,
+    .details_if = 1 << 6, // runs
     .brief_rows = 10,
 };
 
 static const struct column pass_file_columns[] = {
     {"pass", "Pass", COLUMN_TEXT, "pass_functions"},
     {"file", "File", COLUMN_PATH, NULL},
-    {"self_us", "Self time", COLUMN_MICROSECONDS, NULL},
-    {"share", "Of the pass", COLUMN_PERCENT, NULL},
-    {"runs", "Runs", COLUMN_COUNT, NULL},
+    {"self_us", "Self time listed", COLUMN_MICROSECONDS, NULL},
+    {"share", "Of the pass's", COLUMN_PERCENT, NULL},
+    {"runs", "Runs listed", COLUMN_COUNT, NULL},
 };
 
 static const struct sheet_layout pass_file_layout = {
     .name = "pass_files",
     .section = COMPILE_SECTION,
     .title = "Files in which a pass costs most",
+    .note = "At most 50 for each pass. " LISTED_RUNS,
     .columns = pass_file_columns,
     .column_count = COUNT_OF(pass_file_columns),
 };
@@ -149,38 +191,60 @@ static const struct sheet_layout pass_file_layout = {
 static const struct column pass_function_columns[] = {
     {"pass", "Pass", COLUMN_TEXT, NULL},
     {"function", "Function", COLUMN_FUNCTION, NULL},
-    {"self_us", "Self time", COLUMN_MICROSECONDS, NULL},
-    {"share", "Of the pass", COLUMN_PERCENT, NULL},
-    {"runs", "Runs", COLUMN_COUNT, NULL},
+    {"self_us", "Self time listed", COLUMN_MICROSECONDS, NULL},
+    {"share", "Of the pass's", COLUMN_PERCENT, NULL},
+    {"runs", "Runs listed", COLUMN_COUNT, NULL},
 };
 
 static const struct sheet_layout pass_function_layout = {
     .name = "pass_functions",
     .section = COMPILE_SECTION,
     .title = "Functions on which a pass costs most",
+    .note = "At most 50 for each pass, and none for a pass over a whole file. " LISTED_RUNS,
     .columns = pass_function_columns,
     .column_count = COUNT_OF(pass_function_columns),
 };
 
-static void add_passes(struct sheet_list *sheets, struct passes *passes)
+static const char *describe_passes(struct arena *arena, uint64_t build_us, bool traced)
+{
+    struct buffer time = {0};
+    format_number(&time, COLUMN_MICROSECONDS, build_us);
+    const char *note = arena_printf(
+        arena, "Shares are of the build's %s. %s", buffer_text(&time),
+        traced ? "Time is the compiler's own total, with the analyses that the pass ran, so "
+                 "rows overlap. " LISTED_RUNS " It has no totals for code generation's passes, "
+                 "which count only those long runs."
+               : "The times are from the compiler's timers.");
+    buffer_free(&time);
+    return note;
+}
+
+static void add_passes(struct sheet_list *sheets, struct passes *passes,
+                       const struct trace_table *traces, uint64_t build_us)
 {
     struct sheet *sheet = sheet_list_add(sheets, &pass_layout);
     struct sheet *files = sheet_list_add(sheets, &pass_file_layout);
     struct sheet *functions = sheet_list_add(sheets, &pass_function_layout);
-    sort_items(passes->list.items, passes->list.count, sizeof *passes->list.items, compare_places,
+    sort_items(passes->list.items, passes->list.count, sizeof *passes->list.items, compare_passes,
                NULL);
     struct place all = {0};
     for (size_t i = 0; i < passes->list.count; i++)
         add_to(&all, passes->list.items[i].all);
+    // Timers may come without their compile's, and a link's passes run on many threads.
+    build_us = number_max(build_us, timer_microseconds(all.self_ns));
+    sheet->layout.note = describe_passes(&sheet->arena, build_us, traces->traces.count);
+    link_traced_files(files, 1, traces);
     for (size_t i = 0; i < passes->list.count; i++) {
         struct pass *pass = &passes->list.items[i];
         struct bytes file = add_places(files, pass, &pass->files);
         struct bytes function = add_places(functions, pass, &pass->functions);
         enum phase phase = timer_is_ir_pass(pass->all.name) ? PHASE_OPTIMIZER : PHASE_CODEGEN;
         sheet_add_row(sheet, cell_text(pass->all.name), cell_text(bytes_of(phase_title(phase))),
+                      cell_number(timer_microseconds(pass->whole_ns)),
+                      cell_share(timer_microseconds(pass->whole_ns), build_us),
+                      cell_text(pass->lacks_short_runs ? BYTES("long runs") : BYTES("all runs")),
                       cell_number(timer_microseconds(pass->all.self_ns)),
-                      cell_share(pass->all.self_ns, all.self_ns), cell_number(pass->all.runs),
-                      cell_text(file), cell_text(function));
+                      cell_number(pass->all.runs), cell_text(file), cell_text(function));
     }
 }
 
@@ -240,8 +304,9 @@ void pass_sheets_add(struct sheet_list *sheets, const struct trace_table *traces
 {
     struct passes passes = {0};
     gather_traces(&passes, traces);
+    gather_totals(&passes, traces);
     gather_timers(&passes, timers->table, times->untraced);
-    add_passes(sheets, &passes);
+    add_passes(sheets, &passes, traces, compile_times_total(times));
     interner_free(&passes.names);
     array_free(&passes.list);
     add_functions(sheets, traces);

@@ -20,5 +20,8 @@ void front_end_sheets_add(struct sheet_list *sheets, const struct trace_table *t
 void timer_sheets_add(struct sheet_list *sheets, const struct stat_totals *timers);
 void counter_sheets_add(struct sheet_list *sheets, const struct stat_totals *counters);
 
+// Makes links of a column of traced_file's names, unless they are all only the inputs' own.
+void link_traced_files(struct sheet *sheet, size_t column, const struct trace_table *traces);
+
 // The file that the trace at `path`, a string of the table, is about; or else that path.
 struct bytes traced_file(const struct trace_table *traces, uint32_t path);

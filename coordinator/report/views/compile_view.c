@@ -98,6 +98,7 @@ static void add_files(struct sheet_list *sheets, const struct compile_facts *fac
         .brief_rows = 10,
     };
     struct sheet *sheet = sheet_list_add(sheets, &layout);
+    link_traced_files(sheet, 0, facts->traces);
     for (size_t i = 0; i < facts->times.files.count; i++) {
         const struct compile_time *file = &facts->times.files.items[i];
         sheet_add_row(sheet, cell_text(file->source.size ? file->source : file->path),
@@ -105,6 +106,20 @@ static void add_files(struct sheet_list *sheets, const struct compile_facts *fac
                       cell_number(file->phase_us[PHASE_OPTIMIZER]),
                       cell_number(file->phase_us[PHASE_CODEGEN]), cell_text(file->path));
     }
+}
+
+void link_traced_files(struct sheet *sheet, size_t column, const struct trace_table *traces)
+{
+    bool any_source = false;
+    for (size_t i = 0; i < traces->traces.count; i++)
+        any_source |= trace_string(traces, traces->traces.items[i].source).size > 0;
+    if (!any_source)
+        return;
+    size_t count = sheet->layout.column_count;
+    struct column *columns = arena_alloc(&sheet->arena, count, sizeof *columns);
+    memcpy(columns, sheet->layout.columns, count * sizeof *columns);
+    columns[column].type = COLUMN_SOURCE;
+    sheet->layout.columns = columns;
 }
 
 struct bytes traced_file(const struct trace_table *traces, uint32_t path)

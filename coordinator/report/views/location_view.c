@@ -5,7 +5,11 @@
 #include "proto/base/sort.h"
 
 #define SECTION "Debug information"
-#define WORST_FIRST "Worst first: by the bytes of variables' scopes that have no location."
+#define WORST_FIRST \
+    "The project's own code is first, and then the worst: by the bytes of variables' scopes that " \
+    "have no location. A variable that the compiler dropped has no scope, so it counts as " \
+    "without " \
+    "location but does not lower Covered."
 
 #define COVERAGE_COLUMNS \
     {"uncovered_bytes", "Not covered", COLUMN_BYTES, NULL}, \
@@ -15,6 +19,9 @@
     { \
         "scope_bytes", "In scope", COLUMN_BYTES, NULL \
     }
+
+// After a first column: those of which has_loss asks.
+enum { LOSS_COLUMNS = 1 << 1 | 1 << 3 };
 
 #define COVERAGE_CELLS(coverage) \
     cell_number(uncovered(&(coverage))), coverage_share(&(coverage)), \
@@ -52,8 +59,16 @@ static bool has_loss(const struct coverage *coverage)
     return coverage->lost || uncovered(coverage);
 }
 
+static bool is_own(const struct ownership *ownership, const struct place *place)
+{
+    if (!place->function)
+        return ownership_owns_path(ownership, place->unit_path);
+    return ownership_owns_function(ownership, place->function->name,
+                                   place->home.size ? place->home : place->function->file);
+}
+
 // Ties keep the table's order. Frees the places.
-static void add_worst_first(struct sheet *sheet, struct places *places,
+static void add_worst_first(struct sheet *sheet, struct places *places, const struct report *report,
                             void (*add_row)(struct sheet *sheet, const struct place *place))
 {
     size_t count = places->rows.count;
@@ -65,6 +80,7 @@ static void add_worst_first(struct sheet *sheet, struct places *places,
     for (size_t i = 0; i < count; i++)
         order[i].key = ~uncovered(&rows[order[i].id].coverage);
     sort_by_key(order, count);
+    SORT_BY(order, count, row, !is_own(&report->ownership, &rows[row]));
     for (size_t i = 0; i < count; i++)
         add_row(sheet, &rows[order[i].id]);
     free(order);
@@ -123,7 +139,7 @@ static void add_unit_row(struct sheet *sheet, const struct place *place)
 }
 
 static void add_directories_and_units(struct sheet_list *sheets, const struct location_table *table,
-                                      const struct file_names *files)
+                                      const struct report *report)
 {
     static const struct column directory_columns[] = {
         {"directory", "Directory", COLUMN_PATH, "location_units"},
@@ -152,6 +168,7 @@ static void add_directories_and_units(struct sheet_list *sheets, const struct lo
         .section = SECTION,
         .title = "Location coverage by compile unit",
         .note = WORST_FIRST,
+        .details_if = LOSS_COLUMNS,
         .columns = unit_columns,
         .column_count = COUNT_OF(unit_columns),
         .chart = CHART_BARS,
@@ -162,7 +179,7 @@ static void add_directories_and_units(struct sheet_list *sheets, const struct lo
     struct interner names = {0};
     for (size_t i = 0; i < table->units.count; i++) {
         const struct location_unit *unit = &table->units.items[i];
-        struct bytes path = file_names_path(files, unit->name);
+        struct bytes path = file_names_path(report->dataset->files, unit->name);
         struct place place = {.coverage = location_totals_coverage(&unit->totals),
                               .unit = unit,
                               .unit_path = path,
@@ -177,8 +194,9 @@ static void add_directories_and_units(struct sheet_list *sheets, const struct lo
             coverage_add(&directories.rows.items[id].coverage, &place.coverage);
     }
     interner_free(&names);
-    add_worst_first(sheet_list_add(sheets, &directory_layout), &directories, add_directory_row);
-    add_worst_first(sheet_list_add(sheets, &unit_layout), &units, add_unit_row);
+    add_worst_first(sheet_list_add(sheets, &directory_layout), &directories, report,
+                    add_directory_row);
+    add_worst_first(sheet_list_add(sheets, &unit_layout), &units, report, add_unit_row);
 }
 
 static void add_function_row(struct sheet *sheet, const struct place *place)
@@ -189,7 +207,8 @@ static void add_function_row(struct sheet *sheet, const struct place *place)
                   cell_text(function->file), line_cell(function->line));
 }
 
-static void add_functions(struct sheet_list *sheets, const struct location_table *table)
+static void add_functions(struct sheet_list *sheets, const struct location_table *table,
+                          const struct report *report)
 {
     static const struct column columns[] = {
         {"function", "Function", COLUMN_FUNCTION, "location_variables"},
@@ -204,6 +223,7 @@ static void add_functions(struct sheet_list *sheets, const struct location_table
         .section = SECTION,
         .title = "Location coverage by function",
         .note = "Of each function's own variables, wherever it was inlined. " WORST_FIRST,
+        .details_if = LOSS_COLUMNS,
         .columns = columns,
         .column_count = COUNT_OF(columns),
         .chart = CHART_BARS,
@@ -217,7 +237,7 @@ static void add_functions(struct sheet_list *sheets, const struct location_table
             array_push(&places.rows,
                        (struct place){.coverage = function->coverage, .function = function});
     }
-    add_worst_first(sheet_list_add(sheets, &layout), &places, add_function_row);
+    add_worst_first(sheet_list_add(sheets, &layout), &places, report, add_function_row);
 }
 
 static void add_unit_function_row(struct sheet *sheet, const struct place *place)
@@ -228,8 +248,9 @@ static void add_unit_function_row(struct sheet *sheet, const struct place *place
 }
 
 static void add_unit_functions(struct sheet_list *sheets, const struct location_table *table,
-                               const struct file_names *files)
+                               const struct report *report)
 {
+    const struct file_names *files = report->dataset->files;
     static const struct column columns[] = {
         {"function", "Function", COLUMN_SYMBOL, "location_variables"},
         COVERAGE_COLUMNS,
@@ -255,7 +276,7 @@ static void add_unit_functions(struct sheet_list *sheets, const struct location_
                                           .home = file_names_path(files, unit->functions[f].file),
                                           .function = &unit->functions[f]});
     }
-    add_worst_first(sheet_list_add(sheets, &layout), &places, add_unit_function_row);
+    add_worst_first(sheet_list_add(sheets, &layout), &places, report, add_unit_function_row);
 }
 
 static void add_variable_row(struct sheet *sheet, const struct place *place)
@@ -269,7 +290,8 @@ static void add_variable_row(struct sheet *sheet, const struct place *place)
     sheet_set_home(sheet, sheet_row_count(sheet) - 1, place->function->file);
 }
 
-static void add_variables(struct sheet_list *sheets, const struct location_table *table)
+static void add_variables(struct sheet_list *sheets, const struct location_table *table,
+                          const struct report *report)
 {
     static const struct column columns[] = {
         {"variable", "Variable", COLUMN_TEXT, NULL},
@@ -297,17 +319,17 @@ static void add_variables(struct sheet_list *sheets, const struct location_table
                                                         .function = function,
                                                         .variable = &function->variables[v]});
     }
-    add_worst_first(sheet_list_add(sheets, &layout), &places, add_variable_row);
+    add_worst_first(sheet_list_add(sheets, &layout), &places, report, add_variable_row);
 }
 
 static void build(const struct report *report, struct sheet_list *sheets)
 {
     const struct location_table *table = report->dataset->tables[TABLE_LOCATIONS];
     add_histogram(sheets, &table->totals);
-    add_directories_and_units(sheets, table, report->dataset->files);
-    add_functions(sheets, table);
-    add_variables(sheets, table);
-    add_unit_functions(sheets, table, report->dataset->files);
+    add_directories_and_units(sheets, table, report);
+    add_functions(sheets, table, report);
+    add_variables(sheets, table, report);
+    add_unit_functions(sheets, table, report);
 }
 
 static void summarize(const struct report *report, struct json_writer *json)

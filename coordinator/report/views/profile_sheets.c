@@ -49,7 +49,9 @@ static const struct sheet_layout functions = {
     .name = "hot_functions",
     .role = SHEET_HOT_FUNCTIONS,
     .title = "Hottest functions",
-    .note = "A function's own count includes its inlined copies, and leaves out its callees.",
+    .note =
+        "Own counts a function's own code, wherever that was inlined. With inlined counts only its "
+        "stand-alone copy, with all that was inlined into it: 0 if it only ran inside others.",
     COLUMNS(function_columns),
     .chart = CHART_BARS,
     .chart_column = 3,
@@ -129,8 +131,10 @@ static const struct sheet_layout cutoffs = {
     .brief_rows = SUMMARY_CUTOFFS,
 };
 
+#define SMALL_FRAMES " Frames under 0.05% of the samples are left out; Hottest functions has them."
+
 static const struct column flame_columns[] = {
-    {"function", "Function", COLUMN_SYMBOL, NULL},
+    {"function", "Function", COLUMN_FUNCTION, NULL},
     {"depth", "Depth", COLUMN_NUMBER, NULL},
     {"samples", "Samples", COLUMN_COUNT, NULL},
 };
@@ -139,7 +143,7 @@ static const struct sheet_layout recorded_flame = {
     .name = "flame_perf",
     .title = "Flame graph: perf",
     .note = "Each function stands over those inlined into it and, with `perf record -g`, those "
-            "that it called.",
+            "that it called." SMALL_FRAMES,
     COLUMNS(flame_columns),
     .chart = CHART_FLAME,
     .chart_column = 2,
@@ -197,8 +201,9 @@ static struct sheet *add_flame(struct sheet_list *list, uint32_t kind)
     const struct sheet_layout layout = {
         .name = texts[kind][0],
         .title = texts[kind][1],
-        .note = kind & SAMPLE_CONTEXTS ? "Each function stands over those that it called."
-                                       : "Each function stands over those inlined into it.",
+        .note = kind & SAMPLE_CONTEXTS
+                    ? "Each function stands over those that it called." SMALL_FRAMES
+                    : "Each function stands over those inlined into it." SMALL_FRAMES,
         COLUMNS(flame_columns),
         .chart = CHART_FLAME,
         .chart_column = 2,

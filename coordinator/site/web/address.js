@@ -36,13 +36,46 @@ function addressWith(changes) {
 
 /** The filters that follow the reader from one list of remarks to another. */
 function carriedFilters() {
-    return { show: here.route === "search" ? "all" : setting("show"), pass: setting("pass") };
+    const show = here.route === "search" ? "all" : setting("show");
+    return { show, pass: setting("pass"), remark: setting("remark") };
 }
 
-/** @param {SourceFile} file @param {number} line 0 for none */
-function sourceAddress(file, line = 0) {
+/**
+ * All the filters that made a list, so that another page shows the same remarks.
+ * @param {Picked} picked
+ * @returns {Values}
+ */
+function filtersOf({ widened }) {
+    const filters = Object.fromEntries(["q", "hot", "naming", "in"].map((n) => [n, setting(n)]));
+    if (here.route === "function") filters.in = setting("name");
+    return { ...carriedFilters(), ...filters, ...(widened && { show: "all" }) };
+}
+
+/** @param {SourceFile} file @param {number} line 0 for none @param {Values} more */
+function sourceAddress(file, line = 0, more = {}) {
     const target = hasLine(file, line) ? line : null;
-    return address("source", { path: file.path, line: target, ...carriedFilters() });
+    return address("source", { path: file.path, line: target, ...carriedFilters(), ...more });
+}
+
+/**
+ * As "note=", it puts the remark's group first under its line.
+ * @param {Remark} remark
+ */
+function noteKey({ place, topic }) {
+    return `${place.column}/${topic.pass}/${topic.name}`;
+}
+
+/** @param {string} folder */
+function folderAddress(folder) {
+    return address("files", { folder: folder || null, ...carriedFilters() });
+}
+
+/**
+ * The source page looks the definition up, so that remarks need not carry it.
+ * @param {number} id a loaded string
+ */
+function definitionAddress(id) {
+    return address("source", { of: rawString(id), ...carriedFilters() });
 }
 
 /** @param {number} id a loaded string */

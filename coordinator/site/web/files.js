@@ -6,7 +6,7 @@
  * @property {number} id
  * @property {string} path
  * @property {string} status one of SOURCE_STATUSES
- * @property {number} lineCount Infinity while only its remarks are loaded, if it has all their lines
+ * @property {number} lineCount Infinity while only its remarks are loaded, if it has their lines
  *
  * @typedef {object} Sums of a file, or of a folder's files
  * @property {boolean} foreign
@@ -27,7 +27,7 @@
  * @property {number[]} slices with its remarks
  */
 
-const SOURCE_STATUSES = ["missing", "refused", "found", "unsought"];
+const SOURCE_STATUSES = ["missing", "refused", "found"];
 
 /**
  * By id: those that any loaded part names.

@@ -1,92 +1,109 @@
 "use strict";
-// A flame graph that zooms: "zoom=ROW" makes that frame the whole width.
+// A flame graph that zooms: "zoom=ROW" makes that frame the whole width, under its ancestors.
 
 const FRAME_HEIGHT = 20,
     NARROWEST_FRAME = 0.002,
     MOST_FRAMES = 3000,
     FRAME_COLOURS = 8;
 
-/** @typedef {{row: number, level: number, left: number, width: number}} Frame */
+/**
+ * @typedef {{row: number, left: number, width: number}} Frame
+ *
+ * @typedef {object} Branch a row of a tree, with all below it
+ * @property {number} first
+ * @property {number} end
+ * @property {number[]} ancestors outermost first
+ */
+
+/** @param {Sheet} sheet @param {number | null} row */
+function zoomAddress(sheet, row) {
+    return address("table", { name: sheet.name, zoom: row });
+}
 
 /**
- * The frames of the rows from `first` on that are not above or beside it; all for -1.
+ * Loads all rows.
  * @param {Sheet} sheet
- * @param {number} first
+ * @returns {Promise<Branch | null>} null unless the address zooms
  */
-function layOutFrames(sheet, first) {
-    const column = depthColumn(sheet);
-    /** @param {number} row */
-    const depthAt = (row) => Number(cellAt(sheet, row, column));
+async function zoomedBranch(sheet) {
+    await prepareRows(sheet, countUp(sheet.rowCount), []);
+    const first = Number(setting("zoom") || NaN);
+    if (!Number.isInteger(first) || first < 0 || first >= sheet.rowCount) return null;
+    const top = depthAt(sheet, first),
+        ancestors = [];
+    let end = first + 1;
+    while (end < sheet.rowCount && depthAt(sheet, end) > top) end++;
+    for (let row = first - 1; row >= 0; row--)
+        if (depthAt(sheet, row) < top - ancestors.length) ancestors.unshift(row);
+    return { first, end, ancestors };
+}
+
+/** @param {Sheet} sheet @param {Branch} branch */
+function layOutFrames(sheet, { first, end }) {
     /** @param {number} row */
     const valueAt = (row) => Number(cellAt(sheet, row, sheet.chartColumn));
-    const top = first < 0 ? 0 : depthAt(first),
-        rows = [];
-    for (let row = Math.max(first, 0); row < sheet.rowCount; row++) {
-        if (first >= 0 && row > first && depthAt(row) <= top) break;
-        rows.push(row);
-    }
-    const total = rows.reduce((sum, row) => sum + (depthAt(row) === top ? valueAt(row) : 0), 0);
+    const top = depthAt(sheet, first),
+        rows = countFrom(first, end);
+    const roots = rows.filter((row) => depthAt(sheet, row) === top);
+    const total = roots.reduce((sum, row) => sum + valueAt(row), 0);
     /** @type {Frame[]} */
     const frames = [];
     const nextLeft = [0];
     for (const row of rows) {
-        const level = depthAt(row) - top,
+        const level = depthAt(sheet, row) - top,
             left = nextLeft[level],
             width = valueAt(row) / total;
         nextLeft[level] += width;
         nextLeft[level + 1] = left;
-        if (width >= NARROWEST_FRAME) frames.push({ row, level, left, width });
+        if (width >= NARROWEST_FRAME) frames.push({ row, left, width });
     }
     return frames.sort((a, b) => b.width - a.width).slice(0, MOST_FRAMES);
 }
 
-/** @param {Sheet} sheet */
-async function flameGraph(sheet) {
-    await prepareRows(sheet, countUp(sheet.rowCount), []);
-    const asked = Number(setting("zoom") || NaN);
-    const zoom = Number.isInteger(asked) && asked >= 0 && asked < sheet.rowCount ? asked : -1;
-    const frames = layOutFrames(sheet, zoom),
-        label = sheet.columns.findIndex(holdsStrings);
-    await prepareRows(
-        sheet,
-        frames.map((frame) => frame.row),
-        [label],
+/**
+ * It zooms, or if it is zoomed to, opens its function.
+ * @param {Sheet} sheet
+ * @param {Frame} frame
+ * @param {number} zoom the row zoomed to, or -1
+ */
+function frameNode(sheet, { row, left, width }, zoom) {
+    const cell = cellAt(sheet, row, sheet.columns.findIndex(holdsStrings));
+    const name = cell === null ? "" : shortenName(readableString(Number(cell)));
+    const value = cellAt(sheet, row, sheet.chartColumn) || 0;
+    const standing = row < zoom ? "ancestor" : row === zoom ? "zoomed" : "";
+    const node = link(
+        row === zoom && cell !== null ? functionAddress(Number(cell)) : zoomAddress(sheet, row),
+        `c${nameHash(name) % FRAME_COLOURS} ${standing}`,
+        name,
     );
-    const graph = el(
-        "div",
-        "frames",
-        frames.map(({ row, level, left, width }) => {
-            const cell = cellAt(sheet, row, label);
-            const name = cell === null ? "" : shortenName(readableString(Number(cell)));
-            const value = formatNumber(
-                sheet.columns[sheet.chartColumn].type,
-                cellAt(sheet, row, sheet.chartColumn) || 0,
-            );
-            const node = link(
-                addressWith({ zoom: row }),
-                `c${nameHash(name) % FRAME_COLOURS}`,
-                name,
-            );
-            Object.assign(node.style, {
-                left: `${100 * left}%`,
-                width: `${100 * width}%`,
-                top: `${level * FRAME_HEIGHT}px`,
-            });
-            return titled(`${name}: ${value}`, node);
-        }),
-    );
-    const levels = frames.reduce((most, frame) => Math.max(most, frame.level + 1), 0);
+    Object.assign(node.style, {
+        left: `${100 * left}%`,
+        width: `${100 * width}%`,
+        top: `${depthAt(sheet, row) * FRAME_HEIGHT}px`,
+    });
+    return titled(`${name}: ${formatNumber(sheet.columns[sheet.chartColumn].type, value)}`, node);
+}
+
+/** @param {Sheet} sheet @param {Branch | null} zoomed */
+async function flameGraph(sheet, zoomed) {
+    const branch = zoomed || { first: 0, end: sheet.rowCount, ancestors: [] };
+    const drawn = layOutFrames(sheet, branch),
+        narrow = branch.end - branch.first - drawn.length;
+    const frames = [...branch.ancestors.map((row) => ({ row, left: 0, width: 1 })), ...drawn];
+    const rows = frames.map((frame) => frame.row);
+    await prepareRows(sheet, rows);
+    const nodes = frames.map((frame) => frameNode(sheet, frame, zoomed ? zoomed.first : -1));
+    const graph = el("div", "frames", nodes);
+    const levels = rows.reduce((most, row) => Math.max(most, depthAt(sheet, row) + 1), 0);
     graph.style.height = `${levels * FRAME_HEIGHT}px`;
-    return el(
-        "div",
-        "panel",
-        el(
-            "p",
-            "note",
-            zoom < 0
-                ? "Click a frame to zoom in."
-                : link(addressWith({ zoom: null }), "", "Zoom out"),
-        ),
-        graph,
+    const note = el(
+        "p",
+        "note",
+        zoomed && link(zoomAddress(sheet, null), "", "Zoom out"),
+        zoomed
+            ? ". The outlined frame opens its function."
+            : "Click a frame to zoom in, and again to open its function.",
+        narrow > 0 && ` Only the table has the ${counted(narrow, "frame")} too narrow to draw.`,
     );
+    return el("div", "panel", note, graph);
 }

@@ -5,7 +5,8 @@
  * @typedef {object} Group remarks on one topic at one place
  * @property {number[]} rows
  * @property {number} size how many remarks they stand for
- * @property {number} best the first of the hottest rows
+ * @property {number} best of the hottest rows, the first of the most repeated
+ * @property {number} bestCount of its occurrences
  * @property {number} hotness
  * @property {number} count of occurrences
  */
@@ -32,7 +33,8 @@ function addToGroup(group, slice, at) {
     group.size += bundle ? bundle.size : 1;
     group.count += bundle ? bundle.count : slice.count[at];
     const earlier = bundle && bundle.best < rowInTable(group.best);
-    if (hotness > group.hotness || (hotness === group.hotness && earlier)) {
+    if ((hotness - group.hotness || slice.count[at] - group.bestCount || Number(earlier)) > 0) {
+        group.bestCount = slice.count[at];
         group.hotness = hotness;
         group.best = slice.first + at;
     }
@@ -70,7 +72,7 @@ function foldRows(survivors, filter) {
             owner = slice.owner[at];
             if (newest[topic] < open) {
                 newest[topic] = groups.length;
-                groups.push({ rows: [], size: 0, best: row, hotness: 0, count: 0 });
+                groups.push({ rows: [], size: 0, best: row, bestCount: 0, hotness: 0, count: 0 });
             }
             addToGroup(groups[newest[topic]], slice, at);
         }
@@ -110,22 +112,51 @@ async function rowsBehind(row) {
 }
 
 /**
+ * How many functions the group's remarks arose in; 0 if only their rows can tell.
+ * @param {Group} group
+ */
+function countOwners({ rows, size }) {
+    if (size > rows.length) return 0;
+    return new Set(rows.map((row) => rowField(row, "owner"))).size;
+}
+
+/**
+ * There may be millions of rows, too many to make an object of each.
+ * @param {number} row a loaded one
+ * @param {"hotness" | "count" | "owner"} field
+ */
+function rowField(row, field) {
+    return rowShelf.items[sliceOfRow(row)][field][row % manifest.remarksPerSlice];
+}
+
+/**
+ * A row of each of the group's functions, with their occurrences; the most first.
+ * @param {Group} group
+ */
+async function ownersOf(group) {
+    /** @type {Map<number, {row: number, count: number}>} */
+    const owners = new Map();
+    for (const row of (await Promise.all(group.rows.map(rowsBehind))).flat()) {
+        const sums = owners.get(rowField(row, "owner")) || { row, count: 0 };
+        sums.count += rowField(row, "count");
+        owners.set(rowField(row, "owner"), sums);
+    }
+    return [...owners.values()].sort((a, b) => b.count - a.count || a.row - b.row);
+}
+
+/**
  * The group's remarks besides its best, hottest first.
  * @param {Group} group
  */
 async function similarRows(group) {
     const best = rowInTable(group.best);
     const rows = (await Promise.all(group.rows.map(rowsBehind))).flat();
-    // There may be millions, too many to make an object of each.
-    /** @param {number} row @param {"hotness" | "count"} field */
-    const read = (row, field) =>
-        rowShelf.items[sliceOfRow(row)][field][row % manifest.remarksPerSlice];
     return rows
         .filter((row) => row !== best)
         .sort(
             (a, b) =>
-                read(b, "hotness") - read(a, "hotness") ||
-                read(b, "count") - read(a, "count") ||
+                rowField(b, "hotness") - rowField(a, "hotness") ||
+                rowField(b, "count") - rowField(a, "count") ||
                 a - b,
         );
 }

@@ -26,11 +26,26 @@ function stepThroughItems(step) {
             : items.find(
                   (item) => item.getBoundingClientRect().top > pageElement(".top").offsetHeight,
               );
-    if (next instanceof HTMLElement) {
-        next.tabIndex = -1;
-        next.focus();
-    }
-    return undefined;
+    return focusItem(next, false);
+}
+
+/** @param {Element | undefined} item @param {boolean} preventScroll */
+function focusItem(item, preventScroll) {
+    if (!(item instanceof HTMLElement)) return;
+    item.tabIndex = -1;
+    item.focus({ preventScroll });
+}
+
+/** Those that the page has when it is drawn again: not what was unfolded. */
+function lastingItems() {
+    return [...document.querySelectorAll(`${ITEMS}:not(.repeat)`)];
+}
+
+/** Which of those has the focus, or was unfolded to what has it. */
+function focusedItem() {
+    let item = document.activeElement && document.activeElement.closest(ITEMS);
+    while (item && item.matches(".repeat")) item = item.previousElementSibling;
+    return item ? lastingItems().indexOf(item) : undefined;
 }
 
 /**

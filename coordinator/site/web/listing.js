@@ -36,8 +36,15 @@ function heatCell(heat, line) {
     return cell;
 }
 
-/** @param {Group[]} groups hottest first */
-async function noteNodes(groups) {
+/** @param {Group} group */
+function isNamedGroup(group) {
+    return isNamedNote(remarkAt(group.best));
+}
+
+/** @param {Group[]} hottest first, which only the one that the address names goes before */
+async function noteNodes(hottest) {
+    const named = hottest.filter(isNamedGroup);
+    const groups = named.length ? [...new Set([...named, ...hottest])] : hottest;
     const nodes = await groupNodes(groups.slice(0, NOTES_PER_LINE), NOTE_LAYOUT);
     if (groups.length > NOTES_PER_LINE)
         nodes.push(
@@ -123,7 +130,7 @@ class Listing {
                 "div",
                 "row",
                 this.heats.map((heat) => heatCell(heat, line)),
-                link(addressWith({ line }), "line-number", String(line)),
+                link(addressWith({ line, note: null }), "line-number", String(line)),
                 el("code", "", codeNodes(pieces, columns)),
                 reveal && titled(`${counted(hidden, "hidden remark")} on this line`, reveal),
             ),
@@ -188,18 +195,34 @@ class Listing {
 
     /** @param {number} line a drawn one */
     mark(line) {
-        this.current = line;
         this.node.querySelectorAll(".current").forEach((node) => node.classList.remove("current"));
         this.node
             .querySelectorAll(`[data-line="${line}"]`)
             .forEach((node) => node.classList.add("current"));
     }
 
+    /** So that Tab goes on to the marked line's links. */
+    focusMark() {
+        const marked = this.node.querySelector(".current");
+        const node = marked instanceof HTMLElement ? marked : this.node;
+        node.tabIndex = -1;
+        node.focus({ preventScroll: true });
+    }
+
     /** @param {number} line */
     async goTo(line) {
+        // The next key may come before the line is drawn.
+        this.current = line;
         await this.drawAround(line);
+        if (this.current !== line) return;
         this.mark(line);
         this.scrollTo(line, 1 / 4);
+    }
+
+    /** @param {number} line */
+    async moveTo(line) {
+        await this.goTo(line);
+        this.focusMark();
     }
 
     /**
@@ -210,7 +233,7 @@ class Listing {
         const lines = [...this.shown.keys()]
             .filter((line) => (line - this.current) * step > 0)
             .sort((a, b) => (a - b) * step);
-        if (lines.length) await this.goTo(lines[0]);
+        if (lines.length) await this.moveTo(lines[0]);
     }
 
     topLine() {
@@ -243,7 +266,7 @@ class Listing {
             cells.map(({ line, value }) => {
                 const cell = titled(`Line ${line}`, el("i", ""));
                 cell.style.setProperty("--strength", heatStrength(value / heat.largest));
-                cell.addEventListener("click", () => this.goTo(line).catch(showFailure));
+                cell.addEventListener("click", () => this.moveTo(line).catch(showFailure));
                 return cell;
             }),
         );

@@ -13,8 +13,10 @@ const PAGES = new Map([
     ["search", { draw: searchPage, tab: "" }],
 ]);
 
+const FILTERED_TABS = ["#/remarks", "#/files"];
+
 // While these stay the same, the reader is only changing filters, and keeps their place.
-const SUBJECT_SETTINGS = ["name", "path", "folder", "line", "page", "zoom"];
+const SUBJECT_SETTINGS = ["name", "path", "folder", "line", "note", "page", "zoom"];
 
 const stage = {
     main: el("main", ""),
@@ -29,6 +31,11 @@ const stage = {
      * @type {Map<number, number>}
      */
     positions: new Map(),
+    /**
+     * Likewise the row or line that they were on.
+     * @type {Map<number, number | undefined>}
+     */
+    marks: new Map(),
 };
 
 /** @param {unknown} error */
@@ -43,6 +50,11 @@ function notePosition() {
             stage.entry,
             stage.view && stage.view.position ? stage.view.position() : scrollY,
         );
+}
+
+function noteMark() {
+    const { view, marks, entry } = stage;
+    marks.set(entry, view && view.mark ? view.mark() : focusedItem());
 }
 
 /**
@@ -64,8 +76,8 @@ function swapIn(view) {
     }
 }
 
-/** @param {View | null} view @param {number | undefined} position */
-async function present(view, position) {
+/** @param {View | null} view @param {number} [position] @param {number} [mark] */
+async function present(view, position, mark) {
     stage.view = view;
     stage.main.hidden = !view;
     pageElement("#overview").hidden = Boolean(view);
@@ -74,16 +86,23 @@ async function present(view, position) {
     else stage.main.replaceChildren();
     const anchor =
         !view && position === undefined && document.getElementById(location.hash.slice(1));
-    if (view && view.arrive) await view.arrive(position);
+    if (view && view.arrive) await view.arrive(position, mark);
     else if (anchor) anchor.scrollIntoView();
     else scrollTo(0, position || 0);
+    if (mark !== undefined && !(view && view.mark)) focusItem(lastingItems()[mark], true);
 }
 
 /** @param {string} tab */
 function updateTopBar(tab) {
     for (const node of document.querySelectorAll(".top nav a")) {
-        if (node.getAttribute("href") === tab) node.setAttribute("aria-current", "page");
+        const [target] = String(node.getAttribute("href")).split("?");
+        if (target === tab) node.setAttribute("aria-current", "page");
         else node.removeAttribute("aria-current");
+        // The two ways to reach remarks share their filters.
+        if (FILTERED_TABS.includes(target)) {
+            const carries = target !== tab && FILTERED_TABS.includes(tab);
+            node.setAttribute("href", address(target.slice(2), carries ? carriedFilters() : {}));
+        }
     }
     const box = /** @type {HTMLInputElement} */ (pageElement(".top input"));
     if (!box.dataset.typing) box.value = (here.route === "search" && setting("q")) || "";
@@ -104,23 +123,48 @@ async function drawFresh(draw) {
     return drawing;
 }
 
+/**
+ * Replaces an address that names a function's definition with that of its place.
+ * @param {number} turn
+ */
+async function resolveAddress(turn) {
+    const name = setting("of") || "";
+    await openStore();
+    const target = await addressOfDefinition(name);
+    if (turn !== stage.turn) return;
+    history.replaceState(history.state, "", target);
+    readAddress();
+}
+
+/** @param {number} turn @returns {Promise<string>} what the page is about */
+async function drawAddress(turn) {
+    const page = PAGES.get(here.route);
+    const subject = JSON.stringify([
+        page ? here.route : location.hash,
+        ...SUBJECT_SETTINGS.map(setting),
+    ]);
+    const isReturn = stage.positions.has(history.state.entry);
+    const from = isReturn || subject !== stage.subject ? history.state.entry : stage.entry;
+    updateTopBar(page ? page.tab : "#");
+    const view = page ? await drawFresh(page.draw) : null;
+    // Other filters give a list other rows, but leave a file its lines.
+    const mark = isReturn || (view && view.mark) ? stage.marks.get(from) : undefined;
+    if (turn === stage.turn) await present(view, stage.positions.get(from), mark);
+    return subject;
+}
+
 async function showAddress() {
-    const turn = ++stage.turn,
-        hash = location.hash;
+    const turn = ++stage.turn;
+    if (!document.body.ariaBusy) noteMark();
     readAddress();
     if (!history.state) history.replaceState({ entry: Date.now() + turn / 1e3 }, "");
-    const page = PAGES.get(here.route);
-    const subject = JSON.stringify([page ? here.route : hash, ...SUBJECT_SETTINGS.map(setting)]);
-    const position = stage.positions.get(
-        stage.positions.has(history.state.entry) || subject !== stage.subject
-            ? history.state.entry
-            : stage.entry,
-    );
-    updateTopBar(page ? page.tab : "#");
     document.body.setAttribute("aria-busy", "true");
+    let hash = location.hash,
+        subject = "";
     try {
-        const view = page ? await drawFresh(page.draw) : null;
-        if (turn === stage.turn) await present(view, position);
+        if (here.route === "source" && setting("of") !== null) await resolveAddress(turn);
+        hash = location.hash;
+        if (turn === stage.turn) subject = await drawAddress(turn);
     } catch (error) {
         if (turn === stage.turn) showFailure(error);
     }

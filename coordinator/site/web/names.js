@@ -91,9 +91,14 @@ function fileName(path) {
     return path.slice(path.lastIndexOf("/") + 1);
 }
 
-/** @param {SourceFile} file @param {number} line @param {number} column */
-function placeNode(file, line, column = 0) {
+/**
+ * @param {SourceFile} file
+ * @param {number} line
+ * @param {number} column
+ * @param {Values} more for the link
+ */
+function placeNode(file, line, column = 0, more = {}) {
     const path = file.path.length > LONGEST_PATH ? fileName(file.path) : file.path;
     const text = path + (line ? `:${line}` : "") + (line && column ? `:${column}` : "");
-    return titled(file.path, el("span", "place", link(sourceAddress(file, line), "", text)));
+    return titled(file.path, el("span", "place", link(sourceAddress(file, line, more), "", text)));
 }

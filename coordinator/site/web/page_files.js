@@ -14,17 +14,30 @@ const ENTRY_ORDERS = {
     remarks: (a, b) => b.all - a.all,
 };
 
-/** @param {Entry} entry @param {string} folder @param {number} mostNotable */
-function entryRow(entry, folder, mostNotable) {
-    const { file, path } = entry;
-    const target = file ? sourceAddress(file) : address("files", { folder: path });
+/**
+ * The line of the file that a search names, or 0.
+ * @param {SourceFile} file
+ * @param {Term[]} terms
+ */
+function soughtLine(file, terms) {
+    const lines = terms.filter(({ wanted }) => wanted).map((term) => term.lineIn(file));
+    return lines.find(Boolean) || 0;
+}
+
+/** @param {Entry} entry @param {string} folder @param {number} mostNotable @param {Term[]} terms */
+function entryRow(entry, folder, mostNotable, terms) {
+    const { file, path } = entry,
+        sought = file ? soughtLine(file, terms) : 0,
+        line = file && hasLine(file, sought) ? sought : 0;
+    const target = file ? sourceAddress(file, line) : folderAddress(path),
+        label = path.slice(folder.length) + (line ? `:${line}` : "");
     return el(
         "tr",
         "",
         el(
             "td",
             "path",
-            link(target, file ? "file" : "folder", path.slice(folder.length)),
+            link(target, file ? "file" : "folder", label),
             entry.foreign && el("span", "tag", "outside the project"),
             file !== null && file.status in SOURCE_TROUBLES && el("span", "tag", "no source"),
         ),
@@ -53,9 +66,10 @@ function entryRow(entry, folder, mostNotable) {
  * @param {Entry[]} entries
  * @param {string} folder
  * @param {number} mostNotable
+ * @param {Term[]} terms
  * @param {(title: string, key: string, falling: boolean) => Child} heading
  */
-function entryTable(entries, folder, mostNotable, heading) {
+function entryTable(entries, folder, mostNotable, terms, heading) {
     const headings = [
         el("th", "", heading("Name", "name", false)),
         ...(manifest.hottest ? [el("th", "number", heading("Hottest miss", "hotness", true))] : []),
@@ -66,7 +80,7 @@ function entryTable(entries, folder, mostNotable, heading) {
     return tableNode(
         "files",
         headings,
-        entries.map((entry) => entryRow(entry, folder, mostNotable)),
+        entries.map((entry) => entryRow(entry, folder, mostNotable, terms)),
     );
 }
 
@@ -105,16 +119,19 @@ async function listFolder(prefix, terms) {
 /** @returns {Promise<View>} */
 async function filesPage() {
     const folder = setting("folder") || (await topFolder());
-    const listed = await listFolder(folder, parseTerms(setting("q")));
+    const terms = parseTerms(setting("q")),
+        pass = setting("pass");
+    const listed = await listFolder(folder, terms);
     if (!listed) return missingView("folder", folder);
     const { entries, count, reading } = listed;
     const { key, sign } = currentSort("usual");
     const order = Object.keys(ENTRY_ORDERS).includes(key) ? ENTRY_ORDERS[key] : ENTRY_ORDERS.usual;
     entries.sort((a, b) => sign * order(a, b));
     const { items, pager } = paged(entries, extentOf(reading));
-    const table = entryTable(items, folder, mostNotableOf(entries), (title, column, falling) =>
-        sortLink(title, column, "usual", falling),
+    const table = entryTable(items, folder, mostNotableOf(entries), terms, (title, key, falling) =>
+        sortLink(title, key, "usual", falling),
     );
+    const remarks = address("remarks", { path: folder, ...carriedFilters() });
     const node = el(
         "div",
         "",
@@ -124,9 +141,11 @@ async function filesPage() {
             "toolbar",
             filterBox("Find a file"),
             el("span", "quiet", countedBound(count, "file", !reading.unread)),
-            folder &&
-                manifest.remarkCount > 0 &&
-                link(address("remarks", { path: folder }), "all", "Remarks in this folder"),
+            pass !== null && [
+                pill(`pass: ${pass || "none"}`, { pass: null, remark: null }),
+                el("span", "quiet", "applies to what you open. These counts are of all passes."),
+            ],
+            folder && manifest.remarkCount > 0 && link(remarks, "all", "Remarks in this folder"),
         ),
         partialNote(reading),
         el("div", "panel", items.length ? table : noMatchNote("file", reading), pager),

@@ -45,7 +45,9 @@ async function mentionPanel(mention, name) {
             column,
         );
     await prepareRows(sheet, rows);
-    const details = detailsLink(sheet.columns[column], Number(cellAt(sheet, rows[0], column)));
+    const details =
+        hasDetails(sheet, rows[0]) &&
+        detailsLink(sheet.columns[column], Number(cellAt(sheet, rows[0], column)));
     return panel(
         [
             el(
@@ -59,6 +61,7 @@ async function mentionPanel(mention, name) {
             details,
         ],
         factList(sheet, rows[0], column),
+        sheet.note && el("details", "note", el("summary", "", "How to read this"), sheet.note),
     );
 }
 
@@ -93,8 +96,21 @@ async function namesakeNote({ id, name, namesakes, firstNamesake, ownNamesake })
     return namesakes > 0 && el("p", "banner namesakes", words[0], links, more, words[1], unsure);
 }
 
-/** @param {FunctionEntry} entry @param {Mention | undefined} listed */
-function functionHeader({ id, name: sharedName }, listed) {
+/**
+ * Where a function starts, if the list of functions knows.
+ * @param {FunctionEntry} entry
+ */
+async function findDefinition(entry) {
+    const sheet = functionsSheet(),
+        column = columnNamed(sheet, "file");
+    const { rows } = await findRows(sheet, rowsAbout(sheet, 0, entry), [], Infinity);
+    const file = rows.length ? cellAt(sheet, rows[0], column) : null;
+    if (file === null) return null;
+    return { file: sourceFiles[Number(file)], line: lineAt(sheet, rows[0], sheet.columns[column]) };
+}
+
+/** @param {FunctionEntry} entry @param {Mention | undefined} listed @param {Mention[]} flames */
+function functionHeader({ id, name: sharedName }, listed, flames) {
     const name = rawString(id),
         symbol = rawString(sharedName);
     const linkage =
@@ -116,6 +132,7 @@ function functionHeader({ id, name: sharedName }, listed) {
                     "",
                     "Remarks about calls to it",
                 ),
+            flames.map((mention) => link(mentionAddress(mention, name), "", mention.sheet.title)),
             linkage,
         ),
     );
@@ -126,14 +143,20 @@ async function functionPage() {
     const name = setting("name") || "",
         subject = await findFunction(name);
     if (!subject) return missingView("function", name);
-    const scope = scopeOfFunction(subject);
+    const path = setting("path"),
+        { hasPlace } = await scopeOfPath(path);
+    const narrowed = await narrowToFunctions({ ...scopeOfFunction(subject), hasPlace });
+    if (typeof narrowed === "string") return missingView("function", narrowed);
+    const { scope, pills } = narrowed;
+    if (path !== null) pills.push(pill(`in ${path}`, { path: null }));
     const [picked, mentions, namesakes] = await Promise.all([
         pickRemarks(scope),
         findMentions("function", subject),
         namesakeNote(subject),
     ]);
     const listed = mentions.find(({ sheet }) => sheet === functionsSheet());
-    const others = mentions.filter((mention) => mention !== listed);
+    const flames = mentions.filter(({ sheet }) => sheet.chart === "flame");
+    const others = mentions.filter((mention) => mention !== listed && !flames.includes(mention));
     const [listing, ...panels] = await Promise.all([
         remarkListing(picked, false),
         ...others.map((mention) => mentionPanel(mention, name)),
@@ -151,7 +174,7 @@ async function functionPage() {
     const node = el(
         "div",
         "stack",
-        functionHeader(subject, listed),
+        functionHeader(subject, listed, flames),
         namesakes,
         listed ? functionTiles(listed) : null,
         grid(panels.filter((_, at) => leads(at))),
@@ -160,7 +183,7 @@ async function functionPage() {
                 "section",
                 "",
                 el("h2", "", "Remarks"),
-                remarkToolbar(picked),
+                remarkToolbar(picked, pills),
                 el("div", "split", el("aside", "", passFacets(picked)), listing),
             ),
         grid(panels.filter((_, at) => !leads(at))),

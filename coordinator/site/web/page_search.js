@@ -25,13 +25,14 @@ async function fileResults(terms) {
         panel(
             [el("h3", "", "Files"), allLink(target, files.length, reading)],
             partialNote(reading),
-            files.length > 0 && entryTable(first, "", mostNotableOf(files), (title) => title),
+            files.length > 0 && entryTable(first, "", mostNotableOf(files), terms, (text) => text),
         )
     );
 }
 
 async function remarkResults() {
-    const { groups, shown, reading } = await pickRemarks({ slices: remarkSlices() }, "all");
+    const picked = await pickRemarks({ slices: remarkSlices() }, "all"),
+        { groups, shown, reading } = picked;
     const target = address("remarks", { q: setting("q"), show: "all" });
     const first = groups.sort(hottestFirst).slice(0, SEARCH_REMARKS);
     return (
@@ -39,7 +40,7 @@ async function remarkResults() {
         panel(
             [el("h3", "", "Remarks"), allLink(target, shown, reading)],
             partialNote(reading),
-            shown > 0 && (await remarkTable(first, true, (title) => title)),
+            shown > 0 && (await remarkTable(first, picked, true, (title) => title)),
         )
     );
 }

@@ -13,7 +13,7 @@ const SOURCE_TROUBLES = {
 };
 
 /**
- * Hottest first on each line. Line 0 stands for every line that the file does not have.
+ * On each line the hottest are first. Line 0 stands for every line that the file does not have.
  * @param {Group[]} groups
  * @param {SourceFile} file
  */
@@ -78,8 +78,10 @@ function sheetHeat({ sheet, column, rows }) {
 /**
  * The functions that the remarks arose in, by their hottest. A digest does not tell.
  * @param {Picked} picked
+ * @param {string} path
  */
-async function functionFacets({ groups, digested, exact }) {
+async function functionFacets(picked, path) {
+    const { groups, digested, exact } = picked;
     if (digested) return null;
     /** @type {Map<number, {hotness: number, count: number, row: number}>} */
     const owners = new Map();
@@ -94,17 +96,20 @@ async function functionFacets({ groups, digested, exact }) {
     }
     const first = [...owners].sort((a, b) => hottestFirst(a[1], b[1])).slice(0, SIDE_FUNCTIONS);
     await loadOwners(first.map(([, { row }]) => row));
-    return facetGroup(
-        "In functions",
-        first.map(([id, { count }]) =>
+    const filters = { ...filtersOf(picked), path, in: null },
+        left = owners.size - first.length;
+    const all = address("remarks", { ...filters, sort: "function" });
+    return facetGroup("In functions", [
+        ...first.map(([id, { count }]) =>
             facetLink(
-                functionAddress(id),
+                address("function", { name: rawString(id), ...filters }),
                 shortenName(readableString(id)),
                 formatBound(count, exact),
                 "code",
             ),
         ),
-    );
+        left > 0 && facetLink(all, `and ${formatBound(left, exact)} more`, ""),
+    ]);
 }
 
 /** @param {Heat} heat @param {string[]} lines */
@@ -117,7 +122,7 @@ function lineFacets(heat, lines) {
         `Top lines: ${heat.title.toLowerCase()}`,
         hottest.map(([line, value]) =>
             facetLink(
-                addressWith({ line }),
+                addressWith({ line, note: null }),
                 `${line} ${(lines[line - 1] || "").trim().slice(0, 80)}`,
                 heat.brief(value),
                 "code",
@@ -151,7 +156,7 @@ function linelessNode(groups) {
         () => noteNodes(groups).then((nodes) => notes.replaceChildren(...nodes), showFailure),
         { once: true },
     );
-    node.open = groups.length <= NOTES_PER_LINE;
+    node.open = groups.length <= NOTES_PER_LINE || groups.some(isNamedGroup);
     return node;
 }
 
@@ -167,18 +172,44 @@ function lightUpToken({ target, type }) {
             .forEach((token) => token.classList.toggle("lit", type === "mouseover"));
 }
 
+/**
+ * Makes "of=FUNCTION" the file and line of its definition. If that is not known, the address is
+ * left with its own file, or else becomes that of the function's page.
+ * @param {string} name
+ */
+async function addressOfDefinition(name) {
+    const entry = await findFunction(name),
+        start = entry && (await findDefinition(entry)),
+        path = setting("path");
+    if (start && (path === null || path === start.file.path))
+        return addressWith({ of: null, path: start.file.path, line: start.line || null });
+    return path === null ? address("function", { name }) : addressWith({ of: null });
+}
+
+/** @param {SourceFile} file @param {number} line that the address asks for */
+function sourceTrouble(file, line) {
+    const text =
+        SOURCE_TROUBLES[file.status] ||
+        (line > file.lineCount &&
+            `There is no line ${line}: this file has ${counted(file.lineCount, "line")}. ` +
+                "It may have changed since it was compiled.");
+    return text && el("p", "banner warn", text);
+}
+
 /** @returns {Promise<View>} */
 async function sourcePage() {
     const path = setting("path") || "",
         entry = await findFile(path);
     if (!entry) return missingView("file", path);
     const { file } = entry,
-        scope = scopeOfFile(entry);
+        scope = scopeOfFile(entry),
+        narrowed = await narrowToFunctions(scope);
+    if (typeof narrowed === "string") return missingView("function", narrowed);
     const linesLoading = loadSourceLines(file);
     const [lines, highlight, picked, everything, mentions] = await Promise.all([
         linesLoading,
         linesLoading.then((text) => highlighterFor(file.path, text)),
-        pickRemarks(scope),
+        pickRemarks(narrowed.scope),
         allRemarks(scope),
         findMentions("source", entry),
     ]);
@@ -195,7 +226,7 @@ async function sourcePage() {
     listing.node.addEventListener("mouseover", lightUpToken);
     listing.node.addEventListener("mouseout", lightUpToken);
     const [functions] = await Promise.all([
-        functionFacets(picked),
+        functionFacets(picked, file.path),
         listing.drawAround(line),
     ]);
 
@@ -213,7 +244,7 @@ async function sourcePage() {
         "div",
         "source",
         breadcrumbs(file.path),
-        entry.all > 0 && remarkToolbar(picked),
+        entry.all > 0 && remarkToolbar(picked, narrowed.pills),
         el(
             "div",
             "split",
@@ -228,8 +259,7 @@ async function sourcePage() {
             el(
                 "div",
                 "panel",
-                file.status in SOURCE_TROUBLES &&
-                    el("p", "banner warn", SOURCE_TROUBLES[file.status]),
+                sourceTrouble(file, Number(setting("line"))),
                 lineless ? linelessNode(lineless) : null,
                 el("div", "with-map", listing.node, heats.length > 0 && listing.mapNode(heats[0])),
             ),
@@ -240,14 +270,14 @@ async function sourcePage() {
         node,
         position: () => listing.topLine(),
         step: (step) => listing.step(step),
-        async arrive(position) {
-            listing.mark(line);
-            listing.scrollTo(line, 1 / 4);
+        mark: () => listing.current,
+        async arrive(position, mark = line) {
+            await listing.goTo(mark);
             if (position) {
                 await listing.drawAround(position + BLOCK_LINES / 2);
                 listing.scrollTo(position, 0);
             }
-            if (document.activeElement === document.body) listing.node.focus();
+            if (document.activeElement === document.body) listing.focusMark();
         },
     };
 }

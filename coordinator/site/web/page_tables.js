@@ -80,10 +80,11 @@ function valuePill(sheet, column, row) {
  * @param {Term[]} terms
  * @param {number} sorted a column, or -1
  * @param {number} sign
+ * @param {Branch | null} branch of a flame graph, if it is zoomed
  * @returns {Promise<SheetList>}
  */
-async function listRows(sheet, keyed, terms, sorted, sign) {
-    if (keyed < 0 && !terms.length) {
+async function listRows(sheet, keyed, terms, sorted, sign, branch) {
+    if (keyed < 0 && !terms.length && !branch) {
         const all = { count: sheet.rowCount, largest: sheet.largest, reading: wholeReading([]) };
         if (sorted < 0 && sheet.inOrder)
             return { ...all, rows: { length: sheet.rowCount, slice: countFrom } };
@@ -94,7 +95,8 @@ async function listRows(sheet, keyed, terms, sorted, sign) {
     }
     const scope =
         keyed < 0 ? wholeSheet(sheet) : await rowsWithValue(sheet, keyed, setting("value") || "");
-    const { rows, reading } = await findRows(sheet, scope, terms, TEXT_SLICES);
+    const { rows: found, reading } = await findRows(sheet, scope, terms, TEXT_SLICES);
+    const rows = branch ? found.filter((row) => row >= branch.first && row < branch.end) : found;
     return {
         rows: sorted < 0 ? rows : await sortRows(sheet, rows, sorted, sign),
         count: rows.length,
@@ -111,14 +113,19 @@ async function sheetPage(name) {
         terms = parseTerms(setting("q"));
     const { key, sign } = currentSort(""),
         sorted = columnNamed(sheet, key);
-    const { rows, count, largest, reading } = await listRows(sheet, keyed, terms, sorted, sign);
+    const isFlame = sheet.chart === "flame" && depthColumn(sheet) >= 0;
+    const branch = isFlame ? await zoomedBranch(sheet) : null;
+    const list = await listRows(sheet, keyed, terms, sorted, sign, branch),
+        { rows, count, largest, reading } = list;
+    const isOfFinding = keyed >= 0 && sheet.columns[keyed].key === "finding";
     const whole = count === sheet.rowCount,
         cut = rows.length < count;
     const { items, pager, atEnd } = paged(rows, extentOf(reading, cut));
     await prepareRows(sheet, items);
     const body = sheetBody(sheet, items, {
         largest,
-        nested: depthColumn(sheet) >= 0 && sorted < 0 && !terms.length,
+        nested: depthColumn(sheet) >= 0 && sorted < 0 && !terms.length && keyed < 0,
+        top: branch ? branch.ancestors.length : 0,
         sortable: true,
     });
     const node = el(
@@ -131,7 +138,8 @@ async function sheetPage(name) {
             sheet.note && el("p", "note", proseNodes(sheet.note)),
         ),
         whole && sheet.drawing && drawingNode(sheet),
-        whole && sheet.chart === "flame" && depthColumn(sheet) >= 0 && (await flameGraph(sheet)),
+        isFlame && keyed < 0 && (await flameGraph(sheet, branch)),
+        isOfFinding && sheet.role !== "findings" && (await placesNote(Number(setting("value")))),
         el(
             "div",
             "toolbar",

@@ -63,10 +63,11 @@ async function sortGroups(groups, key, sign) {
 
 /**
  * @param {Group[]} groups
+ * @param {Picked} picked that they are of
  * @param {boolean} withFunction
  * @param {(title: string, key: string, falling: boolean) => Child} heading
  */
-async function remarkTable(groups, withFunction, heading) {
+async function remarkTable(groups, picked, withFunction, heading) {
     const headings = [
         el("th", "number", heading("Hotness", "hotness", true)),
         titled(
@@ -85,7 +86,7 @@ async function remarkTable(groups, withFunction, heading) {
     return tableNode(
         "remarks",
         headings.slice(manifest.hottest ? 0 : 1),
-        await groupNodes(groups, tableLayout(withFunction)),
+        await groupNodes(groups, tableLayout(withFunction, filtersOf(picked))),
     );
 }
 
@@ -110,7 +111,7 @@ async function remarkListing(picked, withFunction) {
     const groups = picked.leading ? sorted.slice(0, countCertain(sorted)) : sorted;
     const cut = picked.leading && countRemarks(groups) < picked.shown;
     const { items, pager, atEnd } = paged(groups, extentOf(picked.reading, cut));
-    const table = await remarkTable(items, withFunction, (title, column, falling) =>
+    const table = await remarkTable(items, picked, withFunction, (title, column, falling) =>
         sortLink(title, column, usualRemarkOrder(), falling),
     );
     const note = cut && atEnd && endOfLeadersNote(remarkSlices().length, ROW_SLICES);

@@ -11,21 +11,34 @@ function depthColumn(sheet) {
     return sheet.chart === "tree" || sheet.chart === "flame" ? columnNamed(sheet, "depth") : -1;
 }
 
+/** @param {Sheet} sheet a tree @param {number} row */
+function depthAt(sheet, row) {
+    return Number(cellAt(sheet, row, depthColumn(sheet)));
+}
+
 /**
- * A line is shown with its file, and a depth as indentation.
+ * A line is shown with its file, a depth as indentation, and named places as links in their text.
  * @param {Sheet} sheet
  */
 function shownColumns(sheet) {
     return countUp(sheet.columns.length).filter(
         (index) =>
             index !== depthColumn(sheet) &&
+            index !== columnNamed(sheet, "named_places") &&
             !sheet.columns.some((column) => column.lineColumn === index),
     );
 }
 
 /** @param {Column} column */
 function cellClass(column) {
-    return holdsNumbers(column) ? "number" : column.type === "path" ? "path" : "text";
+    const isFile = column.type === "path" || column.type === "source";
+    return holdsNumbers(column) ? "number" : isFile ? "path" : "text";
+}
+
+/** @param {Sheet} sheet @param {number} row */
+function hasDetails(sheet, row) {
+    const { detailsIf, columns } = sheet;
+    return !detailsIf || columns.some((_, at) => (detailsIf >> at) & 1 && cellAt(sheet, row, at));
 }
 
 /** @param {Column} column @param {number | bigint} cell */
@@ -34,35 +47,54 @@ function detailsLink(column, cell, label = "details") {
     return findSheet(column.details) ? link(address("table", values), "drill", label) : null;
 }
 
+/**
+ * A place without a line leads to where its row's function starts.
+ * @param {Sheet} sheet
+ * @param {number} row
+ * @param {number} index
+ */
+function sourceNode(sheet, row, index) {
+    const column = sheet.columns[index],
+        file = sourceFiles[Number(cellAt(sheet, row, index))];
+    if (column.lineColumn === undefined) return link(sourceAddress(file), "", file.path);
+    const line = lineAt(sheet, row, column),
+        subject = sheet.columns.findIndex(({ type }) => type === "function");
+    const name = line || subject < 0 ? null : cellAt(sheet, row, subject);
+    return placeNode(file, line, 0, { of: name === null ? null : rawString(Number(name)) });
+}
+
 /** @param {Sheet} sheet @param {number} row @param {number} index @returns {Child[]} */
 function cellNodes(sheet, row, index) {
     const column = sheet.columns[index],
         cell = cellAt(sheet, row, index);
     if (cell === null) return [];
     const id = Number(cell);
+    if (["detail", "evidence"].includes(column.key) && columnNamed(sheet, "named_places") >= 0)
+        return detailNodes(rawString(id), textAt(sheet, row, "named_places"));
     const content =
         column.type === "function"
             ? functionNode(id)
             : column.type === "symbol"
               ? nameNode(id, null)
               : column.type === "source"
-                ? placeNode(sourceFiles[id], lineAt(sheet, row, column))
+                ? sourceNode(sheet, row, index)
                 : holdsStrings(column)
                   ? textNode(rawString(id))
                   : formatNumber(column.type, cell);
-    return [content, detailsLink(column, cell)];
+    return [content, hasDetails(sheet, row) && detailsLink(column, cell)];
 }
 
 /**
  * @typedef {object} TableOptions
  * @property {number} largest the value of a full bar
- * @property {boolean} [nested] the rows are a whole tree, in its order
+ * @property {boolean} [nested] the rows are a whole tree or branch, in its order
+ * @property {number} [top] the depth that is not indented
  * @property {number} [without] a column to leave out
  * @property {boolean} [sortable]
  */
 
 /** @param {Sheet} sheet @param {number[]} rows @param {TableOptions} options */
-function sheetTable(sheet, rows, { largest, nested, without, sortable }) {
+function sheetTable(sheet, rows, { largest, nested, top = 0, without, sortable }) {
     const columns = shownColumns(sheet).filter(
         (index) => index !== without && rows.some((row) => cellAt(sheet, row, index) !== null),
     );
@@ -77,9 +109,7 @@ function sheetTable(sheet, rows, { largest, nested, without, sortable }) {
     });
     /** @param {number} row */
     const indents = (row) =>
-        countUp(Math.min(DEEPEST_INDENT, Number(cellAt(sheet, row, depthColumn(sheet))))).map(() =>
-            el("i", "indent"),
-        );
+        countUp(Math.min(DEEPEST_INDENT, depthAt(sheet, row) - top)).map(() => el("i", "indent"));
     return tableNode(
         "",
         headings,
@@ -93,6 +123,9 @@ function sheetTable(sheet, rows, { largest, nested, without, sortable }) {
                         cellClass(sheet.columns[index]),
                         Boolean(nested) && index === label && indents(row),
                         cellNodes(sheet, row, index),
+                        sheet.chart === "flame" &&
+                            index === label &&
+                            link(zoomAddress(sheet, row), "drill", "zoom"),
                         sheet.chart !== "none" &&
                             index === sheet.chartColumn &&
                             barNode(Number(cellAt(sheet, row, index)), largest),

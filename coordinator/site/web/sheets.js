@@ -22,6 +22,7 @@
  * @property {string} drawing the chart as chart.c draws it, if it stands above the table
  * @property {number} chartColumn
  * @property {number} largest in that column
+ * @property {number} detailsIf see `details_if` in sheet.h
  * @property {number} rowCount
  * @property {number} firstSlice
  * @property {number} sliceCount
@@ -100,6 +101,18 @@ async function prepareRows(sheet, rows, columns = countUp(sheet.columns.length))
         }
     }
     await loadStrings(wanted);
+}
+
+/**
+ * Empty for a blank.
+ * @param {Sheet} sheet
+ * @param {number} row a prepared one
+ * @param {string} key of a column
+ */
+function textAt(sheet, row, key) {
+    const index = columnNamed(sheet, key),
+        cell = cellAt(sheet, row, index);
+    return cell === null ? "" : cellValue(sheet.columns[index], cell);
 }
 
 /**

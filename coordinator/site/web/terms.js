@@ -13,7 +13,7 @@ class Term {
         this.pattern = new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
         this.mayBeMangled = /^_+[ZR]/.test(word);
         const place = /^(.+?):(\d+)(?::\d+)?:?$/.exec(word);
-        this.place = place && { path: place[1], line: Number(place[2]) };
+        this.place = place && { path: place[1].toLowerCase(), line: Number(place[2]) };
         /** Whatever matches has this in one of its texts. */
         this.essence = place ? place[1] : word;
         this.ofString = new Uint8Array(manifest.stringCount);
@@ -47,10 +47,18 @@ class Term {
     inPlace(file, line) {
         if (this.ofFile[file.id] === UNKNOWN)
             this.ofFile[file.id] = this.inText(file.path) ? PRESENT : ABSENT;
-        return (
-            this.ofFile[file.id] === PRESENT ||
-            (this.place !== null && this.place.line === line && file.path.endsWith(this.place.path))
-        );
+        return this.ofFile[file.id] === PRESENT || this.lineIn(file, line) > 0;
+    }
+
+    /**
+     * The line that the term names in the file, or 0.
+     * @param {SourceFile} file
+     * @param {number} [line] the only one to look for
+     */
+    lineIn(file, line) {
+        const { place } = this;
+        if (!place || (line !== undefined && line !== place.line)) return 0;
+        return file.path.toLowerCase().endsWith(place.path) ? place.line : 0;
     }
 
     /**

@@ -6,7 +6,8 @@
  * @property {string} title
  * @property {HTMLElement} node
  * @property {() => number} [position] where the reader is, if not the window's scroll
- * @property {(position: number | undefined) => unknown} [arrive] goes there, or to the start
+ * @property {() => number} [mark] the item that the reader is on, if not the focused row
+ * @property {(position?: number, mark?: number) => unknown} [arrive] goes there, or to the start
  * @property {(step: number) => unknown} [step] to the next or previous item
  */
 
@@ -184,13 +185,11 @@ function breadcrumbs(path) {
     const parts = path.match(/\/?[^/]+\/?/g) || [];
     const links = parts
         .slice(0, -1)
-        .map((part, at) =>
-            link(address("files", { folder: parts.slice(0, at + 1).join("") }), "", part),
-        );
+        .map((part, at) => link(folderAddress(parts.slice(0, at + 1).join("")), "", part));
     return el(
         "h1",
         "crumbs",
-        path ? link(address("files"), "root", "Files") : "Files",
+        path ? link(folderAddress(""), "root", "Files") : "Files",
         links,
         parts[parts.length - 1],
     );
