@@ -4,7 +4,9 @@
 #include "proto/wire/endpoint.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #include <zmq.h>
 
@@ -63,6 +65,28 @@ static void close_socket(void *socket, int linger_ms)
     zmq_close(socket);
 }
 
+static void *terminate(void *context)
+{
+    while (zmq_ctx_term(context) != 0 && errno == EINTR)
+        continue;
+    return NULL;
+}
+
+// libzmq 4.3.4 has been seen to wait here for ever, long after its last peer had gone. A finished
+// run must not be lost to that.
+static void end_context(void *context, int linger_ms)
+{
+    enum { SPARE_SECONDS = 5 };
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += linger_ms / 1000 + SPARE_SECONDS;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, terminate, context) != 0)
+        terminate(context);
+    else if (pthread_timedjoin_np(thread, NULL, &deadline) != 0)
+        pthread_detach(thread);
+}
+
 void transport_close(struct transport *transport, int linger_ms)
 {
     if (!transport)
@@ -75,8 +99,8 @@ void transport_close(struct transport *transport, int linger_ms)
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         close_socket(transport->sockets[i], linger_ms);
     close_socket(transport->guard, 0);
-    while (transport->context && zmq_ctx_term(transport->context) != 0 && errno == EINTR)
-        continue;
+    if (transport->context)
+        end_context(transport->context, linger_ms);
     if (bytes_starts_with(bytes_of(transport->endpoint), BYTES("ipc://")))
         unlink(transport->endpoint + strlen("ipc://"));
     arena_free(&transport->arena);

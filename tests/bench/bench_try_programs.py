@@ -16,7 +16,8 @@ SQL = ("create table t(a integer primary key, b, c);"
        "select count(*), sum(x.a) from t x join t y on x.b = y.a where y.c like '%1%';")
 PROGRAMS = {
     # Debian's patches put libtool into Lua's Makefile, so make's own rules build it here.
-    "lua5.4": ("cd src && rm -f luac.c && make -j2 -f /dev/null CC=clang-22 CFLAGS=-O2 "
+    "lua5.4": ("cd src && rm -f luac.c && touch -a lua5.4-deb-multiarch.h && "
+               " make -j2 -f /dev/null CC=clang-22 CFLAGS=-O2 "
                r"""CPPFLAGS='-DDEB_HOST_MULTIARCH=\"any\"' $(ls *.c | sed 's/c$/o/') """
                "&& clang-22 *.o -lm -o lua", f'src/lua -e "{LUA}"'),
     "zlib": ("test -f configure.log || CC=clang-22 ./configure --static; make -j2 minigzip",
