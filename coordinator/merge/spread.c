@@ -48,7 +48,7 @@ static struct reduce_order *batch_parcels(const struct parcels *parcels,
         const struct parcel *parcel = &parcels->all.items[i];
         uint64_t size =
             number_max(parcel_content_size(parcel), cutter.limit / MOST_PARCELS_PER_TASK);
-        if (task_cutter_begins(&cutter, parcel->checksum, size))
+        if (task_cutter_begins(&cutter, parcel->checksum, size) || !orders.count)
             array_push(&orders, (struct reduce_order){0});
         array_push(&array_last(&orders)->inputs.all, *parcel);
     }

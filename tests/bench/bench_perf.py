@@ -12,9 +12,9 @@ def recording(program, samples):
     path = program.parent / f"perf-{samples}.data"
     if not path.exists():
         loop = f"timeout {samples / FREQUENCY / 2 * 1.1} sh -c 'while :; do {program}; done'"
-        subprocess.run(["perf", "record", "-q", "-N", "-e", "cpu-clock", "-c", str(10**9 // FREQUENCY),
-                        "-o", path, "sh", "-c", f"{loop} & {loop}; wait"], cwd=scratch("perf"),
-                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        subprocess.run(["perf", "record", "-q", "-N", "-e", "cpu-clock", "-o", path,
+                        "-c", str(10**9 // FREQUENCY), "sh", "-c", f"{loop} & {loop}; wait"],
+                       cwd=scratch("perf"),                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     return path if path.exists() else None
 
 

@@ -21,8 +21,8 @@ int idle{0}(int x) {{ return helper{0}(x) ^ helper{0}(x + 9); }}
 
 def false_verdicts(folder):
     subprocess.run([OPTMILL, "try", "--checkout=.", f"--top={TRIALS}", "--budget=20", "--run=./app",
-                    "--", "clang-22", "-O2", "main.c", "idle.c", "-o", "app"], cwd=folder, check=True,
-                   capture_output=True)
+                    "--", "clang-22", "-O2", "main.c", "idle.c", "-o", "app"], cwd=folder,
+                   check=True, capture_output=True)
     timed = [trial for trial in json.loads((folder / "optmill-try/try.json").read_text())["trials"]
              if trial["pairs"]]
     return sum(trial["verdict"] != "no-change" for trial in timed), len(timed)
@@ -32,7 +32,7 @@ def measure(results):
     folder = scratch("try-noise")
     (folder / "main.c").write_text(MAIN)
     (folder / "idle.c").write_text("".join(IDLE.format(n + 2) for n in range(TRIALS)))
-    bursts = "while :; do timeout 0.$((RANDOM % 9 + 1)) sh -c 'while :; do :; done'; sleep 0.1; done"
+    bursts = "while :; do timeout 0.$((RANDOM % 9 + 1)) sh -c 'while :; do :; done'; sleep .1; done"
     for what, loads in (("on a quiet machine", 0), ("under bursts of load on both cores", 3)):
         busy = [subprocess.Popen(["bash", "-c", bursts]) for _ in range(loads)]
         try:

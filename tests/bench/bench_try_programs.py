@@ -1,6 +1,5 @@
 """What `try` gains on five real programs, each with its own build and a workload of its kind."""
 import json
-import os
 import subprocess
 import time
 
@@ -22,17 +21,21 @@ PROGRAMS = {
                "&& clang-22 *.o -lm -o lua", f'src/lua -e "{LUA}"'),
     "zlib": ("test -f configure.log || CC=clang-22 ./configure --static; make -j2 minigzip",
              "cat *.h *.c *.h *.c *.h *.c | ./minigzip | ./minigzip -d | cksum"),
-    "bzip2": ("make -j2 CC=clang-22 bzip2", "export LD_LIBRARY_PATH=.; cat sample?.ref *.h manual.xml | ./bzip2 | ./bzip2 -d | cksum"),
-    "sqlite3": ("test -f Makefile || CC=clang-22 CFLAGS=-O2 ./configure --disable-amalgamation --disable-shared "
-                "--disable-tcl --disable-readline; make -j2 libsqlite3.la shell.c && "
-                "{ test -f shell.o || clang-22 -O2 -I. -c shell.c; } && "
-                "clang-22 shell.o .libs/libsqlite3.a -lm -lz -o sqlite3", f'./sqlite3 :memory: "{SQL}"'),
+    "bzip2": ("make -j2 CC=clang-22 bzip2", "export LD_LIBRARY_PATH=.; "
+              "cat sample?.ref *.h manual.xml | ./bzip2 | ./bzip2 -d | cksum"),
+    "sqlite3": ("test -f Makefile || CC=clang-22 CFLAGS=-O2 ./configure --disable-amalgamation "
+                "--disable-shared --disable-tcl --disable-readline; make -j2 libsqlite3.la shell.c "
+                "&& make -f /dev/null CC=clang-22 CFLAGS='-O2 -I.' shell.o "
+                "&& clang-22 shell.o .libs/libsqlite3.a -lm -lz -o sqlite3",
+                f'./sqlite3 :memory: "{SQL}"'),
     "tinyxml2": ("make -j2 CXX=clang++-22 CXXFLAGS=-O2 xmltest", "./xmltest big.xml"),
 }
 
 
-def percent(trial):
-    return "none" if not trial else f"{1 - trial['ratio']:.1%} ({1 - trial['high']:.1%} to {1 - trial['low']:.1%})"
+def gain(trial):
+    if not trial:
+        return "none"
+    return "{:.1%} ({:.1%} to {:.1%})".format(*(1 - trial[key] for key in ("ratio", "high", "low")))
 
 
 def attempt(name, build, workload):
@@ -52,16 +55,18 @@ def measure(results):
     print("| Program | Gain together | Best flag | Best edit | Trials timed, faster | Minutes |")
     gains = 0
     for name, (build, workload) in PROGRAMS.items():
-        if name not in os.environ.get("OPTMILL_PROGRAMS", name):
-            continue
         result, seconds = attempt(name, build, workload)
         best, trials = result["best"], result["trials"]
         winners = sorted((trial for trial in trials if trial["verdict"] == "faster"),
                          key=lambda trial: trial["ratio"])
-        flag, edit = (next((trial for trial in winners if trial[kind]), None) for kind in ("flags", "edits"))
+        flag, edit = (next((trial for trial in winners if trial[kind]), None)
+                      for kind in ("flags", "edits"))
         confirmed = best["verdict"] == "faster"
         gains += confirmed and best["ratio"] <= 0.95 and seconds < 600
-        print(f"| {name} | {percent(confirmed and best)} | {percent(flag)} {' '.join(flag['flags']) if flag else ''} | "
-              f"{percent(edit)} | {sum(bool(trial['pairs']) for trial in trials)}, {len(winners)} | "
-              f"{seconds / 60:.1f} |", flush=True)
-    results.check("programs with a confirmed gain of 5% within ten minutes", f"{gains} of 5", "4", gains >= 4)
+        cells = [name, gain(confirmed and best), " ".join([gain(flag), *(flag or {}).get("flags",
+                                                                                         [])]),
+                 gain(edit), f"{sum(bool(trial['pairs']) for trial in trials)}, {len(winners)}",
+                 f"{seconds / 60:.1f}"]
+        print("|", " | ".join(cells), "|", flush=True)
+    results.check("programs with a confirmed gain of 5% within ten minutes", f"{gains} of 5", "4",
+                  gains >= 4)

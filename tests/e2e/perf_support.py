@@ -13,6 +13,7 @@ needs_perf = unittest.skipUnless(PERF_WORKS, "this system does not let perf reco
 
 ADDRESS, THREAD, TIME, COUNTS, CHAIN, PERIOD, COUNTER_FIRST = 1, 2, 4, 16, 32, 256, 1 << 16
 USER, KERNEL = 2, 1
+MAPPING = r" *(-?\d+) PERF_RECORD_MMAP2? .*\[(\w+)\((\w+)\) @ (\w+).*\]: ..x. (.*)"
 USER_MARK, KERNEL_MARK = 2**64 - 512, 2**64 - 128
 
 
@@ -22,8 +23,7 @@ def perf_samples(recording):
                 "-F", "pid,event,ip,dso")
     mappings, found = {}, Counter()
     for line in text.splitlines():
-        if mapped := re.search(r" *(-?\d+) PERF_RECORD_MMAP2? .*\[(\w+)\((\w+)\) @ (\w+).*\]: \S+ (.*)",
-                               line):
+        if mapped := re.search(MAPPING, line):
             mappings[mapped[1], mapped[5]] = int(mapped[4], 16) - int(mapped[2], 16)
         elif fork := re.search(r"PERF_RECORD_FORK\((\d+):\d+\):\((\d+):", line):
             mappings.update({(fork[1], path): shift for (pid, path), shift in mappings.items()
@@ -79,10 +79,12 @@ class Recording:
 
     def attributes(self, kind, config):
         dates_all = 1 << (18 if self.order == "<" else 63 - 18)
-        return self.pack("IIQQQQQ16x", kind, 64, config, 1, self.fields, self.read_format, dates_all)
+        return self.pack("IIQQQQQ16x", kind, 64, config, 1, self.fields, self.read_format,
+                         dates_all)
 
     def as_pipe(self):
         head = self.pack("QQ", int.from_bytes(b"PERFILE2", "little"), 16)
         for number, event in enumerate(self.events):
-            head += self.pack("IHH", 64, 0, 80) + self.attributes(*event) + self.pack("Q", 100 + number)
+            head += self.pack("IHH", 64, 0, 80) + self.attributes(*event)
+            head += self.pack("Q", 100 + number)
         return head + b"".join(self.records)

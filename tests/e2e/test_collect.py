@@ -91,8 +91,8 @@ class Builds(Collecting):
         self.collect("--", "ninja", "-C", "build", status=2)
         self.assertIn("names the checkout's path", self.done.stderr)
         shutil.rmtree(self.top / "build")
-        self.check_paths(self.collect("--", "sh", "-c",
-                                      f"CC=clang-22 {CONFIGURE_CMAKE} && ninja -C '{self.top}/build'"))
+        build = f"CC=clang-22 {CONFIGURE_CMAKE} && ninja -C '{self.top}/build'"
+        self.check_paths(self.collect("--", "sh", "-c", build))
         self.assertEqual(self.query("out"), remarks)
 
     def test_meson(self):
@@ -103,14 +103,15 @@ class Builds(Collecting):
 
     def test_autotools(self):
         self.lay_out({**SOURCES, "configure.ac": "AC_INIT([sum], [1])\nAM_INIT_AUTOMAKE([foreign "
-                      "subdir-objects no-dependencies])\nAC_PROG_CC\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n",
+                      "subdir-objects no-dependencies])\nAC_PROG_CC\n"
+                      "AC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n",
                       "Makefile.am": "bin_PROGRAMS = app\napp_SOURCES = main.c lib/sum.c\n"
                       "AM_CFLAGS = -DOWN_FLAG -I$(srcdir)/include\n"}, top="plain")
         tool("autoreconf", "-i", cwd=self.top)
         self.check_paths(self.collect("--", "sh", "-c", "mkdir b && cd b && ../configure && make"))
 
     def test_cargo(self):
-        self.lay_out({"Cargo.toml": '[package]\nname = "sum"\nversion = "1.0.0"\nedition = "2021"\n',
+        self.lay_out({"Cargo.toml": '[package]\nname = "sum"\nversion = "1.0.0"\n',
                       "build.rs": "fn main() {}",
                       "src/main.rs": 'fn main() { println!("{}", std::env::args().count()); }'})
         self.environment.pop("CARGO_TARGET_DIR", None)
@@ -166,8 +167,9 @@ class Mishaps(Collecting):
 
     def test_ctrl_c_ends_the_build_and_leaves_nothing(self):
         before, sign = self.state(), self.dir / "built"
-        with subprocess.Popen([OPTMILL, "collect", "--", "sh", "-c", "make; echo $$ > $0; exec sleep 99",
-                               sign], cwd=self.top, env=self.environment,
+        build = ["sh", "-c", "make; echo $$ > $0; exec sleep 99", sign]
+        with subprocess.Popen([OPTMILL, "collect", "--", *build], cwd=self.top,
+                              env=self.environment,
                               stderr=subprocess.PIPE) as process:
             while not sign.exists() and process.poll() is None:
                 time.sleep(0.02)
@@ -182,7 +184,8 @@ class Workloads(Collecting):
         self.lay_out({**SOURCES, **MAKE})
         self.collect("--", "make", f"CC={compiler}")
         shipped = [{**row, "hotness": 0, "hotness_source": 0} for row in self.query("out")]
-        report = self.collect("--run", "./app", "--profiler", profiler, "--", "make", f"CC={compiler}")
+        report = self.collect("--run", "./app", "--profiler", profiler, "--", "make",
+                              f"CC={compiler}")
         self.check_paths(report)
         self.assertIn(said, self.done.stderr)
         self.assertEqual([{**row, "hotness": 0, "hotness_source": 0} for row in self.query("out")],

@@ -103,9 +103,9 @@ class RealRecordings(WithProgram):
         for binary in {path for _, path, _ in samples if path.startswith(str(folder))}:
             offset, start = code_segment(binary)
             keys = [key for key in samples if key[1] == binary]
-            answers = tool("llvm-symbolizer-22", "--inlines", "--no-demangle", "--output-style=JSON",
-                           "--obj", binary, input="".join(f"{key[2] - offset + start:#x}\n"
-                                                          for key in keys))
+            answers = tool("llvm-symbolizer-22", "--inlines", "--no-demangle", "--obj", binary,
+                           "--output-style=JSON",
+                           input="".join(f"{key[2] - offset + start:#x}\n" for key in keys))
             for key, answer in zip(keys, map(json.loads, answers.splitlines())):
                 stack = answer["Symbol"]
                 places = [f"{Path(frame['FileName']).name}:{frame['Line']}" for frame in stack]
@@ -115,7 +115,8 @@ class RealRecordings(WithProgram):
         for row in self.rows(recording):
             totals[row["event"]] += row["samples"]
             if row["line"] and row["binary"].startswith(str(folder)):
-                places = filter(None, [f"{Path(row['file']).name}:{row['line']}", row["inlined_at"]])
+                places = filter(None, [f"{Path(row['file']).name}:{row['line']}",
+                                       row["inlined_at"]])
                 ours[row["event"], row["binary"], row["function"], row["symbol"],
                      ", ".join(places)] += row["samples"]
         self.assertEqual(ours, theirs)
@@ -147,10 +148,11 @@ class RealRecordings(WithProgram):
 
     def test_functions_are_those_of_perf_report_and_findings_have_their_share(self):
         recording = self.record(self.app, "-g")
-        text = tool("perf", "report", "-i", recording, "--stdio", "-n", "--no-children", "-g", "none",
-                    "--sort", "symbol")
+        text = tool("perf", "report", "-i", recording, "--stdio", "-n", "--no-children",
+                    "-g", "none", "--sort", "symbol")
         theirs = {name: int(count) for count, name in re.findall(r"% +(\d+) +\[\.\] (\w+)", text)}
-        totals = {row["function"]: row["total"] for row in self.rows(recording, table="hot_functions")}
+        totals = {row["function"]: row["total"] for row in self.rows(recording,
+                                                                     table="hot_functions")}
         self.assertEqual([totals["hot"], totals["stir"]], [theirs["hot"], theirs["stir"]])
 
         report = self.analyze(self.app.parent, recording)
@@ -170,7 +172,8 @@ class RealRecordings(WithProgram):
     def test_clang_takes_the_sample_profile(self):
         recording = self.record(self.app)
         self.optmill("profdata", "merge", "--sample", recording, "-o", "app.prof")
-        shown = tool("llvm-profdata-22", "show", "--sample", "--function=hot", self.dir / "app.prof")
+        shown = tool("llvm-profdata-22", "show", "--sample", "--function=hot",
+                     self.dir / "app.prof")
         self.assertIn(f"Function: hot: {self.by_symbol(recording)['hot']},", shown)
         self.assertRegex(shown, r"3: inlined callee: twice")
         tool("clang-22", "-O2", "-g", "-fprofile-sample-use=app.prof", "-Werror", "-c",
@@ -237,7 +240,8 @@ class WrittenRecordings(WithProgram):
         path = self.write("packed.gz", gzip.compress(recording.as_pipe()))
         self.assertEqual([(row["kind"], row["total"]) for row in self.analyze(path)["profiles"]],
                          [("perf cycles", 5), ("perf page-faults", 9)])
-        self.assertEqual([(row["symbol"], row["samples"], row["period"]) for row in self.rows(path)],
+        self.assertEqual([(row["symbol"], row["samples"], row["period"])
+                          for row in self.rows(path)],
                          [("hot", 1, 900), ("cold", 4, 100), ("main", 9, 9)])
         self.assertEqual([(row["function"], row["share"])
                           for row in self.rows(path, table="hot_functions")],
@@ -257,7 +261,8 @@ class WrittenRecordings(WithProgram):
         recording = Recording(fields=CHAIN)
         recording.map(self.app)
         for _ in range(2):
-            recording.sample(self.at["hot"], rest=[3, USER_MARK, self.at["hot"], self.at["main"] + 1])
+            recording.sample(self.at["hot"], rest=[3, USER_MARK, self.at["hot"],
+                                                   self.at["main"] + 1])
         recording.sample(2**63, mode=KERNEL, rest=[6, KERNEL_MARK, 2**63, 2**63 + 9, USER_MARK,
                                                    self.at["cold"], self.at["main"] + 1])
         self.assertEqual([tuple(row.values()) for row in self.rows(self.save(recording),
@@ -282,7 +287,8 @@ class WrittenRecordings(WithProgram):
         shutil.copy(self.app, self.dir / "gone")
         os.utime(self.dir / "run/perf.data", (1, 1))
         self.assertIn("has changed since", self.optmill("analyze", "run", status=3).stderr)
-        for content, cause in ((b"", "cut short"), (b"PERFFILE" + bytes(99), "not a perf recording"),
+        for content, cause in ((b"", "cut short"),
+                               (b"PERFFILE" + bytes(99), "not a perf recording"),
                                (Recording().as_pipe() + bytes(8), "smaller than its header")):
             self.write("bad/perf.data", content)
             self.assertIn(cause, self.optmill("analyze", "bad", status=(2, 3)).stderr)

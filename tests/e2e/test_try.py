@@ -1,4 +1,4 @@
-"""optmill try. Workloads print a figure that depends on the code, so that no verdict rests on a clock."""
+"""optmill try. Workloads print a figure taken from the code, so no verdict rests on a clock."""
 import json
 import signal
 import subprocess
@@ -34,7 +34,8 @@ int work(int x) {
 }
 """
 # 100, and 20 more for each call that is left.
-COST_OF_CALLS = "./app; echo cost $((100 + 20 * $(objdump -d app | grep -cE '(call|bl).*<(helper|work)')))"
+COST_OF_CALLS = ("./app; echo cost "
+                 "$((100 + 20 * $(objdump -d app | grep -cE '(call|bl).*<(helper|work)')))")
 
 
 class Trying(ProjectCase):
@@ -65,7 +66,7 @@ class Verdicts(Trying):
                 best = self.attempt(NOINLINE, COST_OF_CALLS, r"--metric=cost (\d+)",
                                     compiler=compiler)["best"]
                 edit, flag = self.trial("remove noinline"), self.trial("link-time")
-                self.assertEqual([(trial["verdict"], trial["ratio"]) for trial in (edit, flag, best)],
+                self.assertEqual([(one["verdict"], one["ratio"]) for one in (edit, flag, best)],
                                  [("faster", 0.75), ("faster", 0.875), ("faster", 0.625)])
                 self.assertEqual(best["flags"], ["-flto"])
                 for command in (["git", "apply"], ["patch", "--binary", "-p1", "-i"]):
@@ -76,7 +77,8 @@ class Verdicts(Trying):
 
     def test_a_rate_and_a_build_command_that_works_only_once(self):
         build = ["sh", "-c", "mkdir once && make CC=clang-22"]
-        self.attempt(NOINLINE, COST_OF_CALLS, r"--metric=cost \d+", "--higher-is-better", build=build)
+        self.attempt(NOINLINE, COST_OF_CALLS, r"--metric=cost \d+", "--higher-is-better",
+                     build=build)
         self.assertEqual(self.verdicts(), ["slower"] * 2)
         self.assertEqual((self.result["best"]["ratio"], self.patch()), (1, b""))
 
@@ -85,7 +87,8 @@ class Verdicts(Trying):
         self.attempt(FLOAT_SUM, run, r"--metric=cost (\d+)")
         self.assertEqual(self.trial("reassociation")["verdict"], "wrong-output")
         # GCC keeps the order of a plain sum, and so vectorizes it.
-        chain = FLOAT_SUM.replace("sum += values[i]", "sum += values[i], sum += values[i] * values[i]")
+        chain = FLOAT_SUM.replace("sum += values[i]",
+                                  "sum += values[i], sum += values[i] * values[i]")
         for compiler, source, flags, added in (("clang-22", FLOAT_SUM, [], None),
                                                ("gcc", chain, ["--risky"], b"associative")):
             self.attempt(source, run, r"--metric=cost (\d+)", "--check=./app", *flags,
@@ -98,7 +101,8 @@ class Verdicts(Trying):
     def test_a_trial_that_hangs_or_does_not_build_costs_only_itself(self):
         build = ["sh", "-c", "grep -q noinline work.c || { echo 'error: <keep> it'; exit 1; }; "
                  "make CC=clang-22"]
-        self.attempt(NOINLINE, "objdump -d app | grep -qE '(call|bl).*<work' || sleep 99", build=build)
+        self.attempt(NOINLINE, "objdump -d app | grep -qE '(call|bl).*<work' || sleep 99",
+                     build=build)
         self.assertEqual([(trial["verdict"], trial["detail"], trial["ratio"])
                           for trial in (self.trial("noinline"), self.trial("link-time"))],
                          [("build-failed", "status 1: error: <keep> it", None),
@@ -121,7 +125,8 @@ class Verdicts(Trying):
 
     def test_profile_guided_optimization_with_each_compiler(self):
         steps = "".join(f"x = x * {i + 3} ^ table[x & 63]; table[{i}] += x;\n" for i in range(60))
-        source = (f"unsigned table[64];\nint helper(unsigned x) {{\nif (x % 99999 == 1) {{\n{steps}}}\n"
+        source = (f"unsigned table[64];\nint helper(unsigned x) {{\n"
+                  f"if (x % 99999 == 1) {{\n{steps}}}\n"
                   "return x;\n}\nint work(int x) { return helper(x) + helper(x + 2); }\n")
         for compiler in ("clang-22", "gcc"):
             self.attempt(source, "./app", "--budget=0", compiler=compiler)
@@ -139,7 +144,8 @@ class Mishaps(Trying):
         self.assertEqual(self.verdicts(), ["no-change"] * 2)
 
     def test_what_cannot_judge_is_refused(self):
-        for run, flags, words in (("./gone", [], "status 127"), ("./app", ["--check=false"], "--check"),
+        for run, flags, words in (("./gone", [], "status 127"),
+                                  ("./app", ["--check=false"], "--check"),
                                   ("./app", ["--metric=secs"], "finds no number"),
                                   ("./app", ["--metric=("], "--metric: at character")):
             self.assertIsNone(self.attempt(NOINLINE, run, *flags, status=2))

@@ -190,7 +190,7 @@ static void read_features(struct perf_file *file, uint64_t bits)
 
 static void read_file_header(struct perf_file *file, struct cursor *header)
 {
-    header->pos = PIPE_HEADER_SIZE;
+    cursor_seek(header, PIPE_HEADER_SIZE);
     read_events(file, header);
     file->data_start = cursor_uint(header, 8);
     uint64_t size = cursor_uint(header, 8), end = number_add(file->data_start, size);

@@ -122,7 +122,7 @@ static bool plan_range(const struct abridging *work, size_t range, struct reduce
         if (listing->all.count)
             interner_add(&versions, buffer_bytes(&version));
     }
-    for (size_t i = 0; i < copies->keys.count; i++)
+    for (size_t i = 0; work->copies.all.count && i < copies->keys.count; i++)
         array_push(&order->inputs.all, work->copies.all.items[copies->keys.items[i]]);
     buffer_add_sized(&order->terms, work->starts.items[range]);
     buffer_add_sized(&order->terms,

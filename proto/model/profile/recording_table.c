@@ -30,7 +30,8 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
     ARRAY(uint32_t) ids = {0};
     while (cursor_left(&c)) {
         size_t back = cursor_below(&c, ids.count + 1);
-        struct frame_key key = {.parent = back ? ids.items[ids.count - back] : FRAME_NONE};
+        struct frame_key key = {.parent =
+                                    back && ids.count ? ids.items[ids.count - back] : FRAME_NONE};
         key.function = string_read(&in);
         key.file = string_read(&in);
         key.line = cursor_uleb32(&c);
@@ -199,7 +200,7 @@ struct recorded_events recording_events(const struct recording_table *table)
         const struct recorded_frame *frame = &table->frames.items[i];
         bool is_root = frame->key.parent == FRAME_NONE;
         event_of[i] = is_root ? (uint32_t)events.all.count : event_of[frame->key.parent];
-        if (is_root)
+        if (is_root || !events.all.count)
             array_push(&events.all, (struct recorded_event){
                                         recording_text(table, frame->key.function), .root = i});
         struct recorded_event *event = &events.all.items[event_of[i]];
