@@ -3,10 +3,15 @@ import json
 import os
 import re
 import subprocess
+import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import OPTMILL, SCRATCH, corpus, on_two_cores, peaks, scratch, seconds
+from harness import OPTMILL, SCRATCH, corpus, on_two_cores, peaks, scratch, seconds, seconds_in_turn
+
+# In place of ClangBuildAnalyzer, which Debian does not package. It only parses.
+BASELINE = [sys.executable, "-c",
+            "import json, sys\nfor path in sys.argv[1:]: json.load(open(path, 'rb'))"]
 
 
 def bitstream_of(build):
@@ -68,7 +73,10 @@ def measure_traces(results, build):
              "compile_phases"]
     speed = size / seconds([*query, *traces]) / 1e6
     results.check("gtest's traces, from start to merged tables on one core", f"{speed:.0f} MB/s",
-                  "300 MB/s", speed >= 300)
+                  "500 MB/s", speed >= 500)
+    results.against_release("those traces", [*query, *traces])
+    ours, baseline = seconds_in_turn([[*query[3:], *traces], on_two_cores(BASELINE, traces, 4)], 5)
+    results.faster("those traces on two cores, against loading them in Python", ours, baseline, 10)
     speed = size / sorted(reading_seconds(traces) for _ in range(5))[2] / 1e6
     results.note("the reader alone, by its own timer", f"{speed:.0f} MB/s a core")
     out = scratch("traces")
@@ -88,8 +96,9 @@ def measure_bitstream(results, build):
     folder = bitstream_of(build)
     files = list(folder.glob("*.bitstream"))
     peer = ["llvm-remarkutil-22", "count", "--parser=bitstream", "--group-by=total"]
-    results.job("counting bitstream remarks", files, [OPTMILL, "opt-stats", folder],
-                on_two_cores(peer, files), 2)
+    memory = results.job("counting bitstream remarks", files, [OPTMILL, "opt-stats", folder],
+                         on_two_cores(peer, files), 5)
+    results.under("its memory, in all processes", *memory)
 
 
 def measure(results):

@@ -51,9 +51,9 @@ def check_probes(results):
 def measure(results):
     objects, program = objects_of("gtest"), corpus("gtest") / "gmock-test"
     results.job("location coverage of objects", objects, [OPTMILL, "locstats", *objects],
-                on_two_cores(PEER, objects), 12)
+                on_two_cores(PEER, objects), 30)
     memory = results.job("location coverage of a program", [program],
-                         [OPTMILL, "locstats", program], [*PEER, program], 5)
+                         [OPTMILL, "locstats", program], [*PEER, program], 20)
     results.under("its memory, in all processes", *memory)
     report = [OPTMILL, "analyze", *objects, "-o", scratch("objects-report")]
     results.note("analyze on gtest's objects", f"{seconds(report, runs=3):.3f} s")

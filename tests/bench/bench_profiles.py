@@ -32,7 +32,7 @@ def measure_samples(results, folder, out):
         arguments = ["merge", "--sample", *flags, *inputs, "-o"]
         ours = [OPTMILL, "profdata", *arguments, out / "ours"]
         memory, peer_memory = results.job(f"merging samples, {what}", inputs, ours,
-                                          [PEER, *arguments, out / "theirs"], 12, slow_peer=True)
+                                          [PEER, *arguments, out / "theirs"], 25, slow_peer=True)
         results.under("its memory, in all processes", memory, peer_memory / 5)
         same(results, "the bytes written", filecmp.cmp(out / "ours", out / "theirs", shallow=False))
 
@@ -42,7 +42,7 @@ def measure_raw(results, lua, out):
     inputs = [shutil.copy(raws[i % len(raws)], out / f"{i:03}.profraw") for i in range(600)]
     arguments = ["merge", "-j", "2", *inputs, "-o"]
     results.job("merging 600 raw profiles", inputs, [OPTMILL, "profdata", *arguments, out / "ours"],
-                [PEER, *arguments, out / "theirs"], 2)
+                [PEER, *arguments, out / "theirs"], 6, or_times_reading=1.5)
 
 
 def check_lua_code(results, lua, out):

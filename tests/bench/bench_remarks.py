@@ -4,7 +4,8 @@ import re
 import subprocess
 import sys
 
-from harness import OPTMILL, on_two_cores, peak_memory, scratch, seconds, seconds_in_turn
+from harness import (OPTMILL, on_two_cores, peak_memory, reading_time, scratch, seconds,
+                     seconds_in_turn)
 from remark_inputs import PEER_SCRIPTS, analyze, gtest_files, gtest_folder, remark_counts
 
 COUNT = "llvm-remarkutil-22 count --parser=yaml --group-by=total"
@@ -42,9 +43,11 @@ def check_second_core(results, folder, out):
 
 def measure(results):
     folder, out = gtest_folder(), scratch("remarks")
-    results.note("analyze", f"{seconds(analyze(folder, out / 'a')):.3f} s")
+    whole, reading = seconds(analyze(folder, out / "a")), reading_time(gtest_files())
+    results.check("gtest to all reports", f"{whole:.3f} s, {whole / reading:.1f} times wc -l",
+                  "6 times", whole <= 6 * reading)
     results.job("counting YAML remarks", gtest_files(), [OPTMILL, "opt-stats", folder],
-                on_two_cores(COUNT.split(), gtest_files()), 8)
+                on_two_cores(COUNT.split(), gtest_files()), 16)
     results.under("analyze's peak memory, all processes",
                   peak_memory(analyze(folder, out / "a")), 400e6)
 
@@ -57,7 +60,7 @@ def measure(results):
     small = out / "small.opt.yaml"
     text = gtest_files()[0].read_bytes()
     small.write_bytes(text[:text.index(b"\n--- !", 20_000) + 1])
-    for what, ours in (("counting one 20 KB file", [OPTMILL, "opt-stats", small]),
-                       ("that file to all reports", analyze(small, out / "s"))):
-        results.job(what, [small], ours, [*COUNT.split(), small], 1, runs=101)
+    for what, ours, times in (("counting one 20 KB file", [OPTMILL, "opt-stats", small], 1),
+                              ("that file to all reports", analyze(small, out / "s"), 2)):
+        results.job(what, [small], ours, [*COUNT.split(), small], times, runs=101)
     check_counts(results, folder, out / "a")

@@ -14,6 +14,7 @@ CORPUS = Path(os.environ.get("OPTMILL_CORPUS", BUILD / "corpus")).resolve()
 SCRATCH = BUILD / "bench"
 SHARED = Path(os.environ.get("OPTMILL_SHARED", ROOT.parent / "shared"))
 LAST_RELEASE = "2e85e7d"
+NOISE = 0.05  # by how much a job may seem slower than the release's, though it is not
 
 # Every target is stated for two cores.
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
@@ -35,6 +36,12 @@ def last_release():
         subprocess.run(["tar", "-x", "-C", folder], input=sources, check=True)
         subprocess.run(["make", "-s", "-C", folder, "BUILD=build"], check=True)
     return folder / "build/optmill"
+
+
+def by_release(command):
+    """The same job for the last release. It writes beside our output, never over it."""
+    return [last_release() if word == OPTMILL else f"{word}-release" if before == "-o" else word
+            for before, word in zip([None, *command], command)]
 
 
 def scratch(name):
@@ -143,26 +150,46 @@ class Results:
         self.missed = 0
         self.rows = []
 
-    def job(self, what, files, ours, peer, times, runs=7, slow_peer=False):
-        """Holds our command against the peer's, for the table. Returns the memory of each."""
+    def job(self, what, files, ours, peer, times, runs=7, slow_peer=False, or_times_reading=None):
+        """Holds our command against the peer's and the last release's, for the table.
+
+        Returns the memory of ours and of the peer's.
+        """
         our_memory = peak_memory(ours)
         if slow_peer:
             our_time, peer_time, peer_memory = beside_slow_peer(ours, peer)
         else:
             peer_memory = max(peaks(peer))
             our_time, peer_time = seconds_in_turn([ours, peer], runs)
-        self.faster(what, our_time, peer_time, times)
+        gain, times_reading = peer_time / our_time, our_time / reading_time(files)
+        if or_times_reading:
+            self.check(what, f"{our_time:.3f} s against {peer_time:.3f} s, {gain:.1f} times; "
+                       f"{times_reading:.1f} times wc -l",
+                       f"{times} times, or within {or_times_reading} times wc -l",
+                       gain >= times or times_reading <= or_times_reading)
+        else:
+            self.faster(what, our_time, peer_time, times)
+        since_release = self.against_release(what, ours, max(runs, 15))
         self.rows.append([
             what, shown_size(sum(map(os.path.getsize, files))), f"{our_time:.3g} s",
-            f"{peer_time:.3g} s", f"{peer_time / our_time:.1f}", times,
-            shown_size(our_memory), shown_size(peer_memory),
-            f"{our_time / reading_time(files):.1f}"])
+            f"{peer_time:.3g} s", f"{gain:.1f}", times, shown_size(our_memory),
+            shown_size(peer_memory), f"{times_reading:.1f}", f"{since_release:.2f}"])
         return our_memory, peer_memory
+
+    def against_release(self, what, ours, runs=15):
+        """Returns how many times faster we are: the median over pairs of neighbouring runs."""
+        pairs = [(seconds(by_release(ours), runs=1), seconds(ours, runs=1)) for _ in range(runs)]
+        gain = median(theirs / mine for theirs, mine in pairs)
+        theirs, mine = map(median, zip(*pairs))
+        self.check(f"{what}, against the last release",
+                   f"{mine:.3f} s against {theirs:.3f} s, {gain:.2f} times",
+                   f"no slower, give or take {NOISE:.0%}", gain * (1 + NOISE) >= 1)
+        return gain
 
     def print_table(self):
         """In the form of docs/performance.md."""
         heads = ["Job", "Input", "optmill", "Peer", "Times faster", "Target", "Memory",
-                 "Peer's memory", "Times `wc -l`"]
+                 "Peer's memory", "Times `wc -l`", "Times faster than the last release"]
         print()
         for row in [heads, ["---"] * len(heads), *self.rows]:
             print("|", " | ".join(map(str, row)), "|")
