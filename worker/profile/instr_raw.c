@@ -3,6 +3,7 @@
 
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
+#include "proto/base/word.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -85,9 +86,12 @@ static bool read_counters(struct raw_profile *raw, struct instr_record *record, 
         arena_alloc_aligned(raw->file->arena, count * sizeof *counters, alignof(uint64_t));
     size_t start = c.pos;
     uint64_t all_bits = 0;
-    for (size_t i = 0; i < count; i++) {
-        counters[i] = width == 1 ? !cursor_uint(&c, 1) : cursor_uint(&c, INSTR_WORD);
-        all_bits |= counters[i];
+    // follow_pointer has checked that all are there.
+    for (size_t i = 0; i < count && width == 1; i++)
+        counters[i] = !c.file[start + i];
+    for (size_t i = 0; i < count && width != 1; i++) {
+        uint64_t word = word_load(c.file + start + i * INSTR_WORD);
+        all_bits |= counters[i] = c.big_endian ? __builtin_bswap64(word) : word;
     }
     record->counters = counters;
     if (all_bits > MAX_PLAUSIBLE_COUNT)
@@ -132,9 +136,12 @@ static bool read_record(struct raw_profile *raw, const struct instr_name_list *n
     if (raw->program) // which then records no values
         memset(record.shape.site_counts, 0, sizeof record.shape.site_counts);
 
-    uint32_t listed;
-    if (!id_map_find(&names->guids, guid, &listed))
+    // Names are mostly listed in the order of the records.
+    uint32_t listed = raw->next_name;
+    if ((listed >= names->names.count || names->guids.keys.items[listed] != guid) &&
+        !id_map_find(&names->guids, guid, &listed))
         return refuse_record(raw, "no name in the file has the hash of this record's");
+    raw->next_name = listed + 1;
     record.name = names->names.items[listed];
     if (address && id_map_add(&raw->function_addresses, address) == raw->function_guids.count)
         array_push(&raw->function_guids, guid);

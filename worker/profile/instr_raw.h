@@ -32,6 +32,7 @@ struct raw_profile {
     const struct counter_map *program; // if the records and names are there, not in the profile
 
     uint64_t room; // for counters and bitmaps, which records may share but not without end
+    uint32_t next_name;
     struct id_map counter_addresses; // of the records from the program
     struct id_map function_addresses;
     ARRAY(uint64_t) function_guids; // by id in function_addresses

@@ -120,22 +120,37 @@ static void add_record(struct instr_set *set, struct instr_record *sum,
         instr_values_add(set, &sum->values, record->values.items, record->values.count, weight);
 }
 
-void instr_set_add(struct instr_set *set, struct instr_record *record, uint64_t weight)
+static bool same_function(const struct instr_record *a, const struct instr_record *b)
 {
-    record->shape.is_mark = record->shape.counter_count && record->counters[0] >= INSTR_MARK_WARM;
+    return a->name == b->name && a->hash == b->hash &&
+           !memcmp(&a->shape, &b->shape, sizeof a->shape);
+}
+
+// For a new function it gives the count of records, and the caller must add it.
+static uint32_t place_of(struct instr_set *set, const struct instr_record *record)
+{
+    uint32_t id = set->expected;
+    if (id < set->records.count && same_function(&set->records.items[id], record))
+        return id;
     struct bytes shape = {(const char *)&record->shape, sizeof record->shape};
     uint64_t hash = hash_mix(hash_bytes(shape) + record->name, record->hash);
     struct hash_probe probe = hash_index_probe(&set->index, hash);
-    for (uint32_t id; hash_index_next(&set->index, &probe, &id);) {
-        struct instr_record *held = &set->records.items[id];
-        if (held->name == record->name && held->hash == record->hash &&
-            !memcmp(&held->shape, &record->shape, sizeof held->shape)) {
-            add_record(set, held, record, weight);
-            return;
-        }
-    }
+    while (hash_index_next(&set->index, &probe, &id))
+        if (same_function(&set->records.items[id], record))
+            return id;
     hash_index_insert(&set->index, probe, (uint32_t)set->records.count);
-    array_push(&set->records, instr_record_copy(record, weight, &set->arena));
+    return (uint32_t)set->records.count;
+}
+
+void instr_set_add(struct instr_set *set, struct instr_record *record, uint64_t weight)
+{
+    record->shape.is_mark = record->shape.counter_count && record->counters[0] >= INSTR_MARK_WARM;
+    uint32_t id = place_of(set, record);
+    set->expected = id + 1;
+    if (id < set->records.count)
+        add_record(set, &set->records.items[id], record, weight);
+    else
+        array_push(&set->records, instr_record_copy(record, weight, &set->arena));
 }
 
 void instr_set_free(struct instr_set *set)

@@ -59,6 +59,7 @@ struct instr_set {
     struct interner binary_ids;
     struct instr_traces traces;
     struct hash_index index;
+    uint32_t expected; // the record after the last one added: a program's runs have one order
     struct instr_values sorted, merged; // working memory
     struct arena arena;
 };
