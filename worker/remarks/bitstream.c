@@ -1,10 +1,11 @@
 #include "worker/remarks/bitstream.h"
 
-#include "proto/base/cursor.h"
+#include "proto/base/word.h"
 
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { LITERAL, FIXED, VARIABLE, SEQUENCE, CHARACTER, BLOB };
 enum { MAGIC_SIZE = 4, TOP_CODE_WIDTH = 2, SET_BLOCK_ID = 1, MAX_WIDTH = 32, MAX_OPERANDS = 64 };
+enum { PEEKED_BITS = 56 };
 
 struct bitstream bitstream_over(struct bytes input)
 {
@@ -30,12 +31,10 @@ static inline uint64_t overrun(struct bit_block *block)
     return 0;
 }
 
-// At least 56 bits from the position on, of which some may lie past the block's end.
+// At least PEEKED_BITS from the position on, of which some may lie past the block's end.
 static inline uint64_t peek(const struct bit_block *block)
 {
-    struct cursor word = {.file = (const uint8_t *)block->body.data + block->position / 8,
-                          .end = 8};
-    return cursor_uint(&word, 8) >> block->position % 8;
+    return word_load(block->body.data + block->position / 8) >> block->position % 8;
 }
 
 static inline uint64_t read_fixed(struct bit_block *block, unsigned width)
@@ -48,7 +47,8 @@ static inline uint64_t read_fixed(struct bit_block *block, unsigned width)
 }
 
 // In pieces of `width` bits, of which the top one says that another follows.
-static inline uint64_t read_variable(struct bit_block *block, unsigned width)
+static inline __attribute__((always_inline)) uint64_t read_variable(struct bit_block *block,
+                                                                    unsigned width)
 {
     uint64_t more = UINT64_C(1) << (width - 1), value = 0;
     for (unsigned shift = 0; shift < 64; shift += width - 1) {
@@ -108,7 +108,7 @@ static bool read_operand(struct bit_block *block, struct bit_operand *operand)
     }
     operand->encoding = (unsigned)read_fixed(block, 3);
     if (operand->encoding == CHARACTER)
-        *operand = (struct bit_operand){6, FIXED};
+        *operand = (struct bit_operand){.value = 6, .encoding = FIXED};
     else if (operand->encoding == FIXED || operand->encoding == VARIABLE)
         operand->value = read_variable(block, 5);
     else
@@ -121,6 +121,20 @@ static bool read_operand(struct bit_block *block, struct bit_operand *operand)
 static bool is_number(const struct bit_operand *operand)
 {
     return operand->encoding == FIXED || operand->encoding == VARIABLE;
+}
+
+static void prepare_masks(struct bit_operand *operand)
+{
+    uint64_t width = operand->value, top = UINT64_C(1) << (width - 1);
+    if (operand->encoding == FIXED) {
+        operand->last_bit = top;
+        operand->pieces[0] = UINT64_MAX;
+        return;
+    }
+    for (unsigned i = 0; i < BITSTREAM_QUICK_PIECES && (i + 1) * width <= PEEKED_BITS; i++) {
+        operand->flags |= top << i * width;
+        operand->pieces[i] = (top - 1) << i * (width - 1);
+    }
 }
 
 static bool define_abbreviation(struct bitstream *stream, struct bit_block *block, uint64_t for_id,
@@ -137,6 +151,8 @@ static bool define_abbreviation(struct bitstream *stream, struct bit_block *bloc
             ok = ok && i && (operand.encoding == BLOB || i + 2 == count);
         if (i && array_last(&stream->operands)->encoding == SEQUENCE)
             ok = ok && is_number(&operand);
+        if (ok && is_number(&operand))
+            prepare_masks(&operand);
         array_push(&stream->operands, operand);
     }
     if (ok && for_id < BITSTREAM_BLOCK_IDS)
@@ -144,8 +160,16 @@ static bool define_abbreviation(struct bitstream *stream, struct bit_block *bloc
     return ok || fail_at(err, block->offset, "an abbreviation is malformed");
 }
 
-static inline uint64_t read_scalar(struct bit_block *block, const struct bit_operand *operand)
+static inline __attribute__((always_inline)) uint64_t read_scalar(struct bit_block *block,
+                                                                  const struct bit_operand *operand)
 {
+    uint64_t word = peek(block), ends = (~word & operand->flags) | operand->last_bit;
+    if (ends && (unsigned)__builtin_ctzll(ends) < bits_left(block)) {
+        block->position += (unsigned)__builtin_ctzll(ends) + 1;
+        word &= ends ^ (ends - 1);
+        return (word & operand->pieces[0]) | (word >> 1 & operand->pieces[1]) |
+               (word >> 2 & operand->pieces[2]);
+    }
     if (operand->encoding == VARIABLE)
         return read_variable(block, (unsigned)operand->value);
     return operand->encoding == FIXED ? read_fixed(block, (unsigned)operand->value)
@@ -184,7 +208,8 @@ static inline void read_abbreviated(struct bit_block *block, const struct bit_op
                                     size_t count, struct bit_record *record)
 {
     const struct bit_operand *end = operand + count;
-    record->code = read_scalar(block, operand++);
+    record->code = operand->encoding == LITERAL ? operand->value : read_scalar(block, operand);
+    operand++;
     for (; operand < end; operand++)
         if (operand->encoding <= VARIABLE)
             add_value(record, read_scalar(block, operand));
@@ -216,7 +241,7 @@ static inline bool next_record(struct bitstream *stream, struct bit_block *block
         block->overran = copy.overran;
     } else if (code == PLAIN_RECORD) {
         record->code = read_variable(block, 6);
-        read_sequence(block, &(struct bit_operand){6, VARIABLE}, record);
+        read_sequence(block, &(struct bit_operand){.value = 6, .encoding = VARIABLE}, record);
     } else if (code != END_BLOCK) {
         return fail_at(err, block->offset, "a block holds an undefined abbreviation or a block");
     }

@@ -9,6 +9,7 @@
 enum {
     BITSTREAM_PADDING = 8,    // readable bytes that must follow the input
     BITSTREAM_MAX_VALUES = 6, // of a record; any more are dropped
+    BITSTREAM_QUICK_PIECES = 3,
     BITSTREAM_BLOCK_INFO = 0,
     BITSTREAM_BLOCK_IDS = 16, // abbreviations for later ones are ignored
 };
@@ -16,6 +17,9 @@ enum {
 struct bit_operand {
     uint64_t value; // a literal, or a width
     unsigned encoding;
+    // Of a number: the bits of its first pieces that say "another follows", the last bit of a fixed
+    // one, and where each piece's bits go. With these it is read without a branch.
+    uint64_t flags, last_bit, pieces[BITSTREAM_QUICK_PIECES];
 };
 
 struct bit_abbreviation {
