@@ -72,6 +72,19 @@ class Bitstream(FormatCase):
         self.assertEqual(rows[0]["message"], "one\ntwo\n")
         self.assertEqual(rows, self.query("a.opt.yaml", "--sort", "hotness", "--limit", "1500"))
 
+    def test_remarks_that_share_some_of_their_strings(self):
+        place = "\n    DebugLoc: { File: a.c, Line: %d, Column: 1 }"
+        self.write("a.opt.yaml", "".join(
+            f"--- !{kind}\nPass: {by}\nName: n\nFunction: f\nHotness: {hotness}\n"
+            f"Args:\n  - {key}: n{where}\n...\n"
+            for hotness in (5, 9, 5) for kind in ("Missed", "Passed") for by in "pq"
+            for key in "KL" for where in ("", place % 1, place % 2)))
+        tool("llvm-remarkutil-22", "yaml2bitstream", "a.opt.yaml", "-o", "a.opt.bitstream",
+             cwd=self.dir)
+        rows = self.query("a.opt.bitstream")
+        self.assertEqual([(row["hotness"], row["count"]) for row in rows], [(9, 3)] * 24)
+        self.assertEqual(rows, self.query("a.opt.yaml"))
+
     def test_strings_in_the_object_beside_the_file(self):
         self.check_same(DATA / "bitstream/macho-19.opt.bitstream",
                         DATA / "bitstream/macho-19.same.yaml")

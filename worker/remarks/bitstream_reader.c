@@ -12,8 +12,9 @@ enum {
     RECORD_PLACED_ARGUMENT,
     RECORD_ARGUMENT
 };
-enum { BATCH_SIZE = 16 << 20, BATCH_BLOCKS = 1 << 18, BLOCKS_PER_PROGRESS = 1 << 16 };
-enum { LOOKAHEAD = 16 };
+// A larger batch sends fewer strings twice, and loses as much to the processor's caches.
+enum { BATCH_SIZE = 4 << 20 };
+enum { BLOCKS_PER_PROGRESS = 1 << 16, LOOKAHEAD = 16 };
 
 #define FILE_SIZE_LIMIT (2 * GIB)
 #define UNSEEN UINT32_MAX
@@ -22,48 +23,38 @@ struct table_string {
     struct bytes text;
     uint32_t id, value_id;  // in the batch, or UNSEEN
     uint32_t key, argument; // the last placeless argument that had it as its value
-};
-
-// Half of a C++ file's remarks repeat an earlier one, bit for bit.
-struct known_block {
-    struct bytes body;
-    struct remark remark;
+    uint32_t placed;        // the last such argument with a place, or UNSEEN
 };
 
 struct bitstream_reading {
     struct job *job;
     struct bitstream stream;
     ARRAY(struct table_string) strings;
+    ARRAY(struct table_string *) in_batch;
     struct remark_batch batch;
-    ARRAY(struct known_block) known;
+    // The block of each row. Half of a C++ file's remarks repeat an earlier one, bit for bit.
+    ARRAY(struct bytes) known;
     struct hash_index known_index;
     ARRAY(uint32_t) arguments; // of the remark at hand
 };
 
-static void forget_ids(struct bitstream_reading *reading)
+static struct table_string unseen(struct bytes text)
 {
-    for (size_t i = 0; i < reading->strings.count; i++) {
-        struct table_string *string = &reading->strings.items[i];
-        string->id = string->value_id = string->key = UNSEEN;
-    }
+    return (struct table_string){text, UNSEEN, UNSEEN, UNSEEN, UNSEEN, UNSEEN};
 }
 
 static void split_strings(struct bitstream_reading *reading, struct bytes table)
 {
     for (const char *end; table.size && (end = memchr(table.data, '\0', table.size));) {
-        array_push(&reading->strings,
-                   (struct table_string){.text = bytes_between(table.data, end)});
+        array_push(&reading->strings, unseen(bytes_between(table.data, end)));
         table = bytes_after(table, (size_t)(end - table.data) + 1);
     }
-    forget_ids(reading);
 }
 
 static void send_batch(struct bitstream_reading *reading)
 {
     if (!reading->known.count)
         return;
-    for (size_t i = 0; i < reading->known.count; i++)
-        remark_batch_add(&reading->batch, &reading->known.items[i].remark);
     struct buffer segment = {0};
     remark_batch_encode(&reading->batch, &segment);
     remark_batch_free(&reading->batch);
@@ -71,14 +62,19 @@ static void send_batch(struct bitstream_reading *reading)
     buffer_free(&segment);
     reading->known.count = 0;
     hash_index_clear(&reading->known_index);
-    forget_ids(reading);
+    while (reading->in_batch.count) {
+        struct table_string *string = reading->in_batch.items[--reading->in_batch.count];
+        *string = unseen(string->text);
+    }
 }
 
 static inline uint32_t string_id(struct bitstream_reading *reading, uint64_t index)
 {
     struct table_string *string = &reading->strings.items[index];
-    if (string->id == UNSEEN)
-        string->id = remark_batch_string(&reading->batch, string->text);
+    if (string->id == UNSEEN) {
+        string->id = remark_batch_borrow_string(&reading->batch, string->text);
+        array_push(&reading->in_batch, string);
+    }
     return string->id;
 }
 
@@ -98,6 +94,7 @@ static uint32_t value_id(struct bitstream_reading *reading, uint64_t index)
     buffer_add(&block, text);
     buffer_add_repeated(&block, '\n', text.size > 0);
     string->value_id = remark_batch_string(&reading->batch, buffer_bytes(&block));
+    array_push(&reading->in_batch, string);
     buffer_free(&block);
     return string->value_id;
 }
@@ -121,23 +118,34 @@ static struct remark_place place_of(struct bitstream_reading *reading, const uin
                                  (uint32_t)values[2]};
 }
 
-static uint32_t argument_id(struct bitstream_reading *reading, const uint64_t *values,
-                            struct remark_place place)
-{
-    struct remark_argument argument = {.key = string_id(reading, values[0]), .place = place};
-    argument.value = value_id(reading, values[1]);
-    return remark_batch_argument(&reading->batch, argument);
-}
-
 static inline uint32_t placeless_argument_id(struct bitstream_reading *reading,
                                              const uint64_t *values)
 {
     struct table_string *value = &reading->strings.items[values[1]];
     if (value->key != values[0]) {
+        struct remark_argument argument = {.key = string_id(reading, values[0]),
+                                           .place = REMARK_NOWHERE};
+        argument.value = value_id(reading, values[1]);
         value->key = (uint32_t)values[0];
-        value->argument = argument_id(reading, values, REMARK_NOWHERE);
+        value->argument = remark_batch_argument(&reading->batch, argument);
     }
     return value->argument;
+}
+
+// A function is always named with the same place.
+static uint32_t placed_argument_id(struct bitstream_reading *reading, const uint64_t *values)
+{
+    struct remark_place place = place_of(reading, values + 2);
+    uint32_t key = string_id(reading, values[0]);
+    uint32_t *last = &reading->strings.items[values[1]].placed;
+    if (*last != UNSEEN) {
+        const struct remark_argument *known = &reading->batch.arguments.items[*last];
+        if (known->place.line == place.line && known->key == key &&
+            known->place.column == place.column && known->place.file == place.file)
+            return *last;
+    }
+    struct remark_argument argument = {key, value_id(reading, values[1]), place};
+    return *last = remark_batch_argument(&reading->batch, argument);
 }
 
 static bool take_header(struct bitstream_reading *reading, const uint64_t *values,
@@ -161,8 +169,7 @@ static inline bool take_record(struct bitstream_reading *reading, const struct b
     if (record->code == RECORD_ARGUMENT && has_operands(reading, record, 2, 0, 2)) {
         array_push(&reading->arguments, placeless_argument_id(reading, values));
     } else if (record->code == RECORD_PLACED_ARGUMENT && has_operands(reading, record, 5, 0, 3)) {
-        array_push(&reading->arguments,
-                   argument_id(reading, values, place_of(reading, values + 2)));
+        array_push(&reading->arguments, placed_argument_id(reading, values));
     } else if (record->code == RECORD_LOCATION && has_operands(reading, record, 3, 0, 1)) {
         remark->place = place_of(reading, values);
     } else if (record->code == RECORD_HOTNESS && record->count == 1) {
@@ -198,18 +205,18 @@ static bool add_remark(struct bitstream_reading *reading, struct bit_block *bloc
 {
     struct hash_probe probe = hash_index_probe(&reading->known_index, hash);
     for (uint32_t id; hash_index_next(&reading->known_index, &probe, &id);) {
-        struct known_block *known = &reading->known.items[id];
-        if (bytes_equal(known->body, block->body)) {
-            known->remark.count++;
+        if (bytes_equal(reading->known.items[id], block->body)) {
+            reading->batch.remarks.rows.items[id].count++;
             return true;
         }
     }
-    struct known_block known = {.body = block->body};
-    if (!parse_remark(reading, block, &known.remark, err))
+    struct remark remark;
+    if (!parse_remark(reading, block, &remark, err))
         return false;
     hash_index_insert(&reading->known_index, probe, (uint32_t)reading->known.count);
-    array_push(&reading->known, known);
-    if (reading->known.count == BATCH_BLOCKS || reading->batch.content_size >= BATCH_SIZE)
+    array_push(&reading->known, block->body);
+    remark_batch_append(&reading->batch, &remark);
+    if (reading->batch.content_size >= BATCH_SIZE)
         send_batch(reading);
     return true;
 }
@@ -300,6 +307,7 @@ static bool read_input(struct job *job, struct error *err)
         read_container(&reading, err);
         bitstream_free(&reading.stream);
         array_free(&reading.strings);
+        array_free(&reading.in_batch);
         remark_batch_free(&reading.batch);
         array_free(&reading.known);
         hash_index_free(&reading.known_index);

@@ -21,6 +21,7 @@ struct yaml_reading {
 static void send_batch(struct yaml_reading *reading)
 {
     struct buffer segment = {0};
+    remark_batch_settle(&reading->scanner.batch);
     if (reading->scanner.batch.remarks.rows.count) {
         remark_batch_encode(&reading->scanner.batch, &segment);
         job_emit(reading->job, TABLE_REMARKS, buffer_bytes(&segment));

@@ -221,7 +221,7 @@ bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document)
         return false;
     remark.topic = scanner->opening_values.items[opening].topic;
     remark.place = scanner->opening_values.items[opening].place;
-    remark_batch_add(&scanner->batch, &remark);
+    remark_batch_add_soon(&scanner->batch, &remark);
     return true;
 }
 

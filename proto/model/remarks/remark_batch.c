@@ -23,49 +23,112 @@ uint32_t remark_batch_topic(struct remark_batch *batch, struct remark_topic topi
     return intern(batch, &batch->topics, REMARK_RECORD_BYTES(&topic));
 }
 
+uint32_t remark_batch_borrow_string(struct remark_batch *batch, struct bytes text)
+{
+    array_push(&batch->strings.strings, text);
+    batch->content_size += text.size + ENTRY_OVERHEAD;
+    return interner_count(&batch->strings) - 1;
+}
+
 uint32_t remark_batch_argument(struct remark_batch *batch, struct remark_argument argument)
 {
-    return intern(batch, &batch->arguments, REMARK_RECORD_BYTES(&argument));
+    uint64_t hash = hash_mix(argument.place.line, (uint64_t)argument.key << 32 | argument.value);
+    hash = hash_mix(hash, (uint64_t)argument.place.file << 32 | argument.place.column);
+    struct hash_probe probe = hash_index_probe(&batch->argument_index, hash);
+    uint32_t id;
+    while (hash_index_next(&batch->argument_index, &probe, &id))
+        if (memcmp(&batch->arguments.items[id], &argument, sizeof argument) == 0)
+            return id;
+    id = (uint32_t)batch->arguments.count;
+    hash_index_insert(&batch->argument_index, probe, id);
+    array_push(&batch->arguments, argument);
+    batch->content_size += sizeof argument + ENTRY_OVERHEAD;
+    return id;
+}
+
+static struct bytes message_at(const struct remark_batch *batch, uint32_t id)
+{
+    return remark_message_bytes(
+        (struct remark_message){batch->message_arguments.items + batch->message_starts.items[id],
+                                batch->message_sizes.items[id]});
 }
 
 uint32_t remark_batch_message(struct remark_batch *batch, struct remark_message message)
 {
-    return intern(batch, &batch->messages, remark_message_bytes(message));
+    struct bytes content = remark_message_bytes(message);
+    struct hash_probe probe = hash_index_probe(&batch->message_index, hash_bytes(content));
+    uint32_t id;
+    while (hash_index_next(&batch->message_index, &probe, &id))
+        if (bytes_equal(message_at(batch, id), content))
+            return id;
+    id = (uint32_t)batch->message_sizes.count;
+    hash_index_insert(&batch->message_index, probe, id);
+    array_push(&batch->message_starts, (uint32_t)batch->message_arguments.count);
+    array_push(&batch->message_sizes, (uint32_t)message.count);
+    array_append(&batch->message_arguments, message.arguments, message.count);
+    batch->content_size += content.size + ENTRY_OVERHEAD;
+    return id;
 }
 
-void remark_batch_add(struct remark_batch *batch, const struct remark *remark)
+static void add_now(struct remark_batch *batch, const struct remark *remark)
 {
     size_t count = batch->remarks.rows.count;
     remark_set_add(&batch->remarks, remark, remark_hash(remark));
     batch->content_size += (batch->remarks.rows.count - count) * (sizeof *remark + ENTRY_OVERHEAD);
 }
 
+void remark_batch_settle(struct remark_batch *batch)
+{
+    if (batch->waiting.count)
+        add_now(batch, &batch->waiting);
+    batch->waiting.count = 0;
+}
+
+void remark_batch_add(struct remark_batch *batch, const struct remark *remark)
+{
+    remark_batch_settle(batch);
+    add_now(batch, remark);
+}
+
+void remark_batch_add_soon(struct remark_batch *batch, const struct remark *remark)
+{
+    hash_index_prefetch(&batch->remarks.index, remark_hash(remark));
+    remark_batch_settle(batch);
+    batch->waiting = *remark;
+}
+
+void remark_batch_append(struct remark_batch *batch, const struct remark *remark)
+{
+    array_push(&batch->remarks.rows, *remark);
+    batch->content_size += sizeof *remark + ENTRY_OVERHEAD;
+}
+
+#define BORROWED(array) {(array).items, (array).count, 0}
+
 void remark_batch_encode(const struct remark_batch *batch, struct buffer *out)
 {
-    struct remark_segment segment = {0};
+    struct remark_segment segment = {.strings = BORROWED(batch->strings.strings),
+                                     .arguments = BORROWED(batch->arguments),
+                                     .message_arguments = BORROWED(batch->message_arguments),
+                                     .message_sizes = BORROWED(batch->message_sizes),
+                                     .rows = BORROWED(batch->remarks.rows)};
     for (uint32_t i = 0; i < interner_count(&batch->topics); i++)
         array_push(&segment.topics,
                    *(const struct remark_topic *)interner_get(&batch->topics, i).data);
-    for (uint32_t i = 0; i < interner_count(&batch->arguments); i++)
-        array_push(&segment.arguments,
-                   *(const struct remark_argument *)interner_get(&batch->arguments, i).data);
-    for (uint32_t i = 0; i < interner_count(&batch->messages); i++) {
-        struct remark_message message = remark_message_of(interner_get(&batch->messages, i));
-        array_append(&segment.message_arguments, message.arguments, message.count);
-        array_push(&segment.message_sizes, (uint32_t)message.count);
-    }
-    array_append(&segment.strings, batch->strings.strings.items, batch->strings.strings.count);
-    array_append(&segment.rows, batch->remarks.rows.items, batch->remarks.rows.count);
     remark_segment_encode(&segment, out);
-    remark_segment_free(&segment);
+    array_free(&segment.topics);
 }
 
 void remark_batch_free(struct remark_batch *batch)
 {
     interner_free(&batch->strings);
     interner_free(&batch->topics);
-    interner_free(&batch->arguments);
-    interner_free(&batch->messages);
+    array_free(&batch->arguments);
+    array_free(&batch->message_arguments);
+    array_free(&batch->message_starts);
+    array_free(&batch->message_sizes);
+    hash_index_free(&batch->argument_index);
+    hash_index_free(&batch->message_index);
     remark_set_free(&batch->remarks);
-    batch->content_size = 0;
+    batch->content_size = batch->waiting.count = 0;
 }

@@ -7,9 +7,13 @@
 #include "proto/model/remarks/remark_set.h"
 
 struct remark_batch {
-    struct interner strings, topics, arguments, messages;
+    struct interner strings, topics;
+    ARRAY(struct remark_argument) arguments;
+    ARRAY(uint32_t) message_arguments, message_starts, message_sizes;
+    struct hash_index argument_index, message_index;
     struct remark_set remarks;
-    size_t content_size; // roughly the bytes in use, for a reader to bound its memory
+    struct remark waiting; // if its count is not 0
+    size_t content_size;   // roughly the bytes in use, for a reader to bound its memory
 };
 
 uint32_t remark_batch_string(struct remark_batch *batch, struct bytes text);
@@ -19,6 +23,16 @@ uint32_t remark_batch_message(struct remark_batch *batch, struct remark_message 
 
 // Set the remark's count to 1.
 void remark_batch_add(struct remark_batch *batch, const struct remark *remark);
+
+// The same, but the remark waits for the next while its slot is fetched. Settle the batch before
+// looking at its rows, or encoding it.
+void remark_batch_add_soon(struct remark_batch *batch, const struct remark *remark);
+void remark_batch_settle(struct remark_batch *batch);
+
+// For a reader whose input has next to no repeats: these two do not look for an equal, and leave
+// that to the merge. The text must outlive the batch.
+uint32_t remark_batch_borrow_string(struct remark_batch *batch, struct bytes text);
+void remark_batch_append(struct remark_batch *batch, const struct remark *remark);
 
 // Appends a segment for TABLE_REMARKS.
 void remark_batch_encode(const struct remark_batch *batch, struct buffer *out);
