@@ -33,6 +33,6 @@ void steps_load(struct steps *steps, const char *folder);
 void steps_free(struct steps *steps);
 // The compiler of the first step that is one of that kind; or NULL.
 const char *steps_program(const struct steps *steps, enum compiler compiler);
-// For discovery_request.
-void steps_describe(const void *steps, struct input *input, struct surroundings *surroundings,
+// For discovery_request, whose context is the steps.
+void steps_describe(const void *context, struct input *input, struct surroundings *surroundings,
                     struct arena *arena);

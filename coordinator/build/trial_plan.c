@@ -132,8 +132,8 @@ static bool same_change(const struct trial *a, const struct trial *b)
 {
     if (a->verdict || b->verdict || a->remedy != b->remedy || a->edits.count != b->edits.count)
         return false;
-    if (a->edits.count)
-        return a->edits.items->file == b->edits.items->file &&
+    if (a->edits.count || !a->flags.count || !b->flags.count)
+        return a->edits.count && a->edits.items->file == b->edits.items->file &&
                a->edits.items->offset == b->edits.items->offset;
     return !a->flags.items->file || strcmp(a->flags.items->file, b->flags.items->file) == 0;
 }

@@ -14,7 +14,7 @@ def recording(program, samples):
         loop = f"timeout {samples / FREQUENCY / 2 * 1.1} sh -c 'while :; do {program}; done'"
         subprocess.run(["perf", "record", "-q", "-N", "-e", "cpu-clock", "-o", path,
                         "-c", str(10**9 // FREQUENCY), "sh", "-c", f"{loop} & {loop}; wait"],
-                       cwd=scratch("perf"),                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                       cwd=scratch("perf"), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     return path if path.exists() else None
 
 

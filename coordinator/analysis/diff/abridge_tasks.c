@@ -56,7 +56,8 @@ static bool is_in_every_version(const struct range *range, size_t partition)
 static void list_functions(struct opened *opened, const struct range *range)
 {
     const struct remark_table *table = &opened->table;
-    for (uint32_t first = 0, end = 0; first < table->rows.count; first = end) {
+    for (uint32_t first = 0, end = 0; interner_count(&table->strings) && first < table->rows.count;
+         first = end) {
         uint32_t function = table->rows.items[first].function;
         while (end < table->rows.count && table->rows.items[end].function == function)
             end++;
