@@ -18,6 +18,9 @@ enum port {
     // News, from the coordinator to all partitions.
     NEWS_TOPICS,
     NEWS_SETTINGS,
+    NEWS_LISTING,
+    NEWS_HAS_CRATES,
+    NEWS_CRATE_ROOTS,
     NEWS_WANTS, // what the coordinator's other tables need of the remarks
     NEWS_HEAT,
     NEWS_PROJECT_ROOT,
@@ -25,6 +28,9 @@ enum port {
     NEWS_SITE,
 
     // Letters, from the partitions to the coordinator.
+    LETTER_CRATE_SURVEY,
+    LETTER_CRATE_DOUBTS,
+    LETTER_LISTING,
     LETTER_STARTS,
     LETTER_HOMES,
     LETTER_SNAPSHOT,
@@ -73,6 +79,8 @@ enum note {
     NOTE_TOPIC_COUNTS,
     NOTE_HAS_PAGE,
     NOTE_OBJECT_FUNCTION,
+    NOTE_CRATE_OF_LINE,
+    NOTE_LOCATED,
 };
 
 // At least, so that the workers finish together.

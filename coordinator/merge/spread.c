@@ -128,15 +128,6 @@ static void run_survey(struct table_set *merged, const struct reduce_farm *farm,
     reduce_orders_free(orders, count);
 }
 
-// Which crate a line belongs to is worked out from all calls of the whole program.
-static bool has_crates(const struct remark_table *outline)
-{
-    for (uint32_t id = 0; id < interner_count(&outline->strings); id++)
-        if (remark_path_is_in_crate(remark_string(outline, id)))
-            return true;
-    return false;
-}
-
 static uint64_t count_samples(const struct blocks *blocks)
 {
     uint64_t samples = 0;
@@ -152,8 +143,7 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
     spill_table(merged, threads);
     run_survey(merged, farm, &sample);
     blocks_from_sample(blocks, &sample);
-    if (depot_ok(farm->depot) && count_samples(blocks) > MOST_SAMPLES_OF_SMALL &&
-        !has_crates(merged->tables[TABLE_REMARKS]))
+    if (depot_ok(farm->depot) && count_samples(blocks) > MOST_SAMPLES_OF_SMALL)
         return true;
     struct buffer content = {0};
     for (size_t i = 0; i < merged->spill.segments.count; i++)

@@ -10,7 +10,7 @@
 #include "coordinator/merge/table_set.h"
 
 // Call it before the tables are finished. It leaves them the remarks' topics and sources, and no
-// rows. False, after a failure or because they must stay together, if all remarks are in the tables
+// rows. False, after a failure or because they are few, if all remarks are in the tables
 // after all.
 bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, unsigned threads,
                    struct blocks *blocks);

@@ -60,9 +60,42 @@ class Program:
                 yield self.pick.choice([self.call, self.call, self.load, self.other])(function)
 
 
-def write(folder, seed, hot=False, files=8):
+class Crates(Program):
+    """Three crates spell their files alike, so a line's crate hangs on what was inlined where."""
+
+    def __init__(self, seed, hot):
+        super().__init__(seed, hot)
+        forms = ["_RNvC{size}{crate}3f{number}", "_RNCNvC{size}{crate}3g{number}0",
+                 "_ZN{size}{crate}3h{number}E", "_ZN{whole}_$LT${crate}..T{number}$GT$3fmtE"]
+        self.functions = [
+            (self.pick.choice(forms).format(crate=crate, number=number, size=len(crate),
+                                            whole=len(crate) + 14),
+             self.pick.choice(["src/lib.rs", "src/lib.rs", "src/error.rs", own]),
+             self.pick.randrange(1, 60))
+            for crate, own in [("app", "src/main.rs"), ("dep", "src/x.rs"), ("serde", "src/de.rs")]
+            for number in range(10, 55)]
+
+    def place(self):
+        file = self.pick.choice(["src/lib.rs", "src/lib.rs", "src/error.rs", "src/main.rs",
+                                 "library/core/src/ptr.rs", "glue.c", None])
+        return file, self.pick.randrange(16) * 4 if file else 0
+
+    def call(self, caller):
+        if self.pick.random() < 0.8:
+            return super().call(caller)
+        callee, (within, file, line) = self.pick.sample(self.functions, 2)
+        return self.say((file, line + 1), caller[0], "Passed", "inline/Inlined",
+                        ("Callee", *callee), " at callsite ", within, ":", ("Line", "1"))
+
+    def say(self, place, function, kind, topic, *arguments, column=2):
+        # Column 0 would say that the function starts there.
+        return super().say(place, function, kind, topic, *arguments,
+                           column=0 if topic.endswith("StackSize") else 3)
+
+
+def write(folder, seed, hot=False, files=8, kind=Program):
     """Each remark is in one of the files, and some are in two."""
-    program = Program(seed, hot)
+    program = kind(seed, hot)
     texts = [""] * files
     # A clobber is known by its place, whose column is 0 in an argument.
     for text in program.remarks():

@@ -130,14 +130,29 @@ class SameReports(SplitCase):
         self.assert_splits_alike("build")
         self.assertEqual(self.tasks()["digest"], 2)
 
-    def test_what_must_be_whole_is_not_split(self):
+    def test_rust_crates(self):
+        for seed in range(3):
+            with self.subTest(seed):
+                random_program.write(self.dir / f"build{seed}", seed, kind=random_program.Crates)
+                objects = [DATA / "crates/built"] * (seed % 2)
+                self.assert_splits_alike(f"build{seed}", *objects, ALL_FORMATS)
+                self.assertLessEqual(
+                    {"[?]/src/lib.rs", "[serde]/src/lib.rs", "src/main.rs",
+                     "/home/.cargo/registry/dep/src/lib.rs" if objects else "[dep]/src/lib.rs"},
+                    {row["file"] for row in self.query("out")})
+
+    def test_rust_without_a_file_in_doubt(self):
+        random_program.write(self.dir / "build", 3)
+        self.write("build/9.opt.yaml", remark("src/map.rs", 4, "_RNvC9hashbrown3get", column=0))
+        self.assert_splits_alike("build")
+        self.assertIn("[hashbrown]/src/map.rs", {row["file"] for row in self.query("out")})
+
+    def test_with_a_demangler_nothing_is_split(self):
         random_program.write(self.dir / "build", 12)
-        for arguments in ([DATA / "crates/built"], ["--demangler=cat"]):
-            with self.subTest(arguments):
-                self.run_whole("build", *arguments)
-                self.run_split("build", *arguments)
-                self.assertEqual(self.tasks()["merge"], 0)
-                self.assert_same_as_local()
+        self.run_whole("build", "--demangler=cat")
+        self.run_split("build", "--demangler=cat")
+        self.assertEqual(self.tasks()["merge"], 0)
+        self.assert_same_as_local()
 
 
 class Faults(SplitCase):

@@ -1,19 +1,25 @@
 #include "coordinator/analysis/enrich/crate_claims.h"
 
-#include "coordinator/analysis/enrich/call_site.h"
 #include "coordinator/names/crate_name.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
 
 #define NO_CRATE UINT32_MAX
-#define NO_ROOT UINT32_MAX
+
+// A definition whose name does not tell its crate.
+struct method {
+    size_t definition;
+    struct bytes name;
+};
 
 struct survey {
     struct crate_claims *claims;
     const struct remark_table *table;
     bool *is_rust;       // by string: a relative path of a Rust file
     struct id_map known; // the definitions so far
+    ARRAY(struct method) methods;
+    struct arena arena;
     // What the objects say, for a crate and the first folder of its paths. A crate has functions
     // under "library/" too, if a macro of the standard library wrote them.
     struct id_map places;
@@ -22,68 +28,46 @@ struct survey {
 
 static bool *find_rust_files(const struct remark_table *table)
 {
-    bool *is_rust = NULL;
+    bool *is_rust = memory_zeroed(interner_count(&table->strings), sizeof *is_rust);
     for (size_t i = 0; i < table->sources.count; i++) {
-        struct bytes path = remark_string(table, table->sources.items[i].file);
-        if (!remark_path_is_in_crate(path))
-            continue;
-        is_rust =
-            is_rust ? is_rust : memory_zeroed(interner_count(&table->strings), sizeof *is_rust);
-        is_rust[table->sources.items[i].file] = true;
+        uint32_t file = table->sources.items[i].file;
+        is_rust[file] = remark_path_is_in_crate(remark_string(table, file));
     }
     return is_rust;
 }
 
-static bool in_rust_file(const struct survey *survey, struct remark_place place)
-{
-    return place.file != REMARK_NO_FILE && place.line && survey->is_rust[place.file];
-}
-
 static uint32_t add_definition(struct survey *survey, uint32_t file, uint32_t line,
-                               struct bytes name, uint32_t function)
+                               struct bytes name)
 {
+    struct crate_claims *claims = survey->claims;
     struct bytes crate = crate_name_of(name);
     struct definition definition = {
-        file, line, crate.size ? interner_add(&survey->claims->crates, crate) : NO_CRATE, function,
-        rust_name_is_closure(name)};
-    uint64_t key =
-        hash_mix(hash_mix(0, sort_pair(file, line)), sort_pair(definition.crate, function));
-    if (id_map_add(&survey->known, key) == survey->claims->definitions.count)
-        array_push(&survey->claims->definitions, definition);
+        file, line, crate.size ? interner_add(&claims->crates, crate) : NO_CRATE,
+        id_map_add(&claims->functions, hash_bytes(name)), rust_name_is_closure(name)};
+    uint64_t key = hash_mix(hash_mix(0, sort_pair(file, line)), definition.function);
+    if (id_map_add(&survey->known, key) < claims->definitions.count)
+        return definition.crate;
+    if (!crate.size)
+        array_push(&survey->methods,
+                   (struct method){claims->definitions.count, arena_copy(&survey->arena, name)});
+    array_push(&claims->definitions, definition);
     return definition.crate;
 }
 
-static void add_named(struct survey *survey, struct remark_place place, uint32_t function)
+static void read_survey(struct survey *survey, struct cursor *c)
 {
-    if (in_rust_file(survey, place))
-        add_definition(survey, place.file, place.line, remark_string(survey->table, function),
-                       function);
-}
-
-static void survey_remarks(struct survey *survey)
-{
-    const struct remark_table *table = survey->table;
-    for (size_t i = 0; i < table->arguments.count; i++) {
-        const struct remark_argument *argument = &table->arguments.items[i];
-        if (argument->place.line && remark_key_names_function(remark_string(table, argument->key)))
-            add_named(survey, argument->place, argument->value);
+    struct crate_claims *claims = survey->claims;
+    for (size_t left = cursor_count(c, 2 * sizeof(uint64_t)); left; left--) {
+        uint32_t host = id_map_add(&claims->functions, cursor_uint(c, sizeof(uint64_t)));
+        uint32_t part = id_map_add(&claims->functions, cursor_uint(c, sizeof(uint64_t)));
+        array_push(&claims->inlined, sort_pair(host, part));
     }
-    uint32_t marker = UINT32_MAX, callee_key = UINT32_MAX;
-    call_site_marker(table, &marker);
-    interner_find(&table->strings, BYTES("Callee"), &callee_key);
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct remark *row = &table->rows.items[i];
-        if (!row->place.column) // a remark on the function as a whole
-            add_named(survey, row->place, row->function);
-        struct call_site site;
-        if (!call_site_of(table, row, marker, &site))
-            continue;
-        add_named(survey, (struct remark_place){row->place.file, site.function_line, 0},
-                  site.function);
-        array_push(&survey->claims->inlined, sort_pair(row->function, site.function));
-        const struct remark_argument *callee = remark_find_argument(table, row, callee_key);
-        if (callee)
-            array_push(&survey->claims->inlined, sort_pair(row->function, callee->value));
+    while (cursor_left(c)) {
+        struct bytes path = cursor_sized(c);
+        uint32_t file, line = cursor_uleb32(c);
+        struct bytes name = cursor_sized(c);
+        if (interner_find(&survey->table->strings, path, &file) && survey->is_rust[file])
+            add_definition(survey, file, line, name);
     }
 }
 
@@ -141,13 +125,11 @@ static void survey_objects(struct survey *survey, const struct function_table *f
 {
     for (size_t i = 0; i < functions->facts.count; i++) {
         const struct function_fact *fact = &functions->facts.items[i];
-        uint32_t file, function = NOT_IN_REMARKS;
+        uint32_t file;
         if (!fact->line || !bytes_ends_with(fact->file, BYTES(".rs")) ||
             !find_spelling(survey, fact->file, &file))
             continue;
-        if (!interner_find(&survey->table->strings, fact->name, &function))
-            function = NOT_IN_REMARKS;
-        uint32_t crate = add_definition(survey, file, fact->line, fact->name, function);
+        uint32_t crate = add_definition(survey, file, fact->line, fact->name);
         if (crate != NO_CRATE)
             note_root(survey, crate, file,
                       (struct bytes){fact->file.data,
@@ -168,32 +150,40 @@ static void group_definitions(struct crate_claims *claims)
 {
     struct definition *all = claims->definitions.items;
     sort_items(all, claims->definitions.count, sizeof *all, compare_definitions, NULL);
-    claims->rows.count = 0;
     for (size_t i = 0; i < claims->definitions.count; i++) {
         if (all[i].crate == NO_CRATE)
             continue;
         if (!i || all[i].file != all[i - 1].file || all[i].crate != all[i - 1].crate)
             array_push(&claims->rows,
-                       (struct crate_claim){all[i].file, all[i].crate, NO_ROOT, &all[i], 0});
+                       (struct crate_claim){all[i].file, all[i].crate, ROOT_UNDECIDED, &all[i], 0});
         array_last(&claims->rows)->count++;
     }
 }
 
 // A trait's method goes to the one crate that its name allows, of those that have its file.
-static void place_methods(struct crate_claims *claims, const struct remark_table *table)
+static void place_methods(const struct survey *survey)
 {
-    for (size_t i = 0; i < claims->definitions.count; i++) {
-        struct definition *method = &claims->definitions.items[i];
-        if (method->crate != NO_CRATE || method->function == NOT_IN_REMARKS)
-            continue;
-        size_t end, allowed = 0;
-        for (size_t c = crate_claims_on(claims, method->file, &end); c < end; c++) {
-            uint32_t crate = claims->rows.items[c].crate;
+    struct crate_claims *claims = survey->claims;
+    struct definition *all = claims->definitions.items;
+    struct id_map pairs = {0};
+    for (size_t i = 0; i < claims->definitions.count; i++)
+        if (all[i].crate != NO_CRATE)
+            id_map_add(&pairs, sort_pair(all[i].file, all[i].crate));
+    size_t count = pairs.keys.count;
+    struct sort_entry *by_file = sort_entries_new(count);
+    SORT_BY(by_file, count, id, pairs.keys.items[id]);
+    for (size_t m = 0; m < survey->methods.count; m++) {
+        struct definition *method = &all[survey->methods.items[m].definition];
+        for (size_t at = COUNT_BEFORE(count, i, by_file[i].key >> 32 < method->file), allowed = 0;
+             at < count && by_file[at].key >> 32 == method->file; at++) {
+            uint32_t crate = (uint32_t)by_file[at].key;
             if (crate_may_define(interner_get(&claims->crates, crate),
-                                 remark_string(table, method->function)))
+                                 survey->methods.items[m].name))
                 method->crate = allowed++ ? NO_CRATE : crate;
         }
     }
+    free(by_file);
+    id_map_free(&pairs);
 }
 
 // The one crate whose code the standard library brings into programs under "src/".
@@ -213,13 +203,13 @@ static void give_roots(const struct survey *survey, struct crate_claim *first, s
             claim->root = survey->place_roots.items[id];
         else if (comes_with_std(claims, claim->crate))
             claim->root = root_by_name(claims, claim->crate);
-        contenders += claim->root == NO_ROOT || claim->root == ROOT_OF_PROJECT;
+        contenders += claim->root == ROOT_UNDECIDED || claim->root == ROOT_OF_PROJECT;
     }
     // A longer path, such as a workspace member's, is one file even if two crates use its macros.
     struct bytes folder = first_folder(remark_string(survey->table, first->file));
     bool contested = contenders > 1 && (!folder.size || bytes_equal(folder, BYTES("src")));
     for (struct crate_claim *claim = first; claim < first + count; claim++)
-        if (claim->root == NO_ROOT)
+        if (claim->root == ROOT_UNDECIDED)
             claim->root = contested ? root_by_name(claims, claim->crate) : ROOT_OF_PROJECT;
 }
 
@@ -229,20 +219,23 @@ static int compare_pairs(const void *a, const void *b, void *context)
     return number_compare(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
+void crate_roots_begin(struct interner *roots)
+{
+    interner_add(roots, BYTES(""));
+    interner_add(roots, BYTES("[?]/"));
+}
+
 void crate_claims_build(struct crate_claims *claims, const struct remark_table *table,
-                        const struct function_table *functions)
+                        const struct function_table *functions, struct letters surveys)
 {
     *claims = (struct crate_claims){0};
-    interner_add(&claims->roots, BYTES(""));
-    interner_add(&claims->roots, BYTES("[?]/"));
+    crate_roots_begin(&claims->roots);
     struct survey survey = {claims, table, .is_rust = find_rust_files(table)};
-    if (!survey.is_rust)
-        return;
-    survey_remarks(&survey);
+    while (letters_next(&surveys))
+        read_survey(&survey, &surveys.c);
     survey_objects(&survey, functions);
     sort_items(claims->inlined.items, claims->inlined.count, sizeof(uint64_t), compare_pairs, NULL);
-    group_definitions(claims);
-    place_methods(claims, table);
+    place_methods(&survey);
     group_definitions(claims);
     for (size_t first = 0, end; first < claims->rows.count; first = end) {
         crate_claims_on(claims, claims->rows.items[first].file, &end);
@@ -250,6 +243,8 @@ void crate_claims_build(struct crate_claims *claims, const struct remark_table *
     }
     free(survey.is_rust);
     id_map_free(&survey.known);
+    array_free(&survey.methods);
+    arena_free(&survey.arena);
     id_map_free(&survey.places);
     array_free(&survey.place_roots);
 }
@@ -259,6 +254,7 @@ void crate_claims_free(struct crate_claims *claims)
     array_free(&claims->rows);
     interner_free(&claims->roots);
     interner_free(&claims->crates);
+    id_map_free(&claims->functions);
     array_free(&claims->definitions);
     array_free(&claims->inlined);
 }

@@ -5,16 +5,16 @@
 // folder.
 #pragma once
 
+#include "coordinator/merge/board.h"
+#include "coordinator/merge/dataset.h"
 #include "proto/base/id_map.h"
 #include "proto/model/object/function_table.h"
 #include "proto/model/remarks/remark_table.h"
 
-#define NOT_IN_REMARKS UINT32_MAX
-
 struct definition {
     uint32_t file, line; // a string, as spelled
     uint32_t crate;      // in `crates`
-    uint32_t function;   // a string, or NOT_IN_REMARKS
+    uint32_t function;   // in `functions`
     bool closure;
 };
 
@@ -32,6 +32,7 @@ struct crate_claims {
     // only its name is known.
     struct interner roots;
     struct interner crates;
+    struct id_map functions; // by the hash of the name
     ARRAY(struct definition) definitions;
     ARRAY(uint64_t) inlined; // host << 32 | the function inlined there; sorted
 };
@@ -39,9 +40,14 @@ struct crate_claims {
 // The ids of two roots. The second is for a line that the inputs do not give to one crate.
 enum { ROOT_OF_PROJECT, ROOT_UNKNOWN };
 
-// There are no rows unless the remarks are Rust's.
+#define ROOT_UNDECIDED UINT32_MAX
+
+// Adds those two to an empty interner.
+void crate_roots_begin(struct interner *roots);
+
+// Takes the letters, from crate_survey.h, to their end. The table needs its sources, but no rows.
 void crate_claims_build(struct crate_claims *claims, const struct remark_table *table,
-                        const struct function_table *functions);
+                        const struct function_table *functions, struct letters surveys);
 void crate_claims_free(struct crate_claims *claims);
 
 // The claims on a spelled file, from the result up to `*end`.

@@ -29,7 +29,7 @@ static uint32_t path_of(struct identifying *work, uint32_t spelled, uint32_t roo
     struct bytes path = remark_string(work->as_read, spelled);
     struct buffer whole = {0};
     if (root != ROOT_OF_PROJECT)
-        buffer_add(&whole, interner_get(&work->crates.claims.roots, root));
+        buffer_add(&whole, interner_get(&work->crates.roots, root));
     buffer_add(&whole, path);
     array_push(&work->paths, interner_add(&work->table->strings,
                                           file_names_add(work->files, buffer_bytes(&whole))));
@@ -55,7 +55,11 @@ static void find_files(struct identifying *work)
             path_of(work, place->file, argument_roots ? argument_roots[i] : ROOT_OF_PROJECT);
     }
     // The coordinator of a build that is split knows the files without their rows.
-    for (size_t i = 0; !table->rows.count && i < table->sources.count; i++)
+    if (table->rows.count)
+        return;
+    for (size_t i = 0; i < work->crates.files.count; i++)
+        path_of(work, work->crates.files.items[i].file, work->crates.files.items[i].root);
+    for (size_t i = 0; !row_roots && i < table->sources.count; i++)
         path_of(work, table->sources.items[i].file, ROOT_OF_PROJECT);
 }
 
@@ -186,31 +190,23 @@ static void settle_rows(struct identifying *work)
         free(rank_files(work));
 }
 
-static bool is_contested(const struct crate_claims *claims, uint32_t file)
-{
-    size_t end, first = crate_claims_on(claims, file, &end);
-    return end - first > 1;
-}
-
 static void note_doubts(const struct identifying *work, struct problem_table *problems)
 {
-    for (size_t i = 0; i < work->paths.count; i++) {
-        struct bytes path = remark_string(work->table, work->paths.items[i]);
-        uint32_t root = work->spellings.keys.items[i] >> 32,
-                 spelled = (uint32_t)work->spellings.keys.items[i];
-        if (root == ROOT_OF_PROJECT || !bytes_starts_with(path, BYTES("[")))
+    for (size_t i = 0; i < work->crates.files.count; i++) {
+        struct rooted_file rooted = work->crates.files.items[i];
+        if (!bytes_starts_with(interner_get(&work->crates.roots, rooted.root), BYTES("[")))
             continue;
         struct error note = {0};
-        if (root == ROOT_UNKNOWN)
+        if (rooted.root == ROOT_UNKNOWN)
             fail_with(&note, "several crates have a file of this name, and some remarks do not "
                              "tell whose they are in: those are listed under [?]/");
-        else if (is_contested(&work->crates.claims, spelled))
+        else if (rooted.contested)
             fail_with(
                 &note,
                 "several crates have a file of this name, so each is listed under its [crate]/: "
                 "give the build's object files too, which tell where each crate is");
         if (error_is_set(&note))
-            problem_table_add(problems, remark_string(work->as_read, spelled).data,
+            problem_table_add(problems, remark_string(work->as_read, rooted.file).data,
                               SEVERITY_SKIPPED, &note);
     }
 }
@@ -227,12 +223,13 @@ bool remarks_identify(struct remark_table *table, const struct dataset *as_read,
     struct identifying work = {
         table, remarks, files, .row_files = memory_alloc(remarks->rows.count, sizeof(uint32_t)),
         .row_functions = memory_alloc(remarks->rows.count, sizeof(uint32_t))};
-    if (!remarks->rooted)
-        crate_lines_build(&work.crates, remarks, as_read->tables[TABLE_FUNCTIONS]);
-    table->rooted |= work.crates.row_roots != NULL;
-    find_files(&work);
-    note_doubts(&work, problems);
-    bool met = homes_collect(table, work.row_files, as_read);
+    bool met = crate_lines_build(&work.crates, as_read);
+    if (met) {
+        table->rooted |= work.crates.row_roots != NULL;
+        find_files(&work);
+        note_doubts(&work, problems);
+    }
+    met = met && homes_collect(table, work.row_files, as_read);
     if (met)
         settle_rows(&work);
     crate_lines_free(&work.crates);
