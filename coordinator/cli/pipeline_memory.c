@@ -21,8 +21,8 @@ void pipeline_allow_spilling(struct pipeline *pipeline)
     // found in the cache.
     uint64_t surely = farm->cache.shown ? rows + rows / 2 : rows * GUESS_MARGIN;
     pipeline->merged.spill.depot = &pipeline->work.depot;
-    pipeline->merged.spill.limit =
-        discovery_likely_remarks(&pipeline->found) > surely ? 0 : rows * WEIGHT_PER_REMARK;
+    pipeline->merged.spill.limit = rows * WEIGHT_PER_REMARK;
+    pipeline->merged.spill.at_once = discovery_likely_remarks(&pipeline->found) > surely;
 }
 
 static bool run_reduce_tasks(const struct reduce_farm *farm, const char *reducer,

@@ -70,10 +70,14 @@ static bool print_rows(const struct query_settings *settings, struct report *rep
 }
 
 static bool build_report(struct report *report, struct pipeline *pipeline,
-                         const struct query_settings *settings, const struct remark_filter *filter)
+                         const struct query_settings *settings, const struct remark_filter *filter,
+                         const struct row_request *rows)
 {
-    partitions_brief(pipeline->merged.dataset.board, &settings->filter, &settings->findings,
-                     GOAL_SHEETS);
+    struct board *board = pipeline->merged.dataset.board;
+    partitions_brief(board, pipeline->searched ? &(struct filter_settings){0} : &settings->filter,
+                     &settings->findings, wants_remarks(settings) ? GOAL_LISTING : GOAL_SHEETS);
+    if (wants_remarks(settings))
+        query_announce(board, rows);
     struct report_request request = {.dataset = pipeline_enrich(pipeline),
                                      .filter = pipeline->searched ? NULL : filter,
                                      .findings = &settings->findings,
@@ -93,16 +97,20 @@ static int read_and_print(const struct invocation *call, const struct remark_fil
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
         .search = wants_remarks(settings) ? filter : NULL,
-        .may_split = !wants_remarks(settings),
+        .may_split = true,
     };
     struct pipeline pipeline;
     struct report report = {0};
     struct error err = {0};
     int status = EXIT_NOTHING_PRODUCED;
     if (pipeline_run(&pipeline, &request, call) &&
-        build_report(&report, &pipeline, settings, filter) &&
-        print_rows(settings, &report, filter, rows, &err))
-        status = pipeline_complain(&pipeline, false);
+        build_report(&report, &pipeline, settings, filter, rows)) {
+        bool printed = print_rows(settings, &report, filter, rows, &err);
+        if (!depot_ok(&pipeline.work.depot)) // a listing is read from there
+            complain("%s", pipeline.work.err.what);
+        else if (printed)
+            status = pipeline_complain(&pipeline, false);
+    }
     if (error_is_set(&err))
         usage_error(call->command, "%s", err.what);
     report_free(&report);
@@ -118,6 +126,8 @@ static int run(const struct invocation *call)
     size_t format = ROWS_TEXT;
     if (settings->format && !option_choose("--format", bytes_of(settings->format), formats,
                                            ROW_FORMAT_COUNT, &format, &err))
+        return usage_error(call->command, "%s", err.what);
+    if (wants_remarks(settings) && settings->sort && !query_can_sort_remarks(settings->sort, &err))
         return usage_error(call->command, "%s", err.what);
     struct remark_filter *filter = remark_filter_new(&settings->filter, &err);
     if (!filter)

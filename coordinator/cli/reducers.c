@@ -5,6 +5,8 @@
 #include "coordinator/merge/notes.h"
 #include "coordinator/merge/snapshot_writer.h"
 #include "coordinator/merge/spread.h"
+#include "coordinator/merge/topic_tally.h"
+#include "coordinator/report/query_rows.h"
 #include "coordinator/report/report.h"
 #include "coordinator/site/site.h"
 #include "coordinator/site/site_stages.h"
@@ -45,21 +47,29 @@ static bool take_briefing(struct partition_task *own, struct error *err)
     return own->filter;
 }
 
-// This keeps step with make_reports in analyze.c, with report_build, and with
-// write_snapshot in large_builds.c, meeting for meeting.
+// This keeps step with make_reports in analyze.c, with report_build, with write_snapshot in
+// large_builds.c, and with count_large in opt_stats.c, meeting for meeting.
 static void analyse(struct partition_task *own)
 {
     own->tables.dataset.board = own->board;
+    if (own->goal == GOAL_TALLY) {
+        free(topics_count_located(&own->tables.dataset));
+        return;
+    }
     const struct dataset *dataset = &own->enriched.dataset;
     if (!enrich(&own->enriched, &own->tables.dataset, 1))
         return;
     if (own->goal != GOAL_ROWS &&
-        !report_judge(&own->report, &(struct report_request){.dataset = dataset,
-                                                             .filter = own->filter,
-                                                             .findings = &own->findings,
-                                                             .threads = 1}))
+        !report_judge(&own->report,
+                      &(struct report_request){.dataset = dataset,
+                                               .filter = own->filter,
+                                               .findings = &own->findings,
+                                               .remarks_only = own->goal == GOAL_LISTING,
+                                               .threads = 1}))
         return;
-    if (own->goal != GOAL_SHEETS)
+    if (own->goal == GOAL_LISTING)
+        query_send_remarks(&own->report, own->blocks.grain);
+    else if (own->goal != GOAL_SHEETS)
         snapshot_send_partitions(dataset, &own->blocks);
     struct site *site = own->goal >= GOAL_SITE ? site_begin(&own->report, &own->blocks) : NULL;
     if (board_meet(own->board) && site)
@@ -83,15 +93,10 @@ static void run_partition(struct reduction *task)
 }
 
 const struct reducer reducers[] = {
-    {"survey", spread_run_survey},
-    {"split", spread_run_split},
-    {"merge", run_partition},
-    {"analyse", run_partition},
-    {"combine", notes_combine},
-    {"slices", site_run_slices},
-    {"compare", abridge_run_compare},
-    {"abridge", abridge_run_abridge},
-    {"narrow", site_run_narrow},
-    {"digest", site_run_digest},
-    {0},
+    {"survey", spread_run_survey},    {"sight", topics_run_sight},
+    {"split", spread_run_split},      {"merge", run_partition},
+    {"analyse", run_partition},       {"combine", notes_combine},
+    {"slices", site_run_slices},      {"compare", abridge_run_compare},
+    {"abridge", abridge_run_abridge}, {"narrow", site_run_narrow},
+    {"digest", site_run_digest},      {0},
 };

@@ -7,8 +7,15 @@
 
 extern const struct reducer reducers[]; // up to one without a name
 
-// The first is a snapshot and nothing else. After the second, each includes the one before.
-enum partition_goal { GOAL_ROWS, GOAL_SHEETS, GOAL_SNAPSHOT, GOAL_SITE, GOAL_COUNT };
+enum partition_goal {
+    GOAL_TALLY,   // for opt-stats
+    GOAL_LISTING, // for `query`, which announces its request too
+    GOAL_ROWS,    // a snapshot and nothing else
+    GOAL_SHEETS,  // from here on, each includes the one before
+    GOAL_SNAPSHOT,
+    GOAL_SITE,
+    GOAL_COUNT
+};
 
 // Before the first meeting.
 void partitions_brief(struct board *board, const struct filter_settings *filter,

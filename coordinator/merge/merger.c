@@ -79,7 +79,9 @@ static void merge_result(struct merger *merger, struct arrived_result *result)
         else if (record.type == RECORD_PASSED_OVER)
             pass_over(merger, &merger->inputs[input]);
         else if (record.type == RECORD_SPILLED && merger->merged->spill.depot)
-            table_set_add_spilled(merger->merged, record.parcel, &merger->inputs[input]);
+            table_set_add_spilled(
+                merger->merged, record.parcel,
+                &(struct origin){&merger->inputs[input], 1, .ordinal = ordinals[record.input]++});
         else if (record.type == RECORD_SPILLED)
             fail_with(&err, "it names a work folder that the run does not have");
         else if (record.table == TABLE_PROBLEMS && merger->inputs[input].part)

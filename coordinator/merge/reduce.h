@@ -9,6 +9,7 @@ enum port {
     PORT_SEGMENT, // of remarks, as a reader gave it
     PORT_FOLDERS, // of those segments' inputs
     PORT_SURVEY,
+    PORT_FIRSTS, // of each topic
     PORT_BLOCKS,
     PORT_PIECES, // segments for one partition
     PORT_IMAGE,  // a partition, merged and in order
@@ -43,6 +44,8 @@ enum port {
     LETTER_LEADERS,
     LETTER_SLICES,
 
+    // Ranking the misses.
+    PORT_MISS_GROUPS,
     // The HTML report's own stages.
     PORT_ROWS, // regrouped by place
     PORT_FILE,

@@ -19,24 +19,26 @@ static void spill_table(struct table_set *merged, unsigned threads)
 {
     const struct table_type *type = table_type_of(TABLE_REMARKS);
     const struct depot *depot = merged->spill.depot;
-    void *table = merged->tables[TABLE_REMARKS];
+    struct remark_table *table = merged->tables[TABLE_REMARKS], *empty = type->create();
+    const struct origin origin = {&(struct input){.path = "", .kind = INPUT_SNAPSHOT},
+                                  .input_count = 1};
     struct buffer segment = {0};
     type->finish(table, threads);
     for (size_t i = 0; i < type->segment_count(table); i++, segment.size = 0) {
         type->encode(table, i, &segment);
         table_set_add_spilled(merged, depot->store(depot, PORT_SEGMENT, 0, buffer_bytes(&segment)),
-                              &(struct input){.path = "", .kind = INPUT_SNAPSHOT});
+                              &origin);
     }
     buffer_free(&segment);
+    empty->rooted = table->rooted;
     type->destroy(table);
-    merged->dataset.tables[TABLE_REMARKS] = merged->tables[TABLE_REMARKS] = type->create();
+    merged->dataset.tables[TABLE_REMARKS] = merged->tables[TABLE_REMARKS] = empty;
     merged->spill.depot = NULL;
     memory_return_spare();
 }
 
-// An order for each run of the parcels.
-static struct reduce_order *batch_parcels(const struct parcels *parcels,
-                                          const struct reduce_farm *farm, size_t *count)
+struct reduce_order *spread_batch(const struct parcels *parcels, const struct reduce_farm *farm,
+                                  size_t *count)
 {
     struct task_cutter cutter = {
         .limit = number_min(
@@ -56,6 +58,7 @@ static struct reduce_order *batch_parcels(const struct parcels *parcels,
     return orders.items;
 }
 
+// An order that their arrival does not show in.
 static int compare_spilled(const void *left, const void *right, void *context)
 {
     (void)context;
@@ -64,12 +67,11 @@ static int compare_spilled(const void *left, const void *right, void *context)
     return order ? order : number_compare(a->parcel.checksum, b->parcel.checksum);
 }
 
-// In an order that their arrival does not show in.
-static struct parcels list_spilled(const struct spill *spill)
+struct parcels spread_list_spilled(const struct spill *spill,
+                                   int (*compare)(const void *a, const void *b, void *context))
 {
     struct parcels parcels = {0};
-    sort_items(spill->segments.items, spill->segments.count, sizeof(struct spilled),
-               compare_spilled, NULL);
+    sort_items(spill->segments.items, spill->segments.count, sizeof(struct spilled), compare, NULL);
     for (size_t i = 0; i < spill->segments.count; i++)
         array_push(&parcels.all, spill->segments.items[i].parcel);
     return parcels;
@@ -109,8 +111,8 @@ static void run_survey(struct table_set *merged, const struct reduce_farm *farm,
                        struct name_sample *sample)
 {
     size_t count;
-    struct parcels parcels = list_spilled(&merged->spill);
-    struct reduce_order *orders = batch_parcels(&parcels, farm, &count);
+    struct parcels parcels = spread_list_spilled(&merged->spill, compare_spilled);
+    struct reduce_order *orders = spread_batch(&parcels, farm, &count);
     const struct spilled *segments = merged->spill.segments.items;
     array_free(&parcels.all);
     // Each order ends with its folders.
@@ -181,7 +183,7 @@ static struct reduce_order *run_split(const struct parcels *parcels, const struc
     struct parcel plan = farm->depot->store(farm->depot, PORT_BLOCKS, 0, buffer_bytes(&content));
     buffer_free(&content);
     size_t count;
-    struct reduce_order *orders = batch_parcels(parcels, farm, &count);
+    struct reduce_order *orders = spread_batch(parcels, farm, &count);
     for (size_t i = 0; i < count; i++)
         array_push(&orders[i].inputs.all, plan);
     farm->run(farm, "split", orders, count);
@@ -201,7 +203,7 @@ static struct reduce_order *split_by_block(const struct spill *spill,
     struct blocks starts = {.grain = blocks->grain};
     for (size_t i = 0; i < count; i++)
         array_push(&starts.own, blocks->own.items[firsts[i]]);
-    struct parcels spilled = list_spilled(spill);
+    struct parcels spilled = spread_list_spilled(spill, compare_spilled);
     struct reduce_order *runs = run_split(&spilled, farm, &starts);
     farm->drop(farm, &spilled);
     array_free(&spilled.all);

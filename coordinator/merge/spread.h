@@ -19,6 +19,14 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
 struct board *spread_split(const struct table_set *merged, const struct reduce_farm *farm,
                            const struct blocks *blocks);
 
+// Sorts the spilled segments, and lists their parcels.
+struct parcels spread_list_spilled(const struct spill *spill,
+                                   int (*compare)(const void *a, const void *b, void *context));
+
+// An order for each run of the parcels.
+struct reduce_order *spread_batch(const struct parcels *parcels, const struct reduce_farm *farm,
+                                  size_t *count);
+
 // The workers' side (spread_tasks.c).
 void spread_run_survey(struct reduction *task);
 void spread_run_split(struct reduction *task);

@@ -24,25 +24,27 @@ void table_set_free(struct table_set *merged)
 }
 
 void table_set_add_spilled(struct table_set *merged, struct parcel parcel,
-                           const struct input *input)
+                           const struct origin *origin)
 {
+    const struct input *input = origin->inputs;
     struct spill *spill = &merged->spill;
     parcel.port = PORT_SEGMENT;
     pthread_mutex_lock(&merged->turns[TABLE_REMARKS]);
     array_push(&spill->segments,
                (struct spilled){parcel, arena_copy(&spill->arena, bytes_of(input->path)).data,
-                                input->kind == INPUT_SNAPSHOT});
+                                input->kind == INPUT_SNAPSHOT, input->position, input->part,
+                                origin->ordinal});
     pthread_mutex_unlock(&merged->turns[TABLE_REMARKS]);
 }
 
-bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
-                     const struct origin *origin, struct error *err)
+static bool merge_or_spill(struct table_set *merged, enum table_id table, struct bytes segment,
+                           const struct origin *origin, bool at_once, struct error *err)
 {
     struct spill *spill = &merged->spill;
     const struct remark_table *remarks = merged->tables[TABLE_REMARKS];
-    if (table == TABLE_REMARKS && spill->depot && remarks->merge->weight >= spill->limit) {
-        table_set_add_spilled(merged, spill->depot->store(spill->depot, 0, 0, segment),
-                              origin->inputs);
+    if (table == TABLE_REMARKS && spill->depot &&
+        (at_once || remarks->merge->weight >= spill->limit)) {
+        table_set_add_spilled(merged, spill->depot->store(spill->depot, 0, 0, segment), origin);
         return true;
     }
     const struct table_type *type = table_type_of(table);
@@ -54,12 +56,18 @@ bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes
     return ok;
 }
 
+bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
+                     const struct origin *origin, struct error *err)
+{
+    return merge_or_spill(merged, table, segment, origin, merged->spill.at_once, err);
+}
+
 void table_set_add_segment(struct table_set *merged, enum table_id id, struct bytes segment,
                            uint32_t ordinal)
 {
     struct input input = {.path = "", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
-    table_set_merge(merged, id, segment, &(struct origin){&input, 1, .ordinal = ordinal},
-                    &(struct error){0});
+    merge_or_spill(merged, id, segment, &(struct origin){&input, 1, .ordinal = ordinal}, false,
+                   &(struct error){0});
 }
 
 void table_set_add_table(struct table_set *merged, enum table_id id, const void *table)

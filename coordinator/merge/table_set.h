@@ -17,11 +17,13 @@ struct spilled {
     struct parcel parcel;
     const char *path; // of its input
     bool from_snapshot;
+    uint32_t position, part, ordinal; // of its origin
 };
 
 struct spill {
     const struct depot *depot; // NULL if all must be merged
     uint64_t limit;            // on the weight of those that are
+    bool at_once;              // the inputs are sure to pass it
     ARRAY(struct spilled) segments;
     struct arena arena;
 };
@@ -42,9 +44,10 @@ bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes
 
 // Takes note of a segment that is in the work folder.
 void table_set_add_spilled(struct table_set *merged, struct parcel parcel,
-                           const struct input *input);
+                           const struct origin *origin);
 
-// Merges a finished table, or one of its segments.
+// Merges a finished table, or one of its segments. These are no inputs, and may be few however
+// large those are: they are spilled only once the limit is reached.
 void table_set_add_table(struct table_set *merged, enum table_id id, const void *table);
 void table_set_add_segment(struct table_set *merged, enum table_id id, struct bytes segment,
                            uint32_t ordinal);

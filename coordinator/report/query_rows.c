@@ -4,6 +4,7 @@
 #include "coordinator/names/namesakes.h"
 #include "coordinator/print/sheet_data.h"
 #include "coordinator/print/sheet_text.h"
+#include "coordinator/report/listing_runs.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 #include "proto/base/utf8.h"
@@ -108,20 +109,37 @@ static void sort_by_text(struct rows *rows, size_t column)
     interner_free(&texts);
 }
 
+static bool find_column(const struct sheet_layout *layout, const char *key, size_t *column,
+                        struct error *err)
+{
+    const char **keys = memory_alloc(layout->column_count, sizeof *keys);
+    for (size_t c = 0; c < layout->column_count; c++)
+        keys[c] = layout->columns[c].key;
+    bool found = option_choose("--sort", bytes_of(key), keys, layout->column_count, column, err);
+    free((void *)keys);
+    return found;
+}
+
+static void sort_by_column(struct rows *rows, size_t column)
+{
+    if (column_is_number(&rows->layout->columns[column]))
+        SORT_BY(rows->order, rows->count, id, ~cells_of(rows, id)[column].number);
+    else
+        sort_by_text(rows, column);
+}
+
 static bool sort_rows(struct rows *rows, const char *key, struct error *err)
 {
-    const char **keys = memory_alloc(rows->layout->column_count, sizeof *keys);
-    for (size_t c = 0; c < rows->layout->column_count; c++)
-        keys[c] = rows->layout->columns[c].key;
     size_t column;
-    bool found =
-        option_choose("--sort", bytes_of(key), keys, rows->layout->column_count, &column, err);
-    free((void *)keys);
-    if (found && column_is_number(&rows->layout->columns[column]))
-        SORT_BY(rows->order, rows->count, id, ~cells_of(rows, id)[column].number);
-    else if (found)
-        sort_by_text(rows, column);
+    bool found = find_column(rows->layout, key, &column, err);
+    if (found)
+        sort_by_column(rows, column);
     return found;
+}
+
+bool query_can_sort_remarks(const char *key, struct error *err)
+{
+    return find_column(&remark_layout, key, &(size_t){0}, err);
 }
 
 // As a compiler would print it, so that editors can jump there.
@@ -161,6 +179,27 @@ static void print_aligned(struct rows *rows, struct buffer *out)
     array_free(&chosen.cells);
 }
 
+// Appends to the writer's buffer.
+static void print_row(const struct sheet_layout *layout, const struct cell *cells,
+                      enum row_format format, struct json_writer *json)
+{
+    if (format == ROWS_CSV)
+        sheet_row_to_csv(layout, cells, json->out);
+    else if (format == ROWS_JSON_LINES)
+        sheet_row_to_json(layout, cells, json);
+    else
+        print_remark_line(cells, json->out);
+}
+
+static bool write_if_full(const struct row_request *request, struct buffer *out)
+{
+    if (out->size < PIECE_SIZE)
+        return true;
+    bool ok = request->write(buffer_bytes(out));
+    out->size = 0;
+    return ok;
+}
+
 static bool stream_rows(struct rows *rows, const struct row_request *request, struct buffer *out)
 {
     struct json_writer json;
@@ -169,17 +208,8 @@ static bool stream_rows(struct rows *rows, const struct row_request *request, st
         sheet_header_to_csv(rows->layout, out);
     bool ok = true;
     for (size_t i = 0; ok && i < rows->count; i++) {
-        const struct cell *cells = cells_of(rows, rows->order[i].id);
-        if (request->format == ROWS_CSV)
-            sheet_row_to_csv(rows->layout, cells, out);
-        else if (request->format == ROWS_JSON_LINES)
-            sheet_row_to_json(rows->layout, cells, &json);
-        else
-            print_remark_line(cells, out);
-        if (out->size >= PIECE_SIZE) {
-            ok = request->write(buffer_bytes(out));
-            out->size = 0;
-        }
+        print_row(rows->layout, cells_of(rows, rows->order[i].id), request->format, &json);
+        ok = write_if_full(request, out);
     }
     json_close(&json);
     return ok;
@@ -222,8 +252,7 @@ static void mix_namesakes(const struct remark_table *table, struct sort_entry *o
     }
 }
 
-bool query_print_remarks(const struct report *report, const struct row_request *request,
-                         struct error *err)
+static struct rows rows_of_remarks(const struct report *report)
 {
     size_t count = report->remarks.count;
     struct rows rows = {.layout = &remark_layout,
@@ -233,6 +262,89 @@ bool query_print_remarks(const struct report *report, const struct row_request *
     for (size_t i = 0; i < count; i++)
         rows.order[i].id = selection_row(&report->remarks, i);
     mix_namesakes(report->remarks.table, rows.order, count);
+    return rows;
+}
+
+void query_announce(struct board *board, const struct row_request *request)
+{
+    size_t column = REMARK_COLUMN_COUNT; // for none
+    if (request->sort)
+        find_column(&remark_layout, request->sort, &column, &(struct error){0});
+    struct buffer news = {0};
+    const uint64_t numbers[] = {request->format, column, request->limit};
+    buffer_add_ulebs(&news, numbers, COUNT_OF(numbers));
+    board_announce(board, NEWS_LISTING, buffer_bytes(&news));
+    buffer_free(&news);
+}
+
+// Bytes that sort as sort_by_column does.
+static struct bytes sort_key(const struct cell *cells, size_t column, char number[sizeof(uint64_t)])
+{
+    if (column == REMARK_COLUMN_COUNT)
+        return BYTES("");
+    if (!column_is_number(&remark_columns[column]))
+        return cell_bytes(cells[column]);
+    for (size_t i = 0; i < sizeof(uint64_t); i++)
+        number[sizeof(uint64_t) - 1 - i] = (char)(~cells[column].number >> 8 * i);
+    return (struct bytes){number, sizeof(uint64_t)};
+}
+
+void query_send_remarks(const struct report *report, unsigned grain)
+{
+    struct board *board = report->dataset->board;
+    struct cursor c =
+        cursor_over(board_announce(board, NEWS_LISTING, BYTES("")), board_depot(board)->err);
+    enum row_format format = (enum row_format)cursor_below(&c, ROW_FORMAT_COUNT);
+    size_t column = cursor_below(&c, REMARK_COLUMN_COUNT + 1);
+    uint64_t limit = cursor_uleb(&c);
+    struct rows rows = rows_of_remarks(report);
+    if (column < REMARK_COLUMN_COUNT)
+        sort_by_column(&rows, column);
+    struct run_writer run = {board, .grain = grain};
+    struct buffer text = {0};
+    struct json_writer json;
+    json_open(&json, &text, JSON_LINES);
+    for (size_t i = 0; i < rows.count && i < limit; i++, text.size = 0) {
+        const struct remark *remark = &report->remarks.table->rows.items[rows.order[i].id];
+        const struct cell *cells = cells_of(&rows, rows.order[i].id);
+        char number[sizeof(uint64_t)];
+        print_row(&remark_layout, cells, format, &json);
+        run_writer_add(
+            &run, &(struct listed_row){sort_key(cells, column, number), !remark_is_located(remark),
+                                       cell_bytes(cells[FILE_COLUMN]), remark->place.line,
+                                       remark->place.column, buffer_bytes(&text)});
+    }
+    run_writer_finish(&run);
+    json_close(&json);
+    buffer_free(&text);
+    buffer_free(&rows.message);
+    free(rows.order);
+}
+
+static bool print_runs(const struct board *board, const struct row_request *request)
+{
+    struct buffer out = {0};
+    if (request->format == ROWS_CSV)
+        sheet_header_to_csv(&remark_layout, &out);
+    struct run_reader *reader = run_reader_open(board);
+    struct bytes text;
+    bool ok = true;
+    for (uint64_t left = request->limit; ok && left && run_reader_next(reader, &text); left--) {
+        buffer_add(&out, text);
+        ok = write_if_full(request, &out);
+    }
+    ok = ok && request->write(buffer_bytes(&out));
+    run_reader_close(reader);
+    buffer_free(&out);
+    return ok;
+}
+
+bool query_print_remarks(const struct report *report, const struct row_request *request,
+                         struct error *err)
+{
+    if (report->dataset->board)
+        return print_runs(report->dataset->board, request);
+    struct rows rows = rows_of_remarks(report);
     return print_and_free(&rows, request, err);
 }
 

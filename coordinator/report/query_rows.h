@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/remarks/remark_filter.h"
+#include "coordinator/merge/board.h"
 #include "coordinator/report/views/view.h"
 
 enum row_format { ROWS_TEXT, ROWS_JSON_LINES, ROWS_CSV, ROW_FORMAT_COUNT };
@@ -13,6 +14,13 @@ struct row_request {
     // Takes the output piece by piece; false to stop.
     bool (*write)(struct bytes text);
 };
+
+bool query_can_sort_remarks(const char *key, struct error *err);
+
+// In a build that is split, the coordinator announces what it wants before the first meeting, and
+// the partitions send their remarks before the last.
+void query_announce(struct board *board, const struct row_request *request);
+void query_send_remarks(const struct report *report, unsigned grain);
 
 // Both are false if `write` was, or with `err` set if the request does not fit the table.
 bool query_print_remarks(const struct report *report, const struct row_request *request,

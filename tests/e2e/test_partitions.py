@@ -1,6 +1,7 @@
 """A build that is split into partitions gives the reports of one that is held whole."""
 import json
 import os
+import random
 import shutil
 import signal
 import unittest
@@ -153,6 +154,56 @@ class SameReports(SplitCase):
         self.run_split("build", "--demangler=cat")
         self.assertEqual(self.tasks()["merge"], 0)
         self.assert_same_as_local()
+
+
+class Listings(SplitCase):
+    def assert_prints_alike(self, *arguments, memory="256M", split=True):
+        whole = self.optmill(*arguments)
+        done = self.optmill(*arguments, f"--memory={memory}", "--work-dir=work", "--time-report",
+                            env={**os.environ, **FINE})
+        self.assertEqual("reduce.merge" in done.stderr, split)
+        self.assertEqual(done.stdout, whole.stdout)
+        self.assertFalse(list(self.dir.glob("work/*")))
+        return done.stdout.splitlines()
+
+    def test_remarks_in_any_order_and_format(self):
+        random_program.write(self.dir / "build", 17, hot=True)
+        random_program.write(self.dir / "build/rust", 17, kind=random_program.Crates)
+        for flags in ([], ["--format=csv", "--sort=hotness"], ["--format=jsonl", "--sort=message"],
+                      ["--sort=file", "--pass=inline"], ["--sort=line", "--exclude-path=shared"]):
+            with self.subTest(flags):
+                self.assertGreater(len(self.assert_prints_alike("query", "build", *flags)), 500)
+
+    def test_a_limit_and_no_match(self):
+        random_program.write(self.dir / "build", 18, hot=True)
+        top = self.assert_prints_alike("query", "build", "--sort=hotness", "--limit=70")
+        self.assertEqual(len(top), 70)
+        self.assertEqual(len(self.assert_prints_alike("query", "build", "--format=csv",
+                                                      "--text=no such words")), 1)
+
+    def test_a_search_of_a_snapshot_is_split_only_if_it_finds_much(self):
+        for seed in range(4):
+            random_program.write(self.dir / f"build/{seed}", seed, kind=random_program.Crates)
+        self.optmill("analyze", "build", "-o", "out", "--format=json", env={**os.environ, **FINE})
+        self.assertTrue(self.assert_prints_alike("query", "out", "--exclude-path=^src/lib"))
+        self.assertTrue(self.assert_prints_alike("query", "out", "--path=^src/main",
+                                                 "--pass=prolog", split=False))
+
+    def test_opt_stats_keeps_ties_in_order_of_first_sighting(self):
+        names = random.Random(1).sample(range(24), 24)
+        for part in range(12):
+            self.write(f"build/{part}.opt.yaml",
+                       remark(None, 0, topic=f"p{names[-part]}/N{names[-part]}") +
+                       "".join(remark("a.c", 1, f"f{at}", topic=f"p{name}/N{name}",
+                                      kind="Passed" if at % 2 else "Missed")
+                               for at in range(60) for name in names[2 * part:2 * part + 3]))
+        files = [f"build/{part}.opt.yaml" for part in range(12)]
+        # With more memory, some are merged before the rest are spilled.
+        for memory in "256M", "512M":
+            lines = self.assert_prints_alike("opt-stats", *files, memory=memory)
+            self.assertEqual(lines[0].split()[-1], "1440")
+            self.assertEqual([line.split()[0] for line in lines[4:14]],
+                             [f"p{name}" for name in names[:10]])
 
 
 class Faults(SplitCase):
