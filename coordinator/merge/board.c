@@ -5,7 +5,7 @@
 #include "proto/base/number.h"
 
 // A partition's notes take about an eighth of the memory that its analysis does.
-enum { PARTITIONS_PER_BUCKET = 4, MOST_BUCKETS = 1 << 16 };
+enum { PARTITIONS_PER_BUCKET = 4 };
 
 struct board {
     const struct depot *depot;
@@ -58,9 +58,9 @@ static struct board *board_new(const struct depot *depot, size_t bucket_count)
 struct board *board_open(const struct reduce_farm *farm, struct reduce_order *partitions,
                          size_t count)
 {
-    struct board *board =
-        board_new(farm->depot,
-                  number_round_down(number_min(2 * count / PARTITIONS_PER_BUCKET, MOST_BUCKETS)));
+    struct board *board = board_new(
+        farm->depot,
+        number_round_down(number_min(2 * count / PARTITIONS_PER_BUCKET, BOARD_MOST_BUCKETS)));
     board->farm = farm;
     board->partitions = partitions;
     board->last = memory_zeroed(count, sizeof *board->last);
@@ -70,7 +70,8 @@ struct board *board_open(const struct reduce_farm *farm, struct reduce_order *pa
 
 struct board *board_join(struct reduction *task)
 {
-    struct board *board = board_new(&task->depot, 1 + cursor_below(&task->terms, MOST_BUCKETS));
+    struct board *board =
+        board_new(&task->depot, 1 + cursor_below(&task->terms, BOARD_MOST_BUCKETS));
     board->task = task;
     board->meetings_held = cursor_uleb(&task->terms);
     for (size_t i = 0; i < task->inputs.all.count; i++)
@@ -136,24 +137,13 @@ static void replace_pieces(struct board *board, size_t partition)
             array_push(&kept->all, outputs->all.items[i]);
 }
 
-static void sort_notes(const struct board *board, const struct parcels *parcels, size_t member,
-                       struct reduce_order *orders)
-{
-    for (size_t i = 0; i < parcels->all.count; i++) {
-        struct parcel parcel = parcels->all.items[i];
-        size_t bucket = parcel.key % board->bucket_count;
-        parcel.key = (uint32_t)member;
-        if (parcel.port == PORT_NOTES)
-            array_push(&orders[bucket].inputs.all, parcel);
-    }
-}
-
 // The coordinator is the member after the last partition.
 static void combine_notes(struct board *board, const struct parcels *own)
 {
     struct reduce_order *orders = memory_zeroed(board->bucket_count, sizeof *orders);
     for (size_t i = 0; i <= board->count; i++)
-        sort_notes(board, i < board->count ? &board->last[i].outputs : own, i, orders);
+        reduce_route_from(i < board->count ? &board->last[i].outputs : own, (uint32_t)i, PORT_NOTES,
+                          orders, board->bucket_count);
     size_t count = 0;
     for (size_t i = 0; i < board->bucket_count; i++)
         if (orders[i].inputs.all.count)
@@ -196,7 +186,7 @@ static struct buffer *begin_note(struct board *board, uint64_t key, enum verb ve
 {
     if (!board_listens(board))
         return NULL;
-    struct buffer *bucket = &board->buckets[(key >> 32) * board->bucket_count >> 32];
+    struct buffer *bucket = &board->buckets[bucket_of_key(key, board->bucket_count)];
     buffer_add_little_endian(bucket, key, sizeof key);
     buffer_add_byte(bucket, verb);
     return bucket;
@@ -327,6 +317,11 @@ const struct reduce_farm *board_farm(const struct board *board)
 const struct parcels *board_news(const struct board *board)
 {
     return &board->news;
+}
+
+size_t board_bucket_count(const struct board *board)
+{
+    return board->bucket_count;
 }
 
 const struct depot *board_depot(const struct board *board)

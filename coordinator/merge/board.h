@@ -98,3 +98,13 @@ const struct reduce_order *board_last_orders(const struct board *board, size_t *
 
 // Where a partition stores what is for such a stage.
 const struct depot *board_depot(const struct board *board);
+
+// Into how many tasks to cut a few numbers for each of the build's remarks.
+enum { BOARD_MOST_BUCKETS = 1 << 16 };
+size_t board_bucket_count(const struct board *board);
+
+// The key is a hash.
+static inline size_t bucket_of_key(uint64_t key, size_t count)
+{
+    return (key >> 32) * count >> 32;
+}

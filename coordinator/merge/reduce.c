@@ -44,18 +44,23 @@ uint64_t parcels_size(const struct parcels *parcels)
     return size;
 }
 
+void reduce_route_from(const struct parcels *outputs, uint32_t sender, enum port port,
+                       struct reduce_order *to, size_t to_count)
+{
+    for (size_t i = 0; i < outputs->all.count; i++) {
+        struct parcel parcel = outputs->all.items[i];
+        uint32_t order = parcel.key;
+        parcel.key = sender;
+        if (parcel.port == port && order < to_count)
+            array_push(&to[order].inputs.all, parcel);
+    }
+}
+
 void reduce_route(const struct reduce_order *from, size_t from_count, enum port port,
                   struct reduce_order *to, size_t to_count)
 {
-    for (size_t i = 0; i < from_count; i++) {
-        for (size_t at = 0; at < from[i].outputs.all.count; at++) {
-            struct parcel parcel = from[i].outputs.all.items[at];
-            uint32_t order = parcel.key;
-            parcel.key = 0;
-            if (parcel.port == port && order < to_count)
-                array_push(&to[order].inputs.all, parcel);
-        }
-    }
+    for (size_t i = 0; i < from_count; i++)
+        reduce_route_from(&from[i].outputs, 0, port, to, to_count);
 }
 
 size_t reduce_orders_join(struct reduce_order *orders, size_t first, size_t end,

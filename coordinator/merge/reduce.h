@@ -131,6 +131,10 @@ uint64_t parcels_size(const struct parcels *parcels);
 void reduce_route(const struct reduce_order *from, size_t from_count, enum port port,
                   struct reduce_order *to, size_t to_count);
 
+// The same for one task's, which get `sender` as their key.
+void reduce_route_from(const struct parcels *outputs, uint32_t sender, enum port port,
+                       struct reduce_order *to, size_t to_count);
+
 // Moves the inputs of the orders after `first` to that one, up to `end` or as long as they fit.
 // Returns the first that was not moved.
 size_t reduce_orders_join(struct reduce_order *orders, size_t first, size_t end,

@@ -42,7 +42,7 @@ static void build_view(void *context, size_t i)
     const struct building *building = context;
     struct report *report = building->report;
     struct findings_request request = findings_request_of(report, building->request);
-    if (i == 0)
+    if (i == 0 && !report->dataset->board)
         findings_rank(&report->findings, &request);
     if (view_at(i)->build)
         view_at(i)->build(report, &building->lists[i]);
@@ -54,6 +54,10 @@ void report_conclude(struct report *report, const struct report_request *request
 {
     report->comparison = request->comparison;
     remark_counts_finish(&report->counts, report->dataset->board);
+    // In a build that is split, ranking runs tasks, which only this thread may do.
+    struct findings_request findings = findings_request_of(report, request);
+    if (report->dataset->board)
+        findings_rank(&report->findings, &findings);
     size_t count = 0;
     while (view_at(count))
         count++;

@@ -58,6 +58,18 @@ class SameReports(SplitCase):
                 self.assertTrue(all(self.report()["triage"]["missed_remarks"][fate] for fate in
                                     ("reported", "made_good", "superseded", "nothing_to_do")))
 
+    def test_workers_rank_the_misses(self):
+        random_program.write(self.dir / "build", 19, hot=True)
+        self.write("build/one_group.opt.yaml", "".join(
+            remark("src/a.c", 100 + at, f"c{at % 90}", ("Callee", "elsewhere"), hotness=at % 7 * 99)
+            for at in range(400)) + remark("src/b.c", 3, "elsewhere", topic="a/B", column=0))
+        counts = set()
+        for limit in 0, 3, 40:
+            self.assert_splits_alike("build", "--format=json,sarif", f"--max-findings={limit}")
+            self.assertGreater(min(self.tasks()["sites"], self.tasks()["groups"]), 1)
+            counts |= {finding["count"] for finding in self.report()["findings"]}
+        self.assertGreaterEqual(max(counts), 400)
+
     def test_any_number_of_partitions(self):
         random_program.write(self.dir / "build", 7)
         self.run_whole("build")
@@ -187,7 +199,7 @@ class Listings(SplitCase):
         self.optmill("analyze", "build", "-o", "out", "--format=json", env={**os.environ, **FINE})
         self.assertTrue(self.assert_prints_alike("query", "out", "--exclude-path=^src/lib"))
         self.assertTrue(self.assert_prints_alike("query", "out", "--path=^src/main",
-                                                 "--pass=prolog", split=False))
+                                                 "--pass=prologepilog", split=False))
 
     def test_opt_stats_keeps_ties_in_order_of_first_sighting(self):
         names = random.Random(1).sample(range(24), 24)

@@ -45,83 +45,112 @@ static uint64_t host_of(const struct triage *triage, const struct miss *miss)
 }
 
 enum { SAME_FILE, NEXT_FILE, NO_FILE, FILE_STEP_COUNT };
-enum { LISTED_NUMBERS = 9 };
+enum { LISTED_NUMBERS = 10 };
 
-static struct buffer list_misses(const struct triage *triage)
+// As board_letters counts them.
+enum { OWN_LETTER = 1, FIRST_PARTITIONS_LETTER };
+
+// The caller frees the array of buckets, too.
+static struct buffer *encode_misses(const struct triage *triage, size_t count)
 {
-    struct buffer list = {0};
-    uint32_t file = REMARK_NO_FILE;
+    struct buffer *buckets = memory_zeroed(count, sizeof *buckets);
+    uint32_t *files = memory_alloc(count, sizeof *files); // the last in each
+    for (size_t i = 0; i < count; i++)
+        files[i] = REMARK_NO_FILE;
     for (size_t i = 0; i < triage->misses.count; i++) {
         const struct miss *miss = &triage->misses.items[i];
         struct remark_place place = triage->table->rows.items[miss->row].place;
-        unsigned step = place.file == file             ? SAME_FILE
+        uint64_t site = site_of(triage, miss);
+        size_t bucket = bucket_of_key(site, count);
+        struct buffer *out = &buckets[bucket];
+        unsigned step = place.file == files[bucket]    ? SAME_FILE
                         : place.file == REMARK_NO_FILE ? NO_FILE
                                                        : NEXT_FILE;
-        buffer_add_uleb(&list, step);
+        buffer_add_uleb(out, step);
         if (step == NEXT_FILE)
-            buffer_add_sized(&list, path_of(triage->table, place));
-        file = place.file;
-        buffer_add_uleb(&list, miss->cause);
-        buffer_add_ulebs(&list,
-                         (uint64_t[]){miss->subject, site_of(triage, miss), miss->hotness,
-                                      miss->estimate, miss->adds_up ? host_of(triage, miss) : 0,
-                                      miss->vague, miss->compiles_missed > 0, place.line,
-                                      place.column},
+            buffer_add_sized(out, path_of(triage->table, place));
+        files[bucket] = place.file;
+        buffer_add_uleb(out, miss->cause);
+        buffer_add_ulebs(out,
+                         (uint64_t[]){miss->subject, site, miss->hotness, miss->estimate,
+                                      miss->adds_up ? host_of(triage, miss) : 0, miss->vague,
+                                      miss->compiles_missed > 0, place.line, place.column, i},
                          LISTED_NUMBERS);
     }
+    free(files);
+    return buckets;
+}
+
+static void decode_misses(struct cursor *c, uint32_t letter, struct miss_list *list)
+{
+    for (uint32_t file = REMARK_NO_FILE; cursor_left(c);) {
+        uint64_t step = cursor_below(c, FILE_STEP_COUNT), n[LISTED_NUMBERS];
+        if (step != SAME_FILE)
+            file = step == NO_FILE ? REMARK_NO_FILE : interner_add(&list->paths, cursor_sized(c));
+        enum cause_id cause = (enum cause_id)cursor_below(c, CAUSE_COUNT);
+        cursor_ulebs(c, n, LISTED_NUMBERS);
+        struct miss_position at = {{file, (uint32_t)n[7], (uint32_t)n[8]},
+                                   {letter, (uint32_t)n[9]}};
+        array_push(&list->all,
+                   (struct listed_miss){n[0], n[1], n[2], n[3], n[4], n[5], n[6], cause, at});
+    }
+}
+
+int miss_position_compare(const struct miss_position *a, const struct miss_position *b,
+                          const struct interner *paths)
+{
+    uint32_t here = a->place.file, there = b->place.file;
+    if (here != there)
+        return here == REMARK_NO_FILE || there == REMARK_NO_FILE
+                   ? number_compare(here, there)
+                   : bytes_compare(interner_get(paths, here), interner_get(paths, there));
+    int order = number_compare(sort_pair(a->place.line, a->place.column),
+                               sort_pair(b->place.line, b->place.column));
+    return order ? order
+                 : number_compare(sort_pair(a->number.letter, a->number.index),
+                                  sort_pair(b->number.letter, b->number.index));
+}
+
+struct miss_list misses_list(const struct triage *triage)
+{
+    struct miss_list list = {0};
+    struct buffer *encoded = encode_misses(triage, 1);
+    struct cursor c = cursor_over(buffer_bytes(encoded), &(struct error){0});
+    decode_misses(&c, OWN_LETTER, &list);
+    buffer_free(encoded);
+    free(encoded);
     return list;
 }
 
-static void read_list(struct letters *letters, struct interner *paths, struct miss_list *list)
+struct reduce_order *misses_route(const struct board *board)
 {
-    struct cursor *c = &letters->c;
-    uint32_t file = REMARK_NO_FILE;
-    for (uint32_t index = 0; cursor_left(c); index++) {
-        uint64_t step = cursor_below(c, FILE_STEP_COUNT), n[LISTED_NUMBERS];
-        if (step != SAME_FILE)
-            file = step == NO_FILE ? REMARK_NO_FILE : interner_add(paths, cursor_sized(c));
-        enum cause_id cause = (enum cause_id)cursor_below(c, CAUSE_COUNT);
-        cursor_ulebs(c, n, LISTED_NUMBERS);
-        array_push(&list->all, (struct listed_miss){n[0],
-                                                    n[1],
-                                                    n[2],
-                                                    n[3],
-                                                    n[4],
-                                                    n[5],
-                                                    n[6],
-                                                    cause,
-                                                    {file, (uint32_t)n[7], (uint32_t)n[8]},
-                                                    (uint32_t)letters->number,
-                                                    index});
-    }
+    size_t count, buckets = board_bucket_count(board);
+    const struct reduce_order *partitions = board_last_orders(board, &count);
+    struct reduce_order *orders = memory_zeroed(buckets, sizeof *orders);
+    for (uint32_t i = 0; i < count; i++)
+        reduce_route_from(&partitions[i].outputs, FIRST_PARTITIONS_LETTER + i, LETTER_MISSES,
+                          orders, buckets);
+    return orders;
 }
 
-static int compare_listed(const void *left, const void *right, void *context)
+static int compare_listed(const void *a, const void *b, void *paths)
 {
-    (void)context;
-    const struct listed_miss *a = left, *b = right;
-    int order = number_compare(sort_pair(a->place.file, a->place.line),
-                               sort_pair(b->place.file, b->place.line));
-    order = order ? order
-                  : number_compare(sort_pair(a->place.column, a->letter),
-                                   sort_pair(b->place.column, b->letter));
-    return order ? order : number_compare(a->index, b->index);
+    return miss_position_compare(&((const struct listed_miss *)a)->at,
+                                 &((const struct listed_miss *)b)->at, paths);
 }
 
-struct miss_list misses_gather(const struct triage *triage)
+struct miss_list misses_receive(const struct reduction *task)
 {
+    const struct depot *depot = &task->depot;
     struct miss_list list = {0};
-    struct interner paths = {0};
-    for (struct letters letters = board_letters(triage->board, LETTER_MISSES, list_misses(triage));
-         letters_next(&letters);)
-        read_list(&letters, &paths, &list);
-    uint32_t *ranks = interner_sort(&paths);
-    for (size_t i = 0; i < list.all.count; i++)
-        list.all.items[i].place = remark_place_renumbered(list.all.items[i].place, ranks);
-    if (triage->board)
-        sort_items(list.all.items, list.all.count, sizeof *list.all.items, compare_listed, NULL);
-    free(ranks);
-    interner_free(&paths);
+    struct buffer content = {0};
+    for (size_t i = 0; i < task->inputs.all.count; i++) {
+        const struct parcel *parcel = &task->inputs.all.items[i];
+        struct cursor c = cursor_over(depot->load(depot, parcel, &content), depot->err);
+        decode_misses(&c, parcel->key, &list);
+    }
+    buffer_free(&content);
+    sort_items(list.all.items, list.all.count, sizeof *list.all.items, compare_listed, &list.paths);
     return list;
 }
 
@@ -235,10 +264,11 @@ static struct buffer encode_quotes(const struct triage *triage, const bool *want
 
 void misses_send(const struct triage *triage)
 {
-    struct buffer list = list_misses(triage), quotes = encode_quotes(triage, NULL);
-    board_send(triage->board, LETTER_MISSES, buffer_bytes(&list));
+    size_t count = board_bucket_count(triage->board);
+    struct buffer *buckets = encode_misses(triage, count), quotes = encode_quotes(triage, NULL);
+    depot_store_each(board_depot(triage->board), LETTER_MISSES, buckets, count, NULL);
     board_send(triage->board, LETTER_QUOTES, buffer_bytes(&quotes));
-    buffer_free(&list);
+    free(buckets);
     buffer_free(&quotes);
 }
 
@@ -282,23 +312,25 @@ static struct miss_text read_quote(struct quote_reader *reader)
     return text;
 }
 
-void misses_quote(const struct triage *triage, const struct listed_miss *const *misses,
-                  size_t count, struct miss_text *texts, struct arena *arena)
+void misses_quote(const struct triage *triage, const struct miss_number *misses, size_t count,
+                  struct miss_text *texts, struct arena *arena)
 {
     struct sort_entry *order = sort_entries_new(count);
-    SORT_BY(order, count, id, sort_pair(misses[id]->letter, misses[id]->index));
+    SORT_BY(order, count, id, sort_pair(misses[id].letter, misses[id].index));
     bool *own = memory_zeroed(triage->misses.count, sizeof *own);
-    for (size_t i = 0; i < count && misses[order[i].id]->letter == 1; i++)
-        own[misses[order[i].id]->index] = true;
-    struct quote_reader reader = {.arena = arena};
+    for (size_t i = 0; i < count; i++)
+        if (misses[i].letter == OWN_LETTER && misses[i].index < triage->misses.count)
+            own[misses[i].index] = true;
+    struct error none = {0};
+    struct quote_reader reader = {.c = cursor_over(BYTES(""), &none), .arena = arena};
     size_t at = 0;
     for (struct letters letters =
              board_letters(triage->board, LETTER_QUOTES, encode_quotes(triage, own));
          letters_next(&letters); reader.texts.count = 0) {
         for (size_t left = cursor_count(&letters.c, 1); left; left--)
             array_push(&reader.texts, cursor_sized(&letters.c));
-        for (uint32_t next = 0; at < count && order[at].key >> 32 == letters.number; at++) {
-            for (; next <= (uint32_t)order[at].key; next++)
+        for (uint64_t next = 0; at < count && order[at].key >> 32 == letters.number; at++) {
+            for (; next <= (uint32_t)order[at].key && cursor_ok(&letters.c); next++)
                 reader.c = cursor_slice(&letters.c, cursor_uleb(&letters.c));
             texts[order[at].id] = read_quote(&reader);
         }

@@ -4,6 +4,21 @@
 
 #include "coordinator/analysis/findings/findings.h"
 #include "coordinator/analysis/findings/triage.h"
+#include "coordinator/merge/board.h"
+
+// Where a miss's quote is.
+struct miss_number {
+    uint32_t letter, index;
+};
+
+struct miss_position {
+    struct remark_place place; // the file is an id among the paths that go with it
+    struct miss_number number;
+};
+
+// The order of the whole remark table.
+int miss_position_compare(const struct miss_position *a, const struct miss_position *b,
+                          const struct interner *paths);
 
 struct listed_miss {
     uint64_t subject; // with the cause, which finding it belongs to
@@ -13,21 +28,25 @@ struct listed_miss {
     bool vague;    // as in struct miss
     bool partial;  // other compiles of its function succeeded
     enum cause_id cause;
-    struct remark_place place; // the file is a rank among all
-    uint32_t letter, index;    // where its quote is
+    struct miss_position at;
 };
 
 struct miss_list {
-    ARRAY(struct listed_miss) all; // in the order of the whole remark table
+    ARRAY(struct listed_miss) all; // by position
+    struct interner paths;
 };
 
 // Puts them in the table's order.
 void misses_sort(struct triage *triage);
 
-void misses_send(const struct triage *triage);
+// Of a build that is not split.
+struct miss_list misses_list(const struct triage *triage);
 
-// The triage's own, and all partitions'.
-struct miss_list misses_gather(const struct triage *triage);
+// In one that is, the partitions send theirs in the board's buckets, by site. The coordinator makes
+// an order for each bucket, and that task receives them.
+void misses_send(const struct triage *triage);
+struct reduce_order *misses_route(const struct board *board);
+struct miss_list misses_receive(const struct reduction *task);
 
 // What a finding shows of a miss. The last three are for its title.
 struct miss_text {
@@ -36,5 +55,5 @@ struct miss_text {
 };
 
 // Fills in a text for each of the misses.
-void misses_quote(const struct triage *triage, const struct listed_miss *const *misses,
-                  size_t count, struct miss_text *texts, struct arena *arena);
+void misses_quote(const struct triage *triage, const struct miss_number *misses, size_t count,
+                  struct miss_text *texts, struct arena *arena);
