@@ -9,9 +9,10 @@ from collections import Counter
 
 import random_program
 from farm_support import FarmCase, wait_until, with_faults
+from perf_support import Recording, offset_of
 from remark_support import real_build
 from site_support import remark
-from support import DATA, OPTMILL, RELEASE, report_files
+from support import DATA, OPTMILL, RELEASE, report_files, tool
 from test_faults import CAN_MOUNT
 
 # A build of 256 remarks then counts as large.
@@ -133,6 +134,27 @@ class SameReports(SplitCase):
         self.assertEqual(self.report()["triage"]["ranked_by"], "profile")
         self.assertEqual([(row["function"], row["line"], row["samples"])
                           for row in self.query("out", "--table=hot_lines")][0], ("f1", 12, 700))
+
+    def test_a_recordings_lines_count_once_across_partitions(self):
+        random_program.write(self.dir / "build", 20)
+        self.write("build/app.c", "__attribute__((noinline)) int far(int *p) { return ++*p; }\n"
+                   "static inline int near(int *p) { return far(p) + *p + far(p + 1) + *p; }\n" +
+                   "".join(f"int f{at}(int *p, int n) {{\n int s = 0;\n while (n--)\n"
+                           f"  s += near(p) + far(p + {at});\n return s;\n}}\n"
+                           for at in range(40)) + "int main(void) {}\n")
+        tool("clang-22", "-O2", "-g", "-fsave-optimization-record", "app.c", "-o", "app",
+             cwd=self.dir / "build")
+        recording, pick = Recording(), random.Random(2)
+        recording.map(self.dir / "build/app")
+        first, end = (offset_of(self.dir / "build/app", name) for name in ("far", "main"))
+        for _ in range(2000):
+            recording.sample(0x10000 + pick.randrange(first, end))
+        self.write("build/perf.data", recording.as_pipe())
+        self.assert_splits_alike("build")
+        shares = {finding["cause"]: finding["time_share"] for finding in self.report()["findings"]
+                  if finding["hotness"]}
+        self.assertIn("spills", shares)
+        self.assertLessEqual(max(shares.values()), 100)
 
     def test_a_giant_function_and_a_giant_line(self):
         for part in range(8):

@@ -311,7 +311,8 @@ void profile_heat_encode(const struct profile_heat *heat, struct buffer *out)
     for (size_t i = 0; i < heat->functions.count; i++) {
         const struct function_heat *function = &heat->functions.items[i];
         const uint64_t numbers[] = {function->guid, function->self,      function->entries,
-                                    function->peak, function->has_lines, function->family};
+                                    function->peak, function->has_lines, function->family,
+                                    function->total};
         buffer_add_sized(out, function->name);
         buffer_add_sized(out, function->home);
         buffer_add_ulebs(out, numbers, COUNT_OF(numbers));
@@ -335,7 +336,7 @@ void profile_heat_decode(struct profile_heat *heat, struct bytes encoded)
     *heat = (struct profile_heat){0};
     struct error err = {0};
     struct cursor c = cursor_over(encoded, &err);
-    uint64_t n[6];
+    uint64_t n[7];
     heat->recorded = cursor_uleb(&c);
     for (size_t left = cursor_count(&c, 1); left; left--) {
         struct bytes file = cursor_sized(&c);
@@ -344,11 +345,11 @@ void profile_heat_decode(struct profile_heat *heat, struct bytes encoded)
     }
     for (size_t left = cursor_count(&c, 1); left; left--) {
         struct bytes name = cursor_sized(&c), home = cursor_sized(&c);
-        cursor_ulebs(&c, n, 6);
+        cursor_ulebs(&c, n, 7);
         array_push(&heat->functions,
                    (struct function_heat){name, n[0], home, .self = n[1], .entries = n[2],
-                                          .peak = n[3], .has_lines = n[4],
-                                          .family = (uint32_t)n[5]});
+                                          .peak = n[3], .has_lines = n[4], .family = (uint32_t)n[5],
+                                          .total = n[6]});
     }
     for (size_t left = cursor_count(&c, 1); left; left--) {
         struct bytes file = cursor_sized(&c);
