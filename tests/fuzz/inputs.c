@@ -38,7 +38,7 @@ static uint32_t count_parts(const struct fuzz_case *given)
     return splits ? given->data.size % MOST_PARTS + 1 : 1;
 }
 
-static void save_seed(const struct fuzz_case *given, const char *target, struct bytes seed)
+void fuzz_save_seed(const struct fuzz_case *given, const char *target, struct bytes seed)
 {
     char *path = memory_printf("%s/%s/%" PRIx64, given->seed_folder, target, hash_bytes(seed));
     file_save(path, seed, &(struct error){0});
@@ -50,9 +50,10 @@ static void save_seeds(const struct fuzz_case *given, struct bytes result,
 {
     struct buffer snapshot = {0}, partition = {0};
     fuzz_write_snapshot(dataset, &snapshot, &partition);
-    save_seed(given, "partition", buffer_bytes(&partition));
-    save_seed(given, "snapshot", buffer_bytes(&snapshot));
-    save_seed(given, "result", result);
+    fuzz_save_seed(given, "partition", buffer_bytes(&partition));
+    fuzz_save_seed(given, "snapshot", buffer_bytes(&snapshot));
+    fuzz_save_seed(given, "result", result);
+    fuzz_save_tasks(given, dataset);
     buffer_free(&snapshot);
     buffer_free(&partition);
 
@@ -60,7 +61,7 @@ static void save_seeds(const struct fuzz_case *given, struct bytes result,
     buffer_add_sized(&entry, BYTES("")); // no companions
     buffer_add_uleb(&entry, 1);          // row
     buffer_add(&entry, result);
-    save_seed(given, "cache-entry", buffer_bytes(&entry));
+    fuzz_save_seed(given, "cache-entry", buffer_bytes(&entry));
     buffer_free(&entry);
 }
 

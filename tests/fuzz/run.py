@@ -33,7 +33,8 @@ def prepare(targets):
     if (FOLDER / "seeds/done").exists():
         return
     for target in seeds.write(FOLDER / "seeds"):
-        run_fuzzer(target, "-runs=0", f"seeds/{target}", FUZZ_SEEDS="seeds")
+        # With that grain, the reduce tasks are those of a large build.
+        run_fuzzer(target, "-runs=0", f"seeds/{target}", FUZZ_SEEDS="seeds", OPTMILL_GRAIN="2048")
     (FOLDER / "seeds/done").touch()
 
 

@@ -50,7 +50,7 @@ clang-22 -O2 -fpseudo-probe-for-profiling -fPIC -shared -s $DATA/probes/walk.cpp
 
 # Patterns are tried both in the tests' data and among the files built here.
 PATTERNS = {
-    "remarks-yaml": ["more/*.opt.yaml", "bitstream/*.yaml"],
+    "remarks-yaml": ["more/*.opt.yaml", "bitstream/*.yaml", "crates/built/*.yaml"],
     "remarks-bitstream": ["more/*.bitstream", "bitstream/*.bitstream"],
     "remarks-gcc": ["more/*.json.gz"],
     "dwarf": ["elf/*-c.o", "elf/*dwarf[45]-cpp.o", "cross/*-c.o", "foreign/*-c.o", "archive/*",

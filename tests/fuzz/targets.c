@@ -22,6 +22,7 @@ static const struct fuzz_target targets[] = {
     {.name = "result", fuzz_result},
     {.name = "snapshot", fuzz_snapshot},
     {.name = "partition", fuzz_partition},
+    {.name = "parcels", fuzz_parcels},
     {.name = "message", fuzz_message},
     {.name = "cache-entry", fuzz_cache_entry},
     {.name = "config", fuzz_config},

@@ -41,6 +41,9 @@ void fuzz_cache_entry(const struct fuzz_case *given);
 void fuzz_snapshot(const struct fuzz_case *given);
 void fuzz_partition(const struct fuzz_case *given);
 
+// parcels.c
+void fuzz_parcels(const struct fuzz_case *given);
+
 // settings.c
 void fuzz_config(const struct fuzz_case *given);
 void fuzz_symbol(const struct fuzz_case *given);
@@ -61,6 +64,29 @@ bool fuzz_read_snapshot(struct bytes content, struct table_set *merged, bool sea
 
 // Checks that a finished dataset survives a snapshot, then prints every report of it (reports.c).
 void fuzz_reports(const struct dataset *dataset);
+
+// A depot in memory. It must not move.
+struct memory_depot {
+    ARRAY(struct bytes) contents; // by a parcel's file
+    struct parcels stored;
+    struct arena arena;
+    struct error err;
+};
+
+struct depot memory_depot_open(struct memory_depot *own);
+void memory_depot_close(struct memory_depot *own);
+
+// Does nothing if there is none of this name.
+void fuzz_run_reducer(struct bytes name, struct reduction *task);
+
+// As a case for fuzz_parcels.
+void fuzz_encode_task(const struct memory_depot *own, const char *reducer,
+                      const struct reduce_order *order, struct buffer *out);
+
+void fuzz_save_seed(const struct fuzz_case *given, const char *target, struct bytes seed);
+
+// Saves such cases, for the dataset's remarks (parcel_seeds.c).
+void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *dataset);
 
 // A file in memory that holds `content`. Close `fd`.
 struct memory_file {

@@ -1,0 +1,189 @@
+// Seeds for parcels.c: the tasks of split runs, which are all done in this process.
+#include "coordinator/analysis/diff/abridge.h"
+#include "coordinator/analysis/enrich/enrich.h"
+#include "coordinator/cli/reducers.h"
+#include "coordinator/console/interrupt.h"
+#include "coordinator/merge/spread.h"
+#include "coordinator/merge/topic_tally.h"
+#include "coordinator/report/query_rows.h"
+#include "coordinator/report/report.h"
+#include "coordinator/site/site.h"
+#include "proto/base/file.h"
+#include "proto/base/number.h"
+#include "proto/model/remarks/remark_extract.h"
+#include "tests/fuzz/targets.h"
+
+#include <unistd.h>
+
+struct recorder {
+    const struct fuzz_case *given;
+    struct memory_depot own;
+    struct depot depot;
+    struct reduce_farm farm;
+};
+
+static void record(const struct recorder *recorder, const char *reducer,
+                   const struct reduce_order *order)
+{
+    struct buffer seed = {0};
+    fuzz_encode_task(&recorder->own, reducer, order, &seed);
+    fuzz_save_seed(recorder->given, "parcels", buffer_bytes(&seed));
+    buffer_free(&seed);
+}
+
+// So small a build does not come to the stages that follow this one.
+static void record_after_slices(const struct recorder *recorder, const struct reduce_order *slices)
+{
+    struct reduce_order next = {0};
+    for (size_t i = 0; i < slices->inputs.all.count; i++)
+        if (slices->inputs.all.items[i].port != PORT_ROWS)
+            array_push(&next.inputs.all, slices->inputs.all.items[i]);
+    array_append(&next.inputs.all, slices->outputs.all.items, slices->outputs.all.count);
+    record(recorder, "narrow", &next);
+    buffer_add_uleb(&next.terms, 0);
+    record(recorder, "digest", &next);
+    buffer_free(&next.terms);
+    array_free(&next.inputs.all);
+}
+
+static bool run_and_record(const struct reduce_farm *farm, const char *reducer,
+                           struct reduce_order *orders, size_t count)
+{
+    struct recorder *recorder = farm->context;
+    struct memory_depot *own = &recorder->own;
+    for (struct reduce_order *order = orders; order && order < orders + count; order++) {
+        record(recorder, reducer, order);
+        own->stored.all.count = 0;
+        fuzz_run_reducer(bytes_of(reducer),
+                         &(struct reduction){cursor_over(buffer_bytes(&order->terms), &own->err),
+                                             order->inputs, recorder->depot});
+        fuzz_require(depot_ok(farm->depot), "our own task \"%s\" fails: %s\n", reducer,
+                     own->err.what);
+        array_append(&order->outputs.all, own->stored.all.items, own->stored.all.count);
+        if (strcmp(reducer, "slices") == 0)
+            record_after_slices(recorder, order);
+    }
+    return true;
+}
+
+static void keep(const struct reduce_farm *farm, const struct parcels *parcels)
+{
+    (void)farm, (void)parcels;
+}
+
+// spread_survey takes so few remarks back, so `outline` stands in for what it leaves of a large
+// build.
+static void spread(const struct dataset *dataset, const struct reduce_farm *farm,
+                   struct table_set *outline, struct blocks *blocks)
+{
+    const struct remark_table *remarks = dataset->tables[TABLE_REMARKS];
+    struct table_set spilled;
+    table_set_init(&spilled);
+    spilled.spill.depot = farm->depot;
+    table_set_add_table(&spilled, TABLE_REMARKS, remarks);
+    topics_sight(&spilled, farm);
+    spread_survey(&spilled, farm, 1, blocks);
+    blocks_free(blocks);
+    blocks_of_table(blocks, remarks, grain_of_run());
+
+    struct buffer segment = {0};
+    remark_extract_rows(remarks, NULL, 0, EXTRACT_SOURCES | EXTRACT_ALL_TOPICS, &segment);
+    table_set_init(outline);
+    table_set_add_segment(outline, TABLE_REMARKS, buffer_bytes(&segment), 0);
+    table_set_finish(outline, 1);
+    array_append(&outline->spill.segments, spilled.spill.segments.items,
+                 spilled.spill.segments.count);
+    outline->dataset.board = spread_split(outline, farm, blocks);
+    buffer_free(&segment);
+    table_set_free(&spilled);
+}
+
+static void write_site(struct site *site)
+{
+    char *path = fuzz_folder_new();
+    struct interrupt interrupt = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct output_folder *folder = output_folder_open(path, &interrupt);
+    fuzz_require(folder, "no output folder\n");
+    site_write(site, &(struct site_settings){.no_highlight = true}, folder);
+    output_folder_close(folder);
+    array_free(&interrupt.steps);
+    file_remove_tree(path);
+    free(path);
+}
+
+static void record_analysis(const struct dataset *dataset, const struct reduce_farm *farm,
+                            enum partition_goal goal)
+{
+    static const struct filter_settings filter;
+    static const struct findings_settings findings;
+    struct table_set outline;
+    struct blocks blocks;
+    spread(dataset, farm, &outline, &blocks);
+    struct board *board = outline.dataset.board;
+    partitions_brief(board, &filter, &findings, goal);
+    query_announce(board, &(struct row_request){.sort = "hotness", .limit = UINT64_MAX});
+    struct enriched enriched;
+    struct report report;
+    struct report_request request = {&enriched.dataset, .findings = &findings,
+                                     .remarks_only = goal == GOAL_LISTING, .threads = 1};
+    enrich(&enriched, &outline.dataset, 1);
+    report_judge(&report, &request);
+    struct site *site = goal == GOAL_SITE ? site_begin(&report, &blocks) : NULL;
+    board_meet(board);
+    if (site) {
+        report_conclude(&report, &request);
+        write_site(site);
+    }
+    site_free(site);
+    report_free(&report);
+    enriched_free(&enriched);
+    board_close(board);
+    blocks_free(&blocks);
+    table_set_free(&outline);
+}
+
+// Against a build that has only the first remark.
+static void record_comparison(const struct dataset *dataset, const struct reduce_farm *farm)
+{
+    struct table_set other;
+    struct buffer segment = {0};
+    table_set_init(&other);
+    remark_extract_rows(dataset->tables[TABLE_REMARKS], (uint32_t[]){0}, 1, 0, &segment);
+    table_set_add_segment(&other, TABLE_REMARKS, buffer_bytes(&segment), 0);
+    table_set_finish(&other, 1);
+    buffer_free(&segment);
+    struct memory_file files[2];
+    struct input inputs[2];
+    struct snapshot snapshots[2];
+    struct abridged builds[2];
+    for (size_t i = 0; i < 2; i++) {
+        struct buffer content = {0};
+        fuzz_write_snapshot(i ? dataset : &other.dataset, &content, NULL);
+        files[i] = memory_file_of(buffer_bytes(&content));
+        buffer_free(&content);
+        inputs[i] = (struct input){.path = files[i].path, .kind = INPUT_SNAPSHOT, .parts = 1};
+        snapshot_open(&snapshots[i], &inputs[i], &(struct error){0});
+        builds[i] = (struct abridged){.snapshot = &snapshots[i]};
+    }
+    abridge(builds, 2, &(struct rule_list){0}, farm);
+    for (size_t i = 0; i < 2; i++) {
+        array_free(&builds[i].remarks.all);
+        snapshot_close(&snapshots[i]);
+        close(files[i].fd);
+    }
+    table_set_free(&other);
+}
+
+void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *dataset)
+{
+    if (!((const struct remark_table *)dataset->tables[TABLE_REMARKS])->rows.count)
+        return;
+    struct recorder recorder = {.given = given};
+    recorder.depot = memory_depot_open(&recorder.own);
+    recorder.farm = (struct reduce_farm){run_and_record,  keep,         &recorder,
+                                         &recorder.depot, .workers = 1, .memory = GIB};
+    record_analysis(dataset, &recorder.farm, GOAL_SITE);
+    record_analysis(dataset, &recorder.farm, GOAL_LISTING);
+    record_comparison(dataset, &recorder.farm);
+    memory_depot_close(&recorder.own);
+}
