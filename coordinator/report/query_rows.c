@@ -280,7 +280,7 @@ void query_announce(struct board *board, const struct row_request *request)
 // Bytes that sort as sort_by_column does.
 static struct bytes sort_key(const struct cell *cells, size_t column, char number[sizeof(uint64_t)])
 {
-    if (column == REMARK_COLUMN_COUNT)
+    if (column >= REMARK_COLUMN_COUNT)
         return BYTES("");
     if (!column_is_number(&remark_columns[column]))
         return cell_bytes(cells[column]);

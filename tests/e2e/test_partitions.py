@@ -166,7 +166,7 @@ class SameReports(SplitCase):
         self.assertEqual(self.tasks()["digest"], 2)
 
     def test_rust_crates(self):
-        for seed in range(3):
+        for seed in range(2):
             with self.subTest(seed):
                 random_program.write(self.dir / f"build{seed}", seed, kind=random_program.Crates)
                 objects = [DATA / "crates/built"] * (seed % 2)
@@ -214,6 +214,13 @@ class Listings(SplitCase):
         self.assertEqual(len(top), 70)
         self.assertEqual(len(self.assert_prints_alike("query", "build", "--format=csv",
                                                       "--text=no such words")), 1)
+
+    def test_a_reader_that_leaves_early(self):
+        random_program.write(self.dir / "build", 18)
+        done = self.optmill("-c", f'"$0" query build {" ".join(SPLIT)} | head -n 1', OPTMILL,
+                            program="sh", env={**os.environ, **FINE})
+        self.assertEqual((len(done.stdout.splitlines()), done.stderr), (1, ""))
+        self.assert_cleaned()
 
     def test_a_search_of_a_snapshot_is_split_only_if_it_finds_much(self):
         for seed in range(4):

@@ -231,6 +231,7 @@ void crate_claims_build(struct crate_claims *claims, const struct remark_table *
     *claims = (struct crate_claims){0};
     crate_roots_begin(&claims->roots);
     struct survey survey = {claims, table, .is_rust = find_rust_files(table)};
+    array_reserve(&survey.place_roots, 1);
     while (letters_next(&surveys))
         read_survey(&survey, &surveys.c);
     survey_objects(&survey, functions);
