@@ -13,6 +13,7 @@ SQL = ("create table t(a integer primary key, b, c);"
        "with recursive n(i) as (select 1 union all select i+1 from n where i<80000) "
        "insert into t select i, i*7919%10007, printf('%x', i*31) from n; create index u on t(b);"
        "select count(*), sum(x.a) from t x join t y on x.b = y.a where y.c like '%1%';")
+# No workload reads a source that a trial may edit.
 PROGRAMS = {
     # Debian's patches put libtool into Lua's Makefile, so make's own rules build it here.
     "lua5.4": ("cd src && rm -f luac.c && touch -a lua5.4-deb-multiarch.h && "
@@ -20,9 +21,10 @@ PROGRAMS = {
                r"""CPPFLAGS='-DDEB_HOST_MULTIARCH=\"any\"' $(ls *.c | sed 's/c$/o/') """
                "&& clang-22 *.o -lm -o lua", f'src/lua -e "{LUA}"'),
     "zlib": ("test -f configure.log || CC=clang-22 ./configure --static; make -j2 minigzip",
-             "cat *.h *.c *.h *.c *.h *.c | ./minigzip | ./minigzip -d | cksum"),
+             "for i in 1 2 3 4 5 6 7 8; do cat ChangeLog doc/*.txt examples/*; done "
+             "| ./minigzip | ./minigzip -d | cksum"),
     "bzip2": ("make -j2 CC=clang-22 bzip2", "export LD_LIBRARY_PATH=.; "
-              "cat sample?.ref *.h manual.xml | ./bzip2 | ./bzip2 -d | cksum"),
+              "cat sample?.ref manual.html manual.xml | ./bzip2 | ./bzip2 -d | cksum"),
     "sqlite3": ("test -f Makefile || CC=clang-22 CFLAGS=-O2 ./configure --disable-amalgamation "
                 "--disable-shared --disable-tcl --disable-readline; make -j2 libsqlite3.la shell.c "
                 "&& make -f /dev/null CC=clang-22 CFLAGS='-O2 -I.' shell.o "

@@ -3,7 +3,8 @@
 
 #include <stdbool.h>
 
-// Where two findings weigh the same, the earlier cause comes first.
+// Where two findings weigh the same, the earlier cause comes first. Those whose remedies paid on
+// real programs lead: see docs/try.md.
 enum cause_id {
     CAUSE_NONE,
 
@@ -20,6 +21,8 @@ enum cause_id {
     CAUSE_CALL_ACROSS_FILES,
     CAUSE_CALL_NOT_IMPORTED,
     CAUSE_CALL_INTERPOSABLE,
+    CAUSE_INLINE_TOO_COSTLY,
+    CAUSE_SPILLS,
     CAUSE_LOOP_MATH_ERRNO,
     CAUSE_LOOP_FLOAT_ORDER,
     CAUSE_LOOP_ALIASING,
@@ -32,7 +35,6 @@ enum cause_id {
     CAUSE_LOOP_SENTINEL,
     CAUSE_LOOP_BRANCHES,
     CAUSE_LOOP_CARRIED_VALUE,
-    CAUSE_INLINE_TOO_COSTLY,
     CAUSE_INLINE_FORBIDDEN,
     CAUSE_INLINE_TARGET,
     CAUSE_INLINE_VARARGS,
@@ -42,7 +44,6 @@ enum cause_id {
     CAUSE_LOAD_CONDITIONAL,
     CAUSE_LOAD_AFTER_CALL,
     CAUSE_LOAD_AFTER_STORE,
-    CAUSE_SPILLS,
     CAUSE_LOOP_OTHER,
     CAUSE_OTHER,
 

@@ -183,7 +183,7 @@ static const char *restrict_parameters(struct edits *edits, const char *text,
             continue;
         struct bytes word = next_word(&rest);
         rest = bytes_trim(rest);
-        if (rest.size && strchr(",);", *rest.data))
+        if (rest.size && strchr(",);/", *rest.data))
             add(edits, target.file, word.data, 0, arena_printf(arena, "%s ", text));
     }
     return edits->count > before ? NULL : "the function has no plain pointer parameter to mark";

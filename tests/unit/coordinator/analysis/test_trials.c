@@ -71,6 +71,7 @@ static void only_plain_pointers_are_restricted(void **state)
     check_edit(REMEDY_RESTRICT, 1, "int *f(int *a, void (*g)(int *b),\nchar **c) { a = *d; }",
                "int *f(int *X a, void (*g)(int *b),\nchar **X c) { a = *d; }");
     check_edit(REMEDY_RESTRICT, 1, "f(a) int *a; /* *b; */ {}", "f(a) int *X a; /* *b; */ {}");
+    check_edit(REMEDY_RESTRICT, 1, "f(int *a /* one */) {}", "f(int *X a /* one */) {}");
     check_edit(REMEDY_RESTRICT, 1, "void f(int *restrict a, int n) {}", NULL);
 }
 
