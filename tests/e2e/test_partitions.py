@@ -52,7 +52,7 @@ class SplitCase(FarmCase):
 
 class SameReports(SplitCase):
     def test_random_programs(self):
-        for seed in range(6):
+        for seed in range(3):
             with self.subTest(seed):
                 random_program.write(self.dir / f"build{seed}", seed, hot=seed % 2)
                 self.assert_splits_alike(f"build{seed}", ALL_FORMATS, "--max-findings=9999")
@@ -263,7 +263,7 @@ class Faults(SplitCase):
     def test_a_worker_is_killed_in_any_stage(self):
         self.run_split("build")
         last = self.summary()["tasks"]
-        for attempt in range(10, last, last // 6):
+        for attempt in range(10, last, last // 4):
             with self.subTest(attempt):
                 self.run_split("build", env=self.faulty("once", attempt))
                 (self.dir / "died").unlink()

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict, namedtuple
 
 from site_support import SiteCase, remark, route
-from support import OPTMILL, RELEASE, report_files, tool
+from support import RELEASE, report_files, tool
 
 HEADER = "/usr/include/giant.h"
 BUSY_LINE = 700
@@ -83,7 +83,7 @@ class Large(SiteCase):
     def setUpClass(cls):
         super().setUpClass()
         cls.publish({"all.opt.yaml": "".join(make_remarks())})
-        text = tool(OPTMILL, "query", cls.home / "out", "--format=csv")
+        text = tool(RELEASE, "query", cls.home / "out", "--format=csv")
         cls.rows = [Row(row["file"], int(row["line"] or 0), row["kind"],
                         f"{row['pass']}/{row['name']}", row["demangled"], int(row["hotness"] or 0),
                         int(row["count"]), row["message"])

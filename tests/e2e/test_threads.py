@@ -46,7 +46,8 @@ class Threads(FarmCase):
     def test_a_build_that_is_split(self):
         with mock.patch.dict(os.environ, OPTMILL_GRAIN="128"):
             self.same_for_any_jobs("analyze", self.made / "new", "-o", "out", "--memory=256M")
-        self.assertIn('"kind":"slices"', (self.dir / "1/out/run/worker-local-1.jsonl").read_text())
+        streams = (self.dir / "1/out/run").glob("worker-*.jsonl")
+        self.assertIn('"kind":"slices"', "".join(path.read_text() for path in streams))
 
     def test_a_snapshot_of_several_segments_is_written_beside_the_report(self):
         for file in range(18):
