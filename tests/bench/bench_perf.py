@@ -2,7 +2,7 @@
 import subprocess
 import time
 
-from harness import OPTMILL, corpus, peak_memory, scratch, seconds
+from harness import OPTMILL, corpus, peak_memory, scratch, seconds_in_turn
 
 FREQUENCY = 25000
 
@@ -36,9 +36,9 @@ def measure(results):
     results.note("the recording", f"{sum(int(line.split(',')[-2]) for line in lines):,} samples in "
                                   f"{len(lines):,} stacks of inlined calls")
     peer = ["perf", "report", "-i", large, "--stdio", "--sort"]
-    memory, _ = results.job("a million perf samples to lines and inlined calls", [large],
-                            [*rows, large], [*peer, "symbol"], 3)
-    ours = seconds([*rows, large])
+    ours, theirs = seconds_in_turn([[*rows, large], [*peer, "symbol"]], 7)
+    results.faster("a million perf samples to lines and inlined calls", ours, theirs, 3)
+    memory = peak_memory([*rows, large])
     limit = 200 * ours
     results.faster(f"the same beside --sort srcline, which is stopped after {limit:.0f} s", ours,
                    seconds_up_to([*peer, "srcline"], limit), 50)

@@ -20,7 +20,7 @@ int idle{0}(int x) {{ return helper{0}(x) ^ helper{0}(x + 9); }}
 
 
 def false_verdicts(folder):
-    subprocess.run([OPTMILL, "try", "--checkout=.", f"--top={TRIALS}", "--budget=20", "--run=./app",
+    subprocess.run([OPTMILL, "try", "--checkout=.", "--top=99", "--budget=20", "--run=./app",
                     "--", "clang-22", "-O2", "main.c", "idle.c", "-o", "app"], cwd=folder,
                    check=True, capture_output=True)
     timed = [trial for trial in json.loads((folder / "optmill-try/try.json").read_text())["trials"]
@@ -42,4 +42,5 @@ def measure(results):
                 process.kill()
                 process.wait()
         results.check(f"trials with no real difference that are called faster or slower, {what}",
-                      f"{wrong} of {timed}", "at most 1 in 20", timed == TRIALS and wrong <= 1)
+                      f"{wrong} of {timed}", "at most 1 in 20",
+                      timed >= TRIALS and wrong * 20 <= timed)
