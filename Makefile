@@ -33,7 +33,7 @@ run: all
 ifndef INPUT
 	@deploy/install-deps run
 	@docs/example/build.sh $(BUILD)/example
-	$(BUILD)/optmill collect --checkout docs/example -o "$(or $(OUTPUT),$(BUILD)/report)" \
+	MAKEFLAGS= $(BUILD)/optmill collect --checkout docs/example -o "$(or $(OUTPUT),$(BUILD)/report)" \
 		--run 'make -sC docs/example workload' -- make -sC docs/example CC=clang-22
 else
 	$(BUILD)/optmill analyze "$(INPUT)" -o "$(or $(OUTPUT),$(BUILD)/report)"
