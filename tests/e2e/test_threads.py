@@ -44,7 +44,7 @@ class Threads(FarmCase):
         self.same_for_any_jobs("query", "out", "--format=csv")
 
     def test_a_build_that_is_split(self):
-        with mock.patch.dict(os.environ, OPTMILL_GRAIN="128"):
+        with mock.patch.dict(os.environ, OPTMILL_GRAIN="256"):
             self.same_for_any_jobs("analyze", self.made / "new", "-o", "out", "--memory=256M")
         streams = (self.dir / "1/out/run").glob("worker-*.jsonl")
         self.assertIn('"kind":"slices"', "".join(path.read_text() for path in streams))
