@@ -16,7 +16,7 @@ PYTHON ?= /usr/bin/python3
 FUZZ_SECONDS ?= 600
 VERSION := $(shell sed -n 's/^.define OPTMILL_VERSION "\(.*\)"/\1/p' coordinator/cli/help.h)
 
-MAKEFLAGS += --no-builtin-rules --no-print-directory
+MAKEFLAGS += --no-print-directory
 ifeq ($(MAKELEVEL),0)
 JOBS := -j$(shell nproc)
 endif
@@ -33,7 +33,7 @@ run: all
 ifndef INPUT
 	@deploy/install-deps run
 	@docs/example/build.sh $(BUILD)/example
-	MAKEFLAGS= $(BUILD)/optmill collect --checkout docs/example -o "$(or $(OUTPUT),$(BUILD)/report)" \
+	$(BUILD)/optmill collect --checkout docs/example -o "$(or $(OUTPUT),$(BUILD)/report)" \
 		--run 'make -sC docs/example workload' -- make -sC docs/example CC=clang-22
 else
 	$(BUILD)/optmill analyze "$(INPUT)" -o "$(or $(OUTPUT),$(BUILD)/report)"

@@ -20,6 +20,7 @@ OBJECTS += $(BUILD)/llvm_demangle.o
 LIBRARIES += -l:libstdc++.so.6
 endif
 
+MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: program unit-tests print-flags
