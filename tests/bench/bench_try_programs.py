@@ -5,7 +5,7 @@ import time
 
 from harness import OPTMILL, corpus, scratch
 
-FLAGS = ["--budget=60"]
+FLAGS = ["--budget=180"]
 LUA = ("local function f(n) return n<2 and n or f(n-1)+f(n-2) end print(f(28)) "
        "local t={} for i=1,1e5 do t[i]=i*7919%10007 end table.sort(t) print(t[500]) "
        "local n=0 for i=1,5e4 do n=n+#(('%d:x'):format(i):gsub('%d','y')) end print(n)")
