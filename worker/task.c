@@ -27,11 +27,13 @@ static void send_record(struct job_output *output, struct record record)
     record.input_count = output->input_count;
     memo_add_record(&output->memo, record);
     const struct depot *depot = output->host->depot;
-    if (depot && record.type == RECORD_SEGMENT && record.table == TABLE_REMARKS) {
+    if (depot && record.type == RECORD_SEGMENT &&
+        output->host->spilling & TABLE_BIT(record.table)) {
         struct parcel parcel = depot->store(depot, 0, 0, record.segment);
         // If the folder is full, the coordinator finds that out too.
         if (!error_is_set(depot->err))
-            record = (struct record){RECORD_SPILLED, record.input, .parcel = parcel};
+            record = (struct record){RECORD_SPILLED, record.input, .table = record.table,
+                                     .parcel = parcel};
     }
     output->scratch.size = 0;
     record_encode_head(&record, &output->scratch);

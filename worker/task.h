@@ -10,7 +10,8 @@ struct task_host {
     void *context;
     struct files *files;
     struct cache *cache;       // or NULL
-    const struct depot *depot; // for remarks, if they are to go to the work folder; or NULL
+    const struct depot *depot; // or NULL
+    uint64_t spilling;         // the TABLE_BITs of the segments that go there
 };
 
 // Adds to the telemetry's counts. Stops early if nobody waits for the result any more.

@@ -20,6 +20,7 @@ struct worker {
     struct link link;
     struct files files;
     struct worker_depot depot;
+    uint64_t spilling; // the tables whose segments go there
     struct cache_address given_cache;
     struct cache cache; // in use if its store has an address
     bool warned, has_stored;
@@ -115,7 +116,7 @@ static void read_inputs(struct worker *worker, const struct message *task)
     task_run(inputs, task->input_count,
              &(struct task_host){write_result, report_progress, worker, &worker->files,
                                  worker->cache.store.address ? &worker->cache : NULL,
-                                 worker->depot.folder ? &depot : NULL},
+                                 worker->depot.folder ? &depot : NULL, worker->spilling},
              &worker->telemetry);
     worker_depot_close(&worker->depot);
     worker->telemetry.fetched_bytes = worker->files.fetched_bytes;
@@ -208,8 +209,10 @@ static void take_terms(struct worker *worker, const struct message *welcome)
 }
 
 // Its name is new for each run, so a folder of that name is the coordinator's own.
-static void take_work_folder(struct worker *worker, const char *path)
+static void take_work_folder(struct worker *worker, const struct message *spill)
 {
+    const char *path = spill->path.data;
+    worker->spilling = spill->tables;
     if ((worker->settings->is_local || roots_hold(&worker->settings->roots, path)) &&
         access(path, W_OK | X_OK) == 0)
         worker->depot.folder = arena_copy(&worker->arena, bytes_of(path)).data;
@@ -265,7 +268,7 @@ static enum link_state serve_connection(const struct worker_settings *settings,
         if (message.type == MESSAGE_WELCOME)
             take_terms(&worker, &message);
         else if (message.type == MESSAGE_SPILL)
-            take_work_folder(&worker, message.path.data);
+            take_work_folder(&worker, &message);
         else if (message.type != MESSAGE_DATA && message.type != MESSAGE_DIGEST)
             serve_attempt(&worker, &message);
     }

@@ -192,6 +192,7 @@ static int read_and_report(struct analysis *analysis)
         .kinds = settings->kinds,
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
+        .sharded = TABLE_BIT(TABLE_SAMPLES),
     };
     if (!baseline_open(&analysis->baseline, settings->baselines, &settings->gate, &request,
                        &settings->site.sources, analysis->call))

@@ -102,7 +102,7 @@ static bool count_large(struct pipeline *pipeline, struct remark_tally *tallies,
 
 static bool count_and_print(struct pipeline *pipeline, struct arena *arena)
 {
-    bool large = pipeline->merged.spill.segments.count;
+    bool large = pipeline->merged.spills[TABLE_REMARKS].segments.count;
     if (large)
         topics_sight(&pipeline->merged, &pipeline->reducing);
     size_t count;

@@ -36,7 +36,7 @@ static const struct option options[] = {
     {"memory", 0, OPTION_TEXT, FIELD(farm.memory), "SIZE",
      "the most that any one process holds, as 512M or 2G (default: half of what there is)"},
     {"work-dir", 0, OPTION_TEXT, FIELD(farm.work_dir), "DIR",
-     "where remarks go that outgrow --memory (default: $TMPDIR, or /var/tmp)"},
+     "where tables go that outgrow --memory (default: $TMPDIR, or /var/tmp)"},
     {"listen", 0, OPTION_TEXT, FIELD(farm.listen), "ENDPOINT",
      "also take remote workers, at tcp://ADDRESS:PORT or ipc://PATH; with -j0, only those"},
     {"key", 0, OPTION_TEXT, FIELD(farm.key), "FILE",
@@ -142,8 +142,7 @@ static bool read_in_workers(struct pipeline *pipeline, bool anyway, struct inter
     // Snapshots alone, such as a baseline, need no farm unless they are large.
     bool expects_offers = pipeline->farm.listen && !pipeline->found.snapshots.count &&
                           (settings->farm.min_workers.given || !pipeline->paths.count);
-    if (!anyway && !pipeline->found.inputs.count && !expects_offers &&
-        !pipeline->merged.spill.segments.count)
+    if (!anyway && !pipeline->found.inputs.count && !expects_offers && !pipeline->merged.spilling)
         return true;
     pipeline->dispatcher = dispatch_new(&(struct dispatch_request){
         .farm = &pipeline->farm,
@@ -283,6 +282,7 @@ static bool read_paths(struct pipeline *pipeline, const struct pipeline_request 
                               &collected->workload_fault);
     if (request->may_split)
         pipeline_allow_spilling(pipeline);
+    pipeline_allow_sharding(pipeline, request);
     *used += load_snapshots(pipeline, request, &pipeline->found);
     pipeline->read_snapshot = pipeline->found.snapshots.count;
     return read_in_workers(pipeline, request->keep_workers, call->interrupt, used);
@@ -296,7 +296,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     size_t used = 0;
     bool ok = request->stand_in ? read_stand_in(pipeline, request->stand_in, &used)
                                 : read_paths(pipeline, request, call, &used);
-    if (!ok || (!pipeline->merged.spill.segments.count && !request->keep_workers))
+    if (!ok || (!pipeline->merged.spilling && !request->keep_workers))
         pipeline_end_reducing(pipeline);
     discovery_free(&pipeline->found);
     run_log_end_stage(&pipeline->log, "merge");

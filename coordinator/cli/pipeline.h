@@ -64,6 +64,9 @@ struct pipeline_request {
 
     bool keep_workers; // until pipeline_end_reducing, for `reducing`
     bool may_split;    // the command can work with a board
+    // The TABLE_BITs of those that workers merge if they are large (proto/model/sharding.h). Of the
+    // first the command gets all rows. Of the second it gets a summary, and then the workers stay.
+    uint32_t sharded, summarized;
     // For a command that wants only the remarks that this lets through; or NULL.
     const struct remark_filter *search;
     const struct collected *collected;  // or NULL
@@ -89,6 +92,7 @@ struct pipeline {
     struct work_folder work;
     struct reduce_farm reducing;
     struct blocks blocks; // if it has
+    uint32_t summarized;  // the request's
 };
 
 // False, after a complaint, if there is nothing to report on: no input, or no worker.

@@ -1,6 +1,7 @@
 #include "coordinator/cli/pipeline_memory.h"
 
 #include "coordinator/console/messages.h"
+#include "coordinator/merge/shards.h"
 #include "coordinator/merge/spread.h"
 #include "proto/base/number.h"
 
@@ -8,6 +9,10 @@
 
 // How far off the guess may be. Beyond that, to begin merging here would be wasted.
 enum { GUESS_MARGIN = 4 };
+
+// Of the memory, each table but the remarks may take this part; on a farm, no more than the other.
+enum { PARTS_FOR_TABLES = 8 };
+#define SMALL_TABLE (64 * MIB)
 
 // Half of the memory is left for the other tables and the reports. On a farm, all that is not small
 // is split, since the coordinator would keep the workers waiting; and so it is with a cache, which
@@ -20,9 +25,36 @@ void pipeline_allow_spilling(struct pipeline *pipeline)
     // Which remarks are merged first is a matter of chance, so tasks that had them would never be
     // found in the cache.
     uint64_t surely = farm->cache.shown ? rows + rows / 2 : rows * GUESS_MARGIN;
-    pipeline->merged.spill.depot = &pipeline->work.depot;
-    pipeline->merged.spill.limit = rows * WEIGHT_PER_REMARK;
-    pipeline->merged.spill.at_once = discovery_likely_remarks(&pipeline->found) > surely;
+    struct spill *spill = &pipeline->merged.spills[TABLE_REMARKS];
+    spill->depot = &pipeline->work.depot;
+    spill->limit = rows * WEIGHT_PER_REMARK;
+    spill->at_once = discovery_likely_remarks(&pipeline->found) > surely;
+}
+
+static uint64_t guess_weight(const struct sharding *sharding, const struct discovery *found)
+{
+    uint64_t weight = 0;
+    for (size_t i = 0; i < found->inputs.count; i++)
+        weight = number_add(weight, sharding->guess(&found->inputs.items[i]));
+    return weight;
+}
+
+// Inputs that repeat one another fit however many they are, so the guess is heeded only where
+// merging here has a price: on a farm, and with a cache, for the same reasons as with remarks.
+void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_request *request)
+{
+    const struct farm *farm = &pipeline->farm;
+    uint64_t limit = farm->memory / PARTS_FOR_TABLES;
+    pipeline->summarized = request->summarized;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        if (!((request->sharded | request->summarized) & TABLE_BIT(id)))
+            continue;
+        struct spill *spill = &pipeline->merged.spills[id];
+        spill->depot = &pipeline->work.depot;
+        spill->limit = (farm->listen ? number_min(limit, SMALL_TABLE) : limit) / grain_of_run();
+        spill->at_once = (farm->listen || farm->cache.shown) &&
+                         guess_weight(table_type_of(id)->sharding, &pipeline->found) > spill->limit;
+    }
 }
 
 static bool run_reduce_tasks(const struct reduce_farm *farm, const char *reducer,
@@ -54,7 +86,9 @@ void pipeline_allow_reducing(struct pipeline *pipeline)
 bool pipeline_order(struct pipeline *pipeline, bool keep_workers)
 {
     struct table_set *merged = &pipeline->merged;
-    bool split = merged->spill.segments.count &&
+    shards_merge(merged, &pipeline->reducing, pipeline->summarized, pipeline->threads);
+    keep_workers = keep_workers || merged->spilling & pipeline->summarized;
+    bool split = merged->spills[TABLE_REMARKS].segments.count &&
                  spread_survey(merged, &pipeline->reducing, pipeline->threads, &pipeline->blocks);
     if (!split && !(keep_workers && depot_ok(&pipeline->work.depot)) &&
         !pipeline_end_reducing(pipeline))

@@ -8,12 +8,13 @@ enum { WEIGHT_PER_REMARK = 256 };
 
 // Once the inputs are found.
 void pipeline_allow_spilling(struct pipeline *pipeline);
+void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_request *request);
 
 // Once they are read.
 void pipeline_allow_reducing(struct pipeline *pipeline);
 
-// Finishes the tables, and leaves the remarks to the workers if they were spilled. False after a
-// complaint.
+// Finishes the tables. The workers merge those that were spilled, and keep the remarks. False after
+// a complaint.
 bool pipeline_order(struct pipeline *pipeline, bool keep_workers);
 
 void pipeline_warn_of_memory(const struct pipeline *pipeline);

@@ -4,6 +4,7 @@
 #include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/analysis/findings/speed.h"
 #include "coordinator/merge/notes.h"
+#include "coordinator/merge/shards.h"
 #include "coordinator/merge/snapshot_writer.h"
 #include "coordinator/merge/spread.h"
 #include "coordinator/merge/topic_tally.h"
@@ -94,11 +95,23 @@ static void run_partition(struct reduction *task)
 }
 
 const struct reducer reducers[] = {
-    {"survey", spread_run_survey},    {"sight", topics_run_sight},
-    {"split", spread_run_split},      {"merge", run_partition},
-    {"analyse", run_partition},       {"combine", notes_combine},
-    {"sites", speed_run_sites},       {"groups", speed_run_groups},
-    {"slices", site_run_slices},      {"compare", abridge_run_compare},
-    {"abridge", abridge_run_abridge}, {"narrow", site_run_narrow},
-    {"digest", site_run_digest},      {0},
+    // Remarks.
+    {"survey", spread_run_survey},
+    {"sight", topics_run_sight},
+    {"split", spread_run_split},
+    {"merge", run_partition},
+    {"analyse", run_partition},
+    {"combine", notes_combine},
+    {"sites", speed_run_sites},
+    {"groups", speed_run_groups},
+    {"slices", site_run_slices},
+    {"compare", abridge_run_compare},
+    {"abridge", abridge_run_abridge},
+    {"narrow", site_run_narrow},
+    {"digest", site_run_digest},
+    // Any other table.
+    {"deal", shards_run_deal},
+    {"shard", shards_run_merge},
+    // The tables' own work on their shards.
+    {0},
 };

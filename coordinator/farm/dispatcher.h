@@ -28,6 +28,7 @@ struct peer {
     size_t logged; // its index in the run log
     uint32_t site;
     bool gone, knows_work_folder;
+    uint32_t spilling; // the tables that it was told to keep there
     uint64_t last_heard_us, last_step_us, steps;
 
     uint64_t attempt; // 0 while it is free

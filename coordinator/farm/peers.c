@@ -116,10 +116,13 @@ void peer_assign(struct dispatcher *dispatcher, struct peer *peer)
 {
     struct scheduler *scheduler = &dispatcher->scheduler;
     const char *work_folder = dispatcher->request->work->path;
-    if (!peer->attempt && work_folder && !peer->knows_work_folder) {
+    uint32_t spilling = dispatcher->request->merged->spilling;
+    if (!peer->attempt && work_folder && (!peer->knows_work_folder || peer->spilling != spilling)) {
         peer->knows_work_folder = true;
+        peer->spilling = spilling;
         peer_send(dispatcher, peer,
-                  (struct message){.type = MESSAGE_SPILL, .path = bytes_of(work_folder)});
+                  (struct message){
+                      .type = MESSAGE_SPILL, .path = bytes_of(work_folder), .tables = spilling});
     }
     if (peer->gone || peer->attempt)
         return;

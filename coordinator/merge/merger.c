@@ -78,9 +78,9 @@ static void merge_result(struct merger *merger, struct arrived_result *result)
             merger->lines[input] = record.lines;
         else if (record.type == RECORD_PASSED_OVER)
             pass_over(merger, &merger->inputs[input]);
-        else if (record.type == RECORD_SPILLED && merger->merged->spill.depot)
+        else if (record.type == RECORD_SPILLED && merger->merged->spills[record.table].depot)
             table_set_add_spilled(
-                merger->merged, record.parcel,
+                merger->merged, record.table, record.parcel,
                 &(struct origin){&merger->inputs[input], 1, .ordinal = ordinals[record.input]++});
         else if (record.type == RECORD_SPILLED)
             fail_with(&err, "it names a work folder that the run does not have");

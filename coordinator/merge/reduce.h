@@ -6,7 +6,7 @@
 
 // What a parcel holds.
 enum port {
-    PORT_SEGMENT, // of remarks, as a reader gave it
+    PORT_SEGMENT, // as a reader gave it
     PORT_FOLDERS, // of those segments' inputs
     PORT_SURVEY,
     PORT_FIRSTS, // of each topic
@@ -56,6 +56,10 @@ enum port {
     PORT_STORED_PARTITION,
     PORT_WANTS,
     PORT_DAMAGE,
+    // Merging the other tables (shards.h).
+    PORT_ORIGINS,
+    PORT_KEPT,
+    PORT_BRIEF,
     PORT_COUNT
 };
 

@@ -18,7 +18,7 @@ enum {
 static void spill_table(struct table_set *merged, unsigned threads)
 {
     const struct table_type *type = table_type_of(TABLE_REMARKS);
-    const struct depot *depot = merged->spill.depot;
+    const struct depot *depot = merged->spills[TABLE_REMARKS].depot;
     struct remark_table *table = merged->tables[TABLE_REMARKS], *empty = type->create();
     const struct origin origin = {&(struct input){.path = "", .kind = INPUT_SNAPSHOT},
                                   .input_count = 1};
@@ -26,14 +26,15 @@ static void spill_table(struct table_set *merged, unsigned threads)
     type->finish(table, threads);
     for (size_t i = 0; i < type->segment_count(table); i++, segment.size = 0) {
         type->encode(table, i, &segment);
-        table_set_add_spilled(merged, depot->store(depot, PORT_SEGMENT, 0, buffer_bytes(&segment)),
+        table_set_add_spilled(merged, TABLE_REMARKS,
+                              depot->store(depot, PORT_SEGMENT, 0, buffer_bytes(&segment)),
                               &origin);
     }
     buffer_free(&segment);
     empty->rooted = table->rooted;
     type->destroy(table);
     merged->dataset.tables[TABLE_REMARKS] = merged->tables[TABLE_REMARKS] = empty;
-    merged->spill.depot = NULL;
+    merged->spills[TABLE_REMARKS].depot = NULL;
     memory_return_spare();
 }
 
@@ -83,7 +84,7 @@ static void prepare_survey(const struct spilled *segments, const struct depot *d
 {
     struct buffer folders = {0};
     for (size_t i = 0; i < order->inputs.all.count; i++)
-        buffer_add_sized(&folders, segments[i].from_snapshot
+        buffer_add_sized(&folders, segments[i].kind == INPUT_SNAPSHOT
                                        ? BYTES("")
                                        : path_folder(bytes_of(segments[i].path)));
     array_push(&order->inputs.all, depot->store(depot, PORT_FOLDERS, 0, buffer_bytes(&folders)));
@@ -111,9 +112,9 @@ static void run_survey(struct table_set *merged, const struct reduce_farm *farm,
                        struct name_sample *sample)
 {
     size_t count;
-    struct parcels parcels = spread_list_spilled(&merged->spill, compare_spilled);
+    struct parcels parcels = spread_list_spilled(&merged->spills[TABLE_REMARKS], compare_spilled);
     struct reduce_order *orders = spread_batch(&parcels, farm, &count);
-    const struct spilled *segments = merged->spill.segments.items;
+    const struct spilled *segments = merged->spills[TABLE_REMARKS].segments.items;
     array_free(&parcels.all);
     // Each order ends with its folders.
     for (size_t i = 0, first = 0; i < count; first += orders[i++].inputs.all.count - 1)
@@ -148,10 +149,12 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
     if (depot_ok(farm->depot) && count_samples(blocks) > MOST_SAMPLES_OF_SMALL)
         return true;
     struct buffer content = {0};
-    for (size_t i = 0; i < merged->spill.segments.count; i++)
+    for (size_t i = 0; i < merged->spills[TABLE_REMARKS].segments.count; i++)
         table_set_add_segment(
             merged, TABLE_REMARKS,
-            farm->depot->load(farm->depot, &merged->spill.segments.items[i].parcel, &content), 0);
+            farm->depot->load(farm->depot, &merged->spills[TABLE_REMARKS].segments.items[i].parcel,
+                              &content),
+            0);
     buffer_free(&content);
     blocks_free(blocks);
     return false;
@@ -229,7 +232,8 @@ struct board *spread_split(const struct table_set *merged, const struct reduce_f
                            const struct blocks *blocks)
 {
     size_t runs, count = 0, *firsts = cut_by_rows(blocks, farm, &runs);
-    struct reduce_order *orders = split_by_block(&merged->spill, farm, blocks, firsts, runs);
+    struct reduce_order *orders =
+        split_by_block(&merged->spills[TABLE_REMARKS], farm, blocks, firsts, runs);
     for (size_t run = 0, first = 0, end; first < blocks->own.count; first = end) {
         run += first == firsts[run + 1];
         end = reduce_orders_join(orders, first, firsts[run + 1],

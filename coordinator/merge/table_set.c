@@ -18,48 +18,66 @@ void table_set_free(struct table_set *merged)
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
         table_type_of(id)->destroy(merged->tables[id]);
         pthread_mutex_destroy(&merged->turns[id]);
+        array_free(&merged->spills[id].segments);
+        arena_free(&merged->spills[id].arena);
+        for (size_t i = 0; i < merged->shards[id].sent.count; i++)
+            array_free(&merged->shards[id].sent.items[i].all);
+        array_free(&merged->shards[id].sent);
     }
-    array_free(&merged->spill.segments);
-    arena_free(&merged->spill.arena);
 }
 
-void table_set_add_spilled(struct table_set *merged, struct parcel parcel,
+void table_set_add_spilled(struct table_set *merged, enum table_id table, struct parcel parcel,
                            const struct origin *origin)
 {
     const struct input *input = origin->inputs;
-    struct spill *spill = &merged->spill;
+    struct spill *spill = &merged->spills[table];
     parcel.port = PORT_SEGMENT;
-    pthread_mutex_lock(&merged->turns[TABLE_REMARKS]);
+    pthread_mutex_lock(&merged->turns[table]);
     array_push(&spill->segments,
                (struct spilled){parcel, arena_copy(&spill->arena, bytes_of(input->path)).data,
-                                input->kind == INPUT_SNAPSHOT, input->position, input->part,
-                                origin->ordinal});
-    pthread_mutex_unlock(&merged->turns[TABLE_REMARKS]);
+                                input->kind, input->position, input->part, origin->ordinal,
+                                origin->version, input->weight});
+    pthread_mutex_unlock(&merged->turns[table]);
+    merged->spilling |= TABLE_BIT(table);
+}
+
+// `most` is what the segment in hand may add.
+static bool is_full(struct table_set *merged, enum table_id table, uint64_t most)
+{
+    const struct spill *spill = &merged->spills[table];
+    if (table == TABLE_REMARKS)
+        return ((const struct remark_table *)merged->tables[table])->merge->weight >= spill->limit;
+    pthread_mutex_lock(&merged->turns[table]);
+    uint64_t weight = table_type_of(table)->sharding->weight(merged->tables[table]);
+    pthread_mutex_unlock(&merged->turns[table]);
+    return merged->spilling & TABLE_BIT(table) || weight + spill->pending + most > spill->limit;
 }
 
 static bool merge_or_spill(struct table_set *merged, enum table_id table, struct bytes segment,
                            const struct origin *origin, bool at_once, struct error *err)
 {
-    struct spill *spill = &merged->spill;
-    const struct remark_table *remarks = merged->tables[TABLE_REMARKS];
-    if (table == TABLE_REMARKS && spill->depot &&
-        (at_once || remarks->merge->weight >= spill->limit)) {
-        table_set_add_spilled(merged, spill->depot->store(spill->depot, 0, 0, segment), origin);
+    const struct table_type *type = table_type_of(table);
+    struct spill *spill = &merged->spills[table];
+    uint64_t most = type->sharding ? segment.size * type->sharding->most_weight_per_byte : 0;
+    if (spill->depot && (at_once || is_full(merged, table, most))) {
+        table_set_add_spilled(merged, table, spill->depot->store(spill->depot, 0, 0, segment),
+                              origin);
         return true;
     }
-    const struct table_type *type = table_type_of(table);
+    spill->pending += most;
     if (!type->concurrent)
         pthread_mutex_lock(&merged->turns[table]);
     bool ok = type->merge(merged->tables[table], segment, origin, err);
     if (!type->concurrent)
         pthread_mutex_unlock(&merged->turns[table]);
+    spill->pending -= most;
     return ok;
 }
 
 bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
                      const struct origin *origin, struct error *err)
 {
-    return merge_or_spill(merged, table, segment, origin, merged->spill.at_once, err);
+    return merge_or_spill(merged, table, segment, origin, merged->spills[table].at_once, err);
 }
 
 void table_set_add_segment(struct table_set *merged, enum table_id id, struct bytes segment,

@@ -8,31 +8,42 @@
 #pragma once
 
 #include "coordinator/merge/dataset.h"
-#include "proto/model/parcel.h"
+#include "proto/model/sharding.h"
 
 #include <pthread.h>
 
-// A segment of remarks that was not merged, but put in the work folder.
+// A segment that was not merged, but put in the work folder.
 struct spilled {
     struct parcel parcel;
-    const char *path; // of its input
-    bool from_snapshot;
-    uint32_t position, part, ordinal; // of its origin
+    // Of its origin.
+    const char *path;
+    enum input_kind kind;
+    uint32_t position, part, ordinal, version;
+    uint64_t weight;
 };
 
 struct spill {
     const struct depot *depot; // NULL if all must be merged
     uint64_t limit;            // on the weight of those that are
     bool at_once;              // the inputs are sure to pass it
+    _Atomic uint64_t pending;  // the most that merges under way will add to it
     ARRAY(struct spilled) segments;
     struct arena arena;
+};
+
+// Of a table that holds only a summary of its rows (shards.h).
+struct shards {
+    const struct reduce_farm *farm; // NULL for any other table
+    ARRAY(struct parcels) sent;     // by shard
 };
 
 struct table_set {
     void *tables[TABLE_COUNT];
     pthread_mutex_t turns[TABLE_COUNT];
-    struct dataset dataset; // the same tables, for once they are finished
-    struct spill spill;     // under the remarks' turn
+    struct dataset dataset;           // the same tables, for once they are finished
+    struct spill spills[TABLE_COUNT]; // each under its table's turn
+    _Atomic uint32_t spilling;        // the TABLE_BITs of those that have had segments
+    struct shards shards[TABLE_COUNT];
 };
 
 void table_set_init(struct table_set *merged);
@@ -43,7 +54,7 @@ bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes
                      const struct origin *origin, struct error *err);
 
 // Takes note of a segment that is in the work folder.
-void table_set_add_spilled(struct table_set *merged, struct parcel parcel,
+void table_set_add_spilled(struct table_set *merged, enum table_id table, struct parcel parcel,
                            const struct origin *origin);
 
 // Merges a finished table, or one of its segments. These are no inputs, and may be few however

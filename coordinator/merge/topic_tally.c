@@ -77,11 +77,11 @@ static void merge_firsts(struct table_set *merged, const struct spilled *from, s
 void topics_sight(struct table_set *merged, const struct reduce_farm *farm)
 {
     size_t count;
-    struct parcels parcels = spread_list_spilled(&merged->spill, compare_origins);
+    struct parcels parcels = spread_list_spilled(&merged->spills[TABLE_REMARKS], compare_origins);
     struct reduce_order *orders = spread_batch(&parcels, farm, &count);
     array_free(&parcels.all);
     farm->run(farm, "sight", orders, count);
-    const struct spilled *next = merged->spill.segments.items;
+    const struct spilled *next = merged->spills[TABLE_REMARKS].segments.items;
     struct buffer content = {0};
     for (size_t i = 0; i < count && depot_ok(farm->depot); i++) {
         struct reduction result = {.inputs = orders[i].outputs, .depot = *farm->depot};

@@ -23,6 +23,8 @@ enum table_id {
     TABLE_COUNT
 };
 
+#define TABLE_BIT(id) (UINT32_C(1) << (id))
+
 // Where a segment came from. A reader's segment holds nothing that depends on the input's path or
 // position, so that a cached one serves every checkout; the merge takes those from here.
 struct origin {
@@ -54,6 +56,9 @@ struct table_type {
     // A finished table as segments, none if it is empty. Several may be encoded at once.
     size_t (*segment_count)(const void *table);
     void (*encode)(const void *table, size_t segment, struct buffer *out);
+
+    // NULL unless workers can merge it: sharding.h says how a table opts in.
+    const struct sharding *sharding;
 };
 
 const struct table_type *table_type_of(enum table_id id);

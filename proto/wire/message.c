@@ -40,7 +40,7 @@ static const struct field layouts[MESSAGE_TYPE_COUNT][MAX_FIELDS] = {
     [MESSAGE_WARNING] = {TEXT(text)},
     [MESSAGE_CHECK] = {TEXT(path), NUMBER(offset), NUMBER(size), NUMBER(stamp)},
     [MESSAGE_DIGEST] = {NUMBER(stamp), NUMBER(digest)},
-    [MESSAGE_SPILL] = {TEXT(path)},
+    [MESSAGE_SPILL] = {TEXT(path), NUMBER(tables)},
     [MESSAGE_REDUCE] = {TEXT(text), CONTENT},
     [MESSAGE_STORE] = {CONTENT},
 };

@@ -32,7 +32,7 @@ enum message_type {
     MESSAGE_STOP,      // coordinator: the run is over, or I have noted your goodbye
     MESSAGE_CHECK,     // worker: is my file yours?
     MESSAGE_DIGEST,    // coordinator: its stamp, and if that differs, a digest of the range
-    MESSAGE_SPILL,     // coordinator: this is the work folder; keep remarks there if you reach it
+    MESSAGE_SPILL,     // coordinator: the work folder; keep these tables' segments there if you can
     MESSAGE_REDUCE,    // coordinator: run this reducer on these parcels
     MESSAGE_STORE,     // worker: add this to my attempt's file in the work folder
     MESSAGE_TYPE_COUNT
@@ -69,6 +69,7 @@ struct message {
     uint64_t modified;
     uint64_t stamp, digest; // see stamp.h
     uint64_t offered;       // not 0 if the inputs are the worker's own
+    uint64_t tables;        // as TABLE_BITs
     const struct input *inputs;
     size_t input_count;
     struct telemetry telemetry;

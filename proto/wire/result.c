@@ -6,8 +6,10 @@ void record_encode_head(const struct record *record, struct buffer *out)
     buffer_add_uleb(out, record->input);
     if (record->type == RECORD_LINES)
         buffer_add_uleb(out, record->lines);
-    if (record->type == RECORD_SPILLED)
+    if (record->type == RECORD_SPILLED) {
+        buffer_add_uleb(out, record->table);
         parcel_encode(&record->parcel, out);
+    }
     if (record->type == RECORD_SEGMENT) {
         buffer_add_uleb(out, record->input_count - 1);
         buffer_add_uleb(out, record->table);
@@ -23,8 +25,10 @@ bool record_decode(struct cursor *c, size_t input_count, struct record *record)
     record->input = cursor_below(c, input_count);
     if (record->type == RECORD_LINES)
         record->lines = cursor_uleb(c);
-    if (record->type == RECORD_SPILLED)
+    if (record->type == RECORD_SPILLED) {
+        record->table = (enum table_id)cursor_below(c, TABLE_COUNT);
         record->parcel = parcel_decode(c);
+    }
     if (record->type == RECORD_SEGMENT) {
         record->input_count = cursor_below(c, input_count - record->input) + 1;
         record->table = (enum table_id)cursor_below(c, TABLE_COUNT);

@@ -9,7 +9,7 @@ enum record_type {
     RECORD_SEGMENT,
     RECORD_LINES,       // how many newlines the input's part holds
     RECORD_PASSED_OVER, // the input is not one of ours
-    RECORD_SPILLED,     // a segment of remarks is in the work folder
+    RECORD_SPILLED,     // a segment is in the work folder
     RECORD_TYPE_COUNT
 };
 

@@ -79,7 +79,7 @@ static void spread(const struct dataset *dataset, const struct reduce_farm *farm
     const struct remark_table *remarks = dataset->tables[TABLE_REMARKS];
     struct table_set spilled;
     table_set_init(&spilled);
-    spilled.spill.depot = farm->depot;
+    spilled.spills[TABLE_REMARKS].depot = farm->depot;
     table_set_add_table(&spilled, TABLE_REMARKS, remarks);
     topics_sight(&spilled, farm);
     spread_survey(&spilled, farm, 1, blocks);
@@ -91,8 +91,9 @@ static void spread(const struct dataset *dataset, const struct reduce_farm *farm
     table_set_init(outline);
     table_set_add_segment(outline, TABLE_REMARKS, buffer_bytes(&segment), 0);
     table_set_finish(outline, 1);
-    array_append(&outline->spill.segments, spilled.spill.segments.items,
-                 spilled.spill.segments.count);
+    array_append(&outline->spills[TABLE_REMARKS].segments,
+                 spilled.spills[TABLE_REMARKS].segments.items,
+                 spilled.spills[TABLE_REMARKS].segments.count);
     outline->dataset.board = spread_split(outline, farm, blocks);
     buffer_free(&segment);
     table_set_free(&spilled);

@@ -41,16 +41,21 @@ static void end_function(struct sample_segment *segment)
     segment->entry_count = segment->metadata_count = 0;
 }
 
-void sample_segment_begin_function(struct sample_segment *segment, const struct sample_frames *key)
+void sample_key_encode(const struct sample_frames *key, struct buffer *out)
 {
-    end_function(segment);
-    struct buffer *out = &segment->functions;
     buffer_add_uleb(out, key->count);
     for (size_t i = 0; i < key->count; i++) {
         buffer_add_uleb(out, key->items[i].name);
         buffer_add_uleb(out, key->items[i].offset);
         buffer_add_uleb(out, key->items[i].discriminator);
     }
+}
+
+void sample_segment_begin_function(struct sample_segment *segment, const struct sample_frames *key)
+{
+    end_function(segment);
+    struct buffer *out = &segment->functions;
+    sample_key_encode(key, out);
     buffer_add_little_endian(out, 0, FIELD);
     segment->entries_at = out->size;
     segment->function_count++;
@@ -107,7 +112,7 @@ static inline uint32_t decode_name(struct cursor *c, const struct sample_decodin
                                         : (uint32_t)cursor_fail(c, "a name is out of range");
 }
 
-static bool decode_key(struct cursor *c, const struct sample_decoding *decoding,
+bool sample_key_decode(struct cursor *c, const struct sample_decoding *decoding,
                        struct sample_frames *key)
 {
     key->count = cursor_count(c, SMALLEST_FRAME);
@@ -211,7 +216,7 @@ static bool decode_below_root(struct cursor *c, const struct sample_decoding *de
     return true;
 }
 
-static void decode_metadata(struct cursor *c, bool with_checksums, uint32_t stamp,
+static void decode_metadata(struct cursor *c, uint32_t traits, uint32_t stamp,
                             struct sample_tree *tree)
 {
     for (size_t left = cursor_count(c, SMALLEST_METADATA); left; left--) {
@@ -221,9 +226,11 @@ static void decode_metadata(struct cursor *c, bool with_checksums, uint32_t stam
             return;
         }
         node->checksum = cursor_uint(c, sizeof node->checksum);
-        if (node->checksum && !with_checksums)
+        if (node->checksum && !(traits & SAMPLE_PROBES))
             cursor_fail(c, "a profile without probes has a checksum");
-        uint32_t own = (uint32_t)cursor_below(c, 1 << STAMP_POSITION_SHIFT);
+        uint32_t own = traits & SAMPLE_PLACED
+                           ? cursor_uleb32(c)
+                           : (uint32_t)cursor_below(c, 1 << STAMP_POSITION_SHIFT);
         node->stamp = (own & ~(uint32_t)STAMP_APART) |
                       (node->checksum ? stamp & ~(uint32_t)STAMP_APART : stamp);
     }
@@ -233,7 +240,7 @@ bool sample_segment_next(struct cursor *c, const struct sample_decoding *decodin
                          struct sample_frames *key, struct sample_tree *tree,
                          struct sample_scratch *scratch)
 {
-    if (!decode_key(c, decoding, key))
+    if (!sample_key_decode(c, decoding, key))
         return false;
     uint32_t stamp = decoding->position << STAMP_POSITION_SHIFT |
                      (decoding->traits & SAMPLE_PROBES ? STAMP_APART : 0);
@@ -244,10 +251,10 @@ bool sample_segment_next(struct cursor *c, const struct sample_decoding *decodin
         !decode_below_root(c, decoding, stamp, tree, &sorted))
         return cursor_fail(c, "a function's entries do not form a tree");
     tree->items[0].stamp = stamp;
-    decode_metadata(c, decoding->traits & SAMPLE_PROBES, stamp, tree);
+    decode_metadata(c, decoding->traits, stamp, tree);
     for (size_t i = 0; decoding->weight != 1 && i < tree->count; i++)
         tree->items[i].count = number_multiply(tree->items[i].count, decoding->weight);
-    if (!sorted)
+    if (!sorted && scratch)
         sample_tree_sort(tree, scratch);
     return cursor_ok(c);
 }

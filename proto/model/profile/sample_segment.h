@@ -24,7 +24,8 @@ enum sample_trait {
     SAMPLE_KIND_COUNT = 4,
     SAMPLE_FLOW_SENSITIVE = 4,
     SAMPLE_SILENT_ON_FLOW = 8, // to LLVM, extbinary without the mark does not deny it
-    SAMPLE_TRAIT_LIMIT = 16,
+    SAMPLE_PLACED = 16, // rows of an unfinished table, not an input: their stamps have positions
+    SAMPLE_TRAIT_LIMIT = 32,
 };
 
 // An entry's head is the upper half of its key, with these in the bits that a key leaves clear.
@@ -125,8 +126,12 @@ struct sample_decoding {
 // Leaves `c` at the traits, and returns a cursor over the functions.
 struct cursor sample_segment_split(struct cursor *c);
 
-// Replaces `key` and `tree` with the next function, whose shape is checked, and sorts the tree.
-// `c` is from sample_segment_split.
+void sample_key_encode(const struct sample_frames *key, struct buffer *out);
+bool sample_key_decode(struct cursor *c, const struct sample_decoding *decoding,
+                       struct sample_frames *key);
+
+// Replaces `key` and `tree` with the next function, whose shape is checked. With `scratch` it sorts
+// the tree. `c` is from sample_segment_split.
 bool sample_segment_next(struct cursor *c, const struct sample_decoding *decoding,
                          struct sample_frames *key, struct sample_tree *tree,
                          struct sample_scratch *scratch);

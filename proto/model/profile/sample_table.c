@@ -2,10 +2,15 @@
 
 #include "proto/base/number.h"
 #include "proto/model/profile/sample_order.h"
+#include "proto/model/profile/sample_rows.h"
+#include "proto/model/profile/sample_shards.h"
 
 #include <stdalign.h>
 
 enum { FUNCTIONS_PER_SEGMENT = 8192 };
+
+// With their share of the hash tables, and for a name a text of the usual length.
+enum { WEIGHT_OF_FUNCTION = 200, WEIGHT_OF_NAME = 200 };
 
 const char *sample_kind_name(uint32_t kind)
 {
@@ -72,36 +77,38 @@ static void destroy(void *self)
     free(table);
 }
 
-static void note_input(struct sample_profile *profile, uint32_t position, uint32_t traits)
+static void note_input(struct sample_table *table, struct sample_profile *profile,
+                       const struct input *input, uint32_t traits)
 {
+    uint32_t position = input->position;
     if (!profile->present || position < profile->first_position)
         profile->first_position = position;
     if (!(traits & SAMPLE_SILENT_ON_FLOW) && position >= profile->flow_position) {
         profile->flow_position = position;
         profile->flow_sensitive = traits & SAMPLE_FLOW_SENSITIVE;
     }
-    profile->present = true;
+    profile_inputs_add(&table->inputs, input);
 }
 
-static void add_function(struct sample_table *table, struct sample_profile *profile,
-                         const struct sample_frames *key, const struct sample_tree *tree,
-                         struct sample_scratch *scratch)
+struct sample_function *sample_profile_function(struct sample_table *table,
+                                                struct sample_profile *profile,
+                                                const struct sample_frames *key)
 {
     struct bytes frames = {(const char *)key->items, key->count * sizeof *key->items};
-    pthread_mutex_lock(&table->lock);
     uint32_t id = interner_add(&profile->keys, frames);
     if (id == profile->functions.count) {
         struct sample_function *added = arena_alloc(&table->arena, 1, sizeof *added);
         void *copy = arena_alloc_aligned(&table->arena, frames.size, alignof(struct sample_frame));
         added->key = (struct sample_frames){memcpy(copy, frames.data, frames.size), key->count, 0};
         array_push(&profile->functions, added);
+        table->weight += WEIGHT_OF_FUNCTION + 2 * frames.size;
     }
-    struct sample_function *function = profile->functions.items[id];
-    pthread_mutex_unlock(&table->lock);
+    return profile->functions.items[id];
+}
 
-    pthread_mutex_lock(&table->tree_locks[id % SAMPLE_TREE_LOCKS]);
-    sample_sum_add(&function->sum, tree, scratch);
-    pthread_mutex_unlock(&table->tree_locks[id % SAMPLE_TREE_LOCKS]);
+static size_t room_of(const struct sample_sum *sum)
+{
+    return sum ? sum->tree.capacity * sizeof *sum->tree.items + room_of(sum->smaller) : 0;
 }
 
 static void add_functions(struct sample_table *table, struct sample_profile *profile,
@@ -110,8 +117,20 @@ static void add_functions(struct sample_table *table, struct sample_profile *pro
     struct sample_frames key = {0};
     struct sample_tree tree = {0};
     struct sample_scratch scratch = {0};
-    while (cursor_left(c) && sample_segment_next(c, decoding, &key, &tree, &scratch))
-        add_function(table, profile, &key, &tree, &scratch);
+    uint64_t grown = 0;
+    while (cursor_left(c) && sample_segment_next(c, decoding, &key, &tree, &scratch)) {
+        pthread_mutex_lock(&table->lock);
+        struct sample_function *function = sample_profile_function(table, profile, &key);
+        pthread_mutex_unlock(&table->lock);
+
+        pthread_mutex_t *lock = &table->tree_locks[array_last(&key)->name % SAMPLE_TREE_LOCKS];
+        pthread_mutex_lock(lock);
+        grown -= room_of(&function->sum);
+        sample_sum_add(&function->sum, &tree, &scratch);
+        grown += room_of(&function->sum);
+        pthread_mutex_unlock(lock);
+    }
+    table->weight += grown;
     array_free(&key);
     array_free(&tree);
     sample_scratch_free(&scratch);
@@ -135,13 +154,14 @@ static bool merge(void *self, struct bytes segment, const struct origin *origin,
     decoding.name_count = names.count;
 
     pthread_mutex_lock(&table->lock);
+    uint32_t known = profile_names_count(&table->names);
     uint32_t *name_ids = profile_names_take(&table->names, &names);
+    table->weight += (uint64_t)WEIGHT_OF_NAME * (profile_names_count(&table->names) - known);
     for (size_t left = cursor_count(&c, 1); left && cursor_ok(&c); left--)
         interner_add(&profile->symbols, cursor_sized(&c));
-    if (cursor_ok(&c)) {
-        note_input(profile, input->position, decoding.traits);
-        profile_inputs_add(&table->inputs, input);
-    }
+    if (cursor_ok(&c) && !(decoding.traits & SAMPLE_PLACED))
+        note_input(table, profile, input, decoding.traits);
+    profile->present |= cursor_ok(&c);
     pthread_mutex_unlock(&table->lock);
 
     decoding.name_ids = name_ids;
@@ -181,46 +201,6 @@ static size_t segment_count(const void *self)
     return count;
 }
 
-// A segment of a snapshot, which lists only the names that it uses.
-struct snapshot_segment {
-    const struct profile_names *names;
-    struct sample_segment segment;
-    struct id_map used;
-    struct sample_frames key;
-};
-
-static uint32_t use_name(struct snapshot_segment *out, uint32_t id)
-{
-    uint32_t index = id_map_add(&out->used, id);
-    if (index == out->segment.name_count) {
-        profile_name_encode(profile_name_text(out->names, id), profile_name_guid(out->names, id),
-                            &out->segment.names);
-        out->segment.name_count++;
-    }
-    return index;
-}
-
-static void encode_function(struct snapshot_segment *out, const struct sample_function *function)
-{
-    const struct sample_tree *tree = function->rivals.count ? &function->rivals : &function->tree;
-    out->key.count = 0;
-    for (size_t i = 0; i < function->key.count; i++) {
-        struct sample_frame frame = function->key.items[i];
-        frame.name = use_name(out, frame.name);
-        array_push(&out->key, frame);
-    }
-    for (const struct sample_entry *entry = tree->items; entry <= array_last(tree); entry++) {
-        if (!sample_depth(entry)) // rivals may be roots
-            sample_segment_begin_function(&out->segment, &out->key);
-        enum sample_type type = sample_type_of(entry);
-        uint32_t index = sample_segment_add_entry(
-            &out->segment, sample_depth(entry), type, sample_location_of(entry),
-            sample_type_has_name(type) ? use_name(out, entry->name) : 0, entry->count);
-        if (entry->checksum || entry->stamp)
-            sample_segment_add_metadata(&out->segment, index, entry->checksum, entry->stamp);
-    }
-}
-
 static void encode(const void *self, size_t segment, struct buffer *encoded)
 {
     const struct sample_table *table = self;
@@ -228,20 +208,20 @@ static void encode(const void *self, size_t segment, struct buffer *encoded)
     for (; segment >= segments_of(profile); profile++)
         segment -= segments_of(profile);
 
-    struct snapshot_segment out = {.names = &table->names};
-    out.segment.traits = profile->kind | (profile->flow_sensitive ? SAMPLE_FLOW_SENSITIVE : 0);
+    struct sample_rows rows = {table->names.texts.items, table->names.guids.keys.items,
+                               .segment.traits = profile->kind};
+    rows.segment.traits |= profile->flow_sensitive ? SAMPLE_FLOW_SENSITIVE : 0;
     size_t end = number_min((segment + 1) * FUNCTIONS_PER_SEGMENT, profile->functions.count);
-    for (size_t i = segment * FUNCTIONS_PER_SEGMENT; i < end; i++)
-        encode_function(&out, profile->functions.items[i]);
+    for (size_t i = segment * FUNCTIONS_PER_SEGMENT; i < end; i++) {
+        const struct sample_function *function = profile->functions.items[i];
+        sample_rows_add(&rows, &function->key,
+                        function->rivals.count ? &function->rivals : &function->tree);
+    }
     for (uint32_t i = 0; !segment && i < interner_count(&profile->symbols); i++)
-        sample_segment_add_symbol(&out.segment, interner_get(&profile->symbols, i));
+        sample_segment_add_symbol(&rows.segment, interner_get(&profile->symbols, i));
     for (size_t i = 0; !segment && i < table->names.rivals.count; i++)
-        sample_segment_add_name(&out.segment, table->names.rivals.items[i]);
-    buffer_add(encoded, sample_segment_finish(&out.segment));
-
-    sample_segment_free(&out.segment);
-    id_map_free(&out.used);
-    array_free(&out.key);
+        sample_segment_add_name(&rows.segment, table->names.rivals.items[i]);
+    sample_rows_finish(&rows, encoded);
 }
 
 const struct table_type sample_table_type = {
@@ -254,4 +234,5 @@ const struct table_type sample_table_type = {
     .finish = finish,
     .segment_count = segment_count,
     .encode = encode,
+    .sharding = &sample_sharding,
 };

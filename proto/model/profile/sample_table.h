@@ -43,6 +43,7 @@ struct sample_table {
     struct sample_profile profiles[SAMPLE_KIND_COUNT]; // by kind
     struct profile_inputs inputs;
 
+    _Atomic uint64_t weight; // about the memory that merging has taken
     struct arena arena;
     pthread_mutex_t lock;                          // of all but the trees
     pthread_mutex_t tree_locks[SAMPLE_TREE_LOCKS]; // shared out among the functions
@@ -52,6 +53,11 @@ extern const struct table_type sample_table_type;
 
 // "line", "probe", "context-line" or "context-probe".
 const char *sample_kind_name(uint32_t kind);
+
+// Of an unfinished table, under its lock. One that is new has no tree yet.
+struct sample_function *sample_profile_function(struct sample_table *table,
+                                                struct sample_profile *profile,
+                                                const struct sample_frames *key);
 
 // The sum of its functions' totals.
 uint64_t sample_profile_total(const struct sample_profile *profile);

@@ -1,0 +1,23 @@
+// From the spilled segments of tables other than the remarks to those tables, in two stages on the
+// workers. proto/model/sharding.h says what a table does for it.
+//
+//     deal    cuts each segment into a piece for each shard that it has rows of
+//     shard   merges one shard's pieces
+#pragma once
+
+#include "coordinator/merge/reduce.h"
+#include "coordinator/merge/table_set.h"
+
+// Call it before the tables are finished, and before the remarks are spread. `summarized` has
+// TABLE_BITs. A failure goes to the depot's error.
+void shards_merge(struct table_set *merged, const struct reduce_farm *farm, uint32_t summarized,
+                  unsigned threads);
+
+// The workers' side (shard_tasks.c).
+void shards_run_deal(struct reduction *task);
+void shards_run_merge(struct reduction *task);
+
+// What both sides use.
+void spilled_encode_origin(const struct spilled *segment, struct buffer *out);
+void shards_evict(enum table_id id, void **table, const struct segment_sink *sink,
+                  unsigned threads);
