@@ -81,6 +81,7 @@ static bool write_snapshot(struct pipeline *pipeline, struct depot *depot)
     struct board *board = pipeline->merged.dataset.board;
     partitions_brief(board, &(struct filter_settings){0}, &(struct findings_settings){0},
                      GOAL_ROWS);
+    pipeline_cut_into_blocks(pipeline);
     if (enrich(&pipeline->enriched, &pipeline->merged.dataset, pipeline->threads) &&
         board_meet(board)) {
         struct snapshot_writer *writer =

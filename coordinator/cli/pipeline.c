@@ -324,9 +324,17 @@ void pipeline_record_checkout(struct pipeline *pipeline, const struct source_set
     buffer_free(&segment);
 }
 
+void pipeline_cut_into_blocks(struct pipeline *pipeline)
+{
+    if (!pipeline->merged.dataset.board)
+        blocks_of_table(&pipeline->blocks, pipeline->merged.tables[TABLE_REMARKS], grain_of_run());
+    pipeline->merged.dataset.blocks = &pipeline->blocks;
+}
+
 const struct dataset *pipeline_enrich(struct pipeline *pipeline)
 {
     profile_warnings_complain(&pipeline->merged.dataset);
+    pipeline_cut_into_blocks(pipeline);
     bool ok = enrich(&pipeline->enriched, &pipeline->merged.dataset, pipeline->threads);
     return ok ? &pipeline->enriched.dataset : NULL;
 }
@@ -334,8 +342,6 @@ const struct dataset *pipeline_enrich(struct pipeline *pipeline)
 struct snapshot_writer *pipeline_begin_snapshot(struct pipeline *pipeline,
                                                 struct snapshot_sink sink)
 {
-    if (!pipeline->merged.dataset.board)
-        blocks_of_table(&pipeline->blocks, pipeline->merged.tables[TABLE_REMARKS], grain_of_run());
     return snapshot_writer_new(&pipeline->enriched.dataset, &pipeline->blocks, sink);
 }
 

@@ -107,6 +107,9 @@ bool pipeline_gather_workers(struct pipeline *pipeline, const struct pipeline_re
 // Adds to the tables what the sources are like now, unless the tables are from an earlier time.
 void pipeline_record_checkout(struct pipeline *pipeline, const struct source_settings *sources);
 
+// What `enrich` needs of a build that is to be reported or stored. pipeline_enrich calls it.
+void pipeline_cut_into_blocks(struct pipeline *pipeline);
+
 // The dataset for analysis and reports. It also warns of profiles that disagree. NULL
 // only if it has a board.
 const struct dataset *pipeline_enrich(struct pipeline *pipeline);

@@ -4,7 +4,11 @@
 //
 // The cuts come from a sample that is chosen by hashes of content. Repeats are sampled alike, so it
 // is the same before and after merging, and a change in one place moves few cuts. The lines of
-// compiled files are no part of that content, since every edit moves them.
+// compiled files are no part of that content, since every edit moves them. A second sample has the
+// lines, and tells where the first is far too small.
+//
+// A *giant* is a name with too many remarks for one block. It is cut by place into *stretches*,
+// each of which begins a block. Its remarks at one place stay together.
 #pragma once
 
 #include "proto/base/cursor.h"
@@ -29,6 +33,7 @@ static inline bool is_sampled(uint64_t hash, unsigned one_in, unsigned grain)
 
 struct sampled_name {
     uint32_t rows, picks; // the picks are those rows, and perhaps the function itself
+    ARRAY(uint64_t) places; // of the second sample's rows, as `from` below
 };
 
 // Set `grain` and zero the rest.
@@ -45,6 +50,8 @@ void name_sample_add(struct name_sample *sample, struct cursor *picks);
 
 struct block {
     struct bytes start; // no name in it is less
+    bool is_stretch;    // of the giant `start`; later names may follow its last
+    uint64_t from;      // its first place, in an order of their own; 0 unless it is a later stretch
     uint32_t samples;   // of its rows
 };
 
@@ -65,5 +72,18 @@ void blocks_encode(const struct blocks *blocks, size_t first, size_t end, struct
 void blocks_decode(struct blocks *blocks, struct cursor *c);
 void blocks_free(struct blocks *blocks);
 
-// The index in `own` of the block that has this name.
+// Stands for the block in every partition, and from night to night.
+uint64_t block_hash(const struct block *block);
+
+// The index in `own` of the first block that has this name.
 size_t blocks_find(const struct blocks *blocks, struct bytes name);
+
+// By row, for the caller to free: the index of its block.
+uint32_t *blocks_of_rows(const struct blocks *blocks, const struct remark_table *table);
+
+// The first of the name's stretches among these blocks. NULL unless it is a giant's.
+const struct block *blocks_find_giant(const struct blocks *blocks, struct bytes name);
+
+// By row, for the caller to free: one more than the index of its block if its function is a giant,
+// and otherwise 0. NULL if none is.
+uint32_t *blocks_number_stretches(const struct blocks *blocks, const struct remark_table *table);

@@ -22,6 +22,7 @@ struct dataset {
     // NULL unless the remarks are split. Then a partition has just its own, and the coordinator all
     // other tables.
     struct board *board;
+    const struct blocks *blocks; // of those remarks; NULL if it is only to be compared
 
     // The rest is zero until it is enriched.
     const struct file_names *files;

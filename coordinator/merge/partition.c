@@ -4,6 +4,7 @@
 #include "coordinator/names/namesakes.h"
 #include "proto/base/cursor.h"
 #include "proto/base/id_map.h"
+#include "proto/base/sort.h"
 #include "proto/model/remarks/remark_extract.h"
 #include "proto/model/remarks/remark_image.h"
 
@@ -23,30 +24,56 @@ static bool ends_partition(struct bytes name, size_t function_rows, size_t parti
            hash_bytes(name) % (PARTITION_USUAL_ROWS - FEWEST_ROWS) < function_rows;
 }
 
+static void order_by_stretch(const struct remark_table *table, uint32_t *ids, size_t count)
+{
+    struct sort_entry *order = memory_alloc(count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (struct sort_entry){table->stretches[ids[i]], ids[i]};
+    sort_by_key(order, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = order[i].id;
+    free(order);
+}
+
+// By name, and a giant's by stretch.
+static uint32_t *order_rows(const struct remark_table *table)
+{
+    uint32_t count = (uint32_t)table->rows.count, names = interner_count(&table->as_read->strings);
+    uint32_t *ids = memory_alloc(count, sizeof *ids), *next = memory_zeroed(names + 1, sizeof *next);
+    for (uint32_t row = 0; row < count; row++)
+        next[name_of(table, row) + 1]++;
+    for (uint32_t name = 0; name < names; name++)
+        next[name + 1] += next[name];
+    for (uint32_t row = 0; row < count; row++)
+        ids[next[name_of(table, row)]++] = row;
+    for (uint32_t name = 0, first = 0; name < names; first = next[name++])
+        if (first < next[name] && remark_stretch(table, ids[first]))
+            order_by_stretch(table, ids + first, next[name] - first);
+    free(next);
+    return ids;
+}
+
 void partition_plan_build(struct partition_plan *plan, const struct remark_table *table,
                           const struct blocks *blocks)
 {
-    size_t count = table->rows.count, start = 0, end = 0, block = 0;
-    *plan = (struct partition_plan){table, .ids = memory_alloc(count, sizeof *plan->ids)};
-    uint32_t names = interner_count(&table->as_read->strings);
-    uint32_t *next = memory_zeroed(names, sizeof *next);
-    for (uint32_t row = 0; row < count; row++)
-        next[name_of(table, row)]++;
-    for (uint32_t name = 0; name < names; name++) {
-        size_t rows = next[name];
-        next[name] = (uint32_t)end;
+    *plan = (struct partition_plan){table, .ids = order_rows(table)};
+    const uint32_t *ids = plan->ids;
+    size_t count = table->rows.count, start = 0, block = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        uint32_t id = name_of(table, ids[first]), stretch = remark_stretch(table, ids[first]);
+        struct bytes name = remark_string(table, id);
+        end += COUNT_BEFORE(count - first, i,
+                            name_of(table, ids[first + i]) == id &&
+                                remark_stretch(table, ids[first + i]) == stretch);
         size_t previous = block;
-        block = rows ? blocks_find(blocks, remark_string(table, name)) : block;
-        if (block != previous && end > start)
-            array_push(&plan->ends, start = end);
-        for (end += rows; end - start > MOST_ROWS;)
+        block = stretch ? stretch - 1 : blocks_find(blocks, name);
+        if (block != previous && first > start)
+            array_push(&plan->ends, start = first);
+        while (end - start > MOST_ROWS)
             array_push(&plan->ends, start += MOST_ROWS);
-        if (rows && (end == count || ends_partition(remark_string(table, name), rows, end - start)))
+        if (end == count || ends_partition(name, end - first, end - start))
             array_push(&plan->ends, start = end);
     }
-    for (uint32_t row = 0; row < count; row++)
-        plan->ids[next[name_of(table, row)]++] = row;
-    free(next);
 }
 
 void partition_plan_free(struct partition_plan *plan)

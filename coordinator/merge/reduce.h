@@ -88,6 +88,8 @@ enum note {
     NOTE_OBJECT_FUNCTION,
     NOTE_CRATE_OF_LINE,
     NOTE_LOCATED,
+    NOTE_COMPILES,
+    NOTE_GIANT_FIGURES,
 };
 
 // At least, so that the workers finish together.

@@ -169,7 +169,7 @@ static size_t *cut_by_rows(const struct blocks *blocks, const struct reduce_farm
         .limit = reduce_rows_per_task(farm, count_samples(blocks) * rate, blocks->grain)};
     ARRAY(size_t) firsts = {0};
     for (size_t i = 0; i < blocks->own.count; i++)
-        if (task_cutter_begins(&cutter, hash_bytes(blocks->own.items[i].start),
+        if (task_cutter_begins(&cutter, block_hash(&blocks->own.items[i]),
                                blocks->own.items[i].samples * rate))
             array_push(&firsts, i);
     *count = firsts.count;

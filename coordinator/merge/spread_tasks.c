@@ -81,18 +81,10 @@ static void split_table(const struct remark_table *table, const struct blocks *s
                         struct buffer *pieces, struct arena *arena)
 {
     size_t count = table->rows.count;
-    uint32_t *partition_plus_one =
-        arena_alloc(arena, interner_count(&table->strings), sizeof(uint32_t));
-    uint32_t *rows = arena_alloc(arena, count, sizeof *rows);
+    uint32_t *blocks = blocks_of_rows(starts, table), *rows = arena_alloc(arena, count, sizeof *rows);
     struct sort_entry *order = sort_entries_new(count);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t function = table->rows.items[i].function;
-        if (!partition_plus_one[function])
-            partition_plus_one[function] =
-                1 + (uint32_t)blocks_find(starts, remark_string(table, function));
-        order[i].key = partition_plus_one[function] - 1;
-    }
-    sort_by_key(order, count);
+    SORT_BY(order, count, id, blocks[id]);
+    free(blocks);
     struct buffer piece = {0};
     for (size_t first = 0, end = 0; first < count; first = end, piece.size = 0) {
         for (; end < count && order[end].key == order[first].key; end++)
@@ -160,6 +152,7 @@ bool spread_load_partition(struct reduction *task, struct table_set *tables, str
 {
     blocks_decode(blocks, &task->terms);
     table_set_init(tables);
+    tables->dataset.blocks = blocks;
     struct buffer content = {0};
     struct cursor image = reduction_open(task, PORT_IMAGE, &content);
     if (cursor_left(&image)) {

@@ -72,7 +72,7 @@ struct slice_run {
 // remarks.
 struct block_slices {
     uint64_t functions, remarks; // only the coordinator knows these
-    uint64_t name;               // a hash of its start
+    uint64_t name;               // its block_hash
     uint32_t first_cells, first_copies;
 };
 

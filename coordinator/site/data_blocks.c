@@ -24,7 +24,7 @@ static struct id_list list_functions(const struct catalog *catalog)
     return functions;
 }
 
-// By string: how many slices have its remarks.
+// By string: how many slices have its remarks; 0 for a giant, which is not copied.
 static uint32_t *measure_spreads(const struct catalog *catalog)
 {
     uint32_t count = catalog_string_count(catalog);
@@ -34,7 +34,8 @@ static uint32_t *measure_spreads(const struct catalog *catalog)
         while (catalog->slice_starts.items[end_slice] <= row)
             end_slice++;
         uint32_t function = selection_at(&catalog->shown, row)->function;
-        spreads[function] += ends[function] != end_slice;
+        spreads[function] += ends[function] != end_slice &&
+                             !remark_stretch(catalog->remarks, selection_row(&catalog->shown, row));
         ends[function] = end_slice;
     }
     free(ends);

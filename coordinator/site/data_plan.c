@@ -4,6 +4,7 @@
 #include "coordinator/names/namesakes.h"
 #include "coordinator/site/catalog_share.h"
 #include "coordinator/site/function_sheet.h"
+#include "coordinator/site/giants.h"
 #include "coordinator/site/glossary.h"
 #include "coordinator/site/leaders.h"
 
@@ -131,11 +132,12 @@ static void plan_sheet(struct site_data *data, const struct sheet *sheet, size_t
         array_push(&data->slices, (struct slice){SLICE_LEADERS, data->catalog, .sheet = sheet});
 }
 
-// How many functions and remarks each of its blocks has, and then its picks.
+// How many functions and remarks each of its blocks has, but for the giants; the name and key of
+// each of those; and then its picks.
 struct buffer data_survey(const struct site_data *data)
 {
     const struct catalog *catalog = data->catalog;
-    struct buffer survey = {0};
+    struct buffer survey = {0}, giants = {0};
     // The coordinator of a build that is split has all blocks, and none of their remarks.
     const struct board *board = catalog->report->dataset->board;
     size_t count = !board || board_is_partitions(board) ? data->blocks->own.count : 0;
@@ -143,12 +145,19 @@ struct buffer data_survey(const struct site_data *data)
     for (uint32_t id = 0; id < interner_count(&catalog->remarks->strings); id++) {
         if (!catalog->function_totals[id].all)
             continue;
+        if (is_giant(catalog, id)) {
+            buffer_add_sized(&giants, catalog_string(catalog, id));
+            buffer_add_uleb(&giants, catalog_key(catalog, id));
+            continue;
+        }
         size_t block = blocks_find(data->blocks, catalog_string(catalog, id));
         counts[2 * block]++;
         counts[2 * block + 1] += catalog->function_totals[id].all;
     }
     buffer_add_uleb(&survey, count);
     buffer_add_ulebs(&survey, counts, 2 * count);
+    buffer_add_sized(&survey, buffer_bytes(&giants));
+    buffer_free(&giants);
     free(counts);
     slice_cuts_pick(catalog, data->blocks->grain, &survey);
     return survey;
@@ -159,18 +168,24 @@ static void read_surveys(struct site_data *data)
     struct site_plan *plan = &data->plan;
     for (size_t i = 0; i < data->blocks->own.count; i++)
         array_push(&plan->blocks,
-                   (struct block_slices){.name = hash_bytes(data->blocks->own.items[i].start)});
+                   (struct block_slices){.name = block_hash(&data->blocks->own.items[i])});
     size_t next = 0;
+    struct id_map giants = {0};
     for (struct letters letters =
              board_letters(data->catalog->report->dataset->board, LETTER_PLAN, data_survey(data));
          letters_next(&letters);) {
         struct cursor *c = &letters.c;
         for (size_t left = cursor_below(c, plan->blocks.count - next + 1); left; left--) {
-            plan->blocks.items[next].functions = cursor_uleb32(c);
+            plan->blocks.items[next].functions += cursor_uleb32(c);
             plan->blocks.items[next++].remarks = cursor_uleb32(c);
+        }
+        for (struct cursor listed = cursor_slice(c, cursor_uleb(c)); cursor_left(&listed);) {
+            size_t block = blocks_find(data->blocks, cursor_sized(&listed)), known = giants.keys.count;
+            plan->blocks.items[block].functions += id_map_add(&giants, cursor_uleb(&listed)) == known;
         }
         slice_cuts_add_picks(&plan->cuts, data->catalog, c);
     }
+    id_map_free(&giants);
     slice_cuts_choose(&plan->cuts);
 }
 
@@ -261,7 +276,7 @@ void data_plan_decode(struct site_data *data, struct cursor *c)
         block.first_cells = cursor_uleb32(c);
         block.first_copies = cursor_uleb32(c);
         if (plan->blocks.count < own &&
-            block.name == hash_bytes(data->blocks->own.items[plan->blocks.count].start))
+            block.name == block_hash(&data->blocks->own.items[plan->blocks.count]))
             array_push(&plan->blocks, block);
     }
     if (data_remark_slices(data) > plan->first_digest || plan->blocks.count < own)

@@ -1,6 +1,7 @@
 #include "coordinator/site/function_sheet.h"
 
 #include "coordinator/analysis/remarks/frames.h"
+#include "coordinator/site/giants.h"
 #include "coordinator/site/leaders.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -18,16 +19,9 @@ static const struct column columns[FUNCTION_COLUMN_COUNT] = {
     [FUNCTION_STACK] = {"stack", "Stack frame", COLUMN_BYTES, NULL},
 };
 
-// A function that several files compiled has the largest.
-static struct cell frame_cell(const struct frames *frames, uint32_t name,
-                              enum frame_measure measure)
+static struct cell frame_cell(const struct frame *frame, enum frame_measure measure)
 {
-    struct cell cell = cell_blank();
-    for (const struct frame *frame = frames_find(frames, name);
-         frame && frame <= array_last(&frames->rows) && frame->function == name; frame++)
-        if (frame->known[measure])
-            cell = cell_number(number_max(cell.number, frame->measures[measure]));
-    return cell;
+    return frame->known[measure] ? cell_number(frame->measures[measure]) : cell_blank();
 }
 
 static bool is_shared_name(const struct catalog *catalog, uint32_t id)
@@ -76,7 +70,7 @@ void function_sheet_share(const struct catalog *catalog)
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
         if (namesake_of(catalog->remarks, id) && find_in_objects(catalog, id))
             tell_function(board, catalog_key(catalog, id), find_in_objects(catalog, id));
-        if (catalog->function_totals[id].all)
+        if (catalog->function_totals[id].all || is_giant(catalog, id))
             board_ask(board, object_key(catalog, id));
     }
 }
@@ -118,6 +112,8 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
     struct remark_totals totals =
         in_remarks ? catalog->function_totals[name] : (struct remark_totals){0};
     struct function defined = object_function(catalog, name);
+    bool shared = board_is_partitions(catalog->report->dataset->board) && is_giant(catalog, name);
+    struct frame frame = shared ? giants_frame(catalog, name) : frames_largest(frames, name);
     struct cell cells[FUNCTION_COLUMN_COUNT] = {
         [FUNCTION_NAME] = cell_text(catalog_string(catalog, name)),
         [FUNCTION_FILE] = cell_blank(),
@@ -126,8 +122,8 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
         [FUNCTION_NOTABLE] = cell_number(totals.notable),
         [FUNCTION_REMARKS] = cell_number(totals.all),
         [FUNCTION_SIZE] = defined.size ? cell_number(defined.size) : cell_blank(),
-        [FUNCTION_INSTRUCTIONS] = frame_cell(frames, name, FRAME_INSTRUCTIONS),
-        [FUNCTION_STACK] = frame_cell(frames, name, FRAME_STACK_BYTES),
+        [FUNCTION_INSTRUCTIONS] = frame_cell(&frame, FRAME_INSTRUCTIONS),
+        [FUNCTION_STACK] = frame_cell(&frame, FRAME_STACK_BYTES),
     };
     // The coordinator of a build that is split does not know what remarks say of a mere callee.
     bool has_home =

@@ -3,6 +3,7 @@
 #include "coordinator/site/assets.h"
 #include "coordinator/site/catalog_share.h"
 #include "coordinator/site/function_sheet.h"
+#include "coordinator/site/giants.h"
 #include "coordinator/site/overview.h"
 #include "coordinator/site/page.h"
 #include "coordinator/site/site_stages.h"
@@ -25,6 +26,7 @@ struct site *site_begin(const struct report *report, const struct blocks *blocks
     if (board_listens(board)) {
         catalog_share(&site->catalog);
         function_sheet_share(&site->catalog);
+        giants_share(&site->catalog);
         struct buffer survey = data_survey(&site->data);
         board_send(board, LETTER_PLAN, buffer_bytes(&survey));
         buffer_free(&survey);

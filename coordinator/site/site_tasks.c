@@ -1,6 +1,7 @@
 #include "coordinator/site/site_stages.h"
 
 #include "coordinator/site/catalog_share.h"
+#include "coordinator/site/giants.h"
 #include "coordinator/site/hottest.h"
 #include "coordinator/site/mentions.h"
 #include "proto/model/remarks/remark_image.h"
@@ -59,6 +60,7 @@ void site_run_partition(struct site_data *data)
     if (!depot_ok(depot))
         return;
     catalog_take_pages(data->catalog);
+    giants_take_totals(data->catalog);
     slice_cuts_apply(&data->plan.cuts, data->catalog);
     data_plan_blocks(data);
     write_slices(data);

@@ -8,6 +8,8 @@ FILES = ["src/a.c", "src/b.c", "lib/../src/b.c", "src/deep/c.cc", "include/share
 
 
 class Program:
+    SIZES = [1, 3, 6, 40]  # of a function, in remarks
+
     def __init__(self, seed, hot):
         self.pick, self.hot = random.Random(seed), hot
         names = [f"{prefix}{number}" for prefix in ("f", "_ZSt1g", "m") for number in range(40)]
@@ -56,8 +58,30 @@ class Program:
             if self.pick.random() < 0.6:
                 yield self.say(function[1:], function[0], "Analysis", "prologepilog/StackSize",
                                ("NumStackBytes", str(self.pick.randrange(99))), column=0)
-            for _ in range(self.pick.choice([1, 3, 6, 40])):
+            for _ in range(self.pick.choice(self.SIZES)):
                 yield self.pick.choice([self.call, self.call, self.load, self.other])(function)
+
+
+class Giants(Program):
+    """Under the tests' grain, a name with a hundred remarks is cut into stretches."""
+    SIZES = [1, 3, 6, 300]
+
+    def __init__(self, seed, hot):
+        super().__init__(seed, hot)
+        self.functions = self.functions[::9] + self.functions[:2] * 2
+        self.functions += [(name, self.pick.choice(FILES), 7) for name, *_ in self.functions[:6]]
+
+    def call(self, caller):
+        if self.pick.random() < 0.99:
+            return super().call(caller)
+        return self.say(self.place(), caller[0], "Missed", "inline/NeverInline",
+                        ("Callee", *caller), ("Reason", "recursive"))
+
+    def other(self, function):
+        if self.pick.random() < 0.99:
+            return super().other(function)
+        return self.say(self.place(), function[0], "Analysis", "asm-printer/InstructionCount",
+                        ("NumInstructions", str(self.pick.randrange(99))))
 
 
 class Crates(Program):

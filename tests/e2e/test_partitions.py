@@ -156,6 +156,14 @@ class SameReports(SplitCase):
         self.assertIn("spills", shares)
         self.assertLessEqual(max(shares.values()), 100)
 
+    def test_giants_are_cut_into_stretches(self):
+        for seed in range(int(os.environ.get("SEEDS", 3))):
+            with self.subTest(seed):
+                random_program.write(self.dir / f"build{seed}", seed, hot=seed % 2,
+                                     kind=random_program.Giants)
+                self.assert_splits_alike(f"build{seed}", ALL_FORMATS, "--max-findings=9999",
+                                         *["--pass=inline"] * (seed % 3 == 2))
+
     def test_a_giant_function_and_a_giant_line(self):
         for part in range(8):
             self.write(f"build/{part}.opt.yaml", "".join(

@@ -3,6 +3,7 @@
 #include "coordinator/analysis/enrich/crate_lines.h"
 #include "coordinator/analysis/enrich/homes.h"
 #include "coordinator/analysis/enrich/namesake_search.h"
+#include "coordinator/merge/blocks.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
@@ -232,6 +233,8 @@ bool remarks_identify(struct remark_table *table, const struct dataset *as_read,
     met = met && homes_collect(table, work.row_files, as_read);
     if (met)
         settle_rows(&work);
+    if (met && as_read->blocks)
+        table->stretches = blocks_number_stretches(as_read->blocks, table);
     crate_lines_free(&work.crates);
     id_map_free(&work.spellings);
     array_free(&work.paths);
@@ -245,6 +248,7 @@ void identified_remarks_free(struct remark_table *table)
     if (table->rows_as_read)
         array_free(&table->rows);
     free(table->rows_as_read);
+    free(table->stretches);
     interner_free(&table->strings);
     array_free(&table->arguments);
     array_free(&table->files);

@@ -147,7 +147,8 @@ static bool find_other_start(const struct triage *triage, uint32_t row, struct r
 
 static uint64_t inlined_key(const struct triage *triage, uint32_t row, struct remark_place start)
 {
-    return hash_mix(place_hash(start), triage->table->rows.items[row].function);
+    return hash_mix(place_hash(start),
+                    triage_body(triage, row, triage->table->rows.items[row].function));
 }
 
 void holders_find_inlined_loops(struct triage *triage)

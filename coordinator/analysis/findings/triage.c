@@ -2,6 +2,7 @@
 
 #include "coordinator/analysis/findings/holders.h"
 #include "coordinator/analysis/findings/triage_beyond.h"
+#include "coordinator/merge/blocks.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
 
@@ -132,6 +133,21 @@ static void note_callee(struct triage *triage, const struct remark *remark, bool
     triage->functions[callee->value].traits |= inlined ? WAS_INLINED : 0;
 }
 
+static uint64_t tree_key(const struct triage *triage, uint32_t function)
+{
+    return note_key(NOTE_WALKS_A_TREE, remark_key(triage->table, function));
+}
+
+// A giant may call itself again in another partition.
+static void tell_recursive_call(const struct triage *triage, uint32_t row)
+{
+    const struct remark *remark = &triage->table->rows.items[row];
+    struct buffer place = {0};
+    buffer_add_uleb(&place, remark_place_key(triage->table, remark->place));
+    board_tell(triage->board, tree_key(triage, remark->function), buffer_bytes(&place));
+    buffer_free(&place);
+}
+
 // `first_calls` has, by function, one more than the row at which it first calls itself.
 static void note_recursion(struct triage *triage, uint32_t row, uint32_t *first_calls)
 {
@@ -143,6 +159,8 @@ static void note_recursion(struct triage *triage, uint32_t row, uint32_t *first_
     if (callee->value != rows[row].function)
         return;
     uint32_t *first = &first_calls[callee->value];
+    if (!*first && remark_stretch(triage->table, row))
+        tell_recursive_call(triage, row);
     *first = *first ? *first : row + 1;
     if (!place_equal(rows[*first - 1].place, rows[row].place) ||
         (rows[row].place.line && spot_is_in_loop(triage_spot_of(triage, row))))
@@ -191,9 +209,16 @@ static uint64_t calls_key(const struct triage *triage, uint32_t function)
     return note_key(NOTE_CALLS, remark_key(triage->table, function));
 }
 
-static uint64_t tree_key(const struct triage *triage, uint32_t function)
+static uint64_t compiles_key(const struct triage *triage, uint32_t function)
 {
-    return note_key(NOTE_WALKS_A_TREE, remark_key(triage->table, function));
+    return note_key(NOTE_COMPILES, remark_key(triage->table, function));
+}
+
+// Its stretches in other partitions may have the remarks from code generation.
+static bool is_shared_giant(const struct triage *triage, uint32_t function)
+{
+    return triage->table->stretches && board_is_partitions(triage->board) &&
+           blocks_find_giant(triage->blocks, remark_string(triage->table, function));
 }
 
 static bool is_judged_here(const struct triage *triage, uint32_t function)
@@ -214,21 +239,34 @@ static void share_functions(const struct triage *triage)
         if (facts.traits & WALKS_A_TREE)
             board_add(triage->board, tree_key(triage, id), 1);
         if (facts.traits & CALLS_ITSELF)
-            board_ask_if_any(triage->board, tree_key(triage, id));
+            board_ask_for_two(triage->board, tree_key(triage, id));
+        if (is_shared_giant(triage, id)) {
+            board_add(triage->board, compiles_key(triage, id),
+                      sort_pair(facts.stack_sizes, facts.instruction_counts));
+            board_ask(triage->board, compiles_key(triage, id));
+        }
     }
 }
 
 static void take_functions(struct triage *triage)
 {
     for (uint32_t id = 0; id < interner_count(&triage->table->strings); id++) {
-        if (triage->functions[id].traits & CALLS_ITSELF &&
-            board_answer(triage->board, tree_key(triage, id)).sum)
-            triage->functions[id].traits |= WALKS_A_TREE;
+        struct function_facts *facts = &triage->functions[id];
+        if (facts->traits & CALLS_ITSELF) {
+            struct answer tree = board_answer(triage->board, tree_key(triage, id));
+            facts->traits |= tree.sum || tree.count > 1 ? WALKS_A_TREE : 0;
+        }
         if (!is_judged_here(triage, id))
             continue;
         uint64_t sum = board_answer(triage->board, calls_key(triage, id)).sum;
-        triage->functions[id].calls = (uint32_t)sum;
-        triage->functions[id].traits |= sum >> INLINED_SHIFT ? WAS_INLINED : 0;
+        facts->calls = (uint32_t)sum;
+        facts->traits |= sum >> INLINED_SHIFT ? WAS_INLINED : 0;
+        if (!is_shared_giant(triage, id))
+            continue;
+        sum = board_answer(triage->board, compiles_key(triage, id)).sum;
+        facts->stack_sizes = (uint32_t)(sum >> 32);
+        facts->instruction_counts = (uint32_t)sum;
+        facts->traits |= sum ? HAS_CODE : 0;
     }
 }
 
@@ -257,7 +295,7 @@ static bool meet_on_functions(struct triage *triage)
     board_take_all(triage->board, NOTE_TRIAGE, triage->tally, TALLY_SEEN_LATER);
     if (triage->board)
         take_functions(triage);
-    pool_namesakes(triage, WAS_INLINED, true);
+    pool_namesakes(triage, HAS_CODE | WAS_INLINED, true);
     holders_take_starts(triage);
     holders_find_inlined_loops(triage);
     return true;
@@ -300,6 +338,7 @@ bool triage_run(struct triage *triage, const struct dataset *dataset,
         .fates = memory_zeroed(table->rows.count, 1),
         .table = table,
         .board = dataset->board,
+        .blocks = dataset->blocks,
         .defined = dataset->tables[TABLE_FUNCTIONS],
         .ownership = ownership,
         .out_of_line_samples = dataset->out_of_line_samples,

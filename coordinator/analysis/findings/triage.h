@@ -13,6 +13,7 @@
 //
 // A function's rows are all in one partition, but those at one place are not, nor those that name
 // one callee. Two meetings (board.h) make up for that: one before step 3, and one after the calls.
+// A giant (blocks.h) has its traits as a whole, but its loops and spills are judged by stretch.
 //
 // Each missed row ends with a fate (fate.h). A `struct miss` stands for one problem, which several
 // rows may describe; speed.c groups those into findings.
@@ -111,6 +112,7 @@ struct triage {
 
     // The rest is for the steps below.
     struct board *board;
+    const struct blocks *blocks;
     const struct remark_table *table;
     const struct function_table *defined;
     const struct ownership *ownership;
@@ -235,6 +237,12 @@ static inline uint64_t triage_hotness(const struct triage *triage, uint32_t row)
 static inline bool triage_has_hotness(const struct triage *triage, uint32_t row)
 {
     return remark_hotness_source(triage->table, &triage->table->rows.items[row]) != HOTNESS_NONE;
+}
+
+// Stands for all rows of `function` in the stretch that `row` is in.
+static inline uint64_t triage_body(const struct triage *triage, uint32_t row, uint32_t function)
+{
+    return sort_pair(remark_stretch(triage->table, row), function);
 }
 
 static inline uint64_t place_hash(struct remark_place place)

@@ -2,8 +2,11 @@
 
 #include "coordinator/names/namesakes.h"
 
-// Each is added at most once to the note on a name.
-enum { NAME_HAS_REMARKS = 1, NAME_IS_OWN = 2, NAME_IN_OWN_OBJECT = 4 };
+// The note on a name has a count for each, since every partition of a giant adds to it.
+enum { COUNT_BITS = 20 };
+#define NAME_HAS_REMARKS UINT64_C(1)
+#define NAME_IS_OWN (NAME_HAS_REMARKS << COUNT_BITS)
+#define NAME_IN_OWN_OBJECT (NAME_IS_OWN << COUNT_BITS)
 
 // A note on a callee at a place has how often it was seen, and above that how often inlined.
 enum { INLINED_SHIFT = 32 };
@@ -35,7 +38,7 @@ static bool is_defined_in_project(const struct triage *triage, struct bytes name
         told =
             (interner_find(&triage->table->strings, name, &id) ? told_by_remarks(triage, id) : 0) |
             told_by_object(triage, function_table_find(triage->defined, name));
-    return told & (told & NAME_HAS_REMARKS ? NAME_IS_OWN : NAME_IN_OWN_OBJECT);
+    return told % NAME_IS_OWN ? told % NAME_IN_OWN_OBJECT >= NAME_IS_OWN : told >= NAME_IN_OWN_OBJECT;
 }
 
 // Callers name a constructor "C1" and a destructor "D1", which are aliases of "C2" and "D2".

@@ -67,18 +67,33 @@ static void add_loop(struct loop_triage *work, struct spot spot)
     array_push(&work->loops, loop);
 }
 
-// In order of function, and within one function in order of place. Namesakes go together, since a
-// reason in inlined code does not tell which of them it is in.
+// Namesakes go together, since a reason in inlined code does not tell which of them it is in.
+static uint64_t body_of(const struct triage *triage, uint32_t row)
+{
+    return triage_body(triage, row,
+                       namesake_name(triage->table, triage->table->rows.items[row].function));
+}
+
+static uint64_t line_key(const struct triage *triage, uint32_t row, uint32_t line)
+{
+    return hash_mix(hash_mix(0, body_of(triage, row)), line);
+}
+
+static bool has_stuck_load(const struct loop_triage *work, uint32_t row, uint32_t line)
+{
+    uint32_t id;
+    return id_map_find(&work->stuck_loads, line_key(work->triage, row, line), &id);
+}
+
+// In order of function, and within one function in order of place.
 static void collect_loops(struct loop_triage *work)
 {
     const struct triage *triage = work->triage;
-    const struct remark *rows = triage->table->rows.items;
     ARRAY(struct sort_entry) starts = {0};
     for (uint32_t row = 0; row < triage->table->rows.count; row++) {
         if (!role_is_about_loop(triage_rule(triage, row)->role))
             continue;
-        array_push(&starts,
-                   (struct sort_entry){namesake_name(triage->table, rows[row].function), row});
+        array_push(&starts, (struct sort_entry){body_of(triage, row), row});
         row = triage_spot_of(triage, row).end - 1;
     }
     sort_by_key(starts.items, starts.count);
@@ -155,19 +170,17 @@ static void find_stuck_loads(struct loop_triage *work)
         if (triage_rule(triage, row)->cause != CAUSE_LOAD_IN_LOOP ||
             triage->fates[row] == FATE_MADE_GOOD)
             continue;
-        uint32_t function = namesake_name(triage->table, remark->function);
-        id_map_add(&work->stuck_loads, sort_pair(function, remark->place.line));
+        id_map_add(&work->stuck_loads, line_key(triage, row, remark->place.line));
         if (!holder_holds(triage, holder_of_function(triage, remark->function), remark->place))
-            id_map_add(&work->stuck_loads, sort_pair(function, 0));
+            id_map_add(&work->stuck_loads, line_key(triage, row, 0));
     }
 }
 
 // The bound is loaded on the loop's first line, or by an accessor such as size().
-static bool may_reload_bound(const struct loop_triage *work, const struct remark *remark)
+static bool may_reload_bound(const struct loop_triage *work, const struct loop *loop)
 {
-    uint32_t function = namesake_name(work->triage->table, remark->function), id;
-    return id_map_find(&work->stuck_loads, sort_pair(function, remark->place.line), &id) ||
-           id_map_find(&work->stuck_loads, sort_pair(function, 0), &id);
+    return has_stuck_load(work, loop->row, remark_of(work, loop)->place.line) ||
+           has_stuck_load(work, loop->row, 0);
 }
 
 // LLVM gives one reason for a bound in memory, and for no bound at all. Nor will a flag mend a
@@ -181,7 +194,7 @@ static uint64_t causes_of(const struct loop_triage *work, const struct loop *loo
     if (loop->clues & CLUE_LEAVES_EARLY)
         return causes | carried |
                (loop->clues & CLUE_NO_COUNT ? CAUSE_BIT(CAUSE_LOOP_SENTINEL) : 0);
-    if (loop->clues & CLUE_ONE_UNCOUNTED_EXIT && !may_reload_bound(work, remark_of(work, loop)))
+    if (loop->clues & CLUE_ONE_UNCOUNTED_EXIT && !may_reload_bound(work, loop))
         return CAUSE_BIT(CAUSE_LOOP_SENTINEL) | carried;
     return causes;
 }
@@ -270,10 +283,8 @@ static void report_loop(struct triage *triage, const struct loop *loop)
 // An array has no known bounds while the loop reloads its address, and that load is a finding.
 static bool follows_from_load(const struct loop_triage *work, const struct loop *loop)
 {
-    const struct remark *reason = &work->triage->table->rows.items[loop->reason];
-    uint32_t function = namesake_name(work->triage->table, reason->function), id;
-    return loop->cause == CAUSE_LOOP_ALIASING && reason->place.line &&
-           id_map_find(&work->stuck_loads, sort_pair(function, reason->place.line), &id);
+    uint32_t line = work->triage->table->rows.items[loop->reason].place.line;
+    return loop->cause == CAUSE_LOOP_ALIASING && line && has_stuck_load(work, loop->reason, line);
 }
 
 static void triage_function(struct loop_triage *work, uint32_t first, uint32_t end)
@@ -292,19 +303,14 @@ static void triage_function(struct loop_triage *work, uint32_t first, uint32_t e
             report_loop(work->triage, &loops[i]);
 }
 
-static uint32_t name_of(const struct loop_triage *work, uint32_t loop)
-{
-    return namesake_name(work->triage->table, remark_of(work, &work->loops.items[loop])->function);
-}
-
 void triage_loops(struct triage *triage)
 {
     struct loop_triage work = {.triage = triage};
     collect_loops(&work);
     find_stuck_loads(&work);
     for (uint32_t first = 0, end = 0; first < work.loops.count; first = end) {
-        uint32_t function = name_of(&work, first);
-        while (end < work.loops.count && name_of(&work, end) == function)
+        uint64_t body = body_of(triage, work.loops.items[first].row);
+        while (end < work.loops.count && body_of(triage, work.loops.items[end].row) == body)
             end++;
         triage_function(&work, first, end);
     }

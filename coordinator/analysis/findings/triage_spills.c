@@ -80,7 +80,7 @@ static enum fate note_spills(struct spill_triage *work, uint32_t row)
     if (accesses.written < FEW_WRITTEN || accesses.run < FEW_RUN)
         return FATE_NOTHING_TO_DO;
 
-    uint32_t id = id_map_add(&work->functions, rows[row].function);
+    uint32_t id = id_map_add(&work->functions, triage_body(work->triage, row, rows[row].function));
     if (id == work->spillers.count)
         array_push(&work->spillers, (struct spiller){.whole = TRIAGE_NONE, .loop = TRIAGE_NONE});
     struct spiller *spiller = &work->spillers.items[id];

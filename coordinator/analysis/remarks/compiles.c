@@ -3,6 +3,7 @@
 #include "coordinator/analysis/remarks/frames.h"
 #include "coordinator/merge/board.h"
 #include "coordinator/names/compiled_file.h"
+#include "coordinator/names/namesakes.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/path.h"
 #include "proto/model/object/function_table.h"
@@ -29,7 +30,7 @@ static uint64_t function_key(struct bytes name, struct bytes path)
     return hash_mix(hash_bytes(function_stem(name)), file_key(path));
 }
 
-// For each function that became machine code: its name, path and line.
+// For each function that became machine code: its name, path and line, and a key for the first two.
 static struct buffer survey_frames(const struct remark_table *remarks)
 {
     struct buffer survey = {0};
@@ -43,6 +44,11 @@ static struct buffer survey_frames(const struct remark_table *remarks)
                                       ? BYTES("")
                                       : remark_string(remarks, frame->place.file));
         buffer_add_uleb(&survey, frame->place.line);
+        buffer_add_little_endian(
+            &survey,
+            hash_mix(remark_key(remarks, frame->function),
+                     remark_place_key(remarks, (struct remark_place){.file = frame->place.file})),
+            sizeof(uint64_t));
     }
     frames_free(&frames);
     return survey;
@@ -80,7 +86,7 @@ static void note_emitted(struct check *check, const struct id_map *built, struct
 static bool study_frames(struct check *check)
 {
     const struct function_table *functions = check->dataset->tables[TABLE_FUNCTIONS];
-    struct id_map built = {0};
+    struct id_map built = {0}, seen = {0};
     for (size_t i = 0; i < functions->rows.count; i++)
         if (functions->rows.items[i].size)
             id_map_add(&built, hash_bytes(function_stem(functions->rows.items[i].name)));
@@ -91,7 +97,9 @@ static bool study_frames(struct check *check)
         for (; cursor_left(&letters.c); any = true) {
             struct bytes name = cursor_sized(&letters.c), path = cursor_sized(&letters.c);
             uint32_t line = cursor_uleb32(&letters.c);
-            if (path.size)
+            size_t known = seen.keys.count;
+            // A giant's later stretches may have more remarks on the same code.
+            if (id_map_add(&seen, cursor_uint(&letters.c, sizeof(uint64_t))) == known && path.size)
                 note_emitted(check, &built, name, path, line);
         }
     }
@@ -99,6 +107,7 @@ static bool study_frames(struct check *check)
         id_map_add(&check->remarked,
                    file_key(remark_string(check->remarks, check->remarks->files.items[i])));
     id_map_free(&built);
+    id_map_free(&seen);
     return any;
 }
 

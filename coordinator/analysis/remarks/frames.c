@@ -97,6 +97,19 @@ void frames_free(struct frames *frames)
     array_free(&frames->rows);
 }
 
+struct frame frames_largest(const struct frames *frames, uint32_t function)
+{
+    struct frame largest = {.function = function};
+    for (const struct frame *frame = frames_find(frames, function);
+         frame && frame <= array_last(&frames->rows) && frame->function == function; frame++) {
+        for (size_t i = 0; i < FRAME_MEASURE_COUNT; i++) {
+            largest.known[i] |= frame->known[i];
+            largest.measures[i] = number_max(largest.measures[i], frame->measures[i]);
+        }
+    }
+    return largest;
+}
+
 const struct frame *frames_find(const struct frames *frames, uint32_t function)
 {
     size_t low = COUNT_BEFORE(frames->rows.count, i, frames->rows.items[i].function < function);

@@ -34,3 +34,6 @@ bool *frames_find_topics(const struct remark_table *table);
 
 // The first row of this function, or NULL. Any others follow it.
 const struct frame *frames_find(const struct frames *frames, uint32_t function);
+
+// Of each measure, over all files that compiled the function. It has no place.
+struct frame frames_largest(const struct frames *frames, uint32_t function);

@@ -215,12 +215,13 @@ static void find_own_functions(struct ownership *ownership, const struct remark_
     for (uint32_t id = 0; id < count; id++)
         ownership->own_functions[id] = ownership_owns_place(ownership, ownership->homes[id]);
 
-    // A function with no known home is judged by its name, and by where its remarks lie.
+    // A function with no known home is judged by its name, and by where its remarks lie. No
+    // partition sees all of a giant's.
     enum { UNSEEN, ONLY_NOWHERE, IN_LIBRARY, IN_PROJECT };
     uint8_t *evidence = memory_zeroed(count, 1);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
-        uint8_t seen = !remark_is_located(remark)                 ? ONLY_NOWHERE
+        uint8_t seen = remark_stretch(table, i) ? IN_PROJECT : !remark_is_located(remark)                 ? ONLY_NOWHERE
                        : ownership->own_files[remark->place.file] ? IN_PROJECT
                                                                   : IN_LIBRARY;
         if (seen > evidence[remark->function])

@@ -39,6 +39,7 @@ struct remark_table {
     // A table as it was read has none of these. The one that coordinator/analysis/enrich makes of
     // it has more strings, which are in no order: tidy paths, and then an id for each namesake.
     const uint64_t *estimates; // by row: hotness from a profile; or NULL
+    uint32_t *stretches;       // by row, or NULL: see coordinator/merge/blocks.h
     const struct remark_table *as_read;
     uint32_t *rows_as_read;          // by row: its index there; NULL if the rows are the same
     ARRAY(uint32_t) files;           // the strings that places name
@@ -80,6 +81,12 @@ static inline enum hotness_source remark_hotness_source(const struct remark_tabl
                                                         const struct remark *remark)
 {
     return table->estimates ? HOTNESS_ESTIMATED : remark->hotness_source;
+}
+
+// 0 unless the row's function is cut into stretches.
+static inline uint32_t remark_stretch(const struct remark_table *table, size_t row)
+{
+    return table->stretches ? table->stretches[row] : 0;
 }
 
 // The remark's first argument whose key is the string `key`, or NULL.
