@@ -78,7 +78,8 @@ void name_sample_pick(const struct remark_table *table, unsigned grain, struct b
     for (uint32_t id = 0; id < count; id++)
         strings[id] = hash_bytes(remark_string(table, id)) << 1 |
                       file_is_compiled_alone(remark_string(table, id));
-    uint64_t *messages = hash_messages(table, strings), *files = memory_zeroed(count, sizeof *files);
+    uint64_t *messages = hash_messages(table, strings),
+             *files = memory_zeroed(count, sizeof *files);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *row = &table->rows.items[i];
         const struct remark_topic *topic = remark_topic_of(table, row);

@@ -32,7 +32,7 @@ static inline bool is_sampled(uint64_t hash, unsigned one_in, unsigned grain)
 }
 
 struct sampled_name {
-    uint32_t rows, picks; // the picks are those rows, and perhaps the function itself
+    uint32_t rows, picks;   // the picks are those rows, and perhaps the function itself
     ARRAY(uint64_t) places; // of the second sample's rows, as `from` below
 };
 

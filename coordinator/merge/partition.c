@@ -39,7 +39,8 @@ static void order_by_stretch(const struct remark_table *table, uint32_t *ids, si
 static uint32_t *order_rows(const struct remark_table *table)
 {
     uint32_t count = (uint32_t)table->rows.count, names = interner_count(&table->as_read->strings);
-    uint32_t *ids = memory_alloc(count, sizeof *ids), *next = memory_zeroed(names + 1, sizeof *next);
+    uint32_t *ids = memory_alloc(count, sizeof *ids),
+             *next = memory_zeroed(names + 1, sizeof *next);
     for (uint32_t row = 0; row < count; row++)
         next[name_of(table, row) + 1]++;
     for (uint32_t name = 0; name < names; name++)

@@ -81,7 +81,8 @@ static void split_table(const struct remark_table *table, const struct blocks *s
                         struct buffer *pieces, struct arena *arena)
 {
     size_t count = table->rows.count;
-    uint32_t *blocks = blocks_of_rows(starts, table), *rows = arena_alloc(arena, count, sizeof *rows);
+    uint32_t *blocks = blocks_of_rows(starts, table),
+             *rows = arena_alloc(arena, count, sizeof *rows);
     struct sort_entry *order = sort_entries_new(count);
     SORT_BY(order, count, id, blocks[id]);
     free(blocks);

@@ -180,8 +180,10 @@ static void read_surveys(struct site_data *data)
             plan->blocks.items[next++].remarks = cursor_uleb32(c);
         }
         for (struct cursor listed = cursor_slice(c, cursor_uleb(c)); cursor_left(&listed);) {
-            size_t block = blocks_find(data->blocks, cursor_sized(&listed)), known = giants.keys.count;
-            plan->blocks.items[block].functions += id_map_add(&giants, cursor_uleb(&listed)) == known;
+            size_t block = blocks_find(data->blocks, cursor_sized(&listed)),
+                   known = giants.keys.count;
+            plan->blocks.items[block].functions +=
+                id_map_add(&giants, cursor_uleb(&listed)) == known;
         }
         slice_cuts_add_picks(&plan->cuts, data->catalog, c);
     }

@@ -30,7 +30,7 @@ void data_claim_order_digests(struct site_data *data, const struct catalog *cata
 void data_claim_file_digest(struct site_data *data, size_t index, const struct catalog *catalog)
 {
     struct digest digest = digest_of_file(catalog, data->plan.digested_files.ids.items[index]);
-    if (digest_pays(&digest))
+    if (digest_pays(&digest, data->plan.grain))
         claim_digest(data, data->plan.first_digest + ORDER_COUNT + index, catalog, digest);
     else
         array_free(&digest.bundles);

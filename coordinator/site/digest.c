@@ -243,10 +243,11 @@ struct digest digest_of_file(const struct catalog *catalog, uint32_t file)
     return digest;
 }
 
-bool digest_pays(const struct digest *digest)
+bool digest_pays(const struct digest *digest, unsigned grain)
 {
     uint64_t remarks = 0;
     for (size_t i = 0; i < digest->bundles.count; i++)
         remarks += digest->bundles.items[i].size;
-    return 2 * digest->bundles.count <= remarks;
+    return 2 * digest->bundles.count <= remarks &&
+           digest->bundles.count <= MOST_BUNDLES_OF_A_FILE / grain;
 }

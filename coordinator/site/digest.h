@@ -39,8 +39,11 @@ struct digest digest_of_stretch(const struct catalog *catalog);
 // Every bundle of a file.
 struct digest digest_of_file(const struct catalog *catalog, uint32_t file);
 
-// Whether it is far shorter than its remarks.
-bool digest_pays(const struct digest *digest);
+// The most that a page, and the task that writes them, should hold of one file.
+enum { MOST_BUNDLES_OF_A_FILE = 1 << 18 };
+
+// Whether it is within that, and far shorter than its remarks.
+bool digest_pays(const struct digest *digest, unsigned grain);
 
 struct bundle bundle_of_row(const struct catalog *catalog, uint32_t row);
 struct span bundle_span(const struct catalog *catalog, const struct bundle *bundle);

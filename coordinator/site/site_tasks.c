@@ -165,12 +165,29 @@ void site_run_narrow(struct reduction *task)
     close_task(&own);
 }
 
+// Looks at one slicer's bundles at a time. Those at its first place may join the ones before.
+static bool has_too_many_bundles(struct site_task *own)
+{
+    const struct parcels *inputs = &own->task->inputs;
+    size_t count = 0, most = MOST_BUNDLES_OF_A_FILE / own->data.plan.grain;
+    for (size_t i = 0; i < inputs->all.count && count <= most; i++) {
+        unpacked_rows_free(&own->rows);
+        rows_unpack(&own->rows, &own->whole, &(struct parcels){{&inputs->all.items[i], 1, 1}},
+                    PORT_FILE_DIGEST, &own->task->depot);
+        const struct remark *rows = own->rows.table.rows.items;
+        for (size_t at = 0; at < own->rows.table.rows.count; at++)
+            count += !same_place(rows[at].place, rows->place);
+    }
+    return count > most;
+}
+
 void site_run_digest(struct reduction *task)
 {
     struct site_task own;
     const struct id_list *files = &own.data.plan.digested_files;
     size_t index = open_task(&own, task) ? cursor_below(&task->terms, files->ids.count) : 0;
-    if (depot_ok(&task->depot) && take_bundles(&own, PORT_FILE_DIGEST)) {
+    if (depot_ok(&task->depot) && !has_too_many_bundles(&own) &&
+        take_bundles(&own, PORT_FILE_DIGEST)) {
         data_claim_file_digest(&own.data, index, &own.rows.catalog);
         write_slices(&own.data);
     }

@@ -27,10 +27,12 @@ void slice_cuts_pick(const struct catalog *catalog, unsigned grain, struct buffe
             compiled = remark_is_located(remark) &&
                        file_is_compiled_alone(catalog_string(catalog, remark->place.file));
         previous = remark;
-        // Every edit moves the lines of a compiled file. But no partition has all of a giant's turns.
-        bool by_turn = compiled && !remark_stretch(catalog->remarks, selection_row(&catalog->shown, row));
+        // Every edit moves the lines of a compiled file. But no partition has all of a giant's
+        // turns.
+        bool by_turn =
+            compiled && !remark_stretch(catalog->remarks, selection_row(&catalog->shown, row));
         uint64_t hash = by_turn ? hash_mix(names[remark->function], turns[remark->function]++)
-                                 : hash_mix(0, spot++);
+                                : hash_mix(0, spot++);
         if (!is_sampled(hash, ROWS_PER_PICK, grain))
             continue;
         buffer_add_ulebs(

@@ -9,7 +9,7 @@ from bench_farm import free_port, running, summary
 from bench_site import first_answer, opening_time, within
 from bench_snapshot import QUESTIONS, peak_of
 from harness import OPTMILL, ROOT, finish, peaks, scratch, seconds, start
-from remark_inputs import (analyze, edit_one_in_a_hundred, hundred_million, linked_copy,
+from remark_inputs import (analyze, edit_one_in_a_hundred, giant, hundred_million, linked_copy,
                            remark_counts, tenfold)
 
 sys.path.append(str(ROOT / "tests/e2e"))
@@ -75,6 +75,26 @@ def measure_five_million(results):
     return folder / "split"
 
 
+GIANTS = {
+    "one function": lambda number: ("generated.c", number + 1, "table", f"g{number}"),
+    "the main of 30,000 programs":
+        lambda number: (f"t{number // 100}.c", number % 100 + 1, "main", f"g{number % 1000}"),
+    "one header":
+        lambda number: ("generated.h", number % 500_000 + 1, f"f{number // 30}", "g"),
+    "one line of a header": lambda number: ("check.h", 5, f"f{number}", "g"),
+}
+
+
+def measure_giants(results):
+    folder = scratch("giant-report")
+    for what, shape in GIANTS.items():
+        command = [OPTMILL, "analyze", giant(shape), "-o", folder / "report", "--memory=256M",
+                   "--work-dir", folder]
+        bounded(results, f"3 million remarks in {what}, --memory 256M", command, 256 << 20)
+    scratch("giant")
+    scratch("giant-report")
+
+
 def measure_hundred_million(results, smaller):
     folder, build = scratch("split-more"), hundred_million()
     out, small = folder / "report", folder / "small"
@@ -104,6 +124,7 @@ def measure_hundred_million(results, smaller):
 
 
 def measure(results):
+    measure_giants(results)
     if not tenfold():
         results.note("large builds", "skipped, as the shared reference folder is missing")
         return

@@ -96,6 +96,18 @@ def edit_one_in_a_hundred(folder, night):
                                 rb"!Missed\1TooCostly", text, count=1))
 
 
+def giant(shape):
+    """Three million misses, whose file, line, function and callee are `shape` of their number."""
+    folder = scratch("giant")
+    for part in range(20):
+        (folder / f"{part}.opt.yaml").write_text("".join(
+            "--- !Missed\nPass:            inline\nName:            TooCostly\n"
+            "DebugLoc:        {{ File: {}, Line: {}, Column: 3 }}\nFunction:        {}\n"
+            "Args:\n  - Callee:          {}\n  - Threshold:       '225'\n...\n"
+            .format(*shape(number)) for number in range(part * 150_000, (part + 1) * 150_000)))
+    return folder
+
+
 def small_files():
     """100,000 files of five real remarks, each about a source of its own: folders 0 to 9."""
     def fill(folder):

@@ -47,12 +47,12 @@ class SiteCase(Case):
         SiteCase.browser = None
 
     @classmethod
-    def publish(cls, files, *options):
+    def publish(cls, files, *options, env=None):
         """Write the files into the class's folder, and the report on all that is there."""
         for name, content in files.items():
             (cls.home / name).parent.mkdir(parents=True, exist_ok=True)
             (cls.home / name).write_bytes(content.encode(errors="surrogateescape"))
-        tool(OPTMILL, "analyze", ".", "-o", "out", *options, cwd=cls.home)
+        tool(OPTMILL, "analyze", ".", "-o", "out", *options, cwd=cls.home, env=env)
 
     def tearDown(self):
         self.assertEqual(self.browser.faults(), [])

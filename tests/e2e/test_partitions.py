@@ -157,12 +157,27 @@ class SameReports(SplitCase):
         self.assertLessEqual(max(shares.values()), 100)
 
     def test_giants_are_cut_into_stretches(self):
-        for seed in range(int(os.environ.get("SEEDS", 3))):
+        for seed in range(3):
             with self.subTest(seed):
                 random_program.write(self.dir / f"build{seed}", seed, hot=seed % 2,
                                      kind=random_program.Giants)
                 self.assert_splits_alike(f"build{seed}", ALL_FORMATS, "--max-findings=9999",
                                          *["--pass=inline"] * (seed % 3 == 2))
+
+    def test_one_function_that_says_one_thing_on_every_line(self):
+        for part in range(4):
+            self.write(f"build/{part}.opt.yaml", "".join(
+                remark("generated.c", line, "table", topic=f"sink/Kept{part % 2}")
+                for line in range(1, 400)))
+        self.assert_splits_alike("build", "--format=html,json")
+        self.assertEqual(self.report()["remarks"]["unique"], 798)
+
+    def test_a_file_with_too_many_places_for_a_digest(self):
+        for part in range(5):
+            self.write(f"build/{part}.opt.yaml", "".join(
+                remark("wide.h", line, f"f{part}_{line % 9}") for line in range(1, 141)))
+        self.assert_splits_alike("build")
+        self.assertEqual(self.tasks()["digest"], 1)
 
     def test_a_giant_function_and_a_giant_line(self):
         for part in range(8):

@@ -1,6 +1,7 @@
 """A report too large to read whole: its pages against `optmill query`, and what each loads."""
 import csv
 import io
+import os
 import random
 import re
 from collections import Counter, defaultdict, namedtuple
@@ -264,3 +265,40 @@ class Large(SiteCase):
                          program=RELEASE)
             reports.append(report_files(self.dir / jobs[1:]))
         self.assertTrue(reports[0] == reports[1])
+
+
+class GiantFile(SiteCase):
+    """One function with a remark on each of 1,000 lines, in slices of about sixteen."""
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.publish({"generated.c": "step();\n" * 1000,
+                     "a.opt.yaml": "".join(
+                         remark("generated.c", line, "table", topic="sink/Kept",
+                                hotness=900 if line == 333 else 1) for line in range(1, 1001))},
+                    env={**os.environ, "OPTMILL_GRAIN": "2048"})
+
+    def loaded_lines(self):
+        first, last = map(int, re.findall(r"\d+", self.texts(".near span")[0]))
+        self.assertRegex(self.texts(".summary > b")[0], f"^At least {last - first + 1} ")
+        self.assertLess(last - first, 250)
+        return range(first, last + 1)
+
+    def test_its_page_loads_the_remarks_around_a_line(self):
+        self.open(route("source", path="generated.c"))
+        self.assertIn(333, self.loaded_lines())
+        self.open(route("source", path="generated.c", line=990))
+        last = self.loaded_lines()
+        self.assertIn(1000, last)
+        self.assertEqual(self.texts(".near a"), ["Earlier"])
+        self.click(".near a")
+        self.assertIn(last.start - 1, self.loaded_lines())
+        self.assertEqual(self.texts(".near a"), ["Earlier", "Later"])
+        self.open(route("source", path="generated.c", reach=16))
+        self.assertEqual([self.shown(), self.texts(".near")], [1000, []])
+
+    def test_its_function_is_listed_once_with_all_remarks(self):
+        self.open(route("functions"))
+        self.assertEqual(self.texts("main tbody tr .name"), ["table"])
+        self.assertIn("1,000", self.texts("main tbody tr td"))

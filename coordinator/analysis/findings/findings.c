@@ -50,6 +50,7 @@ static void keep_selected(struct triage *triage, const struct remark_selection *
             triage->misses.items[kept++] = triage->misses.items[i];
     triage->misses.count = kept;
     misses_sort(triage);
+    misses_drop_outweighed(triage);
 }
 
 bool findings_triage(struct findings *findings, const struct findings_request *request)

@@ -44,6 +44,41 @@ static uint64_t host_of(const struct triage *triage, const struct miss *miss)
                         namesake ? remark_string(triage->table, namesake->file) : BYTES(""));
 }
 
+// A miss adds nothing to a finding if an earlier one differs only in being as weighty or more.
+// One line of a header may be missed in millions of functions, and one task ranks them all.
+void misses_drop_outweighed(struct triage *triage)
+{
+    struct miss *misses = triage->misses.items;
+    const struct remark *rows = triage->table->rows.items;
+    struct id_map kinds = {0};
+    ARRAY(size_t) leaders = {0}; // by id in `kinds`
+    size_t kept = 0;
+    for (size_t i = 0; i < triage->misses.count; i++) {
+        struct miss miss = misses[i];
+        if (kept && !place_equal(rows[misses[kept - 1].row].place, rows[miss.row].place)) {
+            id_map_reset(&kinds);
+            leaders.count = 0;
+        }
+        const uint64_t kind[] = {site_of(triage, &miss), miss.subject, miss.cause,
+                                 miss.compiles_missed > 0,
+                                 miss.adds_up && miss.hotness ? host_of(triage, &miss) : 0};
+        uint32_t id =
+            id_map_add(&kinds, hash_bytes((struct bytes){(const char *)kind, sizeof kind}));
+        if (id == leaders.count)
+            array_push(&leaders, kept);
+        const struct miss *leader = &misses[leaders.items[id]];
+        if (leaders.items[id] < kept && leader->hotness >= miss.hotness &&
+            leader->estimate >= miss.estimate)
+            continue;
+        if (miss.hotness >= leader->hotness)
+            leaders.items[id] = kept;
+        misses[kept++] = miss;
+    }
+    triage->misses.count = kept;
+    id_map_free(&kinds);
+    array_free(&leaders);
+}
+
 enum { SAME_FILE, NEXT_FILE, NO_FILE, FILE_STEP_COUNT };
 enum { LISTED_NUMBERS = 10 };
 

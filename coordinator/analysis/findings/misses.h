@@ -39,6 +39,9 @@ struct miss_list {
 // Puts them in the table's order.
 void misses_sort(struct triage *triage);
 
+// For sorted misses. No finding changes by it.
+void misses_drop_outweighed(struct triage *triage);
+
 // Of a build that is not split.
 struct miss_list misses_list(const struct triage *triage);
 

@@ -38,7 +38,8 @@ static bool is_defined_in_project(const struct triage *triage, struct bytes name
         told =
             (interner_find(&triage->table->strings, name, &id) ? told_by_remarks(triage, id) : 0) |
             told_by_object(triage, function_table_find(triage->defined, name));
-    return told % NAME_IS_OWN ? told % NAME_IN_OWN_OBJECT >= NAME_IS_OWN : told >= NAME_IN_OWN_OBJECT;
+    return told % NAME_IS_OWN ? told % NAME_IN_OWN_OBJECT >= NAME_IS_OWN
+                              : told >= NAME_IN_OWN_OBJECT;
 }
 
 // Callers name a constructor "C1" and a destructor "D1", which are aliases of "C2" and "D2".

@@ -221,7 +221,8 @@ static void find_own_functions(struct ownership *ownership, const struct remark_
     uint8_t *evidence = memory_zeroed(count, 1);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *remark = &table->rows.items[i];
-        uint8_t seen = remark_stretch(table, i) ? IN_PROJECT : !remark_is_located(remark)                 ? ONLY_NOWHERE
+        uint8_t seen = remark_stretch(table, i)                   ? IN_PROJECT
+                       : !remark_is_located(remark)               ? ONLY_NOWHERE
                        : ownership->own_files[remark->place.file] ? IN_PROJECT
                                                                   : IN_LIBRARY;
         if (seen > evidence[remark->function])

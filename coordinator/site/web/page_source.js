@@ -196,13 +196,35 @@ function sourceTrouble(file, line) {
     return text && el("p", "banner warn", text);
 }
 
+/**
+ * Says which lines have their remarks, if only some do, and links to those before and after.
+ * @param {Scope} scope
+ * @param {Group[]} groups
+ */
+function nearLinesNote({ near, slices }, groups) {
+    if (!near) return null;
+    const lines = groups.map(({ best }) => remarkAt(best).place.line),
+        first = lines.reduce((a, b) => Math.min(a, b)),
+        last = lines.reduce((a, b) => Math.max(a, b));
+    /** @param {string} label @param {number} line */
+    const toLine = (label, line) => link(addressWith({ line, note: null }), "", label);
+    return el(
+        "p",
+        "banner partial near",
+        el("span", "", `Only the remarks from line ${first} to line ${last} are loaded.`),
+        near.slices[0] !== slices[0] && toLine("Earlier", Math.max(1, first - 1)),
+        near.slices.at(-1) !== slices.at(-1) && toLine("Later", last + 1),
+    );
+}
+
 /** @returns {Promise<View>} */
 async function sourcePage() {
     const path = setting("path") || "",
         entry = await findFile(path);
     if (!entry) return missingView("file", path);
     const { file } = entry,
-        scope = scopeOfFile(entry),
+        asked = Math.floor(Number(setting("line"))),
+        scope = await scopeNearLine(scopeOfFile(entry), asked),
         narrowed = await narrowToFunctions(scope);
     if (typeof narrowed === "string") return missingView("function", narrowed);
     const linesLoading = loadSourceLines(file);
@@ -219,7 +241,7 @@ async function sourcePage() {
         ...mentions.filter(({ sheet }) => sheet.chart === "heat").map(sheetHeat),
         remarkHeat(shown, all),
     ].filter((heat) => heat.largest > 0);
-    const line = Math.floor(Number(setting("line"))) || hottestLine(shown, heats[0]);
+    const line = asked || hottestLine(shown, heats[0]);
     const lineless = shown.get(0);
     shown.delete(0);
     const listing = new Listing(lines, highlight, shown, all, heats);
@@ -260,6 +282,7 @@ async function sourcePage() {
                 "div",
                 "panel",
                 sourceTrouble(file, Number(setting("line"))),
+                nearLinesNote(scope, everything),
                 lineless ? linelessNode(lineless) : null,
                 el("div", "with-map", listing.node, heats.length > 0 && listing.mapNode(heats[0])),
             ),

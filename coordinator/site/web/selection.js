@@ -10,7 +10,8 @@
  * @property {number} [named] a function that the message must name
  * @property {boolean} [everything] it is the whole table
  * @property {boolean} [copied] its slices are copies, of which the index knows nothing
- * @property {boolean} [oneFile] so its rows are few enough to load, unless it has a digest
+ * @property {boolean} [oneFile] so its rows are read in full, as far as they are not too many
+ * @property {Reading} [near] its only slices to read, because they are around a line
  * @property {number[]} [digest] slices that can stand in for its own, unless rows are searched
  *
  * @typedef {object} Picked
@@ -141,10 +142,44 @@ async function planRemarkReading(scope, terms) {
     const words = wantedWords(terms);
     if (scope.named !== undefined) words.push(rawString(scope.named));
     const withText = terms.length || words.length || remarkSort().key === "function";
-    if (scope.oneFile && !scope.digest && !terms.length) return wholeReading(scope.slices);
-    const limit = withText ? TEXT_SLICES : ROW_SLICES;
+    const plainFile = scope.oneFile && !scope.digest && !terms.length;
+    if (plainFile && scope.near) return scope.near;
+    const limit = withText && !plainFile ? TEXT_SLICES : ROW_SLICES;
     if (scope.copied) return planReading(scope.slices, [], limit);
     return planReading(await promisingSlices(scope), words, limit);
+}
+
+/**
+ * The first of a file's slices that reaches the line, or else its last.
+ * @param {Scope} scope
+ * @param {number} line
+ */
+async function sliceAtLine({ slices, hasPlace }, line) {
+    let [low, high] = [0, slices.length - 1];
+    while (low < high) {
+        const middle = (low + high) >> 1,
+            { runs } = await rowShelf.load(slices[middle]);
+        if (runs.some((run) => hasPlace?.(run) && run.line >= line)) high = middle;
+        else low = middle + 1;
+    }
+    return slices[low];
+}
+
+/**
+ * Of a file with too many slices and no digest, those around the line are read.
+ * @param {Scope} scope
+ * @param {number} line 0 for the most promising
+ * @returns {Promise<Scope>}
+ */
+async function scopeNearLine(scope, line) {
+    const { slices } = scope,
+        count = TEXT_SLICES * currentReach();
+    if (!manifest.index || scope.digest || slices.length <= Math.max(ROW_SLICES, count))
+        return scope;
+    const middle = line ? await sliceAtLine(scope, line) : (await promisingSlices(scope))[0],
+        first = Math.max(0, Math.min(slices.indexOf(middle) - count / 2, slices.length - count));
+    const near = slices.slice(first, first + count);
+    return { ...scope, near: { slices: near, unread: slices.length - count, limit: TEXT_SLICES } };
 }
 
 /**
@@ -203,7 +238,7 @@ async function pickRemarks(scope, show = setting("show")) {
 }
 
 /**
- * Every remark of one file, whatever the address says.
+ * Every remark of one file, or of its part near a line, whatever the address says.
  * @param {Scope} scope
  */
 async function allRemarks(scope) {
@@ -212,7 +247,8 @@ async function allRemarks(scope) {
         null,
         null,
     );
-    return foldRows(await findSurvivors(scope.digest || scope.slices, scope, []), everything);
+    const slices = scope.digest || (scope.near || scope).slices;
+    return foldRows(await findSurvivors(slices, scope, []), everything);
 }
 
 /** @param {FunctionEntry} entry @returns {Scope} */
