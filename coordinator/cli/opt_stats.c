@@ -1,10 +1,9 @@
 // Stands in for opt-stats.py, and prints the same table.
-#include "coordinator/cli/pipeline_memory.h"
-#include "coordinator/cli/reducers.h"
-#include "coordinator/merge/topic_tally.h"
+#include "coordinator/cli/pipeline.h"
 #include "proto/base/sort.h"
 #include "proto/base/utf8.h"
-#include "proto/model/remarks/remark_merge.h"
+#include "proto/model/remarks/digest_table.h"
+#include "proto/model/remarks/remark_digest.h"
 
 #include <inttypes.h>
 
@@ -63,53 +62,12 @@ static bool print_table(const struct remark_tally *tallies, size_t count)
     return printed;
 }
 
-static uint64_t label_key(struct bytes pass, struct bytes name)
+static bool count_and_print(struct pipeline *pipeline)
 {
-    return hash_mix(hash_mix(0, hash_bytes(pass)), hash_bytes(name));
-}
-
-// Leaves one tally for each pass and name, with the count of the whole build.
-static bool count_large(struct pipeline *pipeline, struct remark_tally *tallies, size_t *count,
-                        struct arena *arena)
-{
-    struct id_map labels = {0};
-    for (size_t i = 0; i < *count; i++) { // the table is about to be spilled too
-        struct bytes pass = arena_copy(arena, tallies[i].pass);
-        struct bytes name = arena_copy(arena, tallies[i].name);
-        tallies[id_map_add(&labels, label_key(pass, name))] = (struct remark_tally){pass, name, 0};
-    }
-    *count = labels.keys.count;
-    const struct dataset *dataset = &pipeline->merged.dataset;
-    uint64_t *located = NULL;
-    bool ok = pipeline_order(pipeline, false);
-    if (ok) {
-        partitions_brief(dataset->board, &(struct filter_settings){0},
-                         &(struct findings_settings){0}, GOAL_TALLY);
-        located = topics_count_located(dataset);
-        ok = pipeline_end_reducing(pipeline) && located;
-    }
-    const struct remark_table *table = dataset->tables[TABLE_REMARKS];
-    for (uint32_t i = 0, id; ok && i < table->topics.count; i++)
-        if (id_map_find(&labels,
-                        label_key(remark_string(table, table->topics.items[i].pass),
-                                  remark_string(table, table->topics.items[i].name)),
-                        &id))
-            tallies[id].located += located[i];
-    free(located);
-    id_map_free(&labels);
-    return ok;
-}
-
-static bool count_and_print(struct pipeline *pipeline, struct arena *arena)
-{
-    bool large = pipeline->merged.spills[TABLE_REMARKS].segments.count;
-    if (large)
-        topics_sight(&pipeline->merged, &pipeline->reducing);
     size_t count;
     struct remark_tally *tallies =
-        remark_merge_tally(pipeline->merged.tables[TABLE_REMARKS], &count);
-    bool printed =
-        (!large || count_large(pipeline, tallies, &count, arena)) && print_table(tallies, count);
+        digest_table_tally(pipeline->merged.tables[TABLE_DIGESTS], &count);
+    bool printed = pipeline_end_reducing(pipeline) && print_table(tallies, count);
     free(tallies);
     return printed;
 }
@@ -121,13 +79,15 @@ static int run(const struct invocation *call)
         .paths = call->operands,
         .kinds = REMARK_KINDS,
         .fallback = INPUT_REMARKS_YAML,
+        .options = {[INPUT_REMARKS_YAML] = REMARKS_AS_DIGESTS,
+                    [INPUT_REMARKS_BITSTREAM] = REMARKS_AS_DIGESTS,
+                    [INPUT_REMARKS_GCC] = REMARKS_AS_DIGESTS},
         .directory_order = true,
-        .leave_unfinished = true,
-        .may_split = true,
+        .only_counts = true,
     };
     struct pipeline pipeline;
     int status = EXIT_NOTHING_PRODUCED;
-    if (pipeline_run(&pipeline, &request, call) && count_and_print(&pipeline, call->arena))
+    if (pipeline_run(&pipeline, &request, call) && count_and_print(&pipeline))
         status = pipeline_complain(&pipeline, true);
     pipeline_close(&pipeline);
     return status;

@@ -282,6 +282,8 @@ static bool read_paths(struct pipeline *pipeline, const struct pipeline_request 
                               &collected->workload_fault);
     if (request->may_split)
         pipeline_allow_spilling(pipeline);
+    if (request->only_counts)
+        pipeline_keep_digests(pipeline);
     pipeline_allow_sharding(pipeline, request);
     *used += load_snapshots(pipeline, request, &pipeline->found);
     pipeline->read_snapshot = pipeline->found.snapshots.count;
@@ -305,7 +307,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
         used = accept_as_damaged(pipeline);
     if (ok && !used)
         complain_of_no_input(pipeline);
-    else if (ok && request->leave_unfinished)
+    else if (ok && request->only_counts)
         finish_problems(pipeline);
     else if (ok)
         ok = pipeline_order(pipeline, request->keep_workers);

@@ -55,12 +55,12 @@ struct pipeline_request {
     enum input_kind fallback; // the reader for a named file that no wanted kind claims
     uint32_t options[INPUT_KIND_COUNT]; // become input.options
 
-    bool keep_repeats;     // a file that is reached twice counts twice
-    bool every_file;       // a file in a folder counts as named
-    bool directory_order;  // number files as folders list them, not by name
-    bool may_be_damaged;   // if nothing can be read, that is a problem in the tables and no failure
-    bool whole_snapshots;  // nothing is taken from a damaged one
-    bool leave_unfinished; // for a command that needs no order
+    bool keep_repeats;    // a file that is reached twice counts twice
+    bool every_file;      // a file in a folder counts as named
+    bool directory_order; // number files as folders list them, not by name
+    bool may_be_damaged;  // if nothing can be read, that is a problem in the tables and no failure
+    bool whole_snapshots; // nothing is taken from a damaged one
+    bool only_counts;     // all remarks end up in TABLE_DIGESTS, and no table is put in order
 
     bool keep_workers; // until pipeline_end_reducing, for `reducing`
     bool may_split;    // the command can work with a board

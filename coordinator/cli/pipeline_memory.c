@@ -4,6 +4,7 @@
 #include "coordinator/merge/shards.h"
 #include "coordinator/merge/spread.h"
 #include "proto/base/number.h"
+#include "proto/model/remarks/digest_table.h"
 
 #include <inttypes.h>
 
@@ -55,6 +56,14 @@ void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_re
         spill->at_once = (farm->listen || farm->cache.shown) &&
                          guess_weight(table_type_of(id)->sharding, &pipeline->found) > spill->limit;
     }
+}
+
+// Growing buffers may take twice what they hold, and the other half is for the count.
+void pipeline_keep_digests(struct pipeline *pipeline)
+{
+    pipeline->merged.only_digests = true;
+    digest_table_bound(pipeline->merged.tables[TABLE_DIGESTS], &pipeline->work.depot,
+                       pipeline->farm.memory / 4 / grain_of_run());
 }
 
 static bool run_reduce_tasks(const struct reduce_farm *farm, const char *reducer,

@@ -7,7 +7,6 @@
 #include "coordinator/merge/shards.h"
 #include "coordinator/merge/snapshot_writer.h"
 #include "coordinator/merge/spread.h"
-#include "coordinator/merge/topic_tally.h"
 #include "coordinator/report/query_rows.h"
 #include "coordinator/report/report.h"
 #include "coordinator/site/site.h"
@@ -49,15 +48,11 @@ static bool take_briefing(struct partition_task *own, struct error *err)
     return own->filter;
 }
 
-// This keeps step with make_reports in analyze.c, with report_build, with write_snapshot in
-// large_builds.c, and with count_large in opt_stats.c, meeting for meeting.
+// This keeps step with make_reports in analyze.c, with report_build, and with write_snapshot in
+// large_builds.c, meeting for meeting.
 static void analyse(struct partition_task *own)
 {
     own->tables.dataset.board = own->board;
-    if (own->goal == GOAL_TALLY) {
-        free(topics_count_located(&own->tables.dataset));
-        return;
-    }
     const struct dataset *dataset = &own->enriched.dataset;
     if (!enrich(&own->enriched, &own->tables.dataset, 1))
         return;
@@ -97,7 +92,6 @@ static void run_partition(struct reduction *task)
 const struct reducer reducers[] = {
     // Remarks.
     {"survey", spread_run_survey},
-    {"sight", topics_run_sight},
     {"split", spread_run_split},
     {"merge", run_partition},
     {"analyse", run_partition},

@@ -8,7 +8,6 @@
 extern const struct reducer reducers[]; // up to one without a name
 
 enum partition_goal {
-    GOAL_TALLY,   // for opt-stats
     GOAL_LISTING, // for `query`, which announces its request too
     GOAL_ROWS,    // a snapshot and nothing else
     GOAL_SHEETS,  // from here on, each includes the one before

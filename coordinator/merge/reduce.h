@@ -9,7 +9,6 @@ enum port {
     PORT_SEGMENT, // as a reader gave it
     PORT_FOLDERS, // of those segments' inputs
     PORT_SURVEY,
-    PORT_FIRSTS, // of each topic
     PORT_BLOCKS,
     PORT_PIECES, // segments for one partition
     PORT_IMAGE,  // a partition, merged and in order
@@ -87,7 +86,6 @@ enum note {
     NOTE_HAS_PAGE,
     NOTE_OBJECT_FUNCTION,
     NOTE_CRATE_OF_LINE,
-    NOTE_LOCATED,
     NOTE_COMPILES,
     NOTE_GIANT_FIGURES,
 };

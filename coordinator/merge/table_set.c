@@ -2,6 +2,7 @@
 
 #include "coordinator/merge/reduce.h"
 #include "proto/base/parallel.h"
+#include "proto/model/remarks/digest_table.h"
 #include "proto/model/remarks/remark_merge.h"
 
 void table_set_init(struct table_set *merged)
@@ -56,6 +57,8 @@ static bool is_full(struct table_set *merged, enum table_id table, uint64_t most
 static bool merge_or_spill(struct table_set *merged, enum table_id table, struct bytes segment,
                            const struct origin *origin, bool at_once, struct error *err)
 {
+    if (table == TABLE_REMARKS && merged->only_digests)
+        return digest_table_merge_remarks(merged->tables[TABLE_DIGESTS], segment, origin, err);
     const struct table_type *type = table_type_of(table);
     struct spill *spill = &merged->spills[table];
     uint64_t most = type->sharding ? segment.size * type->sharding->most_weight_per_byte : 0;

@@ -43,6 +43,7 @@ struct table_set {
     struct dataset dataset;           // the same tables, for once they are finished
     struct spill spills[TABLE_COUNT]; // each under its table's turn
     _Atomic uint32_t spilling;        // the TABLE_BITs of those that have had segments
+    bool only_digests;                // are kept of the remarks
     struct shards shards[TABLE_COUNT];
 };
 

@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-extern const struct table_type problem_table_type, remark_table_type;
+extern const struct table_type problem_table_type, remark_table_type, digest_table_type;
 extern const struct table_type function_table_type;
 extern const struct table_type location_table_type;
 extern const struct table_type probe_table_type;
@@ -23,6 +23,7 @@ static const struct table_type *const types[] = {
     [TABLE_INSTRUMENTATION] = &instr_table_type, [TABLE_TRACES] = &trace_table_type,
     [TABLE_COUNTERS] = &counter_table_type,      [TABLE_TIMERS] = &timer_table_type,
     [TABLE_PROVENANCE] = &provenance_table_type, [TABLE_RECORDINGS] = &recording_table_type,
+    [TABLE_DIGESTS] = &digest_table_type,
 };
 static_assert(COUNT_OF(types) == TABLE_COUNT, "a table has no type");
 

@@ -20,6 +20,7 @@ enum table_id {
     TABLE_TIMERS,
     TABLE_PROVENANCE,
     TABLE_RECORDINGS,
+    TABLE_DIGESTS,
     TABLE_COUNT
 };
 

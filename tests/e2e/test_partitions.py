@@ -253,22 +253,6 @@ class Listings(SplitCase):
         self.assertTrue(self.assert_prints_alike("query", "out", "--path=^src/main",
                                                  "--pass=prologepilog", split=False))
 
-    def test_opt_stats_keeps_ties_in_order_of_first_sighting(self):
-        names = random.Random(1).sample(range(24), 24)
-        for part in range(12):
-            self.write(f"build/{part}.opt.yaml",
-                       remark(None, 0, topic=f"p{names[-part]}/N{names[-part]}") +
-                       "".join(remark("a.c", 1, f"f{at}", topic=f"p{name}/N{name}",
-                                      kind="Passed" if at % 2 else "Missed")
-                               for at in range(60) for name in names[2 * part:2 * part + 3]))
-        files = [f"build/{part}.opt.yaml" for part in range(12)]
-        # With more memory, some are merged before the rest are spilled.
-        for memory in "256M", "512M":
-            lines = self.assert_prints_alike("opt-stats", *files, memory=memory)
-            self.assertEqual(lines[0].split()[-1], "1440")
-            self.assertEqual([line.split()[0] for line in lines[4:14]],
-                             [f"p{name}" for name in names[:10]])
-
 
 class Faults(SplitCase):
     def setUp(self):

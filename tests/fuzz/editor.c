@@ -48,7 +48,8 @@ static void add_snapshot(struct buffer *snapshot)
     }
     struct buffer segment = {0};
     struct table_set merged;
-    remark_batch_encode(&batch, &segment);
+    struct remark_segment added = remark_batch_segment(&batch);
+    remark_segment_encode(&added, &segment);
     table_set_init(&merged);
     table_set_add_segment(&merged, TABLE_REMARKS, buffer_bytes(&segment), 0);
     table_set_finish(&merged, 1);

@@ -4,7 +4,6 @@
 #include "coordinator/cli/reducers.h"
 #include "coordinator/console/interrupt.h"
 #include "coordinator/merge/spread.h"
-#include "coordinator/merge/topic_tally.h"
 #include "coordinator/report/query_rows.h"
 #include "coordinator/report/report.h"
 #include "coordinator/site/site.h"
@@ -81,7 +80,6 @@ static void spread(const struct dataset *dataset, const struct reduce_farm *farm
     table_set_init(&spilled);
     spilled.spills[TABLE_REMARKS].depot = farm->depot;
     table_set_add_table(&spilled, TABLE_REMARKS, remarks);
-    topics_sight(&spilled, farm);
     spread_survey(&spilled, farm, 1, blocks);
     blocks_free(blocks);
     blocks_of_table(blocks, remarks, grain_of_run());

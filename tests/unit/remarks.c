@@ -36,7 +36,8 @@ void test_build_init(struct test_build *build, const struct test_remark *remarks
     struct buffer segment = {0};
     for (; remarks->topic; remarks++)
         add_remark(&batch, remarks);
-    remark_batch_encode(&batch, &segment);
+    struct remark_segment added = remark_batch_segment(&batch);
+    remark_segment_encode(&added, &segment);
     struct input input = {.path = "a.opt.yaml", .parts = 1, .weight = 1};
     table_set_init(&build->merged);
     assert_true(table_set_merge(&build->merged, TABLE_REMARKS, buffer_bytes(&segment),

@@ -2,7 +2,7 @@
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/stream.h"
-#include "proto/model/remarks/remark_batch.h"
+#include "worker/remarks/batch_emit.h"
 #include "worker/remarks/bitstream_meta.h"
 
 enum {
@@ -53,13 +53,8 @@ static void split_strings(struct bitstream_reading *reading, struct bytes table)
 
 static void send_batch(struct bitstream_reading *reading)
 {
-    if (!reading->known.count)
-        return;
-    struct buffer segment = {0};
-    remark_batch_encode(&reading->batch, &segment);
+    batch_emit(reading->job, &reading->batch);
     remark_batch_free(&reading->batch);
-    job_emit(reading->job, TABLE_REMARKS, buffer_bytes(&segment));
-    buffer_free(&segment);
     reading->known.count = 0;
     hash_index_clear(&reading->known_index);
     while (reading->in_batch.count) {

@@ -1,7 +1,7 @@
 // Reads GCC's .opt-record.json.gz: [about, tree of passes, tree of records], keys in any order.
 #include "proto/base/json_reader.h"
 #include "proto/base/number.h"
-#include "worker/job.h"
+#include "worker/remarks/batch_emit.h"
 #include "worker/remarks/gcc_record.h"
 
 enum { BATCH_SIZE = 16 << 20, RECORDS_PER_PROGRESS = 1 << 14 };
@@ -152,14 +152,8 @@ static void read_pass(struct gcc_reading *reading, struct gcc_record *record)
 
 static void send_batch(struct gcc_reading *reading)
 {
-    struct remark_batch *batch = &reading->remarks.batch;
-    if (!batch->remarks.rows.count)
-        return;
-    struct buffer segment = {0};
-    remark_batch_encode(batch, &segment);
-    remark_batch_free(batch);
-    job_emit(reading->job, TABLE_REMARKS, buffer_bytes(&segment));
-    buffer_free(&segment);
+    batch_emit(reading->job, &reading->remarks.batch);
+    remark_batch_free(&reading->remarks.batch);
 }
 
 static void add_record(struct gcc_reading *reading, const struct gcc_record *record,

@@ -1,5 +1,6 @@
 // Reads a file of YAML remarks: the scanner for what compilers write, libyaml for the rest, and on
 // to the next remark after damage.
+#include "worker/remarks/batch_emit.h"
 #include "worker/remarks/line_search.h"
 #include "worker/remarks/yaml_general.h"
 #include "worker/remarks/yaml_scanner.h"
@@ -20,13 +21,7 @@ struct yaml_reading {
 
 static void send_batch(struct yaml_reading *reading)
 {
-    struct buffer segment = {0};
-    remark_batch_settle(&reading->scanner.batch);
-    if (reading->scanner.batch.remarks.rows.count) {
-        remark_batch_encode(&reading->scanner.batch, &segment);
-        job_emit(reading->job, TABLE_REMARKS, buffer_bytes(&segment));
-    }
-    buffer_free(&segment);
+    batch_emit(reading->job, &reading->scanner.batch);
     yaml_scanner_free(&reading->scanner);
 }
 

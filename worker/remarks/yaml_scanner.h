@@ -19,7 +19,7 @@ struct yaml_scanner {
 };
 
 // `document` runs from "--- !" to the end of the last field's line, without the "..." line.
-// If it is in the compiler's layout, adds it to the batch, which then needs remark_batch_settle.
+// If it is in the compiler's layout, adds it to the batch.
 bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document);
 
 // Roughly the bytes in use.

@@ -1,26 +1,29 @@
 #include "proto/model/remarks/remark_batch.h"
 
-#include "proto/model/remarks/remark_segment.h"
-
 // What an interner or a set spends on an entry besides its content.
 enum { ENTRY_OVERHEAD = 32 };
 
-static uint32_t intern(struct remark_batch *batch, struct interner *interner, struct bytes content)
-{
-    uint32_t count = interner_count(interner), id = interner_add(interner, content);
-    if (id == count)
-        batch->content_size += content.size + ENTRY_OVERHEAD;
-    return id;
-}
-
 uint32_t remark_batch_string(struct remark_batch *batch, struct bytes text)
 {
-    return intern(batch, &batch->strings, text);
+    uint32_t count = interner_count(&batch->strings), id = interner_add(&batch->strings, text);
+    if (id == count)
+        batch->content_size += text.size + ENTRY_OVERHEAD;
+    return id;
 }
 
 uint32_t remark_batch_topic(struct remark_batch *batch, struct remark_topic topic)
 {
-    return intern(batch, &batch->topics, REMARK_RECORD_BYTES(&topic));
+    uint64_t hash = hash_mix(topic.kind, (uint64_t)topic.pass << 32 | topic.name);
+    struct hash_probe probe = hash_index_probe(&batch->topic_index, hash);
+    uint32_t id;
+    while (hash_index_next(&batch->topic_index, &probe, &id))
+        if (memcmp(&batch->topics.items[id], &topic, sizeof topic) == 0)
+            return id;
+    id = (uint32_t)batch->topics.count;
+    hash_index_insert(&batch->topic_index, probe, id);
+    array_push(&batch->topics, topic);
+    batch->content_size += sizeof topic + ENTRY_OVERHEAD;
+    return id;
 }
 
 uint32_t remark_batch_borrow_string(struct remark_batch *batch, struct bytes text)
@@ -77,7 +80,7 @@ static void add_now(struct remark_batch *batch, const struct remark *remark)
     batch->content_size += (batch->remarks.rows.count - count) * (sizeof *remark + ENTRY_OVERHEAD);
 }
 
-void remark_batch_settle(struct remark_batch *batch)
+static void settle(struct remark_batch *batch)
 {
     if (batch->waiting.count)
         add_now(batch, &batch->waiting);
@@ -86,14 +89,14 @@ void remark_batch_settle(struct remark_batch *batch)
 
 void remark_batch_add(struct remark_batch *batch, const struct remark *remark)
 {
-    remark_batch_settle(batch);
+    settle(batch);
     add_now(batch, remark);
 }
 
 void remark_batch_add_soon(struct remark_batch *batch, const struct remark *remark)
 {
     hash_index_prefetch(&batch->remarks.index, remark_hash(remark));
-    remark_batch_settle(batch);
+    settle(batch);
     batch->waiting = *remark;
 }
 
@@ -105,24 +108,22 @@ void remark_batch_append(struct remark_batch *batch, const struct remark *remark
 
 #define BORROWED(array) {(array).items, (array).count, 0}
 
-void remark_batch_encode(const struct remark_batch *batch, struct buffer *out)
+struct remark_segment remark_batch_segment(struct remark_batch *batch)
 {
-    struct remark_segment segment = {.strings = BORROWED(batch->strings.strings),
-                                     .arguments = BORROWED(batch->arguments),
-                                     .message_arguments = BORROWED(batch->message_arguments),
-                                     .message_sizes = BORROWED(batch->message_sizes),
-                                     .rows = BORROWED(batch->remarks.rows)};
-    for (uint32_t i = 0; i < interner_count(&batch->topics); i++)
-        array_push(&segment.topics,
-                   *(const struct remark_topic *)interner_get(&batch->topics, i).data);
-    remark_segment_encode(&segment, out);
-    array_free(&segment.topics);
+    settle(batch);
+    return (struct remark_segment){.strings = BORROWED(batch->strings.strings),
+                                   .topics = BORROWED(batch->topics),
+                                   .arguments = BORROWED(batch->arguments),
+                                   .message_arguments = BORROWED(batch->message_arguments),
+                                   .message_sizes = BORROWED(batch->message_sizes),
+                                   .rows = BORROWED(batch->remarks.rows)};
 }
 
 void remark_batch_free(struct remark_batch *batch)
 {
     interner_free(&batch->strings);
-    interner_free(&batch->topics);
+    array_free(&batch->topics);
+    hash_index_free(&batch->topic_index);
     array_free(&batch->arguments);
     array_free(&batch->message_arguments);
     array_free(&batch->message_starts);

@@ -2,15 +2,16 @@
 // Each function gives the same id for the same content, until the batch is freed.
 #pragma once
 
-#include "proto/base/buffer.h"
 #include "proto/base/interner.h"
+#include "proto/model/remarks/remark_segment.h"
 #include "proto/model/remarks/remark_set.h"
 
 struct remark_batch {
-    struct interner strings, topics;
+    struct interner strings;
+    ARRAY(struct remark_topic) topics;
     ARRAY(struct remark_argument) arguments;
     ARRAY(uint32_t) message_arguments, message_starts, message_sizes;
-    struct hash_index argument_index, message_index;
+    struct hash_index topic_index, argument_index, message_index;
     struct remark_set remarks;
     struct remark waiting; // if its count is not 0
     size_t content_size;   // roughly the bytes in use, for a reader to bound its memory
@@ -24,18 +25,16 @@ uint32_t remark_batch_message(struct remark_batch *batch, struct remark_message 
 // Set the remark's count to 1.
 void remark_batch_add(struct remark_batch *batch, const struct remark *remark);
 
-// The same, but the remark waits for the next while its slot is fetched. Settle the batch before
-// looking at its rows, or encoding it.
+// The same, but the remark waits for the next while its slot is fetched.
 void remark_batch_add_soon(struct remark_batch *batch, const struct remark *remark);
-void remark_batch_settle(struct remark_batch *batch);
 
 // For a reader whose input has next to no repeats: these two do not look for an equal, and leave
 // that to the merge. The text must outlive the batch.
 uint32_t remark_batch_borrow_string(struct remark_batch *batch, struct bytes text);
 void remark_batch_append(struct remark_batch *batch, const struct remark *remark);
 
-// Appends a segment for TABLE_REMARKS.
-void remark_batch_encode(const struct remark_batch *batch, struct buffer *out);
+// All that was added. It borrows the batch's arrays.
+struct remark_segment remark_batch_segment(struct remark_batch *batch);
 
 // Leaves the batch empty and usable.
 void remark_batch_free(struct remark_batch *batch);

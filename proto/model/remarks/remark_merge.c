@@ -1,7 +1,6 @@
 #include "proto/model/remarks/remark_merge.h"
 
 #include "proto/base/path.h"
-#include "proto/base/sort.h"
 #include "proto/model/remarks/remark_segment.h"
 
 // A lookup goes from a slot to an entry to its content. Each is fetched this many items ahead.
@@ -47,7 +46,6 @@ void remark_merge_free(struct remark_merge *merge)
         pthread_mutex_destroy(&stripe->lock);
     }
     interner_free(&merge->topics);
-    array_free(&merge->first_located);
     id_map_free(&merge->source_files);
     array_free(&merge->source_folders);
     interner_free(&merge->folders);
@@ -151,37 +149,17 @@ static void merge_strings(struct arrival *arrival, struct interner *strings)
     pthread_mutex_unlock(&arrival->merge->lock);
 }
 
-static bool is_earlier(struct remark_sighting a, struct remark_sighting b)
-{
-    return a.input != b.input ? a.input < b.input : a.within < b.within;
-}
-
-static void merge_topics(struct arrival *arrival, const struct origin *origin)
+static void merge_topics(struct arrival *arrival)
 {
     const struct remark_segment *segment = &arrival->segment;
     struct remark_merge *merge = arrival->merge;
-    uint32_t *first_row_plus_one =
-        arena_alloc(&arrival->arena, segment->topics.count, sizeof *first_row_plus_one);
-    for (size_t i = segment->rows.count; i--;)
-        if (remark_is_located(&segment->rows.items[i]))
-            first_row_plus_one[segment->rows.items[i].topic] = (uint32_t)i + 1;
-
     arrival->topics = arena_alloc(&arrival->arena, segment->topics.count, sizeof *arrival->topics);
     pthread_mutex_lock(&merge->lock);
     for (size_t i = 0; i < segment->topics.count; i++) {
         struct remark_topic topic = segment->topics.items[i];
         topic.pass = arrival->strings[topic.pass];
         topic.name = arrival->strings[topic.name];
-        uint32_t id = arrival->topics[i] =
-            interner_add(&merge->topics, REMARK_RECORD_BYTES(&topic));
-        if (id == merge->first_located.count)
-            array_push(&merge->first_located, (struct remark_sighting){UINT64_MAX, UINT64_MAX});
-        struct remark_sighting here = {
-            sort_pair(origin->inputs->position, origin->inputs->part),
-            sort_pair(origin->ordinal, first_row_plus_one[i]),
-        };
-        if (first_row_plus_one[i] && is_earlier(here, merge->first_located.items[id]))
-            merge->first_located.items[id] = here;
+        arrival->topics[i] = interner_add(&merge->topics, REMARK_RECORD_BYTES(&topic));
     }
     pthread_mutex_unlock(&merge->lock);
 }
@@ -279,7 +257,7 @@ bool remark_merge_segment(struct remark_table *table, struct bytes encoded,
     bool ok = remark_segment_decode(encoded, &arrival.segment, err);
     if (ok) {
         merge_strings(&arrival, &table->strings);
-        merge_topics(&arrival, origin);
+        merge_topics(&arrival);
         merge_sources(&arrival, origin->inputs);
         merge_arguments(&arrival);
         merge_messages(&arrival);
@@ -289,32 +267,4 @@ bool remark_merge_segment(struct remark_table *table, struct bytes encoded,
     remark_segment_free(&arrival.segment);
     arena_free(&arrival.arena);
     return ok;
-}
-
-struct remark_tally *remark_merge_tally(const struct remark_table *table, size_t *count)
-{
-    const struct remark_merge *merge = table->merge;
-    size_t topic_count = interner_count(&merge->topics);
-    uint64_t *located = memory_zeroed(topic_count, sizeof *located);
-    for (size_t p = 0; p < REMARK_STRIPES; p++) {
-        const struct remark_set *set = &merge->stripes[p].remarks;
-        for (size_t i = 0; i < set->rows.count; i++)
-            located[set->rows.items[i].topic] += remark_is_located(&set->rows.items[i]);
-    }
-
-    struct sort_entry *order = sort_entries_new(topic_count);
-    SORT_BY(order, topic_count, id, merge->first_located.items[id].within);
-    SORT_BY(order, topic_count, id, merge->first_located.items[id].input);
-    struct remark_tally *tallies = memory_alloc(topic_count, sizeof *tallies);
-    *count = 0;
-    for (size_t i = 0; i < topic_count; i++) {
-        uint32_t id = order[i].id;
-        const struct remark_topic *topic = (const void *)interner_get(&merge->topics, id).data;
-        if (located[id])
-            tallies[(*count)++] = (struct remark_tally){
-                remark_string(table, topic->pass), remark_string(table, topic->name), located[id]};
-    }
-    free(order);
-    free(located);
-    return tallies;
 }

@@ -17,19 +17,12 @@ struct remark_stripe {
     struct remark_set remarks;
 };
 
-// Orders remarks as a reader of all inputs, one after another, would meet them.
-struct remark_sighting {
-    uint64_t input;  // its position, then its part
-    uint64_t within; // the segment's ordinal, then the row
-};
-
 struct remark_merge {
     // About how much memory the table will take, once it is ordered and analysed.
     _Atomic uint64_t weight;
 
     pthread_mutex_t lock; // guards the table's strings, and all here but the stripes
     struct interner topics;
-    ARRAY(struct remark_sighting) first_located; // by topic
     struct id_map source_files;
     ARRAY(uint32_t) source_folders; // by id in source_files
     struct interner folders;
@@ -44,12 +37,3 @@ bool remark_merge_segment(struct remark_table *table, struct bytes encoded,
 
 // Moves everything into the table's own fields, in order (remark_order.c).
 void remark_merge_finish(struct remark_table *table, unsigned threads);
-
-struct remark_tally {
-    struct bytes pass, name;
-    uint64_t located; // distinct remarks that have a place
-};
-
-// A tally for each topic that has located remarks, in order of first sighting. It works on the
-// unfinished table, so counting need not pay for sorting. The caller frees the result.
-struct remark_tally *remark_merge_tally(const struct remark_table *table, size_t *count);
