@@ -95,6 +95,12 @@ class Grouping(FindingsCase):
         self.assertEqual(report["findings"][3]["title"], "A call to `g` makes `f` repeat 2 loads")
         self.assertEqual(report["triage"]["ranked_by"], "remarks")
 
+    def test_a_library_line_is_a_place_in_each_function_that_it_was_inlined_into(self):
+        report = self.report(*(invariant(name, "/usr/include/v.h:5:3", hotness=hotness)
+                               for name, hotness in (("f", 9), ("g", 9), ("h", 4))))
+        self.assertEqual(self.brief(report, "function", "hotness", "count"),
+                         [("f", 9, 1), ("g", 9, 1), ("h", 4, 1)])
+
     def test_a_place_counts_once_with_its_largest_hotness(self):
         report = self.report(too_costly("f", "f.c:5:3", "g", hotness=10),
                              too_costly("f", "f.c:5:3", "g", 300, hotness=7),
