@@ -8,7 +8,7 @@ struct section section_in_image(const char *name, struct image *image, uint64_t 
     return (struct section){name, image->data + start, size, big_endian, image, start};
 }
 
-void section_extend(const struct section *section, struct cursor *c, uint64_t size)
+SIDE_PATH void section_extend(const struct section *section, struct cursor *c, uint64_t size)
 {
     if (c->end == section->size || !cursor_ok(c))
         return;
@@ -17,6 +17,15 @@ void section_extend(const struct section *section, struct cursor *c, uint64_t si
         return;
     uint64_t end = number_divide_up(section->start + c->pos + size, IMAGE_BLOCK) * IMAGE_BLOCK;
     c->end = number_max(c->end, number_min(end - section->start, section->size));
+}
+
+SIDE_PATH uint64_t section_load_word(const struct section *section, uint64_t offset, size_t size,
+                                     struct error *err)
+{
+    struct cursor c = section_at(section, offset, size, err);
+    uint64_t word = cursor_uint(&c, size);
+    section_ok(section, err);
+    return word;
 }
 
 struct bytes section_read_string(const struct section *section, struct cursor *c)

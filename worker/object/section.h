@@ -5,7 +5,14 @@
 
 #include "proto/base/cursor.h"
 #include "proto/base/number.h"
+#include "proto/base/word.h"
 #include "worker/object/image.h"
+
+// For what runs for each of millions of entries. Their many checks make compilers take such code
+// for cold, and a call keeps its cursor in memory. A HOT_PATH inlines all but the other *_PATHs.
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define HOT_PATH __attribute__((noinline, flatten, hot))
+#define SIDE_PATH __attribute__((noinline))
 
 struct section {
     const char *name;
@@ -30,7 +37,7 @@ static inline void section_need(const struct section *section, struct cursor *c,
 }
 
 // A cursor at `offset` that can read at least `size` bytes, if the section has them.
-static inline struct cursor section_at(const struct section *section, uint64_t offset,
+ALWAYS_INLINE struct cursor section_at(const struct section *section, uint64_t offset,
                                        uint64_t size, struct error *err)
 {
     struct cursor c = {section->data, offset, section->size, section->big_endian, err};
@@ -45,6 +52,21 @@ static inline struct cursor section_at(const struct section *section, uint64_t o
         section_need(section, &c, size);
     }
     return c;
+}
+
+uint64_t section_load_word(const struct section *section, uint64_t offset, size_t size,
+                           struct error *err);
+
+// A number of 1 to 8 bytes, as in a table of addresses or offsets. An error names the section.
+ALWAYS_INLINE uint64_t section_word_at(const struct section *section, uint64_t offset, size_t size,
+                                       struct error *err)
+{
+    uint64_t start = section->start + offset;
+    if (section->big_endian || number_add(offset, sizeof start) > section->size ||
+        (section->image && !(section->image->loaded[start / IMAGE_BLOCK] &&
+                             section->image->loaded[(start + sizeof start - 1) / IMAGE_BLOCK])))
+        return section_load_word(section, offset, size, err);
+    return word_load(section->data + offset) & UINT64_MAX >> (64 - 8 * size);
 }
 
 // Up to a NUL, which is skipped.

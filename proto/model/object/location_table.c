@@ -16,20 +16,22 @@ static void add_to(uint64_t *sum, uint64_t more)
     *sum = number_add(*sum, more);
 }
 
+void location_histogram_add(struct location_histogram *sum, const struct location_histogram *more)
+{
+    for (size_t i = 0; i < LOCATION_BUCKETS; i++) {
+        add_to(&sum->buckets[i], more->buckets[i]);
+        add_to(&sum->buckets_without_entry_values[i], more->buckets_without_entry_values[i]);
+    }
+    add_to(&sum->processed, more->processed);
+    add_to(&sum->scope_bytes, more->scope_bytes);
+    add_to(&sum->covered_bytes, more->covered_bytes);
+    add_to(&sum->entry_value_bytes, more->entry_value_bytes);
+}
+
 void location_totals_add(struct location_totals *sum, const struct location_totals *more)
 {
-    for (size_t group = 0; group < LOCATION_GROUP_COUNT; group++) {
-        struct location_histogram *to = &sum->groups[group];
-        const struct location_histogram *from = &more->groups[group];
-        for (size_t i = 0; i < LOCATION_BUCKETS; i++) {
-            add_to(&to->buckets[i], from->buckets[i]);
-            add_to(&to->buckets_without_entry_values[i], from->buckets_without_entry_values[i]);
-        }
-        add_to(&to->processed, from->processed);
-        add_to(&to->scope_bytes, from->scope_bytes);
-        add_to(&to->covered_bytes, from->covered_bytes);
-        add_to(&to->entry_value_bytes, from->entry_value_bytes);
-    }
+    for (size_t group = 0; group < LOCATION_GROUP_COUNT; group++)
+        location_histogram_add(&sum->groups[group], &more->groups[group]);
     add_to(&sum->source_variables, more->source_variables);
     add_to(&sum->unique_variables, more->unique_variables);
     add_to(&sum->with_location, more->with_location);

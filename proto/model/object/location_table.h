@@ -114,6 +114,7 @@ void location_unit_encode(const struct location_unit *unit, struct buffer *segme
 bool location_unit_decode(struct cursor *c, const struct origin *origin,
                           struct location_table *table, struct location_unit *unit);
 
+void location_histogram_add(struct location_histogram *sum, const struct location_histogram *more);
 void location_totals_add(struct location_totals *sum, const struct location_totals *more);
 
 // "0%", "(0%,10%)" and so on.

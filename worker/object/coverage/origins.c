@@ -57,7 +57,8 @@ static uint64_t identity_of(const struct origins *origins, struct dwarf_unit *st
     return hash_mix(hash_mix(hash_bytes(declared.name), file), declared.line);
 }
 
-static uint32_t function_of(struct origins *origins, struct declaration declared, struct error *err)
+static HOT_PATH uint32_t function_of(struct origins *origins, struct declaration declared,
+                                     struct error *err)
 {
     bool is_new;
     uint32_t id =
@@ -79,11 +80,20 @@ static struct declaration declaration_at(struct origins *origins, struct entry_p
     return dwarf_declaration(dwarf_follow(origins->unit, place, &entry, err), &entry, err);
 }
 
+static uint32_t number_function(struct origins *origins, uint64_t key)
+{
+    struct id_map *ids = &origins->function_ids;
+    uint32_t *id = &origins->recent[(key >> 1) % COUNT_OF(origins->recent)];
+    if (*id >= ids->keys.count || ids->keys.items[*id] != key)
+        *id = id_map_add(ids, key);
+    return *id;
+}
+
 static uint32_t count_instance(struct origins *origins, struct dwarf_value reference,
                                struct error *err)
 {
     struct entry_place place = dwarf_reference(origins->unit, reference);
-    uint32_t id = id_map_add(&origins->function_ids, key_of(origins, place));
+    uint32_t id = number_function(origins, key_of(origins, place));
     if (id == origins->functions.count) {
         uint32_t function = function_of(origins, declaration_at(origins, place, err), err);
         array_push(&origins->functions,
@@ -153,7 +163,7 @@ static struct declaration variable_declaration(struct origins *origins,
 static uint64_t variable_key(const struct origins *origins, uint64_t owner,
                              struct entry_place place)
 {
-    return hash_mix(owner << 32, key_of(origins, place));
+    return owner << 32 ^ key_of(origins, place);
 }
 
 static uint32_t number_variable(struct origins *origins, struct dwarf_value reference,
@@ -226,7 +236,7 @@ static void tally_missing_of(struct origins *origins, uint32_t origin, struct er
     }
 }
 
-bool origins_tally_missing(struct origins *origins, struct error *err)
+HOT_PATH bool origins_tally_missing(struct origins *origins, struct error *err)
 {
     for (uint32_t i = 0; i < origins->functions.count && !error_is_set(err); i++)
         tally_missing_of(origins, i, err);

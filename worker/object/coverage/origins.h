@@ -22,6 +22,8 @@ struct origin_variable {
     uint32_t last_instance; // the last of those
 };
 
+enum { RECENT_ORIGINS = 2048 };
+
 // Zero-initialise it, set the first three members, and reset it before each unit.
 struct origins {
     struct tally *tally;
@@ -30,6 +32,7 @@ struct origins {
     struct dwarf_unit *unit;
     struct abstract_index abstracts; // of that unit; its walk adds them
     struct id_map function_ids, variable_ids;
+    uint32_t recent[RECENT_ORIGINS]; // guesses at function_ids, by their low bits
     ARRAY(struct origin_function) functions;
     ARRAY(struct origin_variable) variables;
 };

@@ -95,9 +95,7 @@ void tally_sample(struct tally *tally, uint32_t row, const struct sample *sample
     size_t bucket = bucket_of(sample->covered_bytes, sample->scope_bytes), without = bucket;
     if (sample->entry_value_bytes)
         without = bucket_of(sample->covered_bytes - sample->entry_value_bytes, sample->scope_bytes);
-    add_sample(&tally->totals.groups[LOCATION_VARIABLES], sample, bucket, without);
-    if (sample->group != LOCATION_VARIABLES)
-        add_sample(&tally->totals.groups[sample->group], sample, bucket, without);
+    add_sample(&tally->totals.groups[sample->group], sample, bucket, without);
     if (row != TALLY_NO_ROW)
         coverage_add(&tally->rows.items[row].row.coverage,
                      &(struct coverage){sample->in_histogram, sample->in_histogram && !bucket,
@@ -106,7 +104,6 @@ void tally_sample(struct tally *tally, uint32_t row, const struct sample *sample
 
 void tally_missing(struct tally *tally, uint32_t row, enum location_group group, uint64_t copies)
 {
-    tally->totals.groups[LOCATION_VARIABLES].buckets[0] += copies;
     tally->totals.groups[group].buckets[0] += copies;
     if (row != TALLY_NO_ROW)
         coverage_add(&tally->rows.items[row].row.coverage,
@@ -116,6 +113,9 @@ void tally_missing(struct tally *tally, uint32_t row, enum location_group group,
 uint64_t tally_totals(const struct tally *tally, struct location_unit *unit)
 {
     unit->totals = tally->totals;
+    struct location_histogram *groups = unit->totals.groups;
+    location_histogram_add(&groups[LOCATION_VARIABLES], &groups[LOCATION_PARAMS]);
+    location_histogram_add(&groups[LOCATION_VARIABLES], &groups[LOCATION_LOCALS]);
     unit->totals.unique_variables = tally->owners.count;
     uint64_t content = tally->entries;
     for (size_t i = 0; i < tally->functions.count; i++) {

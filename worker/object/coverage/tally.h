@@ -20,8 +20,8 @@ struct variable_tally {
 };
 
 struct tally {
-    struct location_totals totals;
-    uint64_t entries; // variables seen in functions
+    struct location_totals totals; // until tally_totals, no group includes another
+    uint64_t entries;              // variables seen in functions
 
     struct id_map function_ids; // by identity
     ARRAY(struct function_tally) functions;

@@ -254,6 +254,19 @@ static void visit_parent(struct walker *w, struct frame *parent, const struct ab
     enter(w);
 }
 
+// Types come in long runs, and need a frame only if the run stops inside them.
+static void pass_over_inert(struct walker *w)
+{
+    size_t room = WALK_DEPTH_LIMIT - number_min(w->frames.count, WALK_DEPTH_LIMIT);
+    size_t depth = entry_hop(w->unit, &w->c, HOP_INERT, 1, 1 + room);
+    if (!depth)
+        leave(w);
+    for (; depth > 1; depth--) {
+        frame_inside(w, array_last(&w->frames));
+        enter(w);
+    }
+}
+
 static void visit(struct walker *w, const struct abbrev *abbrev, uint64_t offset)
 {
     struct frame *parent = array_last(&w->frames);
@@ -263,6 +276,7 @@ static void visit(struct walker *w, const struct abbrev *abbrev, uint64_t offset
             visit_parent(w, parent, abbrev);
         else
             entry_skip(w->unit, &w->c, abbrev);
+        pass_over_inert(w);
         break;
     case ROLE_IGNORED:
         parent->blocks += abbrev->tag == DW_TAG_lexical_block;
@@ -282,6 +296,18 @@ static void visit(struct walker *w, const struct abbrev *abbrev, uint64_t offset
     }
 }
 
+static HOT_PATH void walk(struct walker *w)
+{
+    while (w->frames.count && cursor_ok(&w->c)) {
+        uint64_t offset = w->c.pos;
+        const struct abbrev *abbrev = entry_start(w->unit, &w->c);
+        if (abbrev)
+            visit(w, abbrev, offset);
+        else
+            leave(w);
+    }
+}
+
 const struct tally *walker_measure(struct walker *w, struct dwarf_unit *unit, struct error *err)
 {
     tally_reset(&w->tally);
@@ -293,14 +319,7 @@ const struct tally *walker_measure(struct walker *w, struct dwarf_unit *unit, st
     array_reserve(&w->frames, 2);
     w->frames.items[0] = (struct frame){.function = TALLY_GLOBALS, .origin = NO_ORIGIN};
     w->frames.count = unit->details->root.abbrev->has_children;
-    while (w->frames.count && cursor_ok(&w->c)) {
-        uint64_t offset = w->c.pos;
-        const struct abbrev *abbrev = entry_start(unit, &w->c);
-        if (abbrev)
-            visit(w, abbrev, offset);
-        else
-            leave(w);
-    }
+    walk(w);
     while (w->frames.count)
         leave(w);
     // Writers may pad a unit with zeros. Anything else means that a parent ended too soon.

@@ -4,12 +4,7 @@
 
 #include <stdalign.h>
 
-enum { ATTRIBUTE_LIMIT = 256, LONGEST_ATTRIBUTE = 32 };
-
-struct step_builder {
-    struct step steps[ATTRIBUTE_LIMIT];
-    uint32_t count, gap;
-};
+enum { ATTRIBUTE_LIMIT = 256, LONGEST_ATTRIBUTE = 32, CODES_OF_TWO_BYTES = 1 << 14 };
 
 static enum dwarf_field field_of(uint64_t attribute)
 {
@@ -75,22 +70,51 @@ static enum entry_role role_of(const struct abbrev *abbrev, bool declared, bool 
     }
 }
 
-static void add_step(struct step_builder *builder, struct form form, enum dwarf_field field,
-                     uint64_t constant)
+// Takes the attributes of fixed size at either end off the steps' hands.
+static void place_fields(struct abbrev *abbrev, struct step *attributes, size_t count)
 {
-    if (field == FIELD_UNUSED && form.encoding == ENCODING_FIXED) {
-        builder->gap += form.size;
-        return;
+    size_t first = 0;
+    while (first < count && attributes[first].form.encoding == ENCODING_FIXED)
+        first++;
+    int distance = 0;
+    for (size_t i = count; i-- && attributes[i].form.encoding == ENCODING_FIXED;) {
+        abbrev->places[attributes[i].field] =
+            (struct field_place){(int16_t)distance, 1, attributes[i].form.size};
+        distance -= attributes[i].form.size;
     }
-    builder->steps[builder->count++] = (struct step){builder->gap, form, field, constant};
-    builder->gap = 0;
+    distance = 0;
+    for (size_t i = 0; i < first; i++) {
+        distance += attributes[i].form.size;
+        abbrev->places[attributes[i].field] =
+            (struct field_place){(int16_t)distance, 0, attributes[i].form.size};
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct field_place *place = &abbrev->places[attributes[i].field];
+        if (place->size > sizeof(uint64_t))
+            place->size = 0;
+        if (place->size)
+            attributes[i].field = FIELD_UNUSED;
+    }
 }
 
-static struct step_list finish_steps(const struct step_builder *builder, struct arena *arena)
+static struct step_list compile_steps(const struct step *attributes, size_t count, bool reading,
+                                      struct arena *arena)
 {
-    size_t size = builder->count * sizeof(struct step);
-    struct step *steps = arena_alloc_aligned(arena, size, alignof(struct step));
-    return (struct step_list){memcpy(steps, builder->steps, size), builder->count, builder->gap};
+    struct step steps[ATTRIBUTE_LIMIT];
+    struct step_list list = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct step step = attributes[i];
+        if (step.form.encoding == ENCODING_FIXED && (!reading || step.field == FIELD_UNUSED)) {
+            list.tail += step.form.size;
+        } else {
+            step.gap = list.tail;
+            steps[list.count++] = step;
+            list.tail = 0;
+        }
+    }
+    size_t size = list.count * sizeof *steps;
+    list.steps = memcpy(arena_alloc_aligned(arena, size, alignof(struct step)), steps, size);
+    return list;
 }
 
 static struct abbrev read_abbrev(const struct section *section, struct cursor *c,
@@ -98,10 +122,10 @@ static struct abbrev read_abbrev(const struct section *section, struct cursor *c
 {
     struct abbrev abbrev = {.tag = cursor_uleb32(c)};
     abbrev.has_children = cursor_uint(c, 1);
-    struct step_builder skip, read;
-    skip.count = skip.gap = read.count = read.gap = 0;
+    struct step attributes[ATTRIBUTE_LIMIT];
+    size_t count = 0;
     bool declared = false, abstract = false;
-    for (size_t count = 0;; count++) {
+    for (;; count++) {
         section_need(section, c, LONGEST_ATTRIBUTE);
         uint64_t attribute = cursor_uleb(c), code = cursor_uleb(c);
         if (!attribute && !code)
@@ -116,8 +140,7 @@ static struct abbrev read_abbrev(const struct section *section, struct cursor *c
         if (abbrev.classes[field])
             field = FIELD_UNUSED; // the first of a repeated attribute holds
         abbrev.classes[field] = form.class;
-        add_step(&read, form, field, constant);
-        add_step(&skip, form, FIELD_UNUSED, 0);
+        attributes[count] = (struct step){0, form, field, constant};
         declared |= attribute == DW_AT_declaration;
         abstract |= attribute == DW_AT_inline;
         abbrev.has_constant |= attribute == DW_AT_const_value;
@@ -126,9 +149,28 @@ static struct abbrev read_abbrev(const struct section *section, struct cursor *c
         abbrev.artificial |= attribute == DW_AT_artificial;
     }
     abbrev.role = role_of(&abbrev, declared, abstract);
-    abbrev.skip = finish_steps(&skip, arena);
-    abbrev.read = finish_steps(&read, arena);
+    if (!section->big_endian)
+        place_fields(&abbrev, attributes, count);
+    abbrev.skip = compile_steps(attributes, count, false, arena);
+    abbrev.read = compile_steps(attributes, count, true, arena);
     return abbrev;
+}
+
+static void list_hops(struct abbrev_table *table, struct arena *arena)
+{
+    table->hop_count = number_min(table->in_order + 1, CODES_OF_TWO_BYTES);
+    struct hop *hops = arena_alloc(arena, table->hop_count, sizeof *hops);
+    hops[0] = (struct hop){0, HOP_FIXED | HOP_INERT, -1};
+    for (size_t code = 1; code < table->hop_count; code++) {
+        const struct abbrev *abbrev = &table->items[code - 1];
+        bool inert = abbrev->role == ROLE_OTHER && !abbrev->classes[FIELD_HIGH_PC] &&
+                     !abbrev->classes[FIELD_RANGES];
+        if (!abbrev->skip.count && abbrev->skip.tail <= UINT8_MAX)
+            hops[code] =
+                (struct hop){(uint8_t)abbrev->skip.tail, inert ? HOP_FIXED | HOP_INERT : HOP_FIXED,
+                             abbrev->has_children};
+    }
+    table->hops = hops;
 }
 
 bool abbrev_table_read(struct abbrev_table *table, const struct section *section, uint64_t offset,
@@ -148,6 +190,7 @@ bool abbrev_table_read(struct abbrev_table *table, const struct section *section
         table->items[table->count++] = read_abbrev(section, &c, format, arena);
         section_need(section, &c, LONGEST_ATTRIBUTE);
     }
+    list_hops(table, arena);
     table->stored_size = c.pos - number_min(offset, c.pos);
     return section_ok(section, err);
 }

@@ -1,5 +1,6 @@
-// Abbreviations, each compiled into the few steps that read the fields we use and pass over the
-// rest: a run of values of fixed size costs one addition.
+// Abbreviations, each compiled into the few steps that find an entry's end: a run of values of
+// fixed size costs one addition. A field at a fixed distance from either end is read only when
+// asked for.
 #pragma once
 
 #include "proto/base/arena.h"
@@ -64,19 +65,40 @@ struct step_list {
     uint32_t count, tail;
 };
 
+// Where a little-endian field of 1 to 8 bytes ends. All zero for a field that a step reads.
+struct field_place {
+    int16_t distance;
+    uint8_t edge; // what that counts from: 0 for the start of the attributes, 1 for their end
+    uint8_t size;
+};
+
 struct abbrev {
     struct step_list skip, read;
     uint32_t tag;
     uint8_t role;
     bool has_children, has_constant, artificial, describes_calls;
     uint8_t classes[FIELD_COUNT];
+    struct field_place places[FIELD_COUNT];
+};
+
+enum hop_kind {
+    HOP_FIXED = 1, // its size is known from its code
+    HOP_INERT = 2, // and it means nothing to location coverage
+};
+
+// What it takes to pass over an entry, small enough that a table of them stays in the cache.
+struct hop {
+    uint8_t size, kinds;
+    int16_t depth; // 1 if children follow, and -1 for the entry that ends them
 };
 
 struct abbrev_table {
     struct abbrev *items;
     size_t count;
-    size_t in_order;     // this many have the codes 1, 2, 3 and so on
-    struct id_map codes; // of the rest
+    size_t in_order;        // this many have the codes 1, 2, 3 and so on
+    struct id_map codes;    // of the rest
+    const struct hop *hops; // by code, for the first codes
+    size_t hop_count;
     uint64_t stored_size;
 };
 

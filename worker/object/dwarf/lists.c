@@ -6,8 +6,6 @@
 // Room for an entry up to its expression, even if its numbers are padded.
 enum { LONGEST_ENTRY = 64 };
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 struct list_reader {
     const struct dwarf_unit *unit;
     const struct section *section;
@@ -25,8 +23,7 @@ ALWAYS_INLINE struct list_reader list_open(const struct dwarf_unit *unit,
     if (value.class == VALUE_LIST_INDEX) {
         size_t size = unit->format.offset_size;
         uint64_t slot = number_add(source->index_base, number_multiply(value.number, size));
-        struct cursor c = section_at(source->section, slot, size, err);
-        offset = number_add(source->index_base, dwarf_read_word(&c, size));
+        offset = number_add(source->index_base, section_word_at(source->section, slot, size, err));
     }
     return (struct list_reader){.unit = unit,
                                 .section = source->section,
@@ -110,8 +107,8 @@ ALWAYS_INLINE enum list_item read_coded(struct list_reader *list, uint64_t kind,
     }
 }
 
-static bool read_range_list(const struct dwarf_unit *unit, struct dwarf_value value,
-                            struct range_list *out, struct error *err)
+static HOT_PATH bool read_range_list(const struct dwarf_unit *unit, struct dwarf_value value,
+                                     struct range_list *out, struct error *err)
 {
     struct list_reader list = list_open(unit, &unit->details->ranges, value, err);
     bool coded = unit->format.version >= 5;
@@ -149,8 +146,8 @@ bool dwarf_read_ranges(const struct dwarf_unit *unit, const struct dwarf_entry *
     return !value_is_list(unit, ranges) || read_range_list(unit, ranges, list, err);
 }
 
-bool dwarf_read_locations(const struct dwarf_unit *unit, struct dwarf_value value,
-                          struct location_list *out, struct error *err)
+HOT_PATH bool dwarf_read_locations(const struct dwarf_unit *unit, struct dwarf_value value,
+                                   struct location_list *out, struct error *err)
 {
     out->locations.count = 0;
     out->has_default = false;

@@ -164,7 +164,7 @@ static const struct source_files *read_files(struct dwarf_unit *unit, uint64_t o
 }
 
 // After dwz, many units share a table.
-static const struct source_files *find_files(struct dwarf_unit *unit, struct error *err)
+static SIDE_PATH const struct source_files *find_files(struct dwarf_unit *unit, struct error *err)
 {
     struct dwarf_file *file = unit->file;
     struct dwarf_value table = entry_value(&unit->details->root, FIELD_STMT_LIST);

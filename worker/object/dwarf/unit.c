@@ -155,7 +155,7 @@ static const struct abbrev_table *find_abbrevs(struct dwarf_unit *unit, uint64_t
 
 static uint64_t number_or(const struct dwarf_entry *root, enum dwarf_field field, uint64_t other)
 {
-    return root->classes[field] ? root->numbers[field] : other;
+    return root->classes[field] ? entry_value(root, field).number : other;
 }
 
 // A split unit names no bases: its tables start right after their headers.
@@ -182,7 +182,7 @@ static void find_tables(const struct dwarf_unit *unit, struct unit_details *deta
                              starts[locations] + number_or(root, FIELD_LOCLISTS_BASE, list_header)};
 }
 
-bool dwarf_unit_open(struct dwarf_unit *unit, const uint64_t *starts, struct error *err)
+SIDE_PATH bool dwarf_unit_open(struct dwarf_unit *unit, const uint64_t *starts, struct error *err)
 {
     static const uint64_t no_starts[DEBUG_SECTION_COUNT];
     if (unit->details)

@@ -28,7 +28,8 @@ enum { DWARF_REREAD_LIMIT = 256 };
 struct dwarf_entry {
     const struct abbrev *abbrev;
     uint8_t classes[FIELD_COUNT];
-    uint64_t numbers[FIELD_COUNT];
+    const uint8_t *edges[2];       // of its attributes
+    uint64_t numbers[FIELD_COUNT]; // of the fields that steps read: use entry_value
 };
 
 // Where a unit finds its lists of one kind.

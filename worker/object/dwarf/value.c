@@ -10,10 +10,7 @@ static uint64_t string_offset_at(const struct dwarf_unit *unit, uint64_t index, 
     const struct section *table = &unit->file->sections[DEBUG_STR_OFFSETS];
     size_t size = unit->format.offset_size;
     uint64_t offset = number_add(unit->details->string_base, number_multiply(index, size));
-    struct cursor c = section_at(table, offset, size, err);
-    uint64_t string_offset = dwarf_read_word(&c, size);
-    section_ok(table, err);
-    return string_offset;
+    return section_word_at(table, offset, size, err);
 }
 
 struct bytes dwarf_string(const struct dwarf_unit *unit, struct dwarf_value value,
@@ -72,8 +69,8 @@ struct dwarf_unit *dwarf_follow(struct dwarf_unit *near, struct entry_place plac
     return NULL;
 }
 
-struct declaration dwarf_declaration(struct dwarf_unit *unit, const struct dwarf_entry *entry,
-                                     struct error *err)
+HOT_PATH struct declaration dwarf_declaration(struct dwarf_unit *unit,
+                                              const struct dwarf_entry *entry, struct error *err)
 {
     struct declaration found = {.name = BYTES("")};
     struct dwarf_unit *name_unit = NULL;
@@ -91,11 +88,11 @@ struct declaration dwarf_declaration(struct dwarf_unit *unit, const struct dwarf
         }
         if (!found.file_unit && entry->classes[FIELD_DECL_FILE]) {
             found.file_unit = unit;
-            found.file = entry->numbers[FIELD_DECL_FILE];
+            found.file = entry_value(entry, FIELD_DECL_FILE).number;
         }
         if (!has_line && entry->classes[FIELD_DECL_LINE]) {
             has_line = true;
-            found.line = (uint32_t)entry->numbers[FIELD_DECL_LINE];
+            found.line = (uint32_t)entry_value(entry, FIELD_DECL_LINE).number;
         }
         if (found.name.size && found.file_unit && has_line)
             break;

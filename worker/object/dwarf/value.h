@@ -4,16 +4,13 @@
 #include "worker/object/dwarf/entry.h"
 
 // The address at an index of the unit's table.
-static inline uint64_t dwarf_address_at(const struct dwarf_unit *unit, uint64_t index,
+ALWAYS_INLINE uint64_t dwarf_address_at(const struct dwarf_unit *unit, uint64_t index,
                                         struct error *err)
 {
     const struct unit_details *details = unit->details;
     size_t size = unit->format.address_size;
     uint64_t offset = number_add(details->address_base, number_multiply(index, size));
-    struct cursor c = section_at(details->addresses, offset, size, err);
-    uint64_t address = dwarf_read_word(&c, size);
-    section_ok(details->addresses, err);
-    return address;
+    return section_word_at(details->addresses, offset, size, err);
 }
 
 static inline bool value_is_address(struct dwarf_value value)
@@ -22,7 +19,7 @@ static inline bool value_is_address(struct dwarf_value value)
 }
 
 // 0 for a value of another class.
-static inline uint64_t dwarf_address(const struct dwarf_unit *unit, struct dwarf_value value,
+ALWAYS_INLINE uint64_t dwarf_address(const struct dwarf_unit *unit, struct dwarf_value value,
                                      struct error *err)
 {
     if (value.class == VALUE_ADDRESS_INDEX)
