@@ -1,4 +1,4 @@
-# make            build/optmill
+# make            build/optmill; SHARED_LIBRARIES=1 links to shared libraries
 # make run        build, profile and analyse the example; or analyse INPUT=dir
 # make test       all tests, under ASan and UBSan; ONLY=word picks test files by name
 # make lint       formatters, linters and type checkers
@@ -59,13 +59,14 @@ bench: all
 
 fuzz:
 	@deploy/install-deps build test
-	@$(MAKE) -f deploy/compile.mk $(JOBS) BUILD='$(BUILD)/fuzz' CC=clang-22 \
+	@$(MAKE) -f deploy/compile.mk $(JOBS) BUILD='$(BUILD)/fuzz' CC=clang-22 SHARED_LIBRARIES=1 \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
 	OPTMILL_BUILD='$(BUILD)' $(PYTHON) tests/fuzz/run.py --seconds $(FUZZ_SECONDS) $(ONLY)
 
 tsan: all
 	@deploy/install-deps test
-	@$(MAKE) -f deploy/compile.mk $(JOBS) BUILD='$(BUILD)/tsan' CFLAGS='-g -fsanitize=thread' program
+	@$(MAKE) -f deploy/compile.mk $(JOBS) BUILD='$(BUILD)/tsan' CFLAGS='-g -fsanitize=thread' \
+		SHARED_LIBRARIES=1 program
 	OPTMILL_BUILD='$(BUILD)' OPTMILL='$(abspath $(BUILD))/tsan/optmill' \
 		TSAN_OPTIONS='exitcode=99 suppressions=$(CURDIR)/tests/tsan.supp' \
 		$(PYTHON) tests/run.py $(or $(ONLY),test_threads)

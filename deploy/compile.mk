@@ -6,7 +6,7 @@ MSGPACK := $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpa
 PACKAGES := libzmq $(MSGPACK) libzstd zlib yaml-0.1 yajl libelf libmd hiredis libpcre2-8
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -I. $(WARNINGS) \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-LIBRARIES := -pthread -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -liberty -lm
+include deploy/libraries.mk
 
 SOURCES := $(sort $(shell find proto worker coordinator -name '*.c' ! -name main.c ! -name preload.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/reader_version.o
@@ -17,7 +17,6 @@ LIBCXXABI ?= $(lastword $(shell ls -v /usr/lib*/libc++abi.a /usr/lib/llvm-*/lib/
 ifneq ($(LIBCXXABI),)
 PROJECT_FLAGS += -DHAVE_LIBCXXABI
 OBJECTS += $(BUILD)/llvm_demangle.o
-LIBRARIES += -l:libstdc++.so.6
 endif
 
 MAKEFLAGS += --no-builtin-rules

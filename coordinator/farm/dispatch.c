@@ -50,9 +50,15 @@ static bool tend_local_workers(struct dispatcher *dispatcher, struct error *err)
     }
     struct error refusal = {0};
     while (dispatcher->locals.alive.count < dispatcher->wanted_locals &&
-           !scheduler_is_finished(&dispatcher->scheduler))
+           !scheduler_is_finished(&dispatcher->scheduler)) {
         if (!local_workers_start_one(&dispatcher->locals, &refusal))
             return dispatcher->locals.alive.count || fail_with(err, "%s", refusal.what);
+        // The socket is set up while the first one loads.
+        if (!transport_has(dispatcher->transport, CHANNEL_LOCAL) &&
+            !transport_listen(dispatcher->transport, CHANNEL_LOCAL, dispatcher->locals.endpoint,
+                              NULL, err))
+            return false;
+    }
     return true;
 }
 
@@ -298,9 +304,7 @@ static bool open_doors(struct dispatcher *dispatcher, struct error *err)
 {
     const struct dispatch_request *request = dispatcher->request;
     struct farm *farm = dispatcher->farm;
-    if (farm->local_workers && (!local_workers_open(&dispatcher->locals, request->interrupt, err) ||
-                                !transport_listen(dispatcher->transport, CHANNEL_LOCAL,
-                                                  dispatcher->locals.endpoint, NULL, err)))
+    if (farm->local_workers && !local_workers_open(&dispatcher->locals, request->interrupt, err))
         return false;
     if (!farm->listen)
         return true;
@@ -341,15 +345,16 @@ static void dismiss_workers(struct dispatcher *dispatcher)
             transport_send(dispatcher->transport, envelope.sender, &stop);
 }
 
-static void close_doors(struct dispatcher *dispatcher)
+static void *close_doors(void *context)
 {
+    struct dispatcher *dispatcher = context;
     const struct farm *farm = dispatcher->farm;
-    dismiss_workers(dispatcher);
     local_workers_close(&dispatcher->locals);
     slurm_release(&dispatcher->slurm, dispatcher->remote_workers >= farm->slurm_workers);
     transport_close(dispatcher->transport, LINGER_MS);
     if (farm->cache.shown && !farm->cache.is_redis)
         folder_trim(farm->cache.path, farm->cache_size);
+    return NULL;
 }
 
 struct dispatcher *dispatch_new(const struct dispatch_request *request)
@@ -410,12 +415,28 @@ bool dispatch_reduce(struct dispatcher *dispatcher, const char *reducer,
     return ok;
 }
 
+void dispatch_dismiss(struct dispatcher *dispatcher)
+{
+    if (!dispatcher || dispatcher->has_dismissed)
+        return;
+    dispatcher->has_dismissed = true;
+    pause_end(&dispatcher->pause);
+    dismiss_workers(dispatcher);
+    // The command's next run may need the endpoint or the cache.
+    dispatcher->has_closer =
+        !dispatcher->farm->listen && !dispatcher->farm->cache.shown &&
+        pthread_create(&dispatcher->closer, NULL, close_doors, dispatcher) == 0;
+    if (!dispatcher->has_closer)
+        close_doors(dispatcher);
+}
+
 void dispatch_close(struct dispatcher *dispatcher)
 {
     if (!dispatcher)
         return;
-    pause_end(&dispatcher->pause);
-    close_doors(dispatcher);
+    dispatch_dismiss(dispatcher);
+    if (dispatcher->has_closer)
+        pthread_join(dispatcher->closer, NULL);
     for (size_t i = 0; i < dispatcher->sites.count; i++)
         buffer_free(&dispatcher->sites.items[i].listing);
     array_free(&dispatcher->sites);

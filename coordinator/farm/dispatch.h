@@ -32,5 +32,8 @@ bool dispatch_reduce(struct dispatcher *dispatcher, const char *reducer,
 // How many workers tasks should be cut for, as of the end of the reading.
 size_t dispatch_expected_workers(const struct dispatcher *dispatcher);
 
-// Dismisses the workers. Takes NULL.
+// Tells the workers to go, and need not wait for them. Takes NULL, and may be called again.
+void dispatch_dismiss(struct dispatcher *dispatcher);
+
+// Dismisses the workers, and waits until they are gone. Takes NULL.
 void dispatch_close(struct dispatcher *dispatcher);

@@ -77,7 +77,8 @@ struct dispatcher {
     struct pause pause;
     struct file_service files;
     uint64_t run, attempts, bytes_done, bytes_held, inputs_abandoned;
-    bool has_warned_of_cache;
+    bool has_warned_of_cache, has_dismissed, has_closer;
+    pthread_t closer; // waits for the dismissed workers, and closes the sockets
 
     // Stands still while the coordinator itself does, so that its pauses cost no worker its lease.
     uint64_t now_us;

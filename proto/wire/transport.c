@@ -38,6 +38,28 @@ struct transport {
     struct buffer outgoing;
 };
 
+// These stand in for libzmq's Kerberos and multicast libraries (deploy/libraries.mk). It starts one
+// with each context, but only our own options and endpoints could make it use any.
+bool pgm_init(void *error);
+bool pgm_shutdown(void);
+void transport_left_out(void) __attribute__((used));
+
+void transport_left_out(void)
+{
+    abort();
+}
+
+bool pgm_init(void *error)
+{
+    (void)error;
+    return true;
+}
+
+bool pgm_shutdown(void)
+{
+    return true;
+}
+
 struct transport *transport_new(void)
 {
     struct transport *transport = memory_zeroed(1, sizeof *transport);
@@ -156,6 +178,9 @@ static bool attach(struct transport *transport, enum channel channel, const char
         transport->keys = keys;
         if (!(router ? guard_router : guard_dealer)(transport, socket, keys))
             return false;
+    } else {
+        // A local worker may be ready a moment before its coordinator listens.
+        set_option(socket, ZMQ_RECONNECT_IVL, 1);
     }
     return (router ? zmq_bind : zmq_connect)(socket, endpoint) == 0;
 }
@@ -197,6 +222,11 @@ bool transport_connect(struct transport *transport, enum channel channel, const 
                        const struct keys *keys, struct error *err)
 {
     return open_channel(transport, channel, endpoint, keys, err);
+}
+
+bool transport_has(const struct transport *transport, enum channel channel)
+{
+    return transport->sockets[channel] != NULL;
 }
 
 const char *transport_endpoint(const struct transport *transport)

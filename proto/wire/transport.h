@@ -36,6 +36,8 @@ bool transport_listen(struct transport *transport, enum channel channel, const c
 bool transport_connect(struct transport *transport, enum channel channel, const char *endpoint,
                        const struct keys *keys, struct error *err);
 
+bool transport_has(const struct transport *transport, enum channel channel);
+
 // Where the remote channel listens, with the port that was chosen for "*".
 const char *transport_endpoint(const struct transport *transport);
 

@@ -56,7 +56,7 @@ class Installing(Case):
         make("deb", f"BUILD={BUILD.relative_to(ROOT)}", "-o", "all", cwd=ROOT)
         package, = BUILD.glob(f"optmill_{VERSION}_*.deb")
         depends = tool("dpkg-deb", "--field", package, "Depends").strip()
-        self.assertIn("libzmq5", depends)
+        self.assertIn("libelf1", depends)
         self.assertNotRegex(depends, "llvm|python|-dev")
         tool("dpkg-checkbuilddeps", "-I", "-d", depends, "/dev/null")
 

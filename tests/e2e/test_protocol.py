@@ -1,5 +1,6 @@
 """Keys, and peers that break the rules of docs/protocol.md. All of them talk to our own servers."""
 import re
+import socket
 import subprocess
 
 import msgpack
@@ -101,6 +102,15 @@ class Protocol(FarmCase):
         self.finish_run()
         self.assertEqual(self.summary()["retries"], 6)
         self.assertTrue((self.dir / "out/run/worker-.._odd_name.jsonl").exists())
+
+    def test_a_greeting_cannot_choose_the_mechanism_that_is_not_built_in(self):
+        self.start_run()
+        self.running.wait_for("listening on")
+        host, port = self.endpoint.removeprefix("tcp://").split(":")
+        with socket.create_connection((host, int(port)), PATIENCE) as peer:
+            peer.sendall((b"\xff" + bytes(8) + b"\x7f\x03\x01GSSAPI").ljust(64, b"\0"))
+            self.assertLessEqual(len(peer.makefile("rb").read()), 64)
+        self.finish_run()
 
     def test_a_result_of_another_run_or_attempt_is_not_counted(self):
         self.start_run()
