@@ -1,6 +1,7 @@
 // Finds a function by the name in an address.
 #include "coordinator/site/glossary.h"
 #include "coordinator/site/mentions.h"
+#include "proto/base/word.h"
 
 enum { FUNCTIONS_PER_BUCKET = 16384 };
 
@@ -8,9 +9,20 @@ enum { FUNCTIONS_PER_BUCKET = 16384 };
 // that. tests/data/twins.json holds this and nameHash in web/store.js to the same cases.
 uint32_t data_name_hash(struct bytes name)
 {
-    enum { FACTOR = 31 };
+    enum { FACTOR = 31, SQUARE = FACTOR * FACTOR, FOURTH = SQUARE * SQUARE };
+    const uint64_t ones = UINT64_MAX / 0xFF;
     uint32_t hash = 0;
-    for (size_t i = 0; i < name.size; i++)
+    size_t i = 0;
+    // Eight characters at once, joined pair by pair, while all are printable.
+    for (; i + sizeof(uint64_t) <= name.size; i += sizeof(uint64_t)) {
+        uint64_t word = word_load(name.data + i);
+        if ((word | (word - ones * ' ') | (word + ones)) & ones * 0x80)
+            break;
+        word = (word & 0x00FF00FF00FF00FF) * FACTOR + (word >> 8 & 0x00FF00FF00FF00FF);
+        word = (word & 0x0000FFFF0000FFFF) * SQUARE + (word >> 16 & 0x0000FFFF0000FFFF);
+        hash = (hash * FOURTH + (uint32_t)word) * FOURTH + (uint32_t)(word >> 32);
+    }
+    for (; i < name.size; i++)
         if (name.data[i] >= ' ' && name.data[i] <= '~')
             hash = hash * FACTOR + (uint8_t)name.data[i];
     return hash;

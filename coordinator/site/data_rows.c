@@ -1,6 +1,7 @@
 // Slices of the remark table and of copies from it, for web/remarks.js.
 #include "coordinator/site/glossary.h"
 #include "coordinator/site/mentions.h"
+#include "proto/base/renumbering.h"
 
 enum {
     HOTNESS_SOURCE_SHIFT = 3, // above the bits of enum standing
@@ -15,7 +16,9 @@ struct row_writer {
     const struct catalog *catalog;
     struct slice *slice;
     struct part part;
-    struct id_map messages, functions, files, topics;
+    struct id_map functions, files, topics;
+    struct renumbering message_numbers;
+    ARRAY(uint32_t) messages;
     uint32_t last_function; // in `functions`
     bool own_strings;
     struct id_map strings;
@@ -24,7 +27,8 @@ struct row_writer {
     // its string if it is such wording, or 0 for a gap.
     ARRAY(uint32_t) form;
     struct interner forms;
-    struct id_map fillers;     // the arguments that fill gaps
+    struct renumbering fillers; // the arguments that fill gaps
+    uint32_t filler_count;
     struct id_map named_files; // by those
 };
 
@@ -75,8 +79,12 @@ static void add_remark(struct row_writer *writer, size_t at)
     part_add_number(part, back);
     if (!back)
         part_add_number(part, catalog_written_id(catalog, remark->function));
-    known = writer->messages.keys.count;
-    part_add_number(part, known - id_map_add(&writer->messages, remark->message));
+    uint32_t *number = renumbering_at(&writer->message_numbers, remark->message);
+    part_add_number(part, *number ? 1 + writer->messages.count - *number : 0);
+    if (!*number) {
+        array_push(&writer->messages, remark->message);
+        *number = (uint32_t)writer->messages.count;
+    }
     part_add_number(part, catalog->standings[row_at(writer->slice, at)] |
                               remark_hotness_source(catalog->remarks, remark)
                                   << HOTNESS_SOURCE_SHIFT);
@@ -113,11 +121,11 @@ static void add_remarks(struct row_writer *writer)
 
 static void add_filler(struct row_writer *writer, uint32_t id)
 {
-    size_t known = writer->fillers.keys.count;
-    size_t back = known - id_map_add(&writer->fillers, id);
-    part_add_number(&writer->part, back);
-    if (back)
+    uint32_t *number = renumbering_at(&writer->fillers, id);
+    part_add_number(&writer->part, *number ? 1 + writer->filler_count - *number : 0);
+    if (*number)
         return;
+    *number = ++writer->filler_count;
     const struct catalog *catalog = writer->catalog;
     const struct remark_argument *argument = &catalog->remarks->arguments.items[id];
     unsigned roles = !(catalog->roles.items[argument->key] & ROLE_NAMING_KEY) ? 0
@@ -156,12 +164,12 @@ static void add_message(struct row_writer *writer, const struct remark_message *
 
 static const struct remark_message *message_at(const struct row_writer *writer, size_t number)
 {
-    return &writer->catalog->remarks->messages.items[writer->messages.keys.items[number]];
+    return &writer->catalog->remarks->messages.items[writer->messages.items[number]];
 }
 
 static void add_messages(struct row_writer *writer)
 {
-    for (size_t i = 0; i < writer->messages.keys.count; i++)
+    for (size_t i = 0; i < writer->messages.count; i++)
         add_message(writer, message_at(writer, i));
     data_add_file_records(&writer->part, writer->catalog, &writer->named_files, false);
     if (!writer->own_strings)
@@ -184,7 +192,7 @@ static void sign_seams(const struct row_writer *writer, const struct text_ends *
         uint32_t after;
     } *recent = memory_zeroed(RECENT_SEAMS, sizeof *recent);
     const struct remark_argument *arguments = writer->catalog->remarks->arguments.items;
-    for (size_t i = 0; i < writer->messages.keys.count; i++) {
+    for (size_t i = 0; i < writer->messages.count; i++) {
         const struct remark_message *message = message_at(writer, i);
         uint32_t before = 0, number = 0;
         for (size_t at = 0; at < message->count; at++) {
@@ -244,7 +252,10 @@ static uint64_t write_own_strings(struct row_writer *writer, struct site_data *d
 uint64_t data_write_remarks(struct site_data *data, size_t index)
 {
     struct slice *slice = &data->slices.items[index];
-    struct row_writer writer = {slice->catalog, slice, .own_strings = slice->catalog->indexed};
+    const struct remark_table *table = slice->catalog->remarks;
+    struct row_writer writer = {slice->catalog, slice, .own_strings = slice->catalog->indexed,
+                                .message_numbers = renumbering_for(table->messages.count),
+                                .fillers = renumbering_for(table->arguments.count)};
     add_remarks(&writer);
     uint64_t hash = part_write(&writer.part, data->sink, "rows", index);
     add_messages(&writer);
@@ -252,12 +263,13 @@ uint64_t data_write_remarks(struct site_data *data, size_t index)
     if (writer.own_strings)
         hash += write_own_strings(&writer, data, index);
     mentions_keep(slice, &writer.functions, &writer.files);
-    id_map_free(&writer.messages);
+    renumbering_free(&writer.message_numbers);
+    array_free(&writer.messages);
     id_map_free(&writer.topics);
     id_map_free(&writer.strings);
     array_free(&writer.form);
     interner_free(&writer.forms);
-    id_map_free(&writer.fillers);
+    renumbering_free(&writer.fillers);
     id_map_free(&writer.named_files);
     return hash;
 }

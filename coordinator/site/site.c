@@ -69,16 +69,6 @@ static size_t namesake_parts(const struct site_data *data)
     return number_divide_up(data->namesakes.ids.count, NAMESAKES_PER_PART);
 }
 
-// One job for all three kinds, so that no thread waits between them.
-static uint64_t write_texts(struct site_data *data, size_t index)
-{
-    if (index < shared_string_parts(data))
-        return data_write_shared_strings(data, index);
-    index -= shared_string_parts(data);
-    return index < namesake_parts(data) ? data_write_namesakes(data, index)
-                                        : data_write_sources(data, index - namesake_parts(data));
-}
-
 // For an indexed report of a build that is not split.
 static uint64_t choose_digests(struct site_data *data, size_t index)
 {
@@ -107,9 +97,17 @@ static void plan_function_leaders(struct site_data *data)
         (struct slice){SLICE_LEADERS, catalog, leaders, .end = sheet_row_count(leaders)};
 }
 
-static uint64_t write_index(struct site_data *data, size_t which)
+enum { INDEXES = 2 };
+
+// The indexes keep one thread busy, so the others write the texts.
+static uint64_t write_index_or_texts(struct site_data *data, size_t index)
 {
-    return (which == 0 ? data_write_functions : data_write_files)(data);
+    if (index < INDEXES)
+        return (index == 0 ? data_write_functions : data_write_files)(data);
+    index -= INDEXES;
+    return index < shared_string_parts(data)
+               ? data_write_shared_strings(data, index)
+               : data_write_namesakes(data, index - shared_string_parts(data));
 }
 
 // False if a stage on the workers failed.
@@ -118,9 +116,8 @@ static bool write_data(struct site *site, const struct site_settings *settings)
     struct site_data *data = &site->data;
     const struct catalog *catalog = &site->catalog;
     struct board *board = catalog->report->dataset->board;
-    data_run(data, write_texts,
-             shared_string_parts(data) + namesake_parts(data) +
-                 number_divide_up(catalog->files.count, FILES_PER_SOURCE_PART));
+    data_run(data, data_write_sources,
+             number_divide_up(catalog->files.count, FILES_PER_SOURCE_PART));
     if (board) {
         site_stages_run(data, settings->hottest_on_index, &site->candidates);
         if (!depot_ok(board_depot(board)))
@@ -134,7 +131,8 @@ static bool write_data(struct site *site, const struct site_settings *settings)
         plan_function_leaders(data);
     data_claim_remarks(data, catalog);
     data_write_slices(data);
-    data_run(data, write_index, 2);
+    data_run(data, write_index_or_texts,
+             INDEXES + shared_string_parts(data) + namesake_parts(data));
     data_run(data, data_write_grams, data_gram_shards(data));
     data->stamp += data_write_manifest(data, !settings->no_highlight);
     return true;
