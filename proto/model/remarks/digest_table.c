@@ -10,6 +10,9 @@
 
 enum { STRIPES = 256 }; // by a digest's last byte
 
+// Buffers that went on doubling would take twice the room.
+enum { PIECE_SIZE = 2000 };
+
 struct sighting {
     uint64_t input;  // its position, then its part
     uint64_t within; // the segment's ordinal, then the topic's number there
@@ -18,7 +21,8 @@ struct sighting {
 // Rows as a segment has them, but with the number of a label: a pass and a name.
 struct stripe {
     struct buffer rows;
-    struct parcels earlier;
+    ARRAY(struct bytes) held; // earlier rows, in the arena
+    struct parcels spilled;
 };
 
 struct digest_table {
@@ -27,6 +31,7 @@ struct digest_table {
     struct id_map labels;          // pairs of names
     ARRAY(struct sighting) firsts; // by label
     struct stripe stripes[STRIPES];
+    struct arena arena;
     const struct depot *depot; // or NULL
     uint64_t held, limit;
 };
@@ -43,8 +48,10 @@ static void destroy(void *self)
     struct digest_table *table = self;
     for (size_t i = 0; i < STRIPES; i++) {
         buffer_free(&table->stripes[i].rows);
-        array_free(&table->stripes[i].earlier.all);
+        array_free(&table->stripes[i].held);
+        array_free(&table->stripes[i].spilled.all);
     }
+    arena_free(&table->arena);
     interner_free(&table->names);
     id_map_free(&table->labels);
     array_free(&table->firsts);
@@ -73,13 +80,30 @@ static uint32_t merge_label(struct digest_table *table, struct cursor *c, struct
 
 static void spill(struct digest_table *table)
 {
+    struct buffer rows = {0};
     for (struct stripe *stripe = table->stripes; stripe < table->stripes + STRIPES; stripe++) {
-        if (stripe->rows.size)
-            array_push(&stripe->earlier.all,
-                       table->depot->store(table->depot, 0, 0, buffer_bytes(&stripe->rows)));
-        stripe->rows.size = 0;
+        buffer_add(&rows, buffer_bytes(&stripe->rows));
+        for (size_t i = 0; i < stripe->held.count; i++)
+            buffer_add(&rows, stripe->held.items[i]);
+        if (rows.size)
+            array_push(&stripe->spilled.all,
+                       table->depot->store(table->depot, 0, 0, buffer_bytes(&rows)));
+        rows.size = stripe->rows.size = stripe->held.count = 0;
     }
+    buffer_free(&rows);
+    arena_free(&table->arena);
     table->held = 0;
+}
+
+static void add_row(struct digest_table *table, uint32_t label, const char *digest)
+{
+    struct stripe *stripe = &table->stripes[(uint8_t)digest[REMARK_DIGEST_SIZE - 1]];
+    buffer_add_uleb(&stripe->rows, label);
+    buffer_add(&stripe->rows, (struct bytes){digest, REMARK_DIGEST_SIZE});
+    if (stripe->rows.size < PIECE_SIZE)
+        return;
+    array_push(&stripe->held, arena_copy(&table->arena, buffer_bytes(&stripe->rows)));
+    stripe->rows.size = 0;
 }
 
 static bool merge(void *self, struct bytes segment, const struct origin *origin, struct error *err)
@@ -96,11 +120,8 @@ static bool merge(void *self, struct bytes segment, const struct origin *origin,
     while (cursor_left(&c)) {
         uint64_t topic = cursor_below(&c, count);
         struct bytes digest = cursor_bytes(&c, REMARK_DIGEST_SIZE);
-        if (!cursor_ok(&c))
-            break;
-        struct buffer *rows = &table->stripes[(uint8_t)digest.data[REMARK_DIGEST_SIZE - 1]].rows;
-        buffer_add_uleb(rows, labels[topic]);
-        buffer_add(rows, (struct bytes){digest.data, REMARK_DIGEST_SIZE});
+        if (cursor_ok(&c))
+            add_row(table, labels[topic], digest.data);
     }
     if (table->depot && table->held > table->limit)
         spill(table);
@@ -160,9 +181,11 @@ static uint64_t *count_by_label(const struct digest_table *table)
     struct buffer content = {0};
     for (size_t i = 0; i < STRIPES; i++) {
         const struct stripe *stripe = &table->stripes[i];
-        for (size_t at = 0; at < stripe->earlier.all.count; at++)
-            count_new(table->depot->load(table->depot, &stripe->earlier.all.items[at], &content),
+        for (size_t at = 0; at < stripe->spilled.all.count; at++)
+            count_new(table->depot->load(table->depot, &stripe->spilled.all.items[at], &content),
                       &seen, counts, labels);
+        for (size_t at = 0; at < stripe->held.count; at++)
+            count_new(stripe->held.items[at], &seen, counts, labels);
         count_new(buffer_bytes(&stripe->rows), &seen, counts, labels);
         seen.rests.count = 0;
         hash_index_clear(&seen.index);
