@@ -72,6 +72,18 @@ class Bitstream(FormatCase):
         self.assertEqual(rows[0]["message"], "one\ntwo\n")
         self.assertEqual(rows, self.query("a.opt.yaml", "--sort", "hotness", "--limit", "1500"))
 
+    def test_string_numbers_of_every_length(self):
+        argument = "  - K: v%d\n  - K: w%d\n    DebugLoc: { File: f%d, Line: %d, Column: 1 }\n"
+        self.write("a.opt.yaml", "".join(
+            "--- !Missed\nPass: p\nName: n\nDebugLoc: { File: a.c, Line: 1, Column: 1 }\n"
+            "Function: f\nArgs:\n" + "".join(argument % (i, i, i, i * 40_000)
+                                             for i in range(first, first + 100)) + "...\n"
+            for first in range(0, 90_000, 100)))
+        tool("llvm-remarkutil-22", "yaml2bitstream", "a.opt.yaml", "-o", "a.opt.bitstream",
+             cwd=self.dir)
+        self.assertRegex(self.optmill("opt-stats", "a.opt.yaml", "a.opt.bitstream").stdout,
+                         r"^Total number of remarks +900\n")
+
     def test_remarks_that_share_some_of_their_strings(self):
         place = "\n    DebugLoc: { File: a.c, Line: %d, Column: 1 }"
         self.write("a.opt.yaml", "".join(

@@ -2,7 +2,7 @@
 
 #include "proto/model/remarks/remark_digest.h"
 
-void batch_emit(struct job *job, struct remark_batch *batch)
+void batch_emit(struct job *job, const struct remark_batch *batch)
 {
     struct remark_segment segment = remark_batch_segment(batch);
     if (!segment.rows.count)

@@ -1,22 +1,59 @@
 #include "worker/remarks/bitstream.h"
 
-#include "proto/base/word.h"
+#include "proto/base/file.h"
+#include "proto/base/number.h"
 
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
-enum { LITERAL, FIXED, VARIABLE, SEQUENCE, CHARACTER, BLOB };
 enum { MAGIC_SIZE = 4, TOP_CODE_WIDTH = 2, SET_BLOCK_ID = 1, MAX_WIDTH = 32, MAX_OPERANDS = 64 };
-enum { PEEKED_BITS = 56 };
+enum { PEEKED_BITS = 56, LONGEST_HEADER = 32 };
+
+// Small enough to be decoded while it is still in the processor's cache.
+#define WINDOW_SIZE (128 * KIB)
 
 struct bitstream bitstream_over(struct bytes input)
 {
-    return (struct bitstream){.input = input, .offset = MAGIC_SIZE};
+    return (struct bitstream){.size = input.size, .offset = MAGIC_SIZE, .window = input, .fd = -1};
+}
+
+struct bitstream bitstream_in_file(int fd, size_t size)
+{
+    return (struct bitstream){.size = size, .offset = MAGIC_SIZE, .window = BYTES(""), .fd = fd};
 }
 
 void bitstream_free(struct bitstream *stream)
 {
+    buffer_free(&stream->storage);
     array_free(&stream->operands);
     for (size_t i = 0; i < BITSTREAM_BLOCK_IDS; i++)
         array_free(&stream->abbreviations[i]);
+}
+
+// Gives `size` bytes from `offset`, or as many as there are.
+static bool fetch(struct bitstream *stream, size_t offset, size_t size, struct bytes *fetched,
+                  struct error *err)
+{
+    size = number_min(size, stream->size - offset);
+    if (offset < stream->window_offset ||
+        offset + size > stream->window_offset + stream->window.size) {
+        size_t wanted = number_min(number_max(size, WINDOW_SIZE), stream->size - offset);
+        if (stream->storage.capacity > 2 * WINDOW_SIZE)
+            buffer_free(&stream->storage);
+        char *space = buffer_reserve(&stream->storage, wanted + BITSTREAM_PADDING);
+        memset(space + wanted, 0, BITSTREAM_PADDING);
+        stream->window = (struct bytes){space, 0};
+        stream->window_offset = offset;
+        if (!file_read_at(stream->fd, offset, space, wanted, err))
+            return false;
+        stream->window.size = wanted;
+    }
+    *fetched = (struct bytes){stream->window.data + (offset - stream->window_offset), size};
+    return true;
+}
+
+bool bitstream_has_magic(struct bitstream *stream, struct bytes magic, struct error *err)
+{
+    struct bytes start;
+    return fetch(stream, 0, MAGIC_SIZE, &start, err) && bytes_equal(start, magic);
 }
 
 static inline uint64_t bits_left(const struct bit_block *block)
@@ -31,17 +68,11 @@ static inline uint64_t overrun(struct bit_block *block)
     return 0;
 }
 
-// At least PEEKED_BITS from the position on, of which some may lie past the block's end.
-static inline uint64_t peek(const struct bit_block *block)
-{
-    return word_load(block->body.data + block->position / 8) >> block->position % 8;
-}
-
 static inline uint64_t read_fixed(struct bit_block *block, unsigned width)
 {
     if (width > bits_left(block))
         return overrun(block);
-    uint64_t value = peek(block) & ((UINT64_C(1) << width) - 1);
+    uint64_t value = bit_block_peek(block, block->position) & ((UINT64_C(1) << width) - 1);
     block->position += width;
     return value;
 }
@@ -68,9 +99,9 @@ static inline void align(struct bit_block *block)
 bool bitstream_next_block(struct bitstream *stream, struct bit_block *block, struct error *err)
 {
     size_t offset = stream->offset;
-    if (offset >= stream->input.size)
+    struct bit_block header = {0};
+    if (offset >= stream->size || !fetch(stream, offset, LONGEST_HEADER, &header.body, err))
         return false;
-    struct bit_block header = {.body = bytes_after(stream->input, offset)};
     uint64_t code = read_fixed(&header, TOP_CODE_WIDTH), id = read_variable(&header, 8);
     uint64_t code_width = read_variable(&header, 4);
     align(&header);
@@ -79,24 +110,40 @@ bool bitstream_next_block(struct bitstream *stream, struct bit_block *block, str
                     code_width <= MAX_WIDTH;
     if (!is_block && !header.overran)
         return fail_at(err, offset, "a block should start here");
-    if (header.overran || size > bits_left(&header) / 8)
-        return fail_at(err, offset, "the file is cut short inside a block");
     size_t start = offset + header.position / 8;
-    *block = (struct bit_block){.id = (uint32_t)id,
-                                .code_width = (uint32_t)code_width,
-                                .offset = offset,
-                                .body = {stream->input.data + start, size},
-                                .inherited_operands = stream->operands.count};
-    if (id < BITSTREAM_BLOCK_IDS)
-        block->inherited_abbreviations = stream->abbreviations[id].count;
+    if (header.overran || size > stream->size - start)
+        return fail_at(err, offset, "the file is cut short inside a block");
+    stream->last_word =
+        start == offset + sizeof(uint64_t) ? (uint32_t)word_load(header.body.data) : 0;
+    *block = (struct bit_block){.id = stream->last_id = (uint32_t)id,
+                                .code_width = stream->last_code_width = (uint32_t)code_width,
+                                .offset = offset};
     stream->offset = start + size;
-    return true;
+    return fetch(stream, start, size, &block->body, err);
 }
 
 void bitstream_leave_block(struct bitstream *stream, const struct bit_block *block)
 {
+    if (!block->has_defined)
+        return;
     stream->abbreviations[block->id].count = block->inherited_abbreviations;
     stream->operands.count = block->inherited_operands;
+}
+
+uint64_t bitstream_code_of(const struct bitstream *stream, uint32_t id,
+                           const struct bit_operand *shape, size_t count)
+{
+    for (size_t i = 0; i < stream->abbreviations[id].count; i++) {
+        const struct bit_abbreviation *abbreviation = &stream->abbreviations[id].items[i];
+        const struct bit_operand *operands = &stream->operands.items[abbreviation->first_operand];
+        bool same = abbreviation->operand_count == count;
+        for (size_t at = 0; same && at < count; at++)
+            same = operands[at].value == shape[at].value &&
+                   operands[at].encoding == shape[at].encoding;
+        if (same)
+            return FIRST_ABBREVIATION + i;
+    }
+    return 0;
 }
 
 static bool read_operand(struct bit_block *block, struct bit_operand *operand)
@@ -106,27 +153,27 @@ static bool read_operand(struct bit_block *block, struct bit_operand *operand)
         operand->value = read_variable(block, 8);
         return true;
     }
-    operand->encoding = (unsigned)read_fixed(block, 3);
-    if (operand->encoding == CHARACTER)
-        *operand = (struct bit_operand){.value = 6, .encoding = FIXED};
-    else if (operand->encoding == FIXED || operand->encoding == VARIABLE)
+    operand->encoding = (enum bit_encoding)read_fixed(block, 3);
+    if (operand->encoding == BIT_CHARACTER)
+        *operand = (struct bit_operand){.value = 6, .encoding = BIT_FIXED};
+    else if (operand->encoding == BIT_FIXED || operand->encoding == BIT_VARIABLE)
         operand->value = read_variable(block, 5);
     else
-        return operand->encoding == SEQUENCE || operand->encoding == BLOB;
+        return operand->encoding == BIT_SEQUENCE || operand->encoding == BIT_BLOB;
     if (!operand->value)
-        operand->encoding = LITERAL;
-    return operand->value <= MAX_WIDTH && (operand->encoding != VARIABLE || operand->value > 1);
+        operand->encoding = BIT_LITERAL;
+    return operand->value <= MAX_WIDTH && (operand->encoding != BIT_VARIABLE || operand->value > 1);
 }
 
 static bool is_number(const struct bit_operand *operand)
 {
-    return operand->encoding == FIXED || operand->encoding == VARIABLE;
+    return operand->encoding == BIT_FIXED || operand->encoding == BIT_VARIABLE;
 }
 
 static void prepare_masks(struct bit_operand *operand)
 {
     uint64_t width = operand->value, top = UINT64_C(1) << (width - 1);
-    if (operand->encoding == FIXED) {
+    if (operand->encoding == BIT_FIXED) {
         operand->last_bit = top;
         operand->pieces[0] = UINT64_MAX;
         return;
@@ -140,6 +187,11 @@ static void prepare_masks(struct bit_operand *operand)
 static bool define_abbreviation(struct bitstream *stream, struct bit_block *block, uint64_t for_id,
                                 struct error *err)
 {
+    if (!block->has_defined) {
+        block->has_defined = true;
+        block->inherited_abbreviations = stream->abbreviations[block->id].count;
+        block->inherited_operands = stream->operands.count;
+    }
     struct bit_abbreviation abbreviation = {stream->operands.count, read_variable(block, 5)};
     size_t count = abbreviation.operand_count;
     bool ok = count && count <= MAX_OPERANDS;
@@ -147,9 +199,9 @@ static bool define_abbreviation(struct bitstream *stream, struct bit_block *bloc
         struct bit_operand operand;
         ok = read_operand(block, &operand) && !block->overran;
         // A record's code comes first, and a sequence is followed by the type of its items.
-        if (operand.encoding == SEQUENCE || operand.encoding == BLOB)
-            ok = ok && i && (operand.encoding == BLOB || i + 2 == count);
-        if (i && array_last(&stream->operands)->encoding == SEQUENCE)
+        if (operand.encoding == BIT_SEQUENCE || operand.encoding == BIT_BLOB)
+            ok = ok && i && (operand.encoding == BIT_BLOB || i + 2 == count);
+        if (i && array_last(&stream->operands)->encoding == BIT_SEQUENCE)
             ok = ok && is_number(&operand);
         if (ok && is_number(&operand))
             prepare_masks(&operand);
@@ -163,17 +215,18 @@ static bool define_abbreviation(struct bitstream *stream, struct bit_block *bloc
 static inline __attribute__((always_inline)) uint64_t read_scalar(struct bit_block *block,
                                                                   const struct bit_operand *operand)
 {
-    uint64_t word = peek(block), ends = (~word & operand->flags) | operand->last_bit;
+    uint64_t word = bit_block_peek(block, block->position),
+             ends = (~word & operand->flags) | operand->last_bit;
     if (ends && (unsigned)__builtin_ctzll(ends) < bits_left(block)) {
         block->position += (unsigned)__builtin_ctzll(ends) + 1;
         word &= ends ^ (ends - 1);
         return (word & operand->pieces[0]) | (word >> 1 & operand->pieces[1]) |
                (word >> 2 & operand->pieces[2]);
     }
-    if (operand->encoding == VARIABLE)
+    if (operand->encoding == BIT_VARIABLE)
         return read_variable(block, (unsigned)operand->value);
-    return operand->encoding == FIXED ? read_fixed(block, (unsigned)operand->value)
-                                      : operand->value;
+    return operand->encoding == BIT_FIXED ? read_fixed(block, (unsigned)operand->value)
+                                          : operand->value;
 }
 
 static inline void add_value(struct bit_record *record, uint64_t value)
@@ -208,12 +261,12 @@ static inline void read_abbreviated(struct bit_block *block, const struct bit_op
                                     size_t count, struct bit_record *record)
 {
     const struct bit_operand *end = operand + count;
-    record->code = operand->encoding == LITERAL ? operand->value : read_scalar(block, operand);
+    record->code = operand->encoding == BIT_LITERAL ? operand->value : read_scalar(block, operand);
     operand++;
     for (; operand < end; operand++)
-        if (operand->encoding <= VARIABLE)
+        if (operand->encoding <= BIT_VARIABLE)
             add_value(record, read_scalar(block, operand));
-        else if (operand->encoding == BLOB)
+        else if (operand->encoding == BIT_BLOB)
             read_blob(block, record);
         else
             read_sequence(block, ++operand, record);
@@ -241,7 +294,7 @@ static inline bool next_record(struct bitstream *stream, struct bit_block *block
         block->overran = copy.overran;
     } else if (code == PLAIN_RECORD) {
         record->code = read_variable(block, 6);
-        read_sequence(block, &(struct bit_operand){.value = 6, .encoding = VARIABLE}, record);
+        read_sequence(block, &(struct bit_operand){.value = 6, .encoding = BIT_VARIABLE}, record);
     } else if (code != END_BLOCK) {
         return fail_at(err, block->offset, "a block holds an undefined abbreviation or a block");
     }

@@ -3,20 +3,23 @@
 #pragma once
 
 #include "proto/base/array.h"
-#include "proto/base/bytes.h"
+#include "proto/base/buffer.h"
 #include "proto/base/error.h"
+#include "proto/base/word.h"
 
 enum {
-    BITSTREAM_PADDING = 8,    // readable bytes that must follow the input
+    BITSTREAM_PADDING = 32,   // readable bytes that must follow the input
     BITSTREAM_MAX_VALUES = 6, // of a record; any more are dropped
     BITSTREAM_QUICK_PIECES = 3,
     BITSTREAM_BLOCK_INFO = 0,
     BITSTREAM_BLOCK_IDS = 16, // abbreviations for later ones are ignored
 };
 
+enum bit_encoding { BIT_LITERAL, BIT_FIXED, BIT_VARIABLE, BIT_SEQUENCE, BIT_CHARACTER, BIT_BLOB };
+
 struct bit_operand {
     uint64_t value; // a literal, or a width
-    unsigned encoding;
+    enum bit_encoding encoding;
     // Of a number: the bits of its first pieces that say "another follows", the last bit of a fixed
     // one, and where each piece's bits go. With these it is read without a branch.
     uint64_t flags, last_bit, pieces[BITSTREAM_QUICK_PIECES];
@@ -27,8 +30,15 @@ struct bit_abbreviation {
 };
 
 struct bitstream {
-    struct bytes input;
+    size_t size;
     size_t offset; // of the next block
+    // The part that is at hand: all of it, unless it is read from `fd` into `storage`.
+    struct bytes window;
+    size_t window_offset;
+    int fd;
+    struct buffer storage;
+    // Nearly every block starts with the same word as the one before.
+    uint32_t last_word, last_id, last_code_width;
     ARRAY(struct bit_operand) operands;
     ARRAY(struct bit_abbreviation) abbreviations[BITSTREAM_BLOCK_IDS];
 };
@@ -39,6 +49,8 @@ struct bit_block {
     struct bytes body; // a whole number of 32-bit words
     uint64_t position; // in bits
     bool overran;
+    // If it has defined abbreviations for itself: how many there were before.
+    bool has_defined;
     size_t inherited_abbreviations, inherited_operands;
 };
 
@@ -48,12 +60,34 @@ struct bit_record {
     struct bytes blob;
 };
 
-// Starts after the four bytes of magic.
+// Both start after the four bytes of magic.
 struct bitstream bitstream_over(struct bytes input);
+struct bitstream bitstream_in_file(int fd, size_t size);
 void bitstream_free(struct bitstream *stream);
 
-// Steps over the next block. False at the end, and on an error, which sets `err`.
+bool bitstream_has_magic(struct bitstream *stream, struct bytes magic, struct error *err);
+
+// Steps over the next block. False at the end, and on an error, which sets `err`. It may move the
+// window, which ends the life of all earlier blocks.
 bool bitstream_next_block(struct bitstream *stream, struct bit_block *block, struct error *err);
+
+// The same for a block that starts as the last did, and is whole in the window. False for any
+// other.
+static inline bool bitstream_next_like_last(struct bitstream *stream, struct bit_block *block)
+{
+    size_t at = stream->offset - stream->window_offset, start = at + sizeof(uint64_t);
+    if (at > stream->window.size || start > stream->window.size || !stream->last_word)
+        return false;
+    uint64_t header = word_load(stream->window.data + at), size = (header >> 32) * 4;
+    if ((uint32_t)header != stream->last_word || size > stream->window.size - start)
+        return false;
+    *block = (struct bit_block){.id = stream->last_id,
+                                .code_width = stream->last_code_width,
+                                .offset = stream->offset,
+                                .body = {stream->window.data + start, size}};
+    stream->offset += sizeof header + size;
+    return true;
+}
 
 // Learns the abbreviations in a block whose id is BITSTREAM_BLOCK_INFO.
 bool bitstream_read_block_info(struct bitstream *stream, struct bit_block *block,
@@ -66,3 +100,14 @@ bool bitstream_next_record(struct bitstream *stream, struct bit_block *block,
 
 // Forgets the abbreviations that the block defined for itself.
 void bitstream_leave_block(struct bitstream *stream, const struct bit_block *block);
+
+// The code that stands for records of this shape in blocks with this id, or 0. Only the operands'
+// values and encodings count.
+uint64_t bitstream_code_of(const struct bitstream *stream, uint32_t id,
+                           const struct bit_operand *shape, size_t count);
+
+// At least 56 bits from `position` on, of which some may lie past the block's end.
+static inline uint64_t bit_block_peek(const struct bit_block *block, uint64_t position)
+{
+    return word_load(block->body.data + position / 8) >> position % 8;
+}

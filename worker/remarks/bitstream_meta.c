@@ -27,10 +27,12 @@ static bool read_meta_block(struct bitstream *stream, struct bit_block *block,
                            "remark version %" PRIu64 " is too new; save remarks as YAML",
                            record.values[0]);
         } else if (record.code == RECORD_STRINGS) {
-            meta->strings = record.blob;
+            meta->strings.size = 0;
+            buffer_add(&meta->strings, record.blob);
             meta->has_strings = true;
         } else if (record.code == RECORD_EXTERNAL_FILE) {
-            meta->external_file = record.blob;
+            meta->external_file.size = 0;
+            buffer_add(&meta->external_file, record.blob);
             meta->has_external_file = true;
         }
     }
@@ -41,11 +43,12 @@ static bool read_meta_block(struct bitstream *stream, struct bit_block *block,
 bool bitstream_read_meta(struct bitstream *stream, struct bitstream_meta *meta, struct error *err)
 {
     *meta = (struct bitstream_meta){0};
-    if (!bytes_starts_with(stream->input, BYTES(BITSTREAM_MAGIC)))
+    if (!bitstream_has_magic(stream, BYTES(BITSTREAM_MAGIC), err))
         return fail_at(err, 0, "this is not a bitstream remark file");
     size_t start = stream->offset;
     bool ok = true;
-    for (struct bit_block block; ok && bitstream_next_block(stream, &block, err);)
+    for (struct bit_block block; ok && (bitstream_next_like_last(stream, &block) ||
+                                        bitstream_next_block(stream, &block, err));)
         if (block.id == BITSTREAM_BLOCK_INFO)
             ok = bitstream_read_block_info(stream, &block, err);
         else if (block.id == BLOCK_META)
@@ -56,6 +59,12 @@ bool bitstream_read_meta(struct bitstream *stream, struct bitstream_meta *meta, 
     if (!meta->has_version)
         return fail_at(err, start, "the container's version is missing");
     return !error_is_set(err);
+}
+
+void bitstream_meta_free(struct bitstream_meta *meta)
+{
+    buffer_free(&meta->strings);
+    buffer_free(&meta->external_file);
 }
 
 void bitstream_pad(struct buffer *content)
@@ -99,39 +108,42 @@ static bool load_section_of_slice(int fd, uint64_t size, struct bytes processor,
 
 // `processor` is empty for an object that has only one.
 static bool strings_in_object(struct job *job, struct bytes stem, struct bytes processor,
-                              struct buffer *section, struct bytes *strings)
+                              struct buffer *strings)
 {
+    struct buffer section = {0};
     struct error ignored = {0};
     uint64_t size;
     const char *path = arena_printf(&job->arena, "%.*s.o", BYTES_FORMAT(stem));
     int fd = job_open_companion(job, path, &size, &ignored);
     if (fd < 0)
         return false;
-    bool found = processor.size ? load_section_of_slice(fd, size, processor, section)
-                                : load_section(fd, 0, size, section);
+    bool found = processor.size ? load_section_of_slice(fd, size, processor, &section)
+                                : load_section(fd, 0, size, &section);
     close(fd);
-    struct bitstream stream = bitstream_over(buffer_bytes(section));
+    struct bitstream stream = bitstream_over(buffer_bytes(&section));
     struct bitstream_meta meta = {0};
     found = found && bitstream_read_meta(&stream, &meta, &ignored) && meta.has_strings;
+    if (found)
+        buffer_add(strings, buffer_bytes(&meta.strings));
+    bitstream_meta_free(&meta);
     bitstream_free(&stream);
-    *strings = meta.strings;
+    buffer_free(&section);
     return found;
 }
 
-bool bitstream_find_strings(struct job *job, struct buffer *section, struct bytes *strings,
-                            struct error *err)
+bool bitstream_find_strings(struct job *job, struct buffer *strings, struct error *err)
 {
     struct bytes path = bytes_of(job->input->path), name = path_name(path);
     const char *suffix = bytes_find(name, BYTES(".opt."));
     suffix = suffix ? suffix : memrchr(name.data, '.', name.size);
     suffix = suffix ? suffix : name.data + name.size;
-    if (strings_in_object(job, bytes_between(path.data, suffix), BYTES(""), section, strings))
+    if (strings_in_object(job, bytes_between(path.data, suffix), BYTES(""), strings))
         return true;
     // With several architectures, x-arm64.opt.bitstream belongs to a slice of x.o.
     const char *dash = memrchr(name.data, '-', (size_t)(suffix - name.data));
     if (dash && dash + 1 < suffix &&
         strings_in_object(job, bytes_between(path.data, dash), bytes_between(dash + 1, suffix),
-                          section, strings))
+                          strings))
         return true;
     return fail_with(err, "the remarks' strings are missing: this compiler keeps them only in a "
                           "Mach-O object, and none beside this file has them; save remarks as YAML "

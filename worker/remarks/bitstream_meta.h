@@ -9,22 +9,20 @@
 
 enum { BLOCK_META = 8, BLOCK_REMARK = 9 };
 
-// It borrows from the input.
 struct bitstream_meta {
     bool has_version, has_strings, has_external_file;
     uint64_t version;
-    struct bytes strings, external_file;
+    struct buffer strings, external_file;
     uint64_t remark_count;
 };
 
 // Walks all blocks, so that the stream knows its abbreviations, and then rewinds it. On an error,
-// `meta` holds what came before.
+// `meta` holds what came before. Free it either way.
 bool bitstream_read_meta(struct bitstream *stream, struct bitstream_meta *meta, struct error *err);
+void bitstream_meta_free(struct bitstream_meta *meta);
 
-// Loads the remark section of the Mach-O object beside the job's input, and finds the strings in
-// it.
-bool bitstream_find_strings(struct job *job, struct buffer *section, struct bytes *strings,
-                            struct error *err);
+// Adds those in the remark section of the Mach-O object beside the job's input.
+bool bitstream_find_strings(struct job *job, struct buffer *strings, struct error *err);
 
 // Makes BITSTREAM_PADDING bytes after the content readable.
 void bitstream_pad(struct buffer *content);

@@ -4,6 +4,7 @@
 #include "proto/base/stream.h"
 #include "worker/remarks/batch_emit.h"
 #include "worker/remarks/bitstream_meta.h"
+#include "worker/remarks/text_memo.h"
 
 enum {
     RECORD_HEADER = 5,
@@ -14,6 +15,7 @@ enum {
 };
 // A larger batch sends fewer strings twice, and loses as much to the processor's caches.
 enum { BATCH_SIZE = 4 << 20 };
+enum { CODE_WIDTH = 4, INDEX_WIDTH = 7 }; // as LLVM writes them
 enum { BLOCKS_PER_PROGRESS = 1 << 16, LOOKAHEAD = 16 };
 
 #define FILE_SIZE_LIMIT (2 * GIB)
@@ -32,10 +34,10 @@ struct bitstream_reading {
     ARRAY(struct table_string) strings;
     ARRAY(struct table_string *) in_batch;
     struct remark_batch batch;
-    // The block of each row. Half of a C++ file's remarks repeat an earlier one, bit for bit.
-    ARRAY(struct bytes) known;
-    struct hash_index known_index;
-    ARRAY(uint32_t) arguments; // of the remark at hand
+    // The row of each block. Half of a C++ file's remarks repeat an earlier one, bit for bit.
+    struct text_memo known;
+    uint64_t argument_code, placed_argument_code; // if they are spelled as LLVM does; or UINT64_MAX
+    ARRAY(uint32_t) arguments;                    // of the remark at hand
 };
 
 static struct table_string unseen(struct bytes text)
@@ -55,8 +57,7 @@ static void send_batch(struct bitstream_reading *reading)
 {
     batch_emit(reading->job, &reading->batch);
     remark_batch_free(&reading->batch);
-    reading->known.count = 0;
-    hash_index_clear(&reading->known_index);
+    text_memo_clear(&reading->known);
     while (reading->in_batch.count) {
         struct table_string *string = reading->in_batch.items[--reading->in_batch.count];
         *string = unseen(string->text);
@@ -177,6 +178,65 @@ static inline bool take_record(struct bitstream_reading *reading, const struct b
     return true;
 }
 
+static uint64_t code_of(const struct bitstream *stream, const struct bit_operand *shape,
+                        size_t count)
+{
+    uint64_t code = bitstream_code_of(stream, BLOCK_REMARK, shape, count);
+    return code ? code : UINT64_MAX;
+}
+
+static void find_usual_codes(struct bitstream_reading *reading)
+{
+    const struct bit_operand index = {.value = INDEX_WIDTH, .encoding = BIT_VARIABLE};
+    const struct bit_operand number = {.value = 32, .encoding = BIT_FIXED};
+    const struct bit_operand placeless[] = {{.value = RECORD_ARGUMENT}, index, index};
+    const struct bit_operand placed[] = {
+        {.value = RECORD_PLACED_ARGUMENT}, index, index, index, number, number};
+    reading->argument_code = code_of(&reading->stream, placeless, COUNT_OF(placeless));
+    reading->placed_argument_code = code_of(&reading->stream, placed, COUNT_OF(placed));
+}
+
+// Takes a string's number from the front of `bits`. It is UINT64_MAX if it has over three pieces.
+static inline uint64_t take_index(uint64_t *bits, uint64_t *position)
+{
+    uint64_t ends = ~*bits & 0x102040, own = *bits & (ends ^ (ends - 1));
+    if (!ends)
+        return UINT64_MAX;
+    unsigned size = (unsigned)__builtin_ctzll(ends) + 1;
+    *bits >>= size;
+    *position += size;
+    return (own & 0x3F) | (own >> 1 & 0xFC0) | (own >> 2 & 0x3F000);
+}
+
+// Most records are arguments, which take a third as long with their widths known in advance. This
+// stops at anything else, and at any fault.
+static inline void take_usual_arguments(struct bitstream_reading *reading, struct bit_block *block)
+{
+    size_t strings = reading->strings.count;
+    for (uint64_t at = block->position; block->code_width == CODE_WIDTH; block->position = at) {
+        uint64_t bits = bit_block_peek(block, at), code = bits % (1 << CODE_WIDTH), values[5];
+        bool placed = code == reading->placed_argument_code;
+        if (!placed && code != reading->argument_code)
+            return;
+        bits >>= CODE_WIDTH;
+        at += CODE_WIDTH;
+        values[0] = take_index(&bits, &at);
+        values[1] = take_index(&bits, &at);
+        if (placed) {
+            bits = bit_block_peek(block, at);
+            values[2] = take_index(&bits, &at);
+            values[3] = (uint32_t)bits;
+            values[4] = (uint32_t)bit_block_peek(block, at + 32);
+            at += 64;
+        }
+        if (at > (uint64_t)block->body.size * 8 || values[0] >= strings || values[1] >= strings ||
+            (placed && values[2] >= strings))
+            return;
+        array_push(&reading->arguments, placed ? placed_argument_id(reading, values)
+                                               : placeless_argument_id(reading, values));
+    }
+}
+
 static bool parse_remark(struct bitstream_reading *reading, struct bit_block *block,
                          struct remark *remark, struct error *err)
 {
@@ -184,8 +244,10 @@ static bool parse_remark(struct bitstream_reading *reading, struct bit_block *bl
     reading->arguments.count = 0;
     bool ok = true;
     for (struct bit_record record;
-         ok && bitstream_next_record(&reading->stream, block, &record, err);)
+         ok && bitstream_next_record(&reading->stream, block, &record, err);) {
         ok = take_record(reading, &record, remark);
+        take_usual_arguments(reading, block);
+    }
     bitstream_leave_block(&reading->stream, block);
     if (!ok || error_is_set(err) || remark->topic == UNSEEN)
         return fail_at(err, block->offset,
@@ -195,31 +257,28 @@ static bool parse_remark(struct bitstream_reading *reading, struct bit_block *bl
     return true;
 }
 
-static bool add_remark(struct bitstream_reading *reading, struct bit_block *block, uint64_t hash,
-                       struct error *err)
+static bool add_remark(struct bitstream_reading *reading, struct bit_block *block,
+                       struct fingerprint print, struct error *err)
 {
-    struct hash_probe probe = hash_index_probe(&reading->known_index, hash);
-    for (uint32_t id; hash_index_next(&reading->known_index, &probe, &id);) {
-        if (bytes_equal(reading->known.items[id], block->body)) {
-            reading->batch.remarks.rows.items[id].count++;
-            return true;
-        }
+    uint32_t id;
+    if (text_memo_find(&reading->known, print, &id)) {
+        reading->batch.remarks.rows.items[id].count++;
+        return true;
     }
     struct remark remark;
     if (!parse_remark(reading, block, &remark, err))
         return false;
-    hash_index_insert(&reading->known_index, probe, (uint32_t)reading->known.count);
-    array_push(&reading->known, block->body);
+    text_memo_add(&reading->known, print, reading->known.count);
     remark_batch_append(&reading->batch, &remark);
     if (reading->batch.content_size >= BATCH_SIZE)
         send_batch(reading);
     return true;
 }
 
-// The next few remarks' blocks, whose slots in the index are fetched while the first are parsed.
+// The next few remarks' blocks, whose slots in the memo are fetched while the first are parsed.
 struct upcoming {
     struct bit_block blocks[LOOKAHEAD];
-    uint64_t hashes[LOOKAHEAD];
+    struct fingerprint prints[LOOKAHEAD];
     size_t count;
 };
 
@@ -228,12 +287,13 @@ static bool look_ahead(struct bitstream_reading *reading, uint64_t left, struct 
 {
     for (next->count = 0; next->count < number_min(left, LOOKAHEAD);) {
         struct bit_block *block = &next->blocks[next->count];
-        if (!bitstream_next_block(&reading->stream, block, err))
+        if (!bitstream_next_like_last(&reading->stream, block) &&
+            (next->count || !bitstream_next_block(&reading->stream, block, err)))
             break;
         if (block->id != BLOCK_REMARK)
             continue;
-        next->hashes[next->count] = hash_bytes(block->body);
-        hash_index_prefetch(&reading->known_index, next->hashes[next->count++]);
+        next->prints[next->count] = hash_fingerprint(block->body);
+        text_memo_prefetch(&reading->known, next->prints[next->count++]);
     }
     return next->count > 0;
 }
@@ -246,7 +306,7 @@ static void read_remarks(struct bitstream_reading *reading, uint64_t count, stru
     uint64_t share = job->input->size / (count / BLOCKS_PER_PROGRESS + 1);
     for (struct upcoming next; look_ahead(reading, count, &next, err);) {
         for (size_t i = 0; i < next.count; i++) {
-            if (add_remark(reading, &next.blocks[i], next.hashes[i], &fault)) {
+            if (add_remark(reading, &next.blocks[i], next.prints[i], &fault)) {
                 job->rows++;
             } else {
                 if (!error_is_set(err) || err->position > fault.position)
@@ -261,53 +321,60 @@ static void read_remarks(struct bitstream_reading *reading, uint64_t count, stru
     send_batch(reading);
 }
 
-static void read_container(struct bitstream_reading *reading, struct error *err)
+static void read_container(struct bitstream_reading *reading, struct bitstream_meta *meta,
+                           struct error *err)
 {
-    struct bitstream_meta meta;
-    bool whole = bitstream_read_meta(&reading->stream, &meta, err);
-    if (!meta.has_version)
+    bool whole = bitstream_read_meta(&reading->stream, meta, err);
+    if (!meta->has_version)
         return;
-    if (meta.has_external_file && !meta.remark_count && whole) {
+    if (meta->has_external_file && !meta->remark_count && whole) {
         job_skipped(reading->job, NULL, "it only points to the remarks in %.*s",
-                    BYTES_FORMAT(meta.external_file));
+                    BYTES_FORMAT(meta->external_file));
         return;
     }
-    struct buffer section = {0};
     struct error missing = {0};
-    if (meta.has_strings || !meta.remark_count ||
-        (!meta.version &&
-         bitstream_find_strings(reading->job, &section, &meta.strings, &missing))) {
-        split_strings(reading, meta.strings);
-        read_remarks(reading, meta.remark_count, err);
+    if (meta->has_strings || !meta->remark_count ||
+        (!meta->version && bitstream_find_strings(reading->job, &meta->strings, &missing))) {
+        split_strings(reading, buffer_bytes(&meta->strings));
+        find_usual_codes(reading);
+        read_remarks(reading, meta->remark_count, err);
     } else {
-        error_record(&missing, ERROR_AT_OFFSET, whole ? reading->stream.input.size : err->position,
+        error_record(&missing, ERROR_AT_OFFSET, whole ? reading->stream.size : err->position,
                      "the remarks' strings are missing: they come last, and the file is cut short "
                      "or damaged before them; remarks saved as YAML survive that");
         *err = missing;
     }
-    buffer_free(&section);
 }
 
+static void read_bitstream(struct job *job, struct bitstream stream, struct error *err)
+{
+    struct bitstream_reading reading = {.job = job, .stream = stream};
+    struct bitstream_meta meta = {0};
+    if (stream.size)
+        read_container(&reading, &meta, err);
+    bitstream_meta_free(&meta);
+    bitstream_free(&reading.stream);
+    array_free(&reading.strings);
+    array_free(&reading.in_batch);
+    remark_batch_free(&reading.batch);
+    text_memo_free(&reading.known);
+    array_free(&reading.arguments);
+}
+
+// The strings come last, so the blocks are walked twice. A compressed file is held whole for that.
 static bool read_input(struct job *job, struct error *err)
 {
     struct buffer content = {0};
     struct stream stream;
-    bool loaded = stream_open(&stream, job->fd, job->input->size, err) &&
-                  stream_read_all(&stream, FILE_SIZE_LIMIT, &content, err);
-    stream_close(&stream);
-    if (loaded && content.size) {
+    bool ok = stream_open(&stream, job->fd, job->input->size, err) &&
+              stream_fits(&stream, 0, FILE_SIZE_LIMIT, err);
+    if (ok && !stream.decompressor) {
+        read_bitstream(job, bitstream_in_file(job->fd, stream.size), err);
+    } else if (ok && stream_read_all(&stream, FILE_SIZE_LIMIT, &content, err)) {
         bitstream_pad(&content);
-        struct bitstream_reading reading = {.job = job,
-                                            .stream = bitstream_over(buffer_bytes(&content))};
-        read_container(&reading, err);
-        bitstream_free(&reading.stream);
-        array_free(&reading.strings);
-        array_free(&reading.in_batch);
-        remark_batch_free(&reading.batch);
-        array_free(&reading.known);
-        hash_index_free(&reading.known_index);
-        array_free(&reading.arguments);
+        read_bitstream(job, bitstream_over(buffer_bytes(&content)), err);
     }
+    stream_close(&stream);
     buffer_free(&content);
     return !error_is_set(err);
 }

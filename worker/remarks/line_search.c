@@ -21,38 +21,74 @@ size_t count_newlines_portable(struct bytes text)
     return count;
 }
 
+size_t find_items_portable(struct bytes text, uint32_t *starts)
+{
+    size_t count = 0;
+    for (struct bytes rest = text, line; bytes_next_line(&rest, &line);)
+        if (bytes_starts_with(rest, YAML_ITEM_START))
+            starts[count++] = (uint32_t)(rest.data - text.data);
+    return count;
+}
+
 #ifdef __x86_64__
 
 #define AVX2 __attribute__((target("avx2,popcnt")))
 
 enum { STEP = 64 };
 
-// A bit for each of the STEP bytes at `at` that equals `wanted`.
-AVX2 static inline uint64_t bits_equal(const char *at, char wanted)
+AVX2 static inline __m256i lanes_equal(const char *at, char wanted)
 {
-    __m256i pattern = _mm256_set1_epi8(wanted), low, high;
-    memcpy(&low, at, sizeof low);
-    memcpy(&high, at + sizeof low, sizeof high);
-    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(low, pattern)) |
-           (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(high, pattern)) << 32;
+    __m256i lanes;
+    memcpy(&lanes, at, sizeof lanes);
+    return _mm256_cmpeq_epi8(lanes, _mm256_set1_epi8(wanted));
+}
+
+AVX2 static inline uint64_t bits_of(__m256i low, __m256i high)
+{
+    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high) << 32;
+}
+
+// The newlines that have `wanted` in a column of the next line.
+AVX2 static inline __m256i lanes_before(const char *at, size_t column, char wanted)
+{
+    return lanes_equal(at, '\n') & lanes_equal(at + 1 + column, wanted);
 }
 
 AVX2 static const char *find_line_starting_avx2(struct bytes text, char first)
 {
     size_t at = 0;
     for (; at + STEP < text.size; at += STEP) {
-        uint64_t found = bits_equal(text.data + at, '\n') & bits_equal(text.data + at + 1, first);
-        if (found)
-            return text.data + at + __builtin_ctzll(found) + 1;
+        __m256i low = lanes_before(text.data + at, 0, first);
+        __m256i high = lanes_before(text.data + at + STEP / 2, 0, first);
+        if (_mm256_movemask_epi8(low | high))
+            return text.data + at + __builtin_ctzll(bits_of(low, high)) + 1;
     }
     return find_line_starting_portable(bytes_after(text, at), first);
+}
+
+// The last step goes back over part of the one before.
+AVX2 static size_t find_items_avx2(struct bytes text, uint32_t *starts)
+{
+    size_t count = 0, last = text.size - YAML_ITEM_START.size - STEP;
+    for (size_t done = 0; done < last + STEP; done += STEP) {
+        const char *at = text.data + (done < last ? done : last);
+        uint64_t found = bits_of(lanes_before(at, 2, '-'), lanes_before(at + STEP / 2, 2, '-')) >>
+                         (text.data + done - at);
+        for (; found; found &= found - 1) {
+            size_t start = done + (size_t)__builtin_ctzll(found) + 1;
+            if (memcmp(text.data + start, YAML_ITEM_START.data, YAML_ITEM_START.size) == 0)
+                starts[count++] = (uint32_t)start;
+        }
+    }
+    return count;
 }
 
 AVX2 static size_t count_newlines_avx2(struct bytes text)
 {
     size_t count = 0, at = 0;
     for (; at + STEP <= text.size; at += STEP)
-        count += (size_t)__builtin_popcountll(bits_equal(text.data + at, '\n'));
+        count += (size_t)__builtin_popcountll(bits_of(
+            lanes_equal(text.data + at, '\n'), lanes_equal(text.data + at + STEP / 2, '\n')));
     return count + count_newlines_portable(bytes_after(text, at));
 }
 
@@ -74,4 +110,13 @@ size_t count_newlines(struct bytes text)
         return count_newlines_avx2(text);
 #endif
     return count_newlines_portable(text);
+}
+
+size_t find_items(struct bytes text, uint32_t *starts)
+{
+#ifdef __x86_64__
+    if (text.size >= STEP + YAML_ITEM_START.size && __builtin_cpu_supports("avx2"))
+        return find_items_avx2(text, starts);
+#endif
+    return find_items_portable(text, starts);
 }

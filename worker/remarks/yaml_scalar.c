@@ -59,7 +59,7 @@ static bool has_control(struct bytes text)
 static bool scan_plain(struct bytes *rest, struct bytes *value)
 {
     size_t length = plain_length(*rest);
-    if (!length || strchr("-, \t", *rest->data))
+    if (!length || *rest->data == '-' || *rest->data == ',' || *rest->data <= ' ')
         return false;
     *value = bytes_trim((struct bytes){rest->data, length});
     *rest = bytes_after(*rest, value->size);
@@ -172,14 +172,4 @@ bool scan_block_scalar(struct bytes *rest, struct buffer *scratch, struct bytes 
         buffer_add_byte(scratch, '\n');
     *value = buffer_bytes(scratch);
     return true;
-}
-
-bool scan_line_end(struct bytes *rest)
-{
-    bool ended = false;
-    for (struct bytes ahead = *rest;; ended = true, *rest = ahead) {
-        scan_spaces(&ahead);
-        if (!scan_literal(&ahead, BYTES("\n")))
-            return ended;
-    }
 }

@@ -33,4 +33,13 @@ static inline size_t scan_spaces(struct bytes *rest)
 }
 
 // The end of a line, and any blank lines after it.
-bool scan_line_end(struct bytes *rest);
+static inline bool scan_line_end(struct bytes *rest)
+{
+    size_t end = 0;
+    for (size_t at = 0; at < rest->size && (rest->data[at] == ' ' || rest->data[at] == '\n'); at++)
+        if (rest->data[at] == '\n')
+            end = at + 1;
+    rest->data += end;
+    rest->size -= end;
+    return end;
+}

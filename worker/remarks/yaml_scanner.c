@@ -3,8 +3,6 @@
 #include "worker/remarks/line_search.h"
 #include "worker/remarks/yaml_scalar.h"
 
-#define ITEM_START BYTES("  - ")
-
 // YAML's own limit on a key that stands on one line with its value.
 enum { MAX_KEY_SIZE = 1024 };
 
@@ -152,39 +150,40 @@ static bool scan_argument(struct yaml_scanner *scanner, struct bytes text, uint3
 {
     struct remark_argument argument = {.place = REMARK_NOWHERE};
     struct bytes rest = text;
-    if (!scan_literal(&rest, ITEM_START) || !scan_string(scanner, &rest, &argument.key) ||
+    if (!scan_literal(&rest, YAML_ITEM_START) || !scan_string(scanner, &rest, &argument.key) ||
         text.size - rest.size > MAX_KEY_SIZE || !scan_key(&rest, BYTES(":")) ||
         !scan_argument_value(scanner, &rest, &argument.value) ||
         !scan_place(scanner, &rest, BYTES("    DebugLoc:"), &argument.place))
         return false;
-    *id = remark_batch_argument(&scanner->batch, argument);
+    *id = remark_batch_append_argument(&scanner->batch, argument);
     return true;
 }
 
-// Up to the next line that starts an item. The lines of a block scalar are indented further.
-static struct bytes take_item(struct bytes *rest)
+// Each runs up to the next line that starts one. The lines of a block scalar are indented further.
+static void split_items(struct yaml_scanner *scanner, struct bytes text)
 {
-    const char *start = rest->data, *end = start + rest->size;
-    do {
-        const char *newline = memchr(rest->data, '\n', rest->size);
-        *rest = bytes_between(newline ? newline + 1 : end, end);
-    } while (rest->size && !bytes_starts_with(*rest, ITEM_START));
-    return bytes_between(start, rest->data);
+    uint32_t *ends = array_reserve(&scanner->item_ends, text.size / YAML_ITEM_START.size + 1);
+    size_t count = find_items(text, ends);
+    ends[count] = (uint32_t)text.size;
+    scanner->items.count = count += text.size > 0;
+    struct stretch *items = array_reserve(&scanner->items, count);
+    for (size_t i = 0, start = 0; i < count; start = ends[i++])
+        items[i] =
+            stretch_of(&scanner->arguments, (struct bytes){text.data + start, ends[i] - start});
 }
 
 static bool scan_message(struct yaml_scanner *scanner, struct bytes rest, uint32_t *id)
 {
     if (rest.size && !(scan_literal(&rest, BYTES("Args:")) && scan_line_end(&rest)))
         return false;
-    for (scanner->items.count = 0; rest.size;)
-        array_push(&scanner->items, stretch_of(&scanner->arguments, take_item(&rest)));
+    split_items(scanner, rest);
     scanner->message.count = scanner->items.count;
     uint32_t *arguments = array_reserve(&scanner->message, scanner->items.count);
     for (size_t i = 0; i < scanner->items.count; i++)
         if (!remembered(scanner, &scanner->arguments, scan_argument, &scanner->items.items[i],
                         &arguments[i]))
             return false;
-    *id = remark_batch_message(
+    *id = remark_batch_append_message(
         &scanner->batch, (struct remark_message){scanner->message.items, scanner->message.count});
     return true;
 }
@@ -198,49 +197,74 @@ static bool scan_hotness(struct bytes *rest, struct remark *remark)
            scan_line_end(rest);
 }
 
-bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document)
+static bool take_function(struct yaml_scanner *scanner, struct bytes *rest)
 {
-    const char *end = document.data + document.size;
-    const char *function = find_line_starting(document, 'F');
-    const char *newline = function ? memchr(function, '\n', (size_t)(end - function)) : NULL;
+    if (scanner->function_line.size && scan_literal(rest, buffer_bytes(&scanner->function_line)))
+        return true;
+    const char *newline = memchr(rest->data, '\n', rest->size);
     if (!newline)
         return false;
-    struct bytes rest = bytes_between(newline, end);
+    struct stretch line = stretch_of(&scanner->functions, bytes_between(rest->data, newline + 1));
+    scanner->function_line.size = 0;
+    if (!remembered(scanner, &scanner->functions, scan_function_line, &line, &scanner->function))
+        return false;
+    buffer_add(&scanner->function_line, line.text);
+    *rest = bytes_between(newline + 1, rest->data + rest->size);
+    return true;
+}
+
+bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document)
+{
+    const char *function = find_line_starting(document, 'F');
+    if (!function)
+        return false;
+    struct bytes rest = bytes_between(function, document.data + document.size);
+    if (!take_function(scanner, &rest))
+        return false;
     scan_line_end(&rest);
 
-    struct remark remark = {.count = 1};
+    struct remark remark = {.function = scanner->function, .count = 1};
     if (!scan_hotness(&rest, &remark))
         return false;
     struct stretch message = stretch_of(&scanner->messages, rest);
     struct stretch head = stretch_of(&scanner->openings, bytes_between(document.data, function));
-    struct stretch name = stretch_of(&scanner->functions, bytes_between(function, newline + 1));
-    uint32_t opening;
-    if (!remembered(scanner, &scanner->functions, scan_function_line, &name, &remark.function) ||
-        !remembered(scanner, &scanner->messages, scan_message, &message, &remark.message) ||
+    struct fingerprint print = {
+        hash_mix(hash_mix(remark.function, head.print.low), message.print.low),
+        hash_mix(hash_mix(remark.function, head.print.high), message.print.high)};
+    uint32_t row, opening;
+    if (text_memo_find(&scanner->rows, print, &row)) {
+        remark_add_repeat(&scanner->batch.remarks.rows.items[row], &remark);
+        return true;
+    }
+    if (!remembered(scanner, &scanner->messages, scan_message, &message, &remark.message) ||
         !remembered(scanner, &scanner->openings, scan_opening, &head, &opening))
         return false;
     remark.topic = scanner->opening_values.items[opening].topic;
     remark.place = scanner->opening_values.items[opening].place;
-    remark_batch_add_soon(&scanner->batch, &remark);
+    text_memo_add(&scanner->rows, print, (uint32_t)scanner->batch.remarks.rows.count);
+    remark_batch_append(&scanner->batch, &remark);
     return true;
 }
 
 size_t yaml_scanner_size(const struct yaml_scanner *scanner)
 {
-    size_t entries = (size_t)scanner->openings.count + scanner->functions.count +
-                     scanner->messages.count + scanner->arguments.count;
+    size_t entries = (size_t)scanner->rows.count + scanner->openings.count +
+                     scanner->functions.count + scanner->messages.count + scanner->arguments.count;
     return scanner->batch.content_size + entries * 3 * sizeof(struct memo_slot);
 }
 
 void yaml_scanner_free(struct yaml_scanner *scanner)
 {
     remark_batch_free(&scanner->batch);
+    text_memo_free(&scanner->rows);
     text_memo_free(&scanner->openings);
     text_memo_free(&scanner->functions);
     text_memo_free(&scanner->messages);
     text_memo_free(&scanner->arguments);
     array_free(&scanner->opening_values);
     array_free(&scanner->items);
+    array_free(&scanner->item_ends);
     array_free(&scanner->message);
+    buffer_free(&scanner->function_line);
     buffer_free(&scanner->scratch);
 }

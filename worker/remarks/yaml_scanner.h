@@ -11,10 +11,12 @@
 // Zero-initialise it.
 struct yaml_scanner {
     struct remark_batch batch;
-    struct text_memo openings, functions, messages, arguments;
+    struct text_memo rows, openings, functions, messages, arguments;
     ARRAY(struct opening) opening_values;
+    struct buffer function_line; // the last remark's, which most share
+    uint32_t function;
     ARRAY(struct stretch) items; // of the message in hand
-    ARRAY(uint32_t) message;
+    ARRAY(uint32_t) item_ends, message;
     struct buffer scratch;
 };
 

@@ -4,6 +4,7 @@
 
 #include "proto/base/bytes.h"
 #include "proto/base/hash.h"
+#include "proto/base/number.h"
 
 enum remark_kind {
     REMARK_PASSED,
@@ -79,6 +80,15 @@ static inline bool remark_path_is_in_crate(struct bytes path)
 static inline bool remark_is_located(const struct remark *remark)
 {
     return remark->place.file != REMARK_NO_FILE;
+}
+
+static inline void remark_add_repeat(struct remark *row, const struct remark *repeat)
+{
+    row->count = (uint32_t)number_min((uint64_t)row->count + repeat->count, UINT32_MAX);
+    // Not a sum: an inline function's counts recur in every file that includes it.
+    row->hotness = number_max(row->hotness, repeat->hotness);
+    if (repeat->hotness_source > row->hotness_source)
+        row->hotness_source = repeat->hotness_source;
 }
 
 static inline uint64_t remark_hash(const struct remark *remark)

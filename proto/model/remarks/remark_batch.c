@@ -33,6 +33,13 @@ uint32_t remark_batch_borrow_string(struct remark_batch *batch, struct bytes tex
     return interner_count(&batch->strings) - 1;
 }
 
+uint32_t remark_batch_append_argument(struct remark_batch *batch, struct remark_argument argument)
+{
+    array_push(&batch->arguments, argument);
+    batch->content_size += sizeof argument + ENTRY_OVERHEAD;
+    return (uint32_t)batch->arguments.count - 1;
+}
+
 uint32_t remark_batch_argument(struct remark_batch *batch, struct remark_argument argument)
 {
     uint64_t hash = hash_mix(argument.place.line, (uint64_t)argument.key << 32 | argument.value);
@@ -42,10 +49,8 @@ uint32_t remark_batch_argument(struct remark_batch *batch, struct remark_argumen
     while (hash_index_next(&batch->argument_index, &probe, &id))
         if (memcmp(&batch->arguments.items[id], &argument, sizeof argument) == 0)
             return id;
-    id = (uint32_t)batch->arguments.count;
+    id = remark_batch_append_argument(batch, argument);
     hash_index_insert(&batch->argument_index, probe, id);
-    array_push(&batch->arguments, argument);
-    batch->content_size += sizeof argument + ENTRY_OVERHEAD;
     return id;
 }
 
@@ -56,6 +61,15 @@ static struct bytes message_at(const struct remark_batch *batch, uint32_t id)
                                 batch->message_sizes.items[id]});
 }
 
+uint32_t remark_batch_append_message(struct remark_batch *batch, struct remark_message message)
+{
+    array_push(&batch->message_starts, (uint32_t)batch->message_arguments.count);
+    array_push(&batch->message_sizes, (uint32_t)message.count);
+    array_append(&batch->message_arguments, message.arguments, message.count);
+    batch->content_size += remark_message_bytes(message).size + ENTRY_OVERHEAD;
+    return (uint32_t)batch->message_sizes.count - 1;
+}
+
 uint32_t remark_batch_message(struct remark_batch *batch, struct remark_message message)
 {
     struct bytes content = remark_message_bytes(message);
@@ -64,40 +78,16 @@ uint32_t remark_batch_message(struct remark_batch *batch, struct remark_message 
     while (hash_index_next(&batch->message_index, &probe, &id))
         if (bytes_equal(message_at(batch, id), content))
             return id;
-    id = (uint32_t)batch->message_sizes.count;
+    id = remark_batch_append_message(batch, message);
     hash_index_insert(&batch->message_index, probe, id);
-    array_push(&batch->message_starts, (uint32_t)batch->message_arguments.count);
-    array_push(&batch->message_sizes, (uint32_t)message.count);
-    array_append(&batch->message_arguments, message.arguments, message.count);
-    batch->content_size += content.size + ENTRY_OVERHEAD;
     return id;
-}
-
-static void add_now(struct remark_batch *batch, const struct remark *remark)
-{
-    size_t count = batch->remarks.rows.count;
-    remark_set_add(&batch->remarks, remark, remark_hash(remark));
-    batch->content_size += (batch->remarks.rows.count - count) * (sizeof *remark + ENTRY_OVERHEAD);
-}
-
-static void settle(struct remark_batch *batch)
-{
-    if (batch->waiting.count)
-        add_now(batch, &batch->waiting);
-    batch->waiting.count = 0;
 }
 
 void remark_batch_add(struct remark_batch *batch, const struct remark *remark)
 {
-    settle(batch);
-    add_now(batch, remark);
-}
-
-void remark_batch_add_soon(struct remark_batch *batch, const struct remark *remark)
-{
-    hash_index_prefetch(&batch->remarks.index, remark_hash(remark));
-    settle(batch);
-    batch->waiting = *remark;
+    size_t count = batch->remarks.rows.count;
+    remark_set_add(&batch->remarks, remark, remark_hash(remark));
+    batch->content_size += (batch->remarks.rows.count - count) * (sizeof *remark + ENTRY_OVERHEAD);
 }
 
 void remark_batch_append(struct remark_batch *batch, const struct remark *remark)
@@ -108,9 +98,8 @@ void remark_batch_append(struct remark_batch *batch, const struct remark *remark
 
 #define BORROWED(array) {(array).items, (array).count, 0}
 
-struct remark_segment remark_batch_segment(struct remark_batch *batch)
+struct remark_segment remark_batch_segment(const struct remark_batch *batch)
 {
-    settle(batch);
     return (struct remark_segment){.strings = BORROWED(batch->strings.strings),
                                    .topics = BORROWED(batch->topics),
                                    .arguments = BORROWED(batch->arguments),
@@ -131,5 +120,5 @@ void remark_batch_free(struct remark_batch *batch)
     hash_index_free(&batch->argument_index);
     hash_index_free(&batch->message_index);
     remark_set_free(&batch->remarks);
-    batch->content_size = batch->waiting.count = 0;
+    batch->content_size = 0;
 }

@@ -13,8 +13,7 @@ struct remark_batch {
     ARRAY(uint32_t) message_arguments, message_starts, message_sizes;
     struct hash_index topic_index, argument_index, message_index;
     struct remark_set remarks;
-    struct remark waiting; // if its count is not 0
-    size_t content_size;   // roughly the bytes in use, for a reader to bound its memory
+    size_t content_size; // roughly the bytes in use, for a reader to bound its memory
 };
 
 uint32_t remark_batch_string(struct remark_batch *batch, struct bytes text);
@@ -25,16 +24,15 @@ uint32_t remark_batch_message(struct remark_batch *batch, struct remark_message 
 // Set the remark's count to 1.
 void remark_batch_add(struct remark_batch *batch, const struct remark *remark);
 
-// The same, but the remark waits for the next while its slot is fetched.
-void remark_batch_add_soon(struct remark_batch *batch, const struct remark *remark);
-
-// For a reader whose input has next to no repeats: these two do not look for an equal, and leave
-// that to the merge. The text must outlive the batch.
+// For a reader whose input has next to no repeats: these do not look for an equal, and leave that
+// to the merge. The text must outlive the batch.
 uint32_t remark_batch_borrow_string(struct remark_batch *batch, struct bytes text);
+uint32_t remark_batch_append_argument(struct remark_batch *batch, struct remark_argument argument);
+uint32_t remark_batch_append_message(struct remark_batch *batch, struct remark_message message);
 void remark_batch_append(struct remark_batch *batch, const struct remark *remark);
 
 // All that was added. It borrows the batch's arrays.
-struct remark_segment remark_batch_segment(struct remark_batch *batch);
+struct remark_segment remark_batch_segment(const struct remark_batch *batch);
 
 // Leaves the batch empty and usable.
 void remark_batch_free(struct remark_batch *batch);

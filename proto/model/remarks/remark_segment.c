@@ -4,17 +4,39 @@
 #include "proto/base/cursor.h"
 #include "proto/base/number.h"
 
-// The file plus one, so that 0 alone says "nowhere".
-static void encode_place(struct remark_place place, struct buffer *out)
+// The most that a ULEB128 of 32 bits takes.
+enum { NUMBER_SIZE = 5, NUMBERS_AT_ONCE = 1024 };
+
+// Whether it takes one byte or two is too random for a branch.
+static inline char *put_number(char *at, uint32_t value)
 {
-    buffer_add_uleb(out, (uint32_t)(place.file + 1));
-    if (place.file != REMARK_NO_FILE) {
-        buffer_add_uleb(out, place.line);
-        buffer_add_uleb(out, place.column);
-    }
+    for (; value >= 0x4000; value >>= 7)
+        *at++ = (char)(value | 0x80);
+    uint32_t more = value >= 0x80;
+    at[0] = (char)(value | more << 7);
+    at[1] = (char)(value >> 7);
+    return at + 1 + more;
 }
 
-static struct remark_place decode_place(struct cursor *c, size_t string_count)
+// Where the next `count` numbers go. Call end_numbers afterwards.
+static inline char *begin_numbers(struct buffer *out, size_t count)
+{
+    return buffer_reserve(out, count * NUMBER_SIZE);
+}
+
+static inline void end_numbers(struct buffer *out, const char *end)
+{
+    out->size = (size_t)(end - out->data);
+}
+
+// The file plus one, so that 0 alone says "nowhere".
+static inline char *put_place(char *at, struct remark_place place)
+{
+    at = put_number(at, place.file + 1);
+    return place.file == REMARK_NO_FILE ? at : put_number(put_number(at, place.line), place.column);
+}
+
+static inline struct remark_place decode_place(struct cursor *c, size_t string_count)
 {
     struct remark_place place = {.file = (uint32_t)cursor_below(c, string_count + 1) - 1};
     if (place.file != REMARK_NO_FILE) {
@@ -66,9 +88,8 @@ static void encode_arguments(const struct remark_segment *segment, struct buffer
     buffer_add_uleb(out, segment->arguments.count);
     for (size_t i = 0; i < segment->arguments.count; i++) {
         const struct remark_argument *argument = &segment->arguments.items[i];
-        buffer_add_uleb(out, argument->key);
-        buffer_add_uleb(out, argument->value);
-        encode_place(argument->place, out);
+        char *at = put_number(begin_numbers(out, 5), argument->key);
+        end_numbers(out, put_place(put_number(at, argument->value), argument->place));
     }
 }
 
@@ -86,8 +107,12 @@ static void decode_arguments(struct cursor *c, struct remark_segment *segment)
 static void encode_numbers(const uint32_t *numbers, size_t count, struct buffer *out)
 {
     buffer_add_uleb(out, count);
-    for (size_t i = 0; i < count; i++)
-        buffer_add_uleb(out, numbers[i]);
+    for (size_t i = 0; i < count;) {
+        char *at = begin_numbers(out, NUMBERS_AT_ONCE);
+        for (size_t end = number_min(i + NUMBERS_AT_ONCE, count); i < end; i++)
+            at = put_number(at, numbers[i]);
+        end_numbers(out, at);
+    }
 }
 
 static void decode_messages(struct cursor *c, struct remark_segment *segment)
@@ -127,12 +152,10 @@ static void encode_rows(const struct remark_segment *segment, struct buffer *out
     buffer_add_uleb(out, segment->rows.count);
     for (size_t i = 0; i < segment->rows.count; i++) {
         const struct remark *row = &segment->rows.items[i];
-        buffer_add_uleb(out, row->topic);
-        buffer_add_uleb(out, row->function);
-        buffer_add_uleb(out, row->message);
-        encode_place(row->place, out);
-        buffer_add_uleb(out, row->count);
-        buffer_add_uleb(out, row->hotness_source);
+        char *at = put_number(begin_numbers(out, 8), row->topic);
+        at = put_number(put_number(at, row->function), row->message);
+        at = put_number(put_place(at, row->place), row->count);
+        end_numbers(out, put_number(at, row->hotness_source));
         if (row->hotness_source != HOTNESS_NONE)
             buffer_add_uleb(out, row->hotness);
     }

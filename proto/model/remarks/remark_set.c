@@ -1,7 +1,5 @@
 #include "proto/model/remarks/remark_set.h"
 
-#include "proto/base/number.h"
-
 static bool same_key(const struct remark *a, const struct remark *b)
 {
     return a->message == b->message && a->function == b->function && a->topic == b->topic &&
@@ -14,14 +12,10 @@ void remark_set_add(struct remark_set *set, const struct remark *remark, uint64_
     struct hash_probe probe = hash_index_probe(&set->index, hash);
     for (uint32_t id; hash_index_next(&set->index, &probe, &id);) {
         struct remark *row = &set->rows.items[id];
-        if (!same_key(row, remark))
-            continue;
-        row->count = (uint32_t)number_min((uint64_t)row->count + remark->count, UINT32_MAX);
-        // Not a sum: an inline function's counts recur in every file that includes it.
-        row->hotness = number_max(row->hotness, remark->hotness);
-        if (remark->hotness_source > row->hotness_source)
-            row->hotness_source = remark->hotness_source;
-        return;
+        if (same_key(row, remark)) {
+            remark_add_repeat(row, remark);
+            return;
+        }
     }
     hash_index_insert(&set->index, probe, (uint32_t)set->rows.count);
     array_push(&set->rows, *remark);

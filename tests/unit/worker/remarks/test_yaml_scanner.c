@@ -1,6 +1,7 @@
 // The scanner against libyaml: whatever both accept, they read alike.
 #include "tests/unit/unit.h"
 
+#include "proto/model/remarks/remark_digest.h"
 #include "worker/remarks/line_search.h"
 #include "worker/remarks/yaml_general.h"
 #include "worker/remarks/yaml_scanner.h"
@@ -89,16 +90,32 @@ static void mutate(uint64_t *seed, struct buffer *text)
     }
 }
 
-// Both read into one batch, so they agree exactly if the second finds the first's row.
+static bool are_two_alike(struct remark_segment segment)
+{
+    if (segment.rows.count != 2)
+        return false;
+    struct remark *rows = segment.rows.items;
+    if (!remark_is_located(&rows[0]) && !remark_is_located(&rows[1]))
+        rows[0].place.file = rows[1].place.file = 0;
+    struct buffer digests = {0};
+    remark_digests_encode(&segment, &digests);
+    size_t size = 1 + REMARK_DIGEST_SIZE;
+    const char *end = digests.data + digests.size;
+    bool alike = digests.size > 2 * size && memcmp(end - 2 * size, end - size, size) == 0 &&
+                 rows[0].hotness == rows[1].hotness;
+    buffer_free(&digests);
+    return alike;
+}
+
 static bool both_read(struct bytes text)
 {
     struct yaml_scanner scanner = {0};
     uint64_t added = 0;
     bool both = yaml_scanner_read(&scanner, text) &&
                 yaml_general_read(text, &scanner.batch, &added, &(struct error){0});
-    size_t rows = scanner.batch.remarks.rows.count;
+    bool alike = added == 1 && are_two_alike(remark_batch_segment(&scanner.batch));
     yaml_scanner_free(&scanner);
-    if (both && (added != 1 || rows != 1))
+    if (both && !alike)
         fail_msg("they differ on:\n%.*s", BYTES_FORMAT(text));
     return both;
 }
@@ -139,6 +156,13 @@ TEST(vector_and_portable_searches_agree)
         assert_ptr_equal(find_line_starting(searched, '-'),
                          find_line_starting_portable(searched, '-'));
         assert_int_equal(count_newlines(searched), count_newlines_portable(searched));
+
+        for (size_t i = 0; i < sizeof text; i++)
+            text[i] = "\n   -"[random_below(&seed, 5)];
+        uint32_t found[sizeof text / 5], expected[sizeof text / 5];
+        size_t count = find_items_portable(searched, expected);
+        assert_int_equal(find_items(searched, found), count);
+        assert_memory_equal(found, expected, count * sizeof *found);
     }
 }
 
