@@ -32,16 +32,19 @@ void pipeline_allow_spilling(struct pipeline *pipeline)
     spill->at_once = discovery_likely_remarks(&pipeline->found) > surely;
 }
 
-static uint64_t guess_weight(const struct sharding *sharding, const struct discovery *found)
+// Inputs that repeat one another fit however many they are. So their sum counts only where merging
+// here has a price: on a farm, and with a cache, for the same reasons as with remarks.
+static uint64_t guess_weight(const struct pipeline *pipeline, const struct sharding *sharding)
 {
+    bool sum = pipeline->farm.listen || pipeline->farm.cache.shown;
     uint64_t weight = 0;
-    for (size_t i = 0; i < found->inputs.count; i++)
-        weight = number_add(weight, sharding->guess(&found->inputs.items[i]));
+    for (size_t i = 0; i < pipeline->found.inputs.count; i++) {
+        uint64_t guess = sharding->guess(&pipeline->found.inputs.items[i]);
+        weight = sum ? number_add(weight, guess) : number_max(weight, guess);
+    }
     return weight;
 }
 
-// Inputs that repeat one another fit however many they are, so the guess is heeded only where
-// merging here has a price: on a farm, and with a cache, for the same reasons as with remarks.
 void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_request *request)
 {
     const struct farm *farm = &pipeline->farm;
@@ -53,8 +56,12 @@ void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_re
         struct spill *spill = &pipeline->merged.spills[id];
         spill->depot = &pipeline->work.depot;
         spill->limit = (farm->listen ? number_min(limit, SMALL_TABLE) : limit) / grain_of_run();
-        spill->at_once = (farm->listen || farm->cache.shown) &&
-                         guess_weight(table_type_of(id)->sharding, &pipeline->found) > spill->limit;
+        spill->at_once = guess_weight(pipeline, table_type_of(id)->sharding) > spill->limit;
+        if (!spill->at_once)
+            continue;
+        // With a folder from the start, not even the first results pass through the coordinator.
+        spill->depot->store(spill->depot, 0, 0, BYTES(""));
+        pipeline->merged.spilling |= TABLE_BIT(id);
     }
 }
 

@@ -12,7 +12,9 @@ struct profdata_settings {
     struct pipeline_settings pipeline;
     bool sample, instr;
     const char *output;
-    uint32_t instr_options; // set by the command: see INSTR_OPTION_SUM_ALL
+    // Set by the command.
+    uint32_t instr_options; // see INSTR_OPTION_SUM_ALL
+    bool outline_will_do;   // of a large sample profile, whose trees then stay with the workers
 };
 
 extern const struct option_group profdata_options;

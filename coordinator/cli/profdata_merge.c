@@ -161,6 +161,7 @@ static bool write_without_damaged(const struct merge *merge, struct profdata *da
     } else if (whole.paths.count) {
         struct profdata_settings settings = *merge->settings;
         settings.pipeline.files_from.count = 0;
+        pipeline_end_reducing(&data->pipeline);
         struct profdata again;
         ok = profdata_read(&again, &settings, whole.paths, whole.weights.items, merge->call) &&
              pipeline_complain(&again.pipeline, false) == EXIT_DONE &&
@@ -214,6 +215,7 @@ static int run(const struct invocation *call)
     settings->common.instr_options =
         instr_options_for_traces(length.given ? length.value : DEFAULT_TRACE_LENGTH) |
         (merge.mode == FAIL_NEVER ? INSTR_OPTION_ANY_COUNTS : 0);
+    settings->common.outline_will_do = true;
     ok = ok && list_inputs(&merge, settings);
     if (ok && settings->only_list)
         ok = weighted_inputs_print(&merge.inputs);

@@ -169,13 +169,18 @@ bool profile_writer_samples(const struct profile_writer *writer, struct profdata
     memset(&picked.functions, 0, sizeof picked.functions);
     pick_functions(writer, &data->samples->names, data->sample_profile, &picked);
     warn_of_sample_losses(settings, &picked);
+    const struct shards *shards = &data->pipeline.merged.shards[TABLE_SAMPLES];
     struct output_file file;
     if (output_file_open(&file, writer->path, interrupt))
         write_samples(settings,
                       (struct sample_output){.names = &data->samples->names,
                                              .profile = &picked,
-                                             .threads = data->pipeline.threads},
+                                             .threads = data->pipeline.threads,
+                                             .shards = shards->farm ? shards : NULL,
+                                             .unfiltered = data->sample_profile},
                       &file);
+    if (error_is_set(&data->pipeline.work.err))
+        fail_with(&file.err, "not written: %s", data->pipeline.work.err.what);
     array_free(&picked.functions);
     return output_file_close(&file);
 }

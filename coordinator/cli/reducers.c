@@ -3,6 +3,7 @@
 #include "coordinator/analysis/diff/abridge.h"
 #include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/analysis/findings/speed.h"
+#include "coordinator/llvm/sample_shard_jobs.h"
 #include "coordinator/merge/notes.h"
 #include "coordinator/merge/shards.h"
 #include "coordinator/merge/snapshot_writer.h"
@@ -107,5 +108,6 @@ const struct reducer reducers[] = {
     {"deal", shards_run_deal},
     {"shard", shards_run_merge},
     // The tables' own work on their shards.
+    {"write-samples", sample_shards_run_job},
     {0},
 };

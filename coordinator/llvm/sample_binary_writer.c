@@ -1,6 +1,8 @@
 // Lays out the binary and extbinary forms of a sample profile, as LLVM 22 does.
 #include "coordinator/llvm/sample_encoder.h"
+#include "coordinator/merge/reduce.h"
 #include "proto/base/compression.h"
+#include "proto/base/number.h"
 #include "proto/base/parallel.h"
 #include "proto/model/profile/sample_format.h"
 
@@ -22,7 +24,15 @@ struct section {
     enum sample_section type;
     uint64_t flags;
     struct buffer content;
+    bool is_encoders; // its content is not here, but the encoder's `part`
+    enum encoded_part part;
+    // Once it is compressed, these follow the content.
+    struct parcels stored;
+    struct buffer packed;
 };
+
+// The most of a compressed section that is held, if there is a work folder for the rest.
+#define MOST_PACKED (1 * MIB)
 
 static void add_start(enum sample_encoding encoding, struct buffer *out)
 {
@@ -66,8 +76,8 @@ void sample_write_binary(const struct sample_output *output, struct output_file 
     add_summary(&encoder.summary, &head);
     add_names(&encoder, false, &head);
     output_file_write(file, buffer_bytes(&head));
-    for (size_t run = 0; run < encoder.run_count; run++)
-        output_file_write(file, buffer_bytes(&encoder.runs[run].functions));
+    struct segment_sink sink = sample_file_sink(file);
+    sample_encoder_pour(&encoder, ENCODED_FUNCTIONS, &sink);
     buffer_free(&head);
     sample_encoder_free(&encoder);
 }
@@ -124,17 +134,6 @@ static struct section contexts_section(const struct sample_encoder *encoder)
     return section;
 }
 
-// Unless it is to be compressed, the content stays in the encoder's runs.
-static struct section functions_section(const struct sample_encoder *encoder)
-{
-    struct section section = {.type = SECTION_FUNCTIONS};
-    for (size_t run = 0; encoder->output->compress && run < encoder->run_count; run++) {
-        buffer_add(&section.content, buffer_bytes(&encoder->runs[run].functions));
-        buffer_free(&encoder->runs[run].functions);
-    }
-    return section;
-}
-
 static struct section symbols_section(const struct sample_encoder *encoder)
 {
     const struct interner *symbols = &encoder->output->profile->symbols;
@@ -163,27 +162,86 @@ static struct section offsets_section(const struct sample_encoder *encoder)
 
 static struct section metadata_section(const struct sample_encoder *encoder)
 {
-    struct section section = {.type = SECTION_METADATA,
-                              .flags = (encoder->with_checksums ? METADATA_CHECKSUMS : 0) |
-                                       (encoder->with_attributes ? METADATA_ATTRIBUTES : 0)};
-    for (size_t run = 0; run < encoder->run_count; run++)
-        buffer_add(&section.content, buffer_bytes(&encoder->runs[run].metadata));
-    return section;
+    return (struct section){.type = SECTION_METADATA,
+                            .flags = (encoder->with_checksums ? METADATA_CHECKSUMS : 0) |
+                                     (encoder->with_attributes ? METADATA_ATTRIBUTES : 0),
+                            .is_encoders = true,
+                            .part = ENCODED_METADATA};
 }
+
+static uint64_t section_size(const struct sample_encoder *encoder, const struct section *section)
+{
+    return section->is_encoders
+               ? encoder->sizes[section->part]
+               : section->content.size + parcels_size(&section->stored) + section->packed.size;
+}
+
+static const struct depot *depot_of(const struct sample_encoder *encoder)
+{
+    return encoder->output->shards ? encoder->output->shards->farm->depot : NULL;
+}
+
+static void pour_section(const struct sample_encoder *encoder, const struct section *section,
+                         const struct segment_sink *sink)
+{
+    if (section->is_encoders)
+        sample_encoder_pour(encoder, section->part, sink);
+    sink->take(sink->context, buffer_bytes(&section->content));
+    const struct depot *depot = depot_of(encoder);
+    struct buffer loaded = {0};
+    for (size_t i = 0; i < section->stored.all.count; i++)
+        sink->take(sink->context, depot->load(depot, &section->stored.all.items[i], &loaded));
+    buffer_free(&loaded);
+    sink->take(sink->context, buffer_bytes(&section->packed));
+}
+
+static void section_free(struct section *section)
+{
+    buffer_free(&section->content);
+    array_free(&section->stored.all);
+    buffer_free(&section->packed);
+}
+
+struct packing {
+    struct compressor *compressor;
+    const struct depot *depot; // or NULL
+    struct section section;
+};
+
+static void pack(void *context, struct bytes plain)
+{
+    struct packing *packing = context;
+    struct buffer *packed = &packing->section.packed;
+    compressor_add(packing->compressor, plain, packed);
+    if (!packing->depot || packed->size < MOST_PACKED)
+        return;
+    array_push(&packing->section.stored.all,
+               packing->depot->store(packing->depot, 0, 0, buffer_bytes(packed)));
+    packed->size = 0;
+}
+
+struct layout {
+    const struct sample_encoder *encoder;
+    struct section *sections;
+};
 
 static void compress_section(void *context, size_t part)
 {
-    struct section *section = (struct section *)context + part;
-    section->flags |= SECTION_COMPRESSED;
-    size_t plain_size = section->content.size;
-    if (!plain_size)
+    const struct layout *layout = context;
+    struct section *plain = &layout->sections[part];
+    plain->flags |= SECTION_COMPRESSED;
+    uint64_t sizes[2] = {section_size(layout->encoder, plain)};
+    if (!sizes[0])
         return;
-    struct buffer packed = {0};
-    compress_zlib(buffer_bytes(&section->content), ZLIB_SMALLEST, &packed);
-    section->content.size = 0;
-    buffer_add_uleb(&section->content, plain_size);
-    buffer_add_sized(&section->content, buffer_bytes(&packed));
-    buffer_free(&packed);
+    struct packing packing = {compressor_new(ZLIB_SMALLEST),
+                              depot_of(layout->encoder),
+                              {.type = plain->type, .flags = plain->flags}};
+    pour_section(layout->encoder, plain, &(struct segment_sink){pack, &packing});
+    compressor_finish(packing.compressor, &packing.section.packed);
+    sizes[1] = section_size(layout->encoder, &packing.section);
+    buffer_add_ulebs(&packing.section.content, sizes, COUNT_OF(sizes));
+    section_free(plain);
+    *plain = packing.section;
 }
 
 static void write_table(const struct sample_encoder *encoder, const struct section *sections,
@@ -196,11 +254,8 @@ static void write_table(const struct sample_encoder *encoder, const struct secti
     add_start(ENCODING_EXTENDED, &head);
     buffer_add_little_endian(&head, PART_COUNT, WORD);
     uint64_t starts[PART_COUNT + 1] = {head.size + PART_COUNT * SAMPLE_SECTION_ENTRY_SIZE};
-    for (size_t part = 0; part < PART_COUNT; part++) {
-        starts[part + 1] = starts[part] + sections[part].content.size;
-        for (size_t run = 0; part == PART_FUNCTIONS && run < encoder->run_count; run++)
-            starts[part + 1] += encoder->runs[run].functions.size;
-    }
+    for (size_t part = 0; part < PART_COUNT; part++)
+        starts[part + 1] = starts[part] + section_size(encoder, &sections[part]);
     for (size_t i = 0; i < PART_COUNT; i++) {
         enum part part = table_order[i];
         buffer_add_little_endian(&head, sections[part].type, WORD);
@@ -220,19 +275,20 @@ bool sample_write_extbinary(const struct sample_output *output, struct output_fi
         [PART_SUMMARY] = summary_section(&encoder),
         [PART_NAMES] = names_section(&encoder),
         [PART_CONTEXTS] = contexts_section(&encoder),
-        [PART_FUNCTIONS] = functions_section(&encoder),
+        [PART_FUNCTIONS] = {SECTION_FUNCTIONS, .is_encoders = true, .part = ENCODED_FUNCTIONS},
         [PART_SYMBOLS] = symbols_section(&encoder),
         [PART_OFFSETS] = offsets_section(&encoder),
         [PART_METADATA] = metadata_section(&encoder),
     };
+    // Only one thread may load from a depot.
     if (output->compress)
-        parallel_for(PART_COUNT, output->threads, compress_section, sections);
+        parallel_for(PART_COUNT, output->shards ? 1 : output->threads, compress_section,
+                     &(struct layout){&encoder, sections});
     write_table(&encoder, sections, file);
+    struct segment_sink sink = sample_file_sink(file);
     for (size_t part = 0; part < PART_COUNT; part++) {
-        output_file_write(file, buffer_bytes(&sections[part].content));
-        buffer_free(&sections[part].content);
-        for (size_t run = 0; part == PART_FUNCTIONS && run < encoder.run_count; run++)
-            output_file_write(file, buffer_bytes(&encoder.runs[run].functions));
+        pour_section(&encoder, &sections[part], &sink);
+        section_free(&sections[part]);
     }
     bool hashed = needs_hashes(&encoder);
     sample_encoder_free(&encoder);

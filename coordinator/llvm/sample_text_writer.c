@@ -1,5 +1,5 @@
 // The text form of a sample profile, byte for byte as LLVM 22 writes it.
-#include "coordinator/llvm/sample_writer.h"
+#include "coordinator/llvm/sample_shard_jobs.h"
 
 #include <stdatomic.h>
 
@@ -168,14 +168,14 @@ static size_t print_children(struct printer *printer, size_t node)
     return at;
 }
 
-static void print_run(void *context, size_t run, struct buffer *out)
+bool sample_print_functions(const struct sample_output *output, size_t first, size_t end,
+                            struct buffer *out)
 {
-    struct text_job *job = context;
-    const struct sample_profile *profile = job->output->profile;
+    const struct sample_profile *profile = output->profile;
     bool in_brackets = profile->kind & SAMPLE_CONTEXTS;
     struct printer printer = {
-        .names = job->output->names, .with_checksums = profile->kind & SAMPLE_PROBES, .out = out};
-    for (size_t i = job->starts[run]; i < job->starts[run + 1]; i++) {
+        .names = output->names, .with_checksums = profile->kind & SAMPLE_PROBES, .out = out};
+    for (size_t i = first; i < end; i++) {
         const struct sample_function *function = profile->functions.items[i];
         buffer_add(out, in_brackets ? BYTES("[") : BYTES(""));
         sample_key_print(printer.names, &function->key, out);
@@ -187,13 +187,22 @@ static void print_run(void *context, size_t run, struct buffer *out)
         printer.tree = &function->tree;
         print_children(&printer, 0);
     }
-    if (printer.lost_vtables)
-        job->lost_vtables = true;
     array_free(&printer.targets);
+    return !printer.lost_vtables;
+}
+
+static void print_run(void *context, size_t run, struct buffer *out)
+{
+    struct text_job *job = context;
+    if (!sample_print_functions(job->output, job->starts[run], job->starts[run + 1], out))
+        job->lost_vtables = true;
 }
 
 bool sample_write_text(const struct sample_output *output, struct output_file *file)
 {
+    struct segment_sink sink = sample_file_sink(file);
+    if (output->shards)
+        return sample_shards_print(output, &sink);
     size_t runs, *starts = sample_runs(output->profile, &runs);
     struct text_job job = {.output = output, .starts = starts};
     output_file_write_pieces(file, runs, output->threads, print_run, &job);

@@ -5,6 +5,16 @@
 
 enum { ENTRIES_PER_RUN = 16 * 1024 };
 
+static void write_to_file(void *file, struct bytes content)
+{
+    output_file_write(file, content);
+}
+
+struct segment_sink sample_file_sink(struct output_file *file)
+{
+    return (struct segment_sink){write_to_file, file};
+}
+
 size_t *sample_runs(const struct sample_profile *profile, size_t *count)
 {
     ARRAY(size_t) starts = {0};

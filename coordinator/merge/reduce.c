@@ -76,7 +76,7 @@ size_t reduce_orders_join(struct reduce_order *orders, size_t first, size_t end,
     return next;
 }
 
-struct cursor reduction_open(const struct reduction *task, enum port port, struct buffer *content)
+struct cursor reduction_open(const struct reduction *task, uint32_t port, struct buffer *content)
 {
     struct bytes bytes = BYTES("");
     for (size_t i = 0; i < task->inputs.all.count; i++)

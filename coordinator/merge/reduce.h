@@ -145,7 +145,7 @@ size_t reduce_orders_join(struct reduce_order *orders, size_t first, size_t end,
                           uint64_t most_bytes);
 
 // The content of the task's parcel at this port, in `content`. It is empty if there is none.
-struct cursor reduction_open(const struct reduction *task, enum port port, struct buffer *content);
+struct cursor reduction_open(const struct reduction *task, uint32_t port, struct buffer *content);
 
 // Stores each buffer that is not empty, with its index as the key, and frees them all. The parcels
 // are added to `stored`, unless that is NULL.

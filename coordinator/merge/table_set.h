@@ -42,7 +42,7 @@ struct table_set {
     pthread_mutex_t turns[TABLE_COUNT];
     struct dataset dataset;           // the same tables, for once they are finished
     struct spill spills[TABLE_COUNT]; // each under its table's turn
-    _Atomic uint32_t spilling;        // the TABLE_BITs of those that have had segments
+    _Atomic uint32_t spilling;        // the TABLE_BITs of those that have begun
     bool only_digests;                // are kept of the remarks
     struct shards shards[TABLE_COUNT];
 };

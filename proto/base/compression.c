@@ -10,7 +10,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { ZLIB_OR_GZIP_HEADER = 32 };
+enum { ZLIB_OR_GZIP_HEADER = 32, DEFLATE_STEP = 64 * 1024 };
 
 struct decompressor {
     ZSTD_DCtx *zstd; // NULL for zlib
@@ -43,13 +43,47 @@ void compress_zstd(struct bytes plain, struct buffer *out)
     out->size += size;
 }
 
+struct compressor {
+    z_stream zlib;
+};
+
+struct compressor *compressor_new(int level)
+{
+    struct compressor *compressor = memory_zeroed(1, sizeof *compressor);
+    return memory_checked(deflateInit(&compressor->zlib, level) == Z_OK ? compressor : NULL);
+}
+
+static void deflate_into(z_stream *zlib, int flush, struct buffer *out)
+{
+    do {
+        zlib->next_out = (Bytef *)buffer_reserve(out, DEFLATE_STEP);
+        zlib->avail_out = DEFLATE_STEP;
+        deflate(zlib, flush);
+        out->size += DEFLATE_STEP - zlib->avail_out;
+    } while (!zlib->avail_out);
+}
+
+void compressor_add(struct compressor *compressor, struct bytes plain, struct buffer *out)
+{
+    for (; plain.size; plain = bytes_after(plain, GIB)) {
+        compressor->zlib.next_in = (const Bytef *)plain.data;
+        compressor->zlib.avail_in = (uInt)number_min(plain.size, GIB);
+        deflate_into(&compressor->zlib, Z_NO_FLUSH, out);
+    }
+}
+
+void compressor_finish(struct compressor *compressor, struct buffer *out)
+{
+    deflate_into(&compressor->zlib, Z_FINISH, out);
+    deflateEnd(&compressor->zlib);
+    free(compressor);
+}
+
 void compress_zlib(struct bytes plain, int level, struct buffer *out)
 {
-    uLongf size = compressBound(plain.size);
-    int status = compress2((Bytef *)buffer_reserve(out, size), &size, (const Bytef *)plain.data,
-                           plain.size, level);
-    memory_checked(status == Z_OK ? out->data : NULL);
-    out->size += size;
+    struct compressor *compressor = compressor_new(level);
+    compressor_add(compressor, plain, out);
+    compressor_finish(compressor, out);
 }
 
 struct decompressor *decompressor_new(enum compression format)

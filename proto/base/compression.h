@@ -15,6 +15,11 @@ void compress_zstd(struct bytes plain, struct buffer *out);
 // Appends one zlib stream.
 void compress_zlib(struct bytes plain, int level, struct buffer *out);
 
+// The same piece by piece, with the same result. Finishing frees the compressor.
+struct compressor *compressor_new(int level);
+void compressor_add(struct compressor *compressor, struct bytes plain, struct buffer *out);
+void compressor_finish(struct compressor *compressor, struct buffer *out);
+
 // Appends all that `packed` holds, refusing more than `limit` bytes. Memory follows the real
 // output, so `limit` may be a size that the input only claims.
 bool decompress(enum compression format, struct bytes packed, uint64_t limit, struct buffer *out,

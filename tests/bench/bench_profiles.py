@@ -4,9 +4,10 @@ import shutil
 import subprocess
 import sys
 
-from harness import CORPUS, OPTMILL, SHARED, corpus, scratch
+from harness import CORPUS, OPTMILL, SHARED, corpus, peaks, scratch, seconds
 
 PEER = "llvm-profdata-22"
+TIGHT_MIB = 96  # about half of what the coordinator takes for the whole sum
 LUA_FLAGS = ["-O2", "-DLUA_USE_POSIX", '-DDEB_HOST_MULTIARCH="any"', "-Isrc"]
 
 
@@ -35,6 +36,16 @@ def measure_samples(results, folder, out):
                                           [PEER, *arguments, out / "theirs"], 25, slow_peer=True)
         results.under("its memory, in all processes", memory, peer_memory / 5)
         same(results, "the bytes written", filecmp.cmp(out / "ours", out / "theirs", shallow=False))
+        measure_bounded(results, ours, out)
+
+
+def measure_bounded(results, ours, out):
+    tight = [*ours, f"--memory={TIGHT_MIB}M", f"--work-dir={out}"]
+    coordinator, *workers = peaks(tight)
+    results.under(f"with --memory {TIGHT_MIB}M, the coordinator", coordinator, TIGHT_MIB * 2 ** 20)
+    results.under("its largest worker", max(workers), TIGHT_MIB * 2 ** 20)
+    results.note("its time", f"{seconds(tight):.2f} s")
+    same(results, "the bytes written", filecmp.cmp(out / "ours", out / "theirs", shallow=False))
 
 
 def measure_raw(results, lua, out):

@@ -1,7 +1,6 @@
 #include "coordinator/analysis/profile/count_summary.h"
 
 #include "proto/base/number.h"
-#include "proto/base/sort.h"
 
 static const uint32_t shares[SUMMARY_CUTOFFS] = {10000,  100000, 200000, 300000, 400000, 500000,
                                                  600000, 700000, 800000, 900000, 950000, 990000,
@@ -12,7 +11,7 @@ static inline void add_count(struct count_summary *summary, uint64_t count)
     if (count < SUMMARY_SMALL_COUNTS)
         summary->small[count]++;
     else
-        array_push(&summary->large, count);
+        array_push(&summary->large, (struct sort_entry){~count, 1});
 }
 
 void count_summary_add_record(struct count_summary *summary, const struct instr_record *record)
@@ -49,30 +48,61 @@ void count_summary_take(struct count_summary *summary, struct count_summary *par
     summary->largest_inner = number_max(summary->largest_inner, part->largest_inner);
     for (size_t count = 0; count < SUMMARY_SMALL_COUNTS; count++)
         summary->small[count] += part->small[count];
-    for (size_t i = 0; i < part->large.count; i++)
-        array_push(&summary->large, part->large.items[i]);
+    array_append(&summary->large, part->large.items, part->large.count);
     array_free(&part->large);
 }
 
-// Each count but 0 as a key, with how often it was seen as its id; the largest first.
-static struct sort_entry *sort_counts(const struct count_summary *summary, size_t *size)
+// Also sorts them, the largest first.
+static void join_repeats(struct count_summary *summary)
 {
-    size_t large = summary->large.count;
-    struct sort_entry *counts = memory_alloc(large + SUMMARY_SMALL_COUNTS, sizeof *counts);
-    for (size_t i = 0; i < large; i++)
-        counts[i] = (struct sort_entry){~summary->large.items[i], 1};
-    sort_by_key(counts, large);
-    *size = 0;
-    for (size_t i = 0; i < large; i++) {
-        if (*size && counts[*size - 1].key == ~counts[i].key)
-            counts[*size - 1].id++;
+    struct sort_entry *counts = summary->large.items;
+    sort_by_key(counts, summary->large.count);
+    size_t kept = 0;
+    for (size_t i = 0; i < summary->large.count; i++) {
+        if (kept && counts[kept - 1].key == counts[i].key)
+            counts[kept - 1].id += counts[i].id;
         else
-            counts[(*size)++] = (struct sort_entry){~counts[i].key, 1};
+            counts[kept++] = counts[i];
     }
+    summary->large.count = summary->distinct = kept;
+}
+
+void count_summary_encode(struct count_summary *part, struct buffer *out)
+{
+    join_repeats(part);
+    buffer_add_ulebs(out, (uint64_t[]){part->functions, part->largest_entry, part->largest_inner},
+                     3);
+    buffer_add_ulebs(out, part->small, SUMMARY_SMALL_COUNTS);
+    for (size_t i = 0; i < part->large.count; i++)
+        buffer_add_ulebs(out, (uint64_t[]){~part->large.items[i].key, part->large.items[i].id}, 2);
+    array_free(&part->large);
+}
+
+void count_summary_add_encoded(struct count_summary *summary, struct cursor *c)
+{
+    struct count_summary part = {.functions = cursor_uleb(c)};
+    part.largest_entry = cursor_uleb(c);
+    part.largest_inner = cursor_uleb(c);
+    cursor_ulebs(c, part.small, SUMMARY_SMALL_COUNTS);
+    while (cursor_left(c)) {
+        uint64_t count = cursor_uleb(c);
+        array_push(&part.large, (struct sort_entry){~count, cursor_uleb32(c)});
+    }
+    count_summary_take(summary, &part);
+    if (summary->large.count > 2 * summary->distinct)
+        join_repeats(summary);
+}
+
+// Leaves in `large` each count but 0 as a key, with how often it was seen; the largest first.
+static void list_counts(struct count_summary *summary)
+{
+    join_repeats(summary);
+    for (size_t i = 0; i < summary->large.count; i++)
+        summary->large.items[i].key = ~summary->large.items[i].key;
     for (size_t count = SUMMARY_SMALL_COUNTS; count-- > 1;)
         if (summary->small[count])
-            counts[(*size)++] = (struct sort_entry){count, (uint32_t)summary->small[count]};
-    return counts;
+            array_push(&summary->large,
+                       (struct sort_entry){count, (uint32_t)summary->small[count]});
 }
 
 // floor(sum * share / SUMMARY_SCALE), without a wider type.
@@ -99,8 +129,9 @@ static void fill_cutoffs(struct count_cutoff *cutoffs, size_t cutoff_count, uint
 
 void count_summary_finish(struct count_summary *summary)
 {
-    size_t size;
-    struct sort_entry *counts = sort_counts(summary, &size);
+    list_counts(summary);
+    const struct sort_entry *counts = summary->large.items;
+    size_t size = summary->large.count;
     summary->largest = size ? counts[0].key : 0;
     summary->counts = summary->small[0];
     for (size_t i = 0; i < size; i++) {
@@ -111,12 +142,11 @@ void count_summary_finish(struct count_summary *summary)
         summary->cutoffs[i].share = shares[i];
     fill_cutoffs(summary->cutoffs, SUMMARY_CUTOFFS, summary->sum, counts, size);
     fill_cutoffs(summary->asked, summary->asked_count, summary->sum, counts, size);
-    free(counts);
     array_free(&summary->large);
 }
 
 // Like LLVM, leaves out a context whose checksum is not that of its function's hottest.
-static void add_contexts(struct count_summary *summary, const struct sample_profile *profile)
+void count_summary_add_contexts(struct count_summary *summary, const struct sample_profile *profile)
 {
     size_t count = profile->functions.count;
     struct sort_entry *order = sort_entries_new(count);
@@ -144,7 +174,7 @@ void count_summary_of_samples(struct count_summary *summary, const struct sample
 {
     *summary = (struct count_summary){0};
     if (profile->kind & SAMPLE_CONTEXTS)
-        add_contexts(summary, profile);
+        count_summary_add_contexts(summary, profile);
     else
         for (size_t i = 0; i < profile->functions.count; i++)
             count_summary_add_function(summary, profile->functions.items[i]);

@@ -2,6 +2,7 @@
 // thresholds for hot and cold code from it.
 #pragma once
 
+#include "proto/base/sort.h"
 #include "proto/model/profile/instr_table.h"
 #include "proto/model/profile/sample_table.h"
 
@@ -22,20 +23,26 @@ struct count_summary {
     size_t asked_count;
 
     uint64_t small[SUMMARY_SMALL_COUNTS]; // how often each was seen
-    ARRAY(uint64_t) large;
+    ARRAY(struct sort_entry) large;       // ~count as the key, and how often as the id
+    size_t distinct;                      // of those, when repeats were last joined
 };
 
 void count_summary_add_record(struct count_summary *summary, const struct instr_record *record);
 void count_summary_add_function(struct count_summary *summary,
                                 const struct sample_function *function);
+// A profile with calling contexts, which are first summed by their last function.
+void count_summary_add_contexts(struct count_summary *summary,
+                                const struct sample_profile *profile);
 
-// Frees `part`.
+// For summaries that are made in parts. The first two free `part`.
 void count_summary_take(struct count_summary *summary, struct count_summary *part);
+void count_summary_encode(struct count_summary *part, struct buffer *out);
+void count_summary_add_encoded(struct count_summary *summary, struct cursor *c);
 
 // Fills in the cutoffs, and frees the memory.
 void count_summary_finish(struct count_summary *summary);
 
-// Finished summaries. Calling contexts are first summed by their last function.
+// Finished summaries.
 void count_summary_of_samples(struct count_summary *summary, const struct sample_profile *profile);
 void count_summary_of_records(struct count_summary *summary, const struct instr_profile *profile,
                               bool context_sensitive);

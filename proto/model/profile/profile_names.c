@@ -120,6 +120,15 @@ void profile_name_list_decode(struct profile_name_list *list, struct cursor *c)
         list->count = 0;
 }
 
+uint32_t profile_names_find(const struct profile_names *names, const struct hashed_name *name)
+{
+    uint32_t id;
+    if (name->text.size)
+        return interner_find(&names->spellings, name->text, &id) ? names->spelling_ids.items[id]
+                                                                 : 0;
+    return id_map_find(&names->guids, name->hash, &id) ? id : 0;
+}
+
 // A look-up misses the cache three times in a row, so each step is started some names ahead.
 static void prefetch_ahead(const struct profile_names *names, const struct hashed_name *name)
 {

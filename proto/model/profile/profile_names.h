@@ -71,5 +71,8 @@ struct profile_name_list {
 // Reads a count and that many names. The list is empty on failure.
 void profile_name_list_decode(struct profile_name_list *list, struct cursor *c);
 
+// The id of a name that was taken before; 0 for any other.
+uint32_t profile_names_find(const struct profile_names *names, const struct hashed_name *name);
+
 // Adds the names, and frees the list. Returns their ids, which the caller frees.
 uint32_t *profile_names_take(struct profile_names *names, struct profile_name_list *list);
