@@ -4,6 +4,8 @@
 #include "proto/base/number.h"
 #include "proto/wire/parcel_file.h"
 
+#define MOST_GATHERED (256 * KIB)
+
 static void fetch_chunk(struct worker_depot *own, struct message request, struct buffer *content,
                         struct error *err)
 {
@@ -58,6 +60,21 @@ static void send_to_coordinator(struct link *link, struct bytes content)
     buffer_free(&packed);
 }
 
+static void write_out(const struct worker_depot *own, struct bytes content, struct error *err)
+{
+    if (own->folder)
+        parcel_file_append(own->folder, own->link->attempt, content, err);
+    else
+        send_to_coordinator(own->link, content);
+}
+
+void worker_depot_flush(struct worker_depot *own, struct error *err)
+{
+    if (own->gathered.size && !error_is_set(err))
+        write_out(own, buffer_bytes(&own->gathered), err);
+    own->gathered.size = 0;
+}
+
 static struct parcel store(const struct depot *depot, uint32_t port, uint32_t key,
                            struct bytes content)
 {
@@ -65,10 +82,12 @@ static struct parcel store(const struct depot *depot, uint32_t port, uint32_t ke
     if (error_is_set(depot->err))
         return (struct parcel){0};
     own->link->steps++;
-    if (own->folder)
-        parcel_file_append(own->folder, own->link->attempt, content, depot->err);
+    if (own->gathered.size + content.size > MOST_GATHERED)
+        worker_depot_flush(own, depot->err);
+    if (own->gathers && content.size && content.size <= MOST_GATHERED)
+        buffer_add(&own->gathered, content);
     else
-        send_to_coordinator(own->link, content);
+        write_out(own, content, depot->err);
     array_push(&own->stored.all,
                parcel_at(own->link->attempt, &own->file_size, port, key, content));
     return *array_last(&own->stored.all);
@@ -83,4 +102,6 @@ struct depot worker_depot_open(struct worker_depot *own, struct error *err)
 void worker_depot_close(struct worker_depot *own)
 {
     array_free(&own->stored.all);
+    buffer_free(&own->gathered);
+    own->gathers = false;
 }

@@ -10,6 +10,8 @@ struct worker_depot {
     const char *folder; // NULL unless it is within reach
 
     // Of the attempt in hand.
+    bool gathers; // small parcels into one write, until worker_depot_flush
+    struct buffer gathered;
     uint64_t file_size;
     struct parcels stored;
     uint64_t loaded_bytes, fetched_bytes;
@@ -17,4 +19,5 @@ struct worker_depot {
 
 // Begins an attempt.
 struct depot worker_depot_open(struct worker_depot *own, struct error *err);
+void worker_depot_flush(struct worker_depot *own, struct error *err);
 void worker_depot_close(struct worker_depot *own);

@@ -8,7 +8,7 @@
 #include "proto/wire/version.h"
 
 #define RESULT_CHUNK (4 * MIB)
-#define SMALLEST_PACKED (4 * KIB)
+#define SMALLEST_PACKED (16 * KIB)
 
 struct recording {
     const struct depot *depot;
@@ -109,7 +109,7 @@ static struct parcel store(const struct depot *depot, uint32_t port, uint32_t ke
     if (content.size >= SMALLEST_PACKED) {
         kept.packed_from = content.size;
         recording->packed.size = 0;
-        compress_zstd(content, &recording->packed);
+        compress_zstd_lightly(content, &recording->packed);
         content = buffer_bytes(&recording->packed);
     }
     kept.size = content.size;

@@ -151,10 +151,12 @@ static void reduce(struct worker *worker, const struct message *order)
     struct cursor c = cursor_over(buffer_bytes(&content), &err);
     struct reduction task = {cursor_slice(&c, cursor_uleb(&c)),
                              .depot = worker_depot_open(&worker->depot, &err)};
+    worker->depot.gathers = true;
     if (!reducer->name)
         fail_with(&err, "the worker knows no such task");
     else if (parcels_decode(&c, &task.inputs))
         run_reducer(worker, reducer, &task);
+    worker_depot_flush(&worker->depot, &err);
 
     buffer_add_sized(&result, bytes_of(err.what));
     parcels_encode(&worker->depot.stored, &result);

@@ -119,8 +119,7 @@ bool pipeline_order(struct pipeline *pipeline, bool keep_workers)
 
 bool pipeline_end_reducing(struct pipeline *pipeline)
 {
-    dispatch_close(pipeline->dispatcher);
-    pipeline->dispatcher = NULL;
+    dispatch_dismiss(pipeline->dispatcher);
     if (error_is_set(&pipeline->work.err))
         complain("%s", pipeline->work.err.what);
     return !error_is_set(&pipeline->work.err);

@@ -5,7 +5,7 @@
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
 
-enum { FUNCTIONS_PER_SAMPLE = 128, FEWEST_PICKS = 16, MOST_PICKS = 48, ONE_CUT_IN = 16 };
+enum { FUNCTIONS_PER_SAMPLE = 128, FEWEST_PICKS = 8, MOST_PICKS = 24, ONE_CUT_IN = 4 };
 
 // Of the second sample. A block of real code seldom has half as many as the most.
 enum { MOST_PLACES = 96, PLACES_PER_STRETCH = 32 };
@@ -181,7 +181,7 @@ void blocks_from_sample(struct blocks *blocks, struct name_sample *sample)
             }
             filling = (struct filling){filling.picks + own->picks, filling.rows + own->rows,
                                        filling.places + own->places.count};
-            bool misled = filling.places > 2 * filling.rows + FEWEST_PICKS;
+            bool misled = filling.places > 2 * (filling.rows + FEWEST_PICKS);
             array_last(&blocks->own)->samples = (uint32_t)(misled ? filling.places : filling.rows);
         }
         array_free(&own->places);

@@ -4,9 +4,6 @@
 #include "proto/base/id_map.h"
 #include "proto/base/number.h"
 
-// A partition's notes take about an eighth of the memory that its analysis does.
-enum { PARTITIONS_PER_BUCKET = 4 };
-
 struct board {
     const struct depot *depot;
     size_t meetings, meetings_held; // those that the caller has passed, and that there have been
@@ -56,11 +53,10 @@ static struct board *board_new(const struct depot *depot, size_t bucket_count)
 }
 
 struct board *board_open(const struct reduce_farm *farm, struct reduce_order *partitions,
-                         size_t count)
+                         size_t count, size_t buckets)
 {
-    struct board *board = board_new(
-        farm->depot,
-        number_round_down(number_min(2 * count / PARTITIONS_PER_BUCKET, BOARD_MOST_BUCKETS)));
+    struct board *board =
+        board_new(farm->depot, number_round_down(number_min(buckets, BOARD_MOST_BUCKETS)));
     board->farm = farm;
     board->partitions = partitions;
     board->last = memory_zeroed(count, sizeof *board->last);

@@ -21,9 +21,10 @@
 #include "coordinator/merge/reduce.h"
 #include "proto/base/hash.h"
 
-// The coordinator's. It takes over the orders: one for each partition, with its pieces.
+// The coordinator's. It takes over the orders: one for each partition, with its pieces. Up to
+// `buckets` tasks add up a meeting's notes.
 struct board *board_open(const struct reduce_farm *farm, struct reduce_order *partitions,
-                         size_t count);
+                         size_t count, size_t buckets);
 
 // A partition's. It reads the start of the task's terms.
 struct board *board_join(struct reduction *task);

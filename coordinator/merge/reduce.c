@@ -5,7 +5,7 @@
 enum {
     // Smaller tasks fit the processor's caches better, and larger ones make fewer pieces.
     USUAL_ROWS = 1 << 18,
-    USUAL_CACHED_ROWS = 1 << 16,
+    USUAL_CACHED_ROWS = 1 << 14,
     USUAL_MOST_TASKS = 512,
     // Three times what GoogleTest takes, since rows are counted by a sample.
     MEMORY_PER_ROW = 800,

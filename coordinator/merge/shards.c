@@ -95,7 +95,7 @@ static struct reduce_order *run_deal(struct sharded *sharded)
     struct parcels parcels = spread_list_spilled(spill, compare_origins);
     sharded->count = count_shards(sharded, parcels_size(&parcels));
     size_t count;
-    struct reduce_order *orders = spread_batch(&parcels, farm, &count);
+    struct reduce_order *orders = spread_batch(&parcels, NULL, farm, &count);
     array_free(&parcels.all);
     // Each order ends with its origins.
     const struct spilled *next = spill->segments.items;

@@ -12,7 +12,7 @@ enum {
 };
 
 #define LARGEST_BATCH (64 * MIB)
-#define LARGEST_CACHED_BATCH (16 * MIB)
+#define LARGEST_CACHED_BATCH (8 * MIB)
 
 // Puts what was merged before the limit was reached with the rest.
 static void spill_table(struct table_set *merged, unsigned threads)
@@ -38,8 +38,15 @@ static void spill_table(struct table_set *merged, unsigned threads)
     memory_return_spare();
 }
 
-struct reduce_order *spread_batch(const struct parcels *parcels, const struct reduce_farm *farm,
-                                  size_t *count)
+// It outlasts an edit of the input, and a move of the checkout.
+static uint64_t hash_of_origin(const struct spilled *segment)
+{
+    return hash_mix(hash_bytes(path_name(bytes_of(segment->path))),
+                    sort_pair(segment->part, segment->ordinal));
+}
+
+struct reduce_order *spread_batch(const struct parcels *parcels, const struct spilled *origins,
+                                  const struct reduce_farm *farm, size_t *count)
 {
     struct task_cutter cutter = {
         .limit = number_min(
@@ -51,7 +58,8 @@ struct reduce_order *spread_batch(const struct parcels *parcels, const struct re
         const struct parcel *parcel = &parcels->all.items[i];
         uint64_t size =
             number_max(parcel_content_size(parcel), cutter.limit / MOST_PARCELS_PER_TASK);
-        if (task_cutter_begins(&cutter, parcel->checksum, size) || !orders.count)
+        uint64_t hash = origins ? hash_of_origin(&origins[i]) : parcel->checksum;
+        if (task_cutter_begins(&cutter, hash, size) || !orders.count)
             array_push(&orders, (struct reduce_order){0});
         array_push(&array_last(&orders)->inputs.all, *parcel);
     }
@@ -65,6 +73,8 @@ static int compare_spilled(const void *left, const void *right, void *context)
     (void)context;
     const struct spilled *a = left, *b = right;
     int order = strcmp(a->path, b->path);
+    order = order ? order
+                  : number_compare(sort_pair(a->part, a->ordinal), sort_pair(b->part, b->ordinal));
     return order ? order : number_compare(a->parcel.checksum, b->parcel.checksum);
 }
 
@@ -113,8 +123,8 @@ static void run_survey(struct table_set *merged, const struct reduce_farm *farm,
 {
     size_t count;
     struct parcels parcels = spread_list_spilled(&merged->spills[TABLE_REMARKS], compare_spilled);
-    struct reduce_order *orders = spread_batch(&parcels, farm, &count);
     const struct spilled *segments = merged->spills[TABLE_REMARKS].segments.items;
+    struct reduce_order *orders = spread_batch(&parcels, segments, farm, &count);
     array_free(&parcels.all);
     // Each order ends with its folders.
     for (size_t i = 0, first = 0; i < count; first += orders[i++].inputs.all.count - 1)
@@ -178,7 +188,7 @@ static size_t *cut_by_rows(const struct blocks *blocks, const struct reduce_farm
 }
 
 // An order for each of the blocks `starts`, with its pieces of the parcels.
-static struct reduce_order *run_split(const struct parcels *parcels, const struct reduce_farm *farm,
+static struct reduce_order *run_split(const struct parcels *parcels, const struct spilled *origins, const struct reduce_farm *farm,
                                       const struct blocks *starts)
 {
     struct buffer content = {0};
@@ -186,7 +196,7 @@ static struct reduce_order *run_split(const struct parcels *parcels, const struc
     struct parcel plan = farm->depot->store(farm->depot, PORT_BLOCKS, 0, buffer_bytes(&content));
     buffer_free(&content);
     size_t count;
-    struct reduce_order *orders = spread_batch(parcels, farm, &count);
+    struct reduce_order *orders = spread_batch(parcels, origins, farm, &count);
     for (size_t i = 0; i < count; i++)
         array_push(&orders[i].inputs.all, plan);
     farm->run(farm, "split", orders, count);
@@ -207,7 +217,7 @@ static struct reduce_order *split_by_block(const struct spill *spill,
     for (size_t i = 0; i < count; i++)
         array_push(&starts.own, blocks->own.items[firsts[i]]);
     struct parcels spilled = spread_list_spilled(spill, compare_spilled);
-    struct reduce_order *runs = run_split(&spilled, farm, &starts);
+    struct reduce_order *runs = run_split(&spilled, spill->segments.items, farm, &starts);
     farm->drop(farm, &spilled);
     array_free(&spilled.all);
     struct parcels heavy = {0};
@@ -218,7 +228,7 @@ static struct reduce_order *split_by_block(const struct spill *spill,
             pieces->all.count = 0;
         }
     }
-    struct reduce_order *by_block = run_split(&heavy, farm, blocks);
+    struct reduce_order *by_block = run_split(&heavy, NULL, farm, blocks);
     for (size_t i = 0; i < count; i++)
         array_append(&by_block[firsts[i]].inputs.all, runs[i].inputs.all.items,
                      runs[i].inputs.all.count);
@@ -226,6 +236,21 @@ static struct reduce_order *split_by_block(const struct spill *spill,
     reduce_orders_free(runs, count);
     blocks_free(&starts);
     return by_block;
+}
+
+// A partition's notes take about an eighth of the memory that its analysis does. Any change reaches
+// all buckets, so the small partitions that pay with a cache do not call for more of them.
+static size_t count_buckets(const struct reduce_order *partitions, size_t count,
+                            const struct reduce_farm *farm, const struct blocks *blocks)
+{
+    struct reduce_farm uncached = *farm;
+    uncached.cached = false;
+    uint64_t rows = count_samples(blocks) * (ROWS_PER_SAMPLE / blocks->grain), bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += parcels_size(&partitions[i].inputs);
+    uint64_t full = number_max(rows / reduce_rows_per_task(&uncached, rows, blocks->grain),
+                               bytes / reduce_bytes_per_task(farm, blocks->grain));
+    return number_min(count / 2, full);
 }
 
 struct board *spread_split(const struct table_set *merged, const struct reduce_farm *farm,
@@ -242,7 +267,7 @@ struct board *spread_split(const struct table_set *merged, const struct reduce_f
         orders[count++] = orders[first];
     }
     free(firsts);
-    struct board *board = board_open(farm, orders, count);
+    struct board *board = board_open(farm, orders, count, count_buckets(orders, count, farm, blocks));
 
     // With all topics, every partition numbers them alike.
     struct buffer topics = {0};

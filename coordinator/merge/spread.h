@@ -23,8 +23,8 @@ struct board *spread_split(const struct table_set *merged, const struct reduce_f
 struct parcels spread_list_spilled(const struct spill *spill,
                                    int (*compare)(const void *a, const void *b, void *context));
 
-// An order for each run of the parcels.
-struct reduce_order *spread_batch(const struct parcels *parcels, const struct reduce_farm *farm,
+// An order for each run of the parcels. `origins` has one for each, or is NULL.
+struct reduce_order *spread_batch(const struct parcels *parcels, const struct spilled *origins, const struct reduce_farm *farm,
                                   size_t *count);
 
 // The workers' side (spread_tasks.c).

@@ -1,11 +1,14 @@
 #include "coordinator/site/function_sheet.h"
 
 #include "coordinator/analysis/remarks/frames.h"
+#include "coordinator/merge/blocks.h"
 #include "coordinator/site/giants.h"
 #include "coordinator/site/leaders.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/function_table.h"
+
+#define MOST_LEADER_BYTES (4 * MIB) // before the partitions' lists are narrowed down
 
 static const struct column columns[FUNCTION_COLUMN_COUNT] = {
     [FUNCTION_NAME] = {"function", "Function", COLUMN_FUNCTION, NULL},
@@ -223,16 +226,15 @@ static void read_rows(struct sheet *sheet, struct cursor *c)
 }
 
 static void narrow_leaders(const struct catalog *catalog, size_t rows_per_slice,
-                           struct buffer *kept, struct cursor *more)
+                           struct buffer *rows, struct error *err)
 {
     struct sheet_list list = {0};
     struct sheet *sheet = add_sheet(catalog, &list);
-    struct buffer earlier = *kept;
-    struct cursor c = cursor_over(buffer_bytes(&earlier), more->err);
+    struct buffer earlier = *rows;
+    struct cursor c = cursor_over(buffer_bytes(&earlier), err);
     read_rows(sheet, &c);
-    read_rows(sheet, more);
-    *kept = (struct buffer){0};
-    function_sheet_add_leaders(sheet, rows_per_slice, kept);
+    *rows = (struct buffer){0};
+    function_sheet_add_leaders(sheet, rows_per_slice, rows);
     sheet_list_free(&list);
     buffer_free(&earlier);
 }
@@ -240,16 +242,19 @@ static void narrow_leaders(const struct catalog *catalog, size_t rows_per_slice,
 struct sheet *function_sheet_of_leaders(struct catalog *catalog, size_t rows_per_slice,
                                         struct buffer first, struct buffer last)
 {
+    struct board *board = catalog->report->dataset->board;
     struct buffer kept = {0};
-    struct error err = {0};
-    for (struct letters letters =
-             board_letters(catalog->report->dataset->board, LETTER_LEADERS, first);
-         letters_next(&letters);)
-        narrow_leaders(catalog, rows_per_slice, &kept, &letters.c);
-    struct cursor c = cursor_over(buffer_bytes(&last), &err);
-    narrow_leaders(catalog, rows_per_slice, &kept, &c);
+    struct error *err = board ? board_depot(board)->err : &(struct error){0};
+    for (struct letters letters = board_letters(board, LETTER_LEADERS, first);
+         letters_next(&letters);) {
+        buffer_add(&kept, cursor_bytes(&letters.c, cursor_left(&letters.c)));
+        if (kept.size > MOST_LEADER_BYTES / grain_of_run())
+            narrow_leaders(catalog, rows_per_slice, &kept, err);
+    }
+    buffer_add(&kept, buffer_bytes(&last));
+    narrow_leaders(catalog, rows_per_slice, &kept, err);
     struct sheet *sheet = add_sheet(catalog, &catalog->own_sheets);
-    c = cursor_over(arena_copy(&sheet->arena, buffer_bytes(&kept)), &err);
+    struct cursor c = cursor_over(arena_copy(&sheet->arena, buffer_bytes(&kept)), err);
     read_rows(sheet, &c);
     function_sheet_sort(sheet);
     buffer_free(&kept);

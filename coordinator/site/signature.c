@@ -66,9 +66,11 @@ uint32_t signature_add_seam(struct signature *signature, uint32_t before, struct
 
 void signature_write(const struct signature *signature, size_t first, size_t end, struct part *part)
 {
+    char *out = buffer_reserve(&part->numbers, (end - first) * WORD_DIGITS);
+    part->numbers.size += (end - first) * WORD_DIGITS;
     for (size_t i = first; i < end; i++) {
         uint32_t word = signature ? signature->words[i] : 0;
         for (unsigned digit = 0; digit < WORD_DIGITS; digit++, word >>= PART_DIGIT_BITS)
-            part_add_number(part, word % PART_DIGITS);
+            *out++ = (char)(PART_LAST_DIGIT + word % PART_DIGITS);
     }
 }

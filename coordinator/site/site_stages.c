@@ -1,5 +1,7 @@
 #include "coordinator/site/site_stages.h"
 
+#include "proto/base/parallel.h"
+
 enum { PACKS_PER_TASK = 4, LISTS_PER_NARROWING = 16 };
 
 struct stages {
@@ -21,18 +23,37 @@ static void run(const struct stages *stages, const char *reducer, struct reduce_
     stages->farm->run(stages->farm, reducer, orders, count);
 }
 
+struct receiving {
+    const struct stages *stages;
+    const struct reduce_order *orders;
+    struct error *errors; // by order
+};
+
+static void receive_files(void *context, size_t order)
+{
+    const struct receiving *receiving = context;
+    struct site_data *data = receiving->stages->data;
+    struct depot depot = *receiving->stages->farm->depot;
+    depot.err = &receiving->errors[order];
+    data->stamp += parts_receive(&receiving->orders[order].outputs, &depot, data->sink.folder);
+}
+
 static void receive_slices(const struct stages *stages, const struct reduce_order *orders,
                            size_t count)
 {
     const struct depot *depot = stages->farm->depot;
     struct buffer content = {0};
+    struct receiving receiving = {stages, orders, memory_zeroed(count, sizeof *receiving.errors)};
+    parallel_for(depot_ok(depot) ? count : 0, stages->data->threads, receive_files, &receiving);
     for (size_t i = 0; i < count; i++) {
+        if (error_is_set(&receiving.errors[i]))
+            fail_with(depot->err, "%s", receiving.errors[i].what);
         struct cursor c =
             reduction_open(&(struct reduction){.inputs = orders[i].outputs, .depot = *depot},
                            LETTER_SLICES, &content);
         data_decode_slices(stages->data, &c);
-        stages->data->stamp += parts_receive(&orders[i].outputs, depot, stages->data->sink.folder);
     }
+    free(receiving.errors);
     buffer_free(&content);
 }
 

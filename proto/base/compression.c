@@ -30,10 +30,10 @@ enum compression compression_of(struct bytes head)
 }
 
 // With room for the bound, compressing can only fail for want of memory.
-void compress_zstd(struct bytes plain, struct buffer *out)
+static void compress_at(int level, struct bytes plain, struct buffer *out)
 {
     ZSTD_CCtx *context = memory_checked(ZSTD_createCCtx());
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     size_t bound = ZSTD_compressBound(plain.size);
     size_t size =
@@ -77,6 +77,16 @@ void compressor_finish(struct compressor *compressor, struct buffer *out)
     deflate_into(&compressor->zlib, Z_FINISH, out);
     deflateEnd(&compressor->zlib);
     free(compressor);
+}
+
+void compress_zstd(struct bytes plain, struct buffer *out)
+{
+    compress_at(1, plain, out);
+}
+
+void compress_zstd_lightly(struct bytes plain, struct buffer *out)
+{
+    compress_at(-3, plain, out);
 }
 
 void compress_zlib(struct bytes plain, int level, struct buffer *out)

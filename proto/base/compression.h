@@ -11,6 +11,7 @@ enum compression compression_of(struct bytes head);
 
 // Appends one zstd frame, with a checksum.
 void compress_zstd(struct bytes plain, struct buffer *out);
+void compress_zstd_lightly(struct bytes plain, struct buffer *out); // larger, and quicker both ways
 
 // Appends one zlib stream.
 void compress_zlib(struct bytes plain, int level, struct buffer *out);
