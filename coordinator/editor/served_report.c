@@ -1,7 +1,6 @@
 #include "coordinator/editor/served_report.h"
 
 #include "coordinator/merge/partition_guide.h"
-#include "coordinator/merge/snapshot_format.h"
 #include "proto/base/file.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
@@ -16,22 +15,23 @@ static void add_path(struct served_report *report, struct bytes path, struct byt
         file_names_add(&report->spellings, spelled);
 }
 
-static void read_guide(struct served_report *report, size_t part)
+static bool take_file(void *report, struct guide_file file)
 {
-    struct buffer plain = {0};
-    struct error err = {0};
-    struct guide_entry entry = {0};
-    bool unpacked = snapshot_unpack(&report->snapshot, part, PART_GUIDE, 1, &plain);
-    struct cursor c = cursor_over(buffer_bytes(&plain), &err);
-    while (unpacked && cursor_left(&c) && guide_entry_decode(&c, &entry)) {
-        report->hottest = number_max(report->hottest, entry.hottest);
-        for (size_t i = 0; i < entry.files.count; i++)
-            add_path(report, entry.files.items[i].path, entry.files.items[i].spelled);
-    }
-    if (error_is_set(&err))
-        snapshot_note_damage(&report->snapshot, part, &err);
-    array_free(&entry.files);
-    buffer_free(&plain);
+    add_path(report, file.path, file.spelled);
+    return false;
+}
+
+// False if the snapshot has none that this version reads.
+static bool read_guide(struct served_report *report)
+{
+    struct guide_reader guide;
+    guide_reader_open(&guide, &report->snapshot);
+    report->hottest = guide_keep_hot(&guide, 0, NULL);
+    for (size_t part = 0; part < guide.files.count; part++)
+        guide_mark_files(&guide, part, take_file, report, NULL);
+    bool found = guide.hotness.count || !guide.partitions;
+    guide_reader_close(&guide);
+    return found;
 }
 
 static void read_by_index(struct served_report *report)
@@ -39,9 +39,7 @@ static void read_by_index(struct served_report *report)
     struct snapshot *snapshot = &report->snapshot;
     size_t sources = SIZE_MAX; // the last partition has them, and no rows
     for (size_t part = 0; part < snapshot->parts.count; part++) {
-        if (snapshot_part_is(snapshot, part, PART_GUIDE))
-            read_guide(report, part);
-        else if (snapshot_part_is(snapshot, part, table_type_of(TABLE_PROVENANCE)->name))
+        if (snapshot_part_is(snapshot, part, table_type_of(TABLE_PROVENANCE)->name))
             snapshot_merge_part(snapshot, part, &report->tables);
         else if (snapshot_part_is(snapshot, part, table_type_of(TABLE_REMARKS)->name))
             sources = part;
@@ -80,7 +78,7 @@ struct served_report *served_report_open(const char *snapshot_path,
         return NULL;
     }
     report->written = file_modified(report->snapshot.fd);
-    if (report->snapshot.indexed)
+    if (report->snapshot.indexed && read_guide(report))
         read_by_index(report);
     else
         read_whole(report);

@@ -17,7 +17,7 @@ struct served_report {
     struct input input;
     struct snapshot snapshot;
     uint64_t written; // in nanoseconds
-    // The provenance, and where to look for sources. Also the remarks, if there is no index.
+    // The provenance, and where to look for sources. Also the remarks, if there is no guide.
     struct table_set tables;
     uint64_t hottest;
 

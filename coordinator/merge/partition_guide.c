@@ -4,13 +4,9 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
-enum { SKETCH_BITS_LOG = 15, SKETCH_SIZE = (1 << SKETCH_BITS_LOG) / 8 };
-
-// `run` is the last four characters, the latest in its lowest byte.
-static uint32_t bit_of(uint32_t run)
-{
-    return run * UINT32_C(0x9E3779B1) >> (32 - SKETCH_BITS_LOG);
-}
+// Larger parts pack better, but a question has to unpack one for each run of its words.
+#define USUAL_PART_SIZE (32 * KIB)
+enum { FILES_PER_PART = 4096 };
 
 // Names come in order, so much of each is the one before.
 static void sketch_name(uint8_t *sketch, struct bytes name, struct bytes previous)
@@ -24,20 +20,8 @@ static void sketch_name(uint8_t *sketch, struct bytes name, struct bytes previou
     for (size_t i = start; i < name.size; i++) {
         run = run << 8 | (uint8_t)name.data[i];
         if (i + 1 >= start + GUIDE_SHORTEST_WORD)
-            sketch[bit_of(run) / 8] |= (uint8_t)(1 << bit_of(run) % 8);
+            sketch[sketch_bit(run) / 8] |= (uint8_t)(1 << sketch_bit(run) % 8);
     }
-}
-
-bool guide_entry_may_name(const struct guide_entry *entry, struct bytes word)
-{
-    uint32_t run = 0;
-    for (size_t i = 0; i < word.size; i++) {
-        run = run << 8 | (uint8_t)word.data[i];
-        if (i + 1 >= GUIDE_SHORTEST_WORD &&
-            !((uint8_t)entry->sketch.data[bit_of(run) / 8] >> bit_of(run) % 8 & 1))
-            return false;
-    }
-    return true;
 }
 
 static struct bytes file_text(const struct remark_table *table, uint32_t file)
@@ -73,15 +57,69 @@ void guide_entry_encode(const struct partition_rows *rows, struct buffer *out)
     id_map_free(&files);
 }
 
-bool guide_entry_decode(struct cursor *c, struct guide_entry *entry)
+void guide_add(struct guide *guide, struct cursor *entry)
 {
-    entry->hottest = cursor_uleb(c);
-    entry->sketch = cursor_bytes(c, SKETCH_SIZE);
-    entry->files.count = 0;
-    for (size_t left = cursor_count(c, 2); left && cursor_ok(c); left--) {
-        struct guide_file file = {.path = cursor_sized(c)};
-        file.spelled = cursor_sized(c);
-        array_push(&entry->files, file);
+    buffer_add_uleb(&guide->hotness, cursor_uleb(entry));
+    struct bytes sketch = cursor_bytes(entry, SKETCH_SIZE);
+    size_t partition = guide->sketches.count;
+    array_push(&guide->sketches, cursor_ok(entry) ? memory_copy(sketch.data, SKETCH_SIZE, 1)
+                                                  : memory_zeroed(SKETCH_SIZE, 1));
+    for (size_t left = cursor_count(entry, 2); left; left--) {
+        struct cursor file = *entry;
+        cursor_sized(entry);
+        cursor_sized(entry);
+        uint32_t id = interner_add(&guide->files, cursor_bytes(&file, entry->pos - file.pos));
+        if (id == guide->listings.count)
+            array_push(&guide->listings, (struct guide_listing){0});
+        struct guide_listing *listing = &guide->listings.items[id];
+        if (listing->next <= partition)
+            buffer_add_uleb(&listing->steps, partition - listing->next);
+        listing->next = partition + 1;
     }
-    return cursor_ok(c);
+}
+
+void guide_free(struct guide *guide)
+{
+    for (size_t i = 0; i < guide->sketches.count; i++)
+        free(guide->sketches.items[i]);
+    for (size_t i = 0; i < guide->listings.count; i++)
+        buffer_free(&guide->listings.items[i].steps);
+    buffer_free(&guide->hotness);
+    array_free(&guide->sketches);
+    interner_free(&guide->files);
+    array_free(&guide->listings);
+}
+
+// A power of two.
+static size_t name_parts(const struct guide *guide)
+{
+    return number_round_down(
+        number_min(SKETCH_SIZE, guide->sketches.count * SKETCH_SIZE / USUAL_PART_SIZE));
+}
+
+size_t guide_part_count(const struct guide *guide)
+{
+    return guide->sketches.count
+               ? 1 + name_parts(guide) + number_divide_up(guide->listings.count, FILES_PER_PART)
+               : 0;
+}
+
+const char *guide_encode_part(const struct guide *guide, size_t part, struct buffer *out)
+{
+    if (!part--) {
+        buffer_add(out, buffer_bytes(&guide->hotness));
+        return GUIDE_HOTNESS;
+    }
+    if (part < name_parts(guide)) {
+        size_t width = SKETCH_SIZE / name_parts(guide);
+        for (size_t i = 0; i < guide->sketches.count; i++)
+            buffer_add(out, (struct bytes){(const char *)guide->sketches.items[i] + part * width, width});
+        return GUIDE_NAMES;
+    }
+    size_t first = (part - name_parts(guide)) * FILES_PER_PART;
+    for (size_t id = first; id < number_min(first + FILES_PER_PART, guide->listings.count); id++) {
+        buffer_add(out, interner_get(&guide->files, (uint32_t)id));
+        buffer_add_sized(out, buffer_bytes(&guide->listings.items[id].steps));
+    }
+    return GUIDE_FILES;
 }

@@ -8,10 +8,9 @@ enum {
     SNAPSHOT_VERSION_SIZE = 4,
     SNAPSHOT_NUMBER_SIZE = 8,                           // of a size, a checksum or an offset
     SNAPSHOT_PART_HEAD_SIZE = 2 * SNAPSHOT_NUMBER_SIZE, // the body's size, then its checksum
-    PARTITIONS_PER_GUIDE = 64,
 };
 
-// The parts that are no table's segments. Each has version 1.
+// The parts that are no table's segments. All but the guide have version 1.
 #define PART_INDEX "index"
 #define PART_GUIDE "guide" // see partition_guide.h
 #define PART_JOINS "joins" // see partition.h

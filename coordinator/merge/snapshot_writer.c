@@ -14,7 +14,7 @@
 
 enum { LONGEST_LABEL = 120 };
 
-// Some parts that follow one another, and their entries in the index and in a guide.
+// Some parts that follow one another, and their entries in the index and in the guide.
 struct packed_parts {
     struct buffer content, entries, guide_entry;
 };
@@ -34,9 +34,9 @@ struct snapshot_writer {
 
     pthread_mutex_t lock; // guards `done` and all below
     size_t next;          // the first job that has not gone out
-    size_t partitions;    // that have
     uint64_t size;
-    struct buffer index, guide;
+    struct buffer index;
+    struct guide guide;
 };
 
 static void pack_part(struct packed_parts *parts, const char *name, uint32_t version,
@@ -164,14 +164,26 @@ static void pack_job(const struct snapshot_writer *writer, struct job *job)
     buffer_free(&plain);
 }
 
-static void send_partition(struct snapshot_writer *writer, struct packed_parts *parts, bool is_last)
+static void send_partition(struct snapshot_writer *writer, struct packed_parts *parts)
 {
-    buffer_add(&writer->guide, buffer_bytes(&parts->guide_entry));
-    if (++writer->partitions % PARTITIONS_PER_GUIDE == 0 || is_last) {
-        pack_part(parts, PART_GUIDE, 1, buffer_bytes(&writer->guide), BYTES(""));
-        writer->guide.size = 0;
-    }
+    struct board *board = writer->dataset->board;
+    struct cursor entry = cursor_over(buffer_bytes(&parts->guide_entry),
+                                      board ? board_depot(board)->err : &(struct error){0});
+    guide_add(&writer->guide, &entry);
     send_parts(writer, parts);
+}
+
+static void send_guide(struct snapshot_writer *writer)
+{
+    struct buffer plain = {0};
+    for (size_t i = 0; i < guide_part_count(&writer->guide); i++, plain.size = 0) {
+        struct packed_parts parts = {0};
+        const char *label = guide_encode_part(&writer->guide, i, &plain);
+        pack_part(&parts, PART_GUIDE, GUIDE_VERSION, buffer_bytes(&plain), bytes_of(label));
+        send_parts(writer, &parts);
+    }
+    buffer_free(&plain);
+    guide_free(&writer->guide);
 }
 
 static void forward_partitions(struct snapshot_writer *writer)
@@ -184,7 +196,7 @@ static void forward_partitions(struct snapshot_writer *writer)
             buffer_add(&parts.content, cursor_sized(&letters.c));
             buffer_add(&parts.entries, cursor_sized(&letters.c));
             buffer_add(&parts.guide_entry, cursor_sized(&letters.c));
-            send_partition(writer, &parts, false);
+            send_partition(writer, &parts);
         }
     }
 }
@@ -194,9 +206,11 @@ static void send_job(struct snapshot_writer *writer, struct job *job)
     if (has_sources(writer, job))
         forward_partitions(writer);
     if (job->table == TABLE_REMARKS)
-        send_partition(writer, &job->parts, has_sources(writer, job));
+        send_partition(writer, &job->parts);
     else
         send_parts(writer, &job->parts);
+    if (has_sources(writer, job))
+        send_guide(writer);
 }
 
 void snapshot_writer_run(struct snapshot_writer *writer, size_t job)
@@ -229,6 +243,5 @@ void snapshot_writer_finish(struct snapshot_writer *writer)
     pthread_mutex_destroy(&writer->lock);
     array_free(&writer->jobs);
     buffer_free(&writer->index);
-    buffer_free(&writer->guide);
     free(writer);
 }

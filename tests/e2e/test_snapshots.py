@@ -101,7 +101,7 @@ class Snapshots(Case):
         self.write("a.opt.yaml", "".join(remark(line=line) for line in range(1, 70_001)))
         self.analyze("a.opt.yaml", "--format", "json")
         parts = parts_of((self.dir / "out/results.optmill").read_bytes())
-        self.assertEqual([name for name, *_ in parts], ["remarks"] * 3 + ["guide", "index"])
+        self.assertEqual([name for name, *_ in parts], ["remarks"] * 3 + ["guide"] * 3 + ["index"])
         self.assertEqual(self.optmill("query", "out", "--function=f").stdout.count("\n"), 70_000)
 
 
@@ -144,9 +144,13 @@ class Damage(Case):
                          FILES * FUNCTIONS * LINES)
 
     def test_a_damaged_index_or_guide_costs_no_remark(self):
-        for offset in len(self.good) - 1, len(self.good) - 12, self.spans("guide")[0][1] - 1:
-            count, message = self.count(flipped(self.good, offset), "--function=space39")
-            self.assertEqual(count, FUNCTIONS * LINES)
+        guide = [end - 1 for _, end in self.spans("guide")]
+        for offsets, question in (([len(self.good) - 1], "--function=space39"),
+                                  ([len(self.good) - 12], "--function=space39"),
+                                  (guide, "--function=space39"), (guide, "--path=src/space39")):
+            count, message = self.count(flipped(self.good, *offsets), question)
+            self.assertEqual(count, self.count(self.good, question, status=0)[0])
+            self.assertGreater(count, 1000)
             self.assertRegex(message, "bad.optmill.*(index|guide)")
 
     def test_a_question_reads_only_the_partitions_that_it_needs(self):

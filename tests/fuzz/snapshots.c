@@ -121,10 +121,13 @@ void fuzz_partition(const struct fuzz_case *given)
 {
     struct cursor c = cursor_over(given->data, &(struct error){0});
     struct bytes segment = cursor_sized(&c), joins = cursor_sized(&c);
-    struct guide_entry entry = {0};
-    if (guide_entry_decode(&c, &entry))
-        guide_entry_may_name(&entry, BYTES("main"));
-    array_free(&entry.files);
+    struct guide guide = {0};
+    struct buffer part = {0};
+    guide_add(&guide, &c);
+    for (size_t i = 0; i < guide_part_count(&guide); i++)
+        guide_encode_part(&guide, i, &part);
+    buffer_free(&part);
+    guide_free(&guide);
 
     struct partition partition = {0};
     if (partition_decode(&partition, segment, joins, &(struct error){0})) {

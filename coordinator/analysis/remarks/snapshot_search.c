@@ -3,7 +3,6 @@
 #include "coordinator/merge/partition_guide.h"
 #include "coordinator/merge/snapshot_format.h"
 #include "coordinator/names/demangler_words.h"
-#include "proto/base/number.h"
 #include "proto/base/parallel.h"
 
 struct search {
@@ -11,8 +10,11 @@ struct search {
     const struct remark_filter *filter;
     struct table_set *merged;
     struct pattern_words words;       // that the linkage name of a wanted function has
-    ARRAY(size_t) partitions, guides; // parts
-    bool *ruled_out;                  // by partition
+    ARRAY(size_t) partitions; // parts
+    struct guide_reader guide;
+    bool *wanted;           // by partition
+    _Atomic bool *has_file; // likewise
+    _Atomic bool files_unknown;
 };
 
 // A pattern may match the readable name instead.
@@ -27,50 +29,61 @@ static void find_words(struct search *search)
     words->all.count = kept;
 }
 
-static bool may_have_function(const struct pattern_words *words, const struct guide_entry *entry)
+static void keep_by_function(struct search *search)
 {
+    const struct pattern_words *words = &search->words;
+    size_t count = search->partitions.count;
+    bool *any = memory_zeroed(count, sizeof *any), *all = memory_alloc(count, sizeof *all);
     for (size_t choice = 0, i = 0; choice < words->choice_count; choice++) {
-        bool all = true;
+        memset(all, true, count);
         for (; i < words->all.count && words->all.items[i].choice == choice; i++)
-            all = all && guide_entry_may_name(entry, words->all.items[i].text);
-        if (all)
-            return true;
+            guide_keep_named(&search->guide, words->all.items[i].text, all);
+        for (size_t at = 0; at < count; at++)
+            any[at] |= all[at];
     }
-    return !words->choice_count;
+    for (size_t at = 0; words->choice_count && at < count; at++)
+        search->wanted[at] &= any[at];
+    free(any);
+    free(all);
 }
 
-static bool has_file(const struct remark_filter *filter, const struct guide_entry *entry)
+static bool allows_file(void *filter, struct guide_file file)
 {
-    for (size_t i = 0; i < entry->files.count; i++) {
-        struct bytes forms[] = {entry->files.items[i].path, entry->files.items[i].spelled};
-        if (remark_filter_allows(filter, FIELD_PATH, forms,
-                                 bytes_equal(forms[0], forms[1]) ? 1 : 2))
-            return true;
-    }
-    return false;
+    return remark_filter_allows(filter, FIELD_PATH, (struct bytes[]){file.path, file.spelled},
+                                bytes_equal(file.path, file.spelled) ? 1 : 2);
 }
 
-// A damaged guide rules nothing out.
-static void consult_guide(void *context, size_t guide)
+static void mark_by_file(void *context, size_t part)
 {
-    const struct search *search = context;
-    struct buffer plain = {0};
-    struct error err = {0};
-    struct guide_entry entry = {0};
+    struct search *search = context;
     struct remark_filter *filter = remark_filter_share(search->filter);
-    size_t part = search->guides.items[guide], first = guide * PARTITIONS_PER_GUIDE;
-    size_t end = number_min(first + PARTITIONS_PER_GUIDE, search->partitions.count);
-    bool unpacked = snapshot_unpack(search->snapshot, part, PART_GUIDE, 1, &plain);
-    struct cursor c = cursor_over(buffer_bytes(&plain), &err);
-    for (size_t i = first; unpacked && i < end && guide_entry_decode(&c, &entry); i++)
-        search->ruled_out[i] = entry.hottest < remark_filter_min_hotness(filter) ||
-                               !may_have_function(&search->words, &entry) ||
-                               !has_file(filter, &entry);
-    if (error_is_set(&err))
-        snapshot_note_damage(search->snapshot, part, &err);
+    if (!guide_mark_files(&search->guide, part, allows_file, filter, search->has_file))
+        search->files_unknown = true;
     remark_filter_free(filter);
-    array_free(&entry.files);
-    buffer_free(&plain);
+}
+
+static void keep_by_file(struct search *search, unsigned threads)
+{
+    search->has_file = memory_zeroed(search->partitions.count, sizeof *search->has_file);
+    search->files_unknown = !search->guide.files.count;
+    parallel_for(search->guide.files.count, threads, mark_by_file, search);
+    for (size_t at = 0; !search->files_unknown && at < search->partitions.count; at++)
+        search->wanted[at] &= search->has_file[at];
+    free(search->has_file);
+}
+
+static void consult_guide(struct search *search, unsigned threads)
+{
+    guide_reader_open(&search->guide, search->snapshot);
+    search->wanted = memory_alloc(search->partitions.count, sizeof *search->wanted);
+    memset(search->wanted, true, search->partitions.count);
+    if (remark_filter_min_hotness(search->filter))
+        guide_keep_hot(&search->guide, remark_filter_min_hotness(search->filter), search->wanted);
+    find_words(search);
+    keep_by_function(search);
+    if (remark_filter_uses(search->filter, FIELD_PATH))
+        keep_by_file(search, threads);
+    guide_reader_close(&search->guide);
 }
 
 static void merge_wanted(const struct search *search, size_t part,
@@ -102,7 +115,7 @@ static void search_partition(void *context, size_t index)
     struct buffer segment = {0}, joins = {0};
     struct partition partition = {0};
     struct error err = {0};
-    if (!search->ruled_out[index] &&
+    if (search->wanted[index] &&
         snapshot_unpack(search->snapshot, part, type->name, type->version, &segment) &&
         (!snapshot_part_is(search->snapshot, part + 1, PART_JOINS) ||
          snapshot_unpack(search->snapshot, part + 1, PART_JOINS, 1, &joins))) {
@@ -125,16 +138,11 @@ void snapshot_search(struct snapshot *snapshot, const struct remark_filter *filt
             snapshot_merge_part(snapshot, part, merged);
         else if (snapshot_part_is(snapshot, part, table_type_of(TABLE_REMARKS)->name))
             array_push(&search.partitions, part);
-        else if (snapshot_part_is(snapshot, part, PART_GUIDE))
-            array_push(&search.guides, part);
     }
-    search.ruled_out = memory_zeroed(search.partitions.count, sizeof *search.ruled_out);
-    find_words(&search);
-    parallel_for(search.guides.count, threads, consult_guide, &search);
+    consult_guide(&search, threads);
     parallel_for(search.partitions.count, threads, search_partition, &search);
     ((struct remark_table *)merged->tables[TABLE_REMARKS])->rooted = true;
-    free(search.ruled_out);
+    free(search.wanted);
     array_free(&search.words.all);
     array_free(&search.partitions);
-    array_free(&search.guides);
 }
