@@ -113,7 +113,8 @@ const char *guide_encode_part(const struct guide *guide, size_t part, struct buf
     if (part < name_parts(guide)) {
         size_t width = SKETCH_SIZE / name_parts(guide);
         for (size_t i = 0; i < guide->sketches.count; i++)
-            buffer_add(out, (struct bytes){(const char *)guide->sketches.items[i] + part * width, width});
+            buffer_add(
+                out, (struct bytes){(const char *)guide->sketches.items[i] + part * width, width});
         return GUIDE_NAMES;
     }
     size_t first = (part - name_parts(guide)) * FILES_PER_PART;

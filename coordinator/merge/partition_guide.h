@@ -28,8 +28,8 @@ static inline uint32_t sketch_bit(uint32_t run)
 void guide_entry_encode(const struct partition_rows *rows, struct buffer *out);
 
 struct guide_listing {
-    size_t next;           // one more than the last partition in `steps`
-    struct buffer steps;   // from each partition to the next
+    size_t next;         // one more than the last partition in `steps`
+    struct buffer steps; // from each partition to the next
 };
 
 // Zero-initialise it.

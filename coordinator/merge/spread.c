@@ -188,8 +188,8 @@ static size_t *cut_by_rows(const struct blocks *blocks, const struct reduce_farm
 }
 
 // An order for each of the blocks `starts`, with its pieces of the parcels.
-static struct reduce_order *run_split(const struct parcels *parcels, const struct spilled *origins, const struct reduce_farm *farm,
-                                      const struct blocks *starts)
+static struct reduce_order *run_split(const struct parcels *parcels, const struct spilled *origins,
+                                      const struct reduce_farm *farm, const struct blocks *starts)
 {
     struct buffer content = {0};
     blocks_encode(starts, 0, starts->own.count, &content);
@@ -267,7 +267,8 @@ struct board *spread_split(const struct table_set *merged, const struct reduce_f
         orders[count++] = orders[first];
     }
     free(firsts);
-    struct board *board = board_open(farm, orders, count, count_buckets(orders, count, farm, blocks));
+    struct board *board =
+        board_open(farm, orders, count, count_buckets(orders, count, farm, blocks));
 
     // With all topics, every partition numbers them alike.
     struct buffer topics = {0};

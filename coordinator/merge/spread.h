@@ -24,8 +24,8 @@ struct parcels spread_list_spilled(const struct spill *spill,
                                    int (*compare)(const void *a, const void *b, void *context));
 
 // An order for each run of the parcels. `origins` has one for each, or is NULL.
-struct reduce_order *spread_batch(const struct parcels *parcels, const struct spilled *origins, const struct reduce_farm *farm,
-                                  size_t *count);
+struct reduce_order *spread_batch(const struct parcels *parcels, const struct spilled *origins,
+                                  const struct reduce_farm *farm, size_t *count);
 
 // The workers' side (spread_tasks.c).
 void spread_run_survey(struct reduction *task);

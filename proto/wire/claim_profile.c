@@ -84,6 +84,9 @@ static bool has_sample_suffix(struct bytes name)
 static enum claim_strength claim_sample_text(const struct candidate *candidate)
 {
     struct bytes rest = bytes_skip_bom(candidate->head), first = next_content(&rest);
+    // A time trace is one line, whose head may end in a place such as "a.c:12:3".
+    if (bytes_starts_with(first, BYTES("{\"")))
+        return CLAIM_NONE;
     // A calling context can be longer than the head; the reader then decides.
     if (!rest.size && bytes_starts_with(first, BYTES("[")) && bytes_find(first, BYTES(" @ ")))
         return is_sample_header(first) ? CLAIM_BY_CONTENT : CLAIM_POSSIBLE;

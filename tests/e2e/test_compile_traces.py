@@ -162,6 +162,14 @@ class MadeUpTraces(TraceCase):
             self.assertEqual(self.costs("a.json", "headers", "header"),
                              {"outer.h": (5000, 2000, 1), "inner.h": (3000, 3000, 1)})
 
+    def test_one_whose_first_kib_ends_like_a_sample_profiles_header(self):
+        def ending_at(size):
+            return trace(span("ParseClass", 1, 2, "x" * size + ".c:12:345"))
+
+        self.write("in/a.json", ending_at(1024 - ending_at(0).index("345") - 1))
+        for path in "in", "in/a.json":
+            self.assertEqual(self.analyze(path, "--format", "json")["compile"]["traces"], 1)
+
     def test_escapes_in_names(self):
         for name in ('C:\\src\\"a".h', "größe\x01.h", "x" * 300_000):
             self.write("a.json", trace(span("Source", 1, 2, name)))

@@ -9,8 +9,8 @@ struct search {
     struct snapshot *snapshot;
     const struct remark_filter *filter;
     struct table_set *merged;
-    struct pattern_words words;       // that the linkage name of a wanted function has
-    ARRAY(size_t) partitions; // parts
+    struct pattern_words words; // that the linkage name of a wanted function has
+    ARRAY(size_t) partitions;   // parts
     struct guide_reader guide;
     bool *wanted;           // by partition
     _Atomic bool *has_file; // likewise
