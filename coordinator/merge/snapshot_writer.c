@@ -7,6 +7,7 @@
 #include "proto/base/compression.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
+#include "proto/model/object/location_shards.h"
 #include "proto/wire/claim.h"
 #include "proto/wire/pack.h"
 
@@ -39,16 +40,15 @@ struct snapshot_writer {
     struct guide guide;
 };
 
-static void pack_part(struct packed_parts *parts, const char *name, uint32_t version,
-                      struct bytes plain, struct bytes label)
+static void add_part(struct packed_parts *parts, const char *name, uint32_t version,
+                     uint64_t plain_size, struct bytes frame, struct bytes label)
 {
-    struct buffer frame = {0}, body = {0};
-    compress_zstd(plain, &frame);
+    struct buffer body = {0};
     pack_array(&body, 4);
     pack_text(&body, name);
     pack_uint(&body, version);
-    pack_uint(&body, plain.size);
-    pack_binary(&body, buffer_bytes(&frame));
+    pack_uint(&body, plain_size);
+    pack_binary(&body, frame);
     uint64_t checksum = hash_bytes(buffer_bytes(&body));
     buffer_add_little_endian(&parts->content, body.size, SNAPSHOT_NUMBER_SIZE);
     buffer_add_little_endian(&parts->content, checksum, SNAPSHOT_NUMBER_SIZE);
@@ -59,8 +59,16 @@ static void pack_part(struct packed_parts *parts, const char *name, uint32_t ver
     buffer_add_little_endian(&parts->entries, checksum, SNAPSHOT_NUMBER_SIZE);
     buffer_add_sized(&parts->entries,
                      (struct bytes){label.data, number_min(label.size, LONGEST_LABEL)});
-    buffer_free(&frame);
     buffer_free(&body);
+}
+
+static void pack_part(struct packed_parts *parts, const char *name, uint32_t version,
+                      struct bytes plain, struct bytes label)
+{
+    struct buffer frame = {0};
+    compress_zstd(plain, &frame);
+    add_part(parts, name, version, plain.size, buffer_bytes(&frame), label);
+    buffer_free(&frame);
 }
 
 static void packed_parts_free(struct packed_parts *parts)
@@ -158,10 +166,18 @@ static void pack_job(const struct snapshot_writer *writer, struct job *job)
         pack_partition(&rows, &job->parts);
         return;
     }
-    struct buffer plain = {0};
-    type->encode(writer->dataset->as_read->tables[job->table], job->segment, &plain);
-    pack_part(&job->parts, type->name, type->version, buffer_bytes(&plain), BYTES(""));
-    buffer_free(&plain);
+    const struct location_table *locations = writer->dataset->as_read->tables[TABLE_LOCATIONS];
+    struct buffer content = {0};
+    if (job->table == TABLE_LOCATIONS && locations->shards) {
+        uint64_t size;
+        struct bytes frame =
+            location_shards_packed_unit(locations->shards, job->segment, &content, &size);
+        add_part(&job->parts, type->name, type->version, size, frame, BYTES(""));
+    } else {
+        type->encode(writer->dataset->as_read->tables[job->table], job->segment, &content);
+        pack_part(&job->parts, type->name, type->version, buffer_bytes(&content), BYTES(""));
+    }
+    buffer_free(&content);
 }
 
 static void send_partition(struct snapshot_writer *writer, struct packed_parts *parts)

@@ -5,8 +5,12 @@
 #include "proto/base/parallel.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/object_source.h"
+#include "proto/model/sharding.h"
 
 enum { FACTS_PER_SEGMENT = 8192, ROWS_PER_THREAD_TURN = 1024 };
+
+// As in optimized C++ with debug information.
+enum { WEIGHT_PER_FACT = 320, OBJECT_BYTES_PER_WEIGHT = 5 };
 
 void function_fact_encode(const struct function_fact *fact, struct buffer *segment)
 {
@@ -168,20 +172,68 @@ static void encode(const void *opaque, size_t segment, struct buffer *out)
         function_fact_encode(&table->facts.items[i], out);
 }
 
-static void *create(void)
+static uint64_t weight(const void *opaque)
 {
-    return memory_zeroed(1, sizeof(struct function_table));
+    const struct function_table *table = opaque;
+    return table->facts.count * WEIGHT_PER_FACT;
 }
 
-static void destroy(void *opaque)
+static uint64_t guess(const struct input *input)
 {
-    struct function_table *table = opaque;
+    return input->kind == INPUT_OBJECT ? input->size / input->parts / OBJECT_BYTES_PER_WEIGHT : 0;
+}
+
+static bool split(struct bytes segment, uint32_t version, struct segment_cut *cut,
+                  struct error *err)
+{
+    (void)version;
+    struct cursor c = cursor_over(segment, err);
+    while (cursor_left(&c)) {
+        struct function_fact fact = decode_fact(&c);
+        function_fact_encode(&fact, &cut->pieces[shard_of(hash_bytes(fact.name), cut->count)]);
+    }
+    return cursor_ok(&c);
+}
+
+static void release(struct function_table *table)
+{
     array_free(&table->rows);
     id_map_free(&table->guids);
     array_free(&table->first_rows);
     array_free(&table->facts);
     interner_free(&table->fact_ids);
     interner_free(&table->strings);
+}
+
+static void evict(void *table, const struct segment_sink *sink)
+{
+    struct buffer segment = {0};
+    for (size_t i = 0; i < segment_count(table); i++, segment.size = 0) {
+        encode(table, i, &segment);
+        sink->take(sink->context, buffer_bytes(&segment));
+    }
+    buffer_free(&segment);
+    release(table);
+}
+
+// Every unit repeats the functions of its headers. Workers remove those repeats, and the
+// coordinator gets each function once: every analysis asks for them by name.
+static const struct sharding sharding = {
+    .weight = weight,
+    .most_weight_per_byte = 4,
+    .guess = guess,
+    .split = split,
+    .evict = evict,
+};
+
+static void *create(void)
+{
+    return memory_zeroed(1, sizeof(struct function_table));
+}
+
+static void destroy(void *table)
+{
+    release(table);
     free(table);
 }
 
@@ -194,4 +246,5 @@ const struct table_type function_table_type = {
     .finish = finish,
     .segment_count = segment_count,
     .encode = encode,
+    .sharding = &sharding,
 };

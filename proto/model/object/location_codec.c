@@ -1,11 +1,12 @@
-// A compile unit's coverage as a segment. Numbers are ULEB128, and hashes 8 bytes.
-#include "proto/model/object/location_table.h"
+#include "proto/model/object/location_codec.h"
+
+#include "proto/base/hash.h"
 
 // Before this version, a variable has no file.
 enum { VERSION_WITH_VARIABLE_FILES = 2 };
 
 // The fewest bytes that each takes, in any version.
-enum { FUNCTION_SIZE = 8, VARIABLE_SIZE = 7, HASH_SIZE = 8, SET_SIZE = HASH_SIZE + 2 };
+enum { FUNCTION_SIZE = 8, VARIABLE_SIZE = 7, SET_SIZE = HASH_SIZE + 2 };
 
 static void encode_totals(const struct location_totals *totals, struct buffer *out)
 {
@@ -124,20 +125,64 @@ static void decode_set(struct cursor *c, struct arena *arena, struct variable_se
         set->variables[i] = cursor_uint(c, HASH_SIZE);
 }
 
+void location_part_encode(const struct location_part *part, struct buffer *out)
+{
+    buffer_add_uleb(out, part->function_count);
+    for (size_t i = 0; i < part->function_count; i++)
+        encode_function(&part->functions[i], out);
+    buffer_add_uleb(out, part->set_count);
+    for (size_t i = 0; i < part->set_count; i++)
+        encode_set(&part->sets[i], out);
+}
+
+struct location_part location_part_decode(struct cursor *c, uint32_t version,
+                                          struct location_table *table)
+{
+    struct location_part part = {.function_count = cursor_count(c, FUNCTION_SIZE)};
+    part.functions = arena_alloc(&table->arena, part.function_count, sizeof *part.functions);
+    bool variables_have_files = !version || version >= VERSION_WITH_VARIABLE_FILES;
+    for (size_t i = 0; i < part.function_count; i++)
+        decode_function(c, variables_have_files, table, &part.functions[i]);
+    part.set_count = cursor_count(c, SET_SIZE);
+    part.sets = arena_alloc(&table->arena, part.set_count, sizeof *part.sets);
+    for (size_t i = 0; i < part.set_count; i++)
+        decode_set(c, &table->arena, &part.sets[i]);
+    return part;
+}
+
+void location_head_encode(const struct location_unit *unit, struct buffer *out)
+{
+    buffer_add_sized(out, unit->name);
+    buffer_add_uleb(out, unit->offset);
+    buffer_add_little_endian(out, unit->identity, HASH_SIZE);
+    buffer_add_uleb(out, unit->llvm_compatible);
+    encode_totals(&unit->totals, out);
+}
+
+uint64_t location_body_encode(const struct location_unit *unit, struct buffer *out)
+{
+    size_t start = out->size;
+    location_head_encode(unit, out);
+    location_part_encode(&(struct location_part){.functions = unit->functions,
+                                                 .function_count = unit->function_count,
+                                                 .sets = unit->sets,
+                                                 .set_count = unit->set_count},
+                         out);
+    return hash_bytes(bytes_after(buffer_bytes(out), start)) | 1;
+}
+
+uint64_t location_unit_content(const struct location_unit *unit)
+{
+    struct buffer body = {0};
+    uint64_t content = unit->content ? unit->content : location_body_encode(unit, &body);
+    buffer_free(&body);
+    return content;
+}
+
 void location_unit_encode(const struct location_unit *unit, struct buffer *segment)
 {
     object_source_encode(&unit->source, segment);
-    buffer_add_sized(segment, unit->name);
-    buffer_add_uleb(segment, unit->offset);
-    buffer_add_little_endian(segment, unit->identity, HASH_SIZE);
-    buffer_add_uleb(segment, unit->llvm_compatible);
-    encode_totals(&unit->totals, segment);
-    buffer_add_uleb(segment, unit->function_count);
-    for (size_t i = 0; i < unit->function_count; i++)
-        encode_function(&unit->functions[i], segment);
-    buffer_add_uleb(segment, unit->set_count);
-    for (size_t i = 0; i < unit->set_count; i++)
-        encode_set(&unit->sets[i], segment);
+    location_body_encode(unit, segment);
 }
 
 bool location_unit_decode(struct cursor *c, const struct origin *origin,
@@ -149,14 +194,10 @@ bool location_unit_decode(struct cursor *c, const struct origin *origin,
     unit->identity = cursor_uint(c, HASH_SIZE);
     unit->llvm_compatible = cursor_below(c, 2);
     decode_totals(c, &unit->totals);
-    unit->function_count = cursor_count(c, FUNCTION_SIZE);
-    unit->functions = arena_alloc(&table->arena, unit->function_count, sizeof *unit->functions);
-    bool variables_have_files = !origin->version || origin->version >= VERSION_WITH_VARIABLE_FILES;
-    for (size_t i = 0; i < unit->function_count; i++)
-        decode_function(c, variables_have_files, table, &unit->functions[i]);
-    unit->set_count = cursor_count(c, SET_SIZE);
-    unit->sets = arena_alloc(&table->arena, unit->set_count, sizeof *unit->sets);
-    for (size_t i = 0; i < unit->set_count; i++)
-        decode_set(c, &table->arena, &unit->sets[i]);
+    struct location_part all = location_part_decode(c, origin->version, table);
+    unit->functions = all.functions;
+    unit->function_count = all.function_count;
+    unit->sets = all.sets;
+    unit->set_count = all.set_count;
     return cursor_finish(c);
 }

@@ -77,6 +77,9 @@ struct location_unit {
     size_t function_count;
     struct variable_set *sets; // only in a file of several units
     size_t set_count;
+    // Not 0 in an *outline*, which has no sets, no variables, and of the functions only those that
+    // have code and stand in its own source file. See location_unit_content.
+    uint64_t content;
 
     // Once finished: another file that holds this unit, or empty. A repeat is not counted, unless
     // it was read as llvm-dwarfdump reads.
@@ -91,6 +94,26 @@ struct location_file {
     struct location_totals totals; // of its counted units
 };
 
+// The functions and sets of a counted unit, or those of them that fall to one shard.
+struct location_part {
+    uint32_t unit, file;
+    struct location_function *functions;
+    uint32_t *places; // of each among the unit's; NULL if all are here
+    size_t function_count;
+    struct variable_set *sets;
+    size_t set_count;
+};
+
+struct availability {
+    uint64_t source_variables, unique_variables;
+};
+
+// What some of a file's sets count, unit by unit and merged.
+struct set_sums {
+    uint32_t file;
+    struct availability apart, merged;
+};
+
 // All but `units` is filled in when the table is finished.
 struct location_table {
     ARRAY(struct location_unit) units; // file by file. Pass over those that are not `counted`
@@ -98,21 +121,26 @@ struct location_table {
     // The counted units' functions, merged. By name, file and line.
     ARRAY(struct location_function) functions;
     struct location_totals totals; // of the build
-    // As spelled: the files that declare variables of those functions, but none of the functions.
+    // As spelled: the files that declare a variable of those functions, but not its function.
     ARRAY(struct bytes) variable_files;
 
+    // Set if workers merged it. The units are then outlines and `functions` is empty, but
+    // location_rows.h gives the same rows.
+    struct location_shards *shards;
+
+    ARRAY(struct location_part) parts; // in the units' order
+    ARRAY(struct set_sums) set_sums;
+    ARRAY(struct location_piece) pieces; // in a shard: parts that do not know their units yet
+    uint64_t merged_bytes;
     struct interner strings;
     struct arena arena;
 };
 
-// The first function of this linkage name, or NULL. Any others of that name follow it.
-const struct location_function *location_table_find(const struct location_table *table,
-                                                    struct bytes name);
+// The first step of finishing: sorts the units, and fills in the files.
+void location_table_order_units(struct location_table *table);
 
 // A segment is one unit.
 void location_unit_encode(const struct location_unit *unit, struct buffer *segment);
-bool location_unit_decode(struct cursor *c, const struct origin *origin,
-                          struct location_table *table, struct location_unit *unit);
 
 void location_histogram_add(struct location_histogram *sum, const struct location_histogram *more);
 void location_totals_add(struct location_totals *sum, const struct location_totals *more);
@@ -126,6 +154,11 @@ static inline void coverage_add(struct coverage *sum, const struct coverage *mor
     sum->lost = number_add(sum->lost, more->lost);
     sum->scope_bytes = number_add(sum->scope_bytes, more->scope_bytes);
     sum->covered_bytes = number_add(sum->covered_bytes, more->covered_bytes);
+}
+
+static inline uint64_t coverage_uncovered(const struct coverage *coverage)
+{
+    return coverage->scope_bytes - number_min(coverage->covered_bytes, coverage->scope_bytes);
 }
 
 // The coverage of all variables of a unit, a file or the build.
