@@ -78,6 +78,7 @@ static void write_reports(struct analysis *analysis)
     if (analysis->site) {
         struct site_settings site = analysis->settings->site;
         site.input_paths = analysis->pipeline.paths;
+        site.farm = &analysis->pipeline.reducing;
         site_write(analysis->site, &site, analysis->folder);
     }
 }
@@ -126,8 +127,8 @@ static void report_while_packing(struct analysis *analysis)
     snapshot_writer_finish(analysis->snapshot);
 }
 
-// For a build that is split, or is compared by its snapshot. This keeps step with analyse in
-// reducers.c, meeting for meeting.
+// For a build that is split or has shards, or is compared by its snapshot. This keeps step with
+// analyse in reducers.c, meeting for meeting.
 static void report_after_packing(struct analysis *analysis, struct board *board)
 {
     struct pipeline *pipeline = &analysis->pipeline;
@@ -167,7 +168,8 @@ static bool make_reports(struct analysis *analysis)
                                                 .findings = &analysis->settings->findings,
                                                 .demangler = analysis->settings->demangler,
                                                 .threads = pipeline->threads};
-    if (board || baseline_is_large(&analysis->baseline))
+    if (board || pipeline->merged.shards[TABLE_LOCATIONS].farm ||
+        baseline_is_large(&analysis->baseline))
         report_after_packing(analysis, board);
     else
         report_while_packing(analysis);
@@ -192,7 +194,7 @@ static int read_and_report(struct analysis *analysis)
         .kinds = settings->kinds,
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
-        .sharded = TABLE_BIT(TABLE_SAMPLES),
+        .sharded = TABLE_BIT(TABLE_SAMPLES) | TABLE_BIT(TABLE_FUNCTIONS),
     };
     if (!baseline_open(&analysis->baseline, settings->baselines, &settings->gate, &request,
                        &settings->site.sources, analysis->call))
@@ -202,6 +204,9 @@ static int read_and_report(struct analysis *analysis)
     // A demangler is this machine's.
     request.may_split =
         (!settings->baselines.count || request.keep_workers) && !settings->demangler;
+    // A comparison needs the coverage of every function.
+    if (!settings->baselines.count && !settings->demangler)
+        request.summarized |= TABLE_BIT(TABLE_LOCATIONS);
     if (!pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
     pipeline_record_checkout(pipeline, &settings->site.sources);

@@ -47,7 +47,7 @@ static const struct sheet *add_list_of_tables(struct report *report)
     for (size_t i = 0; i < count; i++) {
         const struct sheet *sheet = report->sheets.sheets.items[i];
         sheet_add_row(list, cell_text(bytes_of(sheet->layout.name)),
-                      cell_number(sheet_row_count(sheet)),
+                      cell_number(sheet_total_rows(sheet)),
                       cell_text(bytes_of(sheet->layout.title)));
     }
     return list;
@@ -98,6 +98,8 @@ static int read_and_print(const struct invocation *call, const struct remark_fil
         .options[INPUT_OBJECT] = settings->llvm_compatible,
         .search = wants_remarks(settings) ? filter : NULL,
         .may_split = true,
+        .sharded = TABLE_BIT(TABLE_FUNCTIONS),
+        .summarized = TABLE_BIT(TABLE_LOCATIONS),
     };
     struct pipeline pipeline;
     struct report report = {0};

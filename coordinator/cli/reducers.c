@@ -10,6 +10,7 @@
 #include "coordinator/merge/spread.h"
 #include "coordinator/report/query_rows.h"
 #include "coordinator/report/report.h"
+#include "coordinator/site/long_sheets.h"
 #include "coordinator/site/site.h"
 #include "coordinator/site/site_stages.h"
 
@@ -109,5 +110,6 @@ const struct reducer reducers[] = {
     {"shard", shards_run_merge},
     // The tables' own work on their shards.
     {"write-samples", sample_shards_run_job},
+    {"cells", long_sheets_run_cells},
     {0},
 };

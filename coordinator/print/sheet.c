@@ -29,9 +29,7 @@ const struct sheet *sheet_list_in_role(const struct sheet_list *list, enum sheet
 void sheet_list_free(struct sheet_list *list)
 {
     for (size_t i = 0; i < list->sheets.count; i++) {
-        array_free(&list->sheets.items[i]->cells);
-        array_free(&list->sheets.items[i]->homes);
-        arena_free(&list->sheets.items[i]->arena);
+        sheet_clear(list->sheets.items[i]);
         free(list->sheets.items[i]);
     }
     array_free(&list->sheets);
@@ -41,6 +39,25 @@ void sheet_add_cells(struct sheet *sheet, const struct cell *cells, size_t count
 {
     assert(count == sheet->layout.column_count);
     array_append(&sheet->cells, cells, count);
+}
+
+void sheet_copy_row(struct sheet *to, const struct sheet *from, size_t row)
+{
+    for (size_t column = 0; column < from->layout.column_count; column++) {
+        struct cell cell = sheet_row(from, row)[column];
+        if (cell.text)
+            cell = cell_text(arena_copy(&to->arena, cell_bytes(cell)));
+        array_push(&to->cells, cell);
+    }
+    if (sheet_home(from, row).size)
+        sheet_set_home(to, sheet_row_count(to) - 1, arena_copy(&to->arena, sheet_home(from, row)));
+}
+
+void sheet_clear(struct sheet *sheet)
+{
+    array_free(&sheet->cells);
+    array_free(&sheet->homes);
+    arena_free(&sheet->arena);
 }
 
 struct cell cell_share(uint64_t part, uint64_t whole)

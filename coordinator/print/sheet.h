@@ -72,12 +72,24 @@ struct sheet_layout {
     bool of_remarks; // made from the remarks that the filters chose, so not to be filtered again
 };
 
+struct sheet;
+
+// Takes a sheet's rows a page at a time, as long as it is true. Their texts last only for the call.
+struct page_sink {
+    bool (*take)(void *context, struct sheet *page);
+    void *context;
+};
+
 // Rows are in the order to show them: worst or largest first, with every tie broken by content.
 struct sheet {
     struct sheet_layout layout;
     ARRAY(struct cell) cells;  // row by row
     ARRAY(struct bytes) homes; // see sheet_home
     size_t rows_elsewhere;     // if it holds only some of its table's
+    // Set in a *long* sheet, which holds only its brief rows, or its first: gives all of its rows.
+    // Call it through report_read_pages.
+    void (*read_pages)(const struct sheet *sheet, size_t rows_per_page, struct page_sink sink);
+    const void *source; // for that function
     struct arena arena;
 };
 
@@ -96,6 +108,12 @@ void sheet_add_cells(struct sheet *sheet, const struct cell *cells, size_t count
 #define sheet_add_row(sheet, ...) \
     sheet_add_cells(sheet, (const struct cell[]){__VA_ARGS__}, \
                     sizeof((const struct cell[]){__VA_ARGS__}) / sizeof(struct cell))
+
+// Appends a row of a sheet with the same columns, with a copy of its texts.
+void sheet_copy_row(struct sheet *to, const struct sheet *from, size_t row);
+
+// Frees its rows and its arena, and leaves it usable.
+void sheet_clear(struct sheet *sheet);
 
 // The file that defines the function that a row is about, where several have its name; or else
 // empty. A view need only give it where no COLUMN_SOURCE names that file: see report.c.
@@ -145,6 +163,11 @@ static inline bool column_is_subject(const struct column *column)
 static inline size_t sheet_row_count(const struct sheet *sheet)
 {
     return sheet->cells.count / sheet->layout.column_count;
+}
+
+static inline size_t sheet_total_rows(const struct sheet *sheet)
+{
+    return sheet_row_count(sheet) + sheet->rows_elsewhere;
 }
 
 static inline const struct cell *sheet_row(const struct sheet *sheet, size_t row)

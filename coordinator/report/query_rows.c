@@ -5,6 +5,7 @@
 #include "coordinator/print/sheet_data.h"
 #include "coordinator/print/sheet_text.h"
 #include "coordinator/report/listing_runs.h"
+#include "coordinator/report/report.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 #include "proto/base/utf8.h"
@@ -12,6 +13,8 @@
 #include <inttypes.h>
 
 #define PIECE_SIZE (256 * KIB)
+
+enum { ROWS_PER_PAGE = 1024 };
 
 enum remark_column {
     FILE_COLUMN,
@@ -54,6 +57,7 @@ struct rows {
     const struct remark_names *names;
     struct sort_entry *order;
     size_t count;
+    bool has_begun; // earlier rows are printed already
 
     struct cell cells[REMARK_COLUMN_COUNT];
     struct buffer message;
@@ -204,7 +208,7 @@ static bool stream_rows(struct rows *rows, const struct row_request *request, st
 {
     struct json_writer json;
     json_open(&json, out, JSON_LINES);
-    if (request->format == ROWS_CSV)
+    if (request->format == ROWS_CSV && !rows->has_begun)
         sheet_header_to_csv(rows->layout, out);
     bool ok = true;
     for (size_t i = 0; ok && i < rows->count; i++) {
@@ -381,9 +385,8 @@ static void keep_allowed(struct rows *rows, const struct remark_filter *filter,
     array_free(&forms);
 }
 
-bool query_print_sheet(const struct report *report, const struct sheet *sheet,
-                       const struct remark_filter *filter, const struct row_request *request,
-                       struct error *err)
+static struct rows rows_of_sheet(const struct report *report, const struct sheet *sheet,
+                                 const struct remark_filter *filter, struct error *err)
 {
     const struct sheet_layout *layout = &sheet->layout;
     size_t count = sheet_row_count(sheet);
@@ -399,7 +402,75 @@ bool query_print_sheet(const struct report *report, const struct sheet *sheet,
             fail_with(err, "the table %s has no column for --%s", layout->name,
                       filter_options.options[(size_t)field * 2].name);
     }
-    return print_and_free(&rows, request, err);
+    return rows;
+}
+
+// Of a long sheet. Rows are held only to sort them, or to align them as text.
+struct page_listing {
+    const struct report *report;
+    const struct remark_filter *filter;
+    struct row_request request; // its limit is what is left
+    struct sheet held;
+    bool has_begun, ok;
+    struct error *err;
+};
+
+static void hold_rows(struct sheet *held, struct rows *rows, uint64_t limit)
+{
+    for (size_t i = 0; i < rows->count && i < limit; i++)
+        sheet_copy_row(held, rows->sheet, rows->order[i].id);
+    buffer_free(&rows->message);
+    free(rows->order);
+}
+
+static void hold_only_the_first(struct page_listing *listing)
+{
+    struct sheet all = listing->held;
+    listing->held = (struct sheet){.layout = all.layout};
+    struct rows rows = rows_of_sheet(listing->report, &all, NULL, listing->err);
+    sort_rows(&rows, listing->request.sort, listing->err);
+    hold_rows(&listing->held, &rows, listing->request.limit);
+    sheet_clear(&all);
+}
+
+static void print_held(struct page_listing *listing)
+{
+    struct rows rows = rows_of_sheet(listing->report, &listing->held, NULL, listing->err);
+    rows.has_begun = listing->has_begun;
+    listing->has_begun = true;
+    listing->ok = print_and_free(&rows, &listing->request, listing->err);
+    listing->request.limit -= rows.count;
+    sheet_clear(&listing->held);
+}
+
+static bool list_page(void *context, struct sheet *page)
+{
+    struct page_listing *listing = context;
+    const struct row_request *request = &listing->request;
+    struct rows rows = rows_of_sheet(listing->report, page, listing->filter, listing->err);
+    hold_rows(&listing->held, &rows, UINT64_MAX);
+    if (request->sort && sheet_row_count(&listing->held) / 2 > request->limit)
+        hold_only_the_first(listing);
+    else if (!request->sort && request->format != ROWS_TEXT)
+        print_held(listing);
+    return listing->ok && !error_is_set(listing->err) &&
+           (request->sort || sheet_row_count(&listing->held) < request->limit);
+}
+
+bool query_print_sheet(const struct report *report, const struct sheet *sheet,
+                       const struct remark_filter *filter, const struct row_request *request,
+                       struct error *err)
+{
+    if (!sheet->read_pages) {
+        struct rows rows = rows_of_sheet(report, sheet, filter, err);
+        return print_and_free(&rows, request, err);
+    }
+    struct page_listing listing = {report,     filter,    *request, {.layout = sheet->layout},
+                                   .ok = true, .err = err};
+    report_read_pages(report, sheet, ROWS_PER_PAGE, (struct page_sink){list_page, &listing});
+    if (listing.ok)
+        print_held(&listing);
+    return listing.ok;
 }
 
 void query_add_problem_sheets(const struct problem_table *table, struct sheet_list *sheets)

@@ -29,6 +29,25 @@ static void tell_namesakes_apart(struct sheet *sheet, const struct remark_table 
     }
 }
 
+struct paging {
+    const struct remark_table *remarks;
+    struct page_sink sink;
+};
+
+static bool pass_page_on(void *context, struct sheet *page)
+{
+    const struct paging *paging = context;
+    tell_namesakes_apart(page, paging->remarks);
+    return paging->sink.take(paging->sink.context, page);
+}
+
+void report_read_pages(const struct report *report, const struct sheet *sheet, size_t rows_per_page,
+                       struct page_sink sink)
+{
+    struct paging paging = {report->remarks.table, sink};
+    sheet->read_pages(sheet, rows_per_page, (struct page_sink){pass_page_on, &paging});
+}
+
 static struct findings_request findings_request_of(const struct report *report,
                                                    const struct report_request *request)
 {

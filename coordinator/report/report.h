@@ -25,6 +25,10 @@ bool report_build(struct report *report, const struct report_request *request);
 bool report_judge(struct report *report, const struct report_request *request);
 void report_conclude(struct report *report, const struct report_request *request);
 
+// Gives the sink all rows of a long sheet, in order. A failure goes to the run's depot.
+void report_read_pages(const struct report *report, const struct sheet *sheet, size_t rows_per_page,
+                       struct page_sink sink);
+
 void report_free(struct report *report);
 
 // report.json (report_json.c).

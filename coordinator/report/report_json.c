@@ -34,7 +34,7 @@ static void add_tables(struct json_writer *json, const struct sheet_list *list)
             continue;
         json_begin_object(json, sheet->layout.name);
         json_text(json, "title", sheet->layout.title);
-        json_uint(json, "count", sheet_row_count(sheet));
+        json_uint(json, "count", sheet_total_rows(sheet));
         json_begin_array(json, "rows");
         for (size_t row = 0; row < shown; row++)
             sheet_row_to_json(&sheet->layout, sheet_row(sheet, row), json);

@@ -62,7 +62,7 @@ static void print_sheets(const struct sheet_list *list, bool of_verdict, struct 
     for (size_t i = 0; i < list->sheets.count; i++) {
         const struct sheet *sheet = list->sheets.items[i];
         const struct sheet_layout *layout = &sheet->layout;
-        size_t rows = sheet_row_count(sheet);
+        size_t rows = sheet_total_rows(sheet);
         if (!rows || !layout->brief_rows || of_verdict != (layout->role == SHEET_VERDICT))
             continue;
         if (!of_verdict && strcmp(section, layout->section) != 0)

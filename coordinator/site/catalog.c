@@ -156,23 +156,19 @@ static void gather_column(struct catalog *catalog, const struct sheet *sheet, si
     }
 }
 
-void catalog_add_sheet(struct catalog *catalog, const struct sheet *sheet)
+uint32_t *catalog_number_cells(struct catalog *catalog, const struct sheet *sheet)
 {
     uint32_t *ids = memory_zeroed(sheet->cells.count, sizeof *ids);
-    array_push(&catalog->sheets, sheet);
-    array_push(&catalog->cell_ids, ids);
     for (size_t column = 0; column < sheet->layout.column_count; column++)
         if (!column_is_number(&sheet->layout.columns[column]))
             gather_column(catalog, sheet, column, ids);
+    return ids;
 }
 
-void catalog_add_sheets(struct catalog *catalog)
+void catalog_add_sheet(struct catalog *catalog, const struct sheet *sheet)
 {
-    const struct sheet_list *list = &catalog->report->sheets;
-    for (size_t i = 0; i < list->sheets.count; i++)
-        if (sheet_row_count(list->sheets.items[i]))
-            catalog_add_sheet(catalog, list->sheets.items[i]);
-    catalog->listed_sheets = catalog->sheets.count;
+    array_push(&catalog->sheets, sheet);
+    array_push(&catalog->cell_ids, catalog_number_cells(catalog, sheet));
 }
 
 static void renumber_file_cells(const struct sheet *sheet, uint32_t *ids, const uint32_t *sorted)

@@ -90,13 +90,13 @@ struct catalog {
 // Takes in the remarks.
 void catalog_begin(struct catalog *catalog, const struct report *report);
 
-// Takes in the sheets, and then numbers the files. In between, catalog_add_file may add some.
-void catalog_add_sheets(struct catalog *catalog);
+// Once the files are numbered, a sheet may name no new one.
+void catalog_add_sheet(struct catalog *catalog, const struct sheet *sheet);
 uint32_t catalog_add_file(struct catalog *catalog, struct bytes path, bool has_lines);
 void catalog_number_files(struct catalog *catalog);
 
-// For a sheet that names no new file.
-void catalog_add_sheet(struct catalog *catalog, const struct sheet *sheet);
+// Takes in only its strings and files. The caller frees the result, which is as catalog_cell_ids.
+uint32_t *catalog_number_cells(struct catalog *catalog, const struct sheet *sheet);
 
 void catalog_free(struct catalog *catalog);
 

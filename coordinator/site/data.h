@@ -107,8 +107,9 @@ struct site_data {
     struct source_finder *finder;
     ARRAY(struct slice_run) sheet_slices; // by listed sheet, and then the functions'; less leaders
     size_t first_file_slice;
-    ARRAY(uint32_t) string_starts;      // in a small report: of each part, and then the end
-    struct id_list namesakes;           // their strings, by name
+    ARRAY(uint32_t) string_starts; // in a small report: of each part, and then the end
+    struct id_list namesakes;      // their strings, by name
+    ARRAY(struct long_sheet) long_sheets;
     const struct sheet *bare_functions; // those without remarks, in an indexed report
 };
 
@@ -124,6 +125,10 @@ size_t data_rows_per_slice(const struct site_data *data, size_t columns);
 
 // data_plan.c. What a catalog's remarks add to the plan, for LETTER_PLAN.
 struct buffer data_survey(const struct site_data *data);
+
+// The coordinator's, before the catalog has the sheets: makes the report indexed if it has many
+// rows.
+void data_plan_size(struct site_data *data);
 
 // The coordinator's: decides whether the report is indexed, and lays out the slices. `remarked` is
 // as catalog_receive gives it.
@@ -151,8 +156,8 @@ void data_run(struct site_data *data, uint64_t (*job)(struct site_data *, size_t
 // Writes all slices that have a catalog.
 void data_write_slices(struct site_data *data);
 
-// What the coordinator must know of those, as LETTER_SLICES.
-void data_encode_slices(const struct site_data *data, struct buffer *out);
+// The same on a worker, which also stores what the coordinator must know of them, as LETTER_SLICES.
+void data_send_slices(struct site_data *data);
 void data_decode_slices(struct site_data *data, struct cursor *c);
 
 // Each writes the part or parts of one index, and returns a hash of what it wrote. Those of one

@@ -120,8 +120,7 @@ struct buffer data_list_functions(const struct site_data *data)
 
 size_t data_function_buckets(const struct site_data *data)
 {
-    const struct sheet *functions = data->catalog->functions;
-    return 1 + (sheet_row_count(functions) + functions->rows_elsewhere) / FUNCTIONS_PER_BUCKET;
+    return 1 + sheet_total_rows(data->catalog->functions) / FUNCTIONS_PER_BUCKET;
 }
 
 static void add_entry(struct part *part, const uint64_t *numbers, struct id_list *slices)

@@ -53,9 +53,10 @@ static void add_sheet(struct json_writer *json, const struct site_data *data,
     json_text(json, "chart", charts[layout->chart]);
     json_uint(json, "chartColumn", layout->chart_column);
     json_uint(json, "detailsIf", layout->details_if);
-    json_uint(json, "largest", chart_largest(sheet, sheet_row_count(sheet)));
+    json_uint(json, "largest",
+              layout->chart == CHART_NONE ? 0 : chart_largest(sheet, sheet_row_count(sheet)));
     add_drawing(json, sheet);
-    json_uint(json, "rowCount", sheet_row_count(sheet) + sheet->rows_elsewhere);
+    json_uint(json, "rowCount", sheet_total_rows(sheet));
     json_uint(json, "firstSlice", slices.first);
     json_uint(json, "sliceCount", slices.count);
     json_uint(json, "rowsPerSlice", step);

@@ -7,6 +7,7 @@
 #include "coordinator/site/giants.h"
 #include "coordinator/site/glossary.h"
 #include "coordinator/site/leaders.h"
+#include "coordinator/site/long_sheets.h"
 
 // The most that a browser gets through in about half a second, besides SMALL_BUILD_ROWS.
 #define SMALL_STRING_BYTES (32 * MIB)
@@ -45,17 +46,24 @@ static void plan_shared_strings(struct site_data *data)
     array_push(&data->string_starts, catalog_string_count(catalog));
 }
 
-static bool is_small(struct site_data *data)
+void data_plan_size(struct site_data *data)
 {
-    const struct catalog *catalog = data->catalog;
-    const struct dataset *dataset = catalog->report->dataset;
-    if (dataset->board || dataset->census[CENSUS_ROWS] > SMALL_BUILD_ROWS / data->plan.grain)
-        return false;
+    const struct report *report = data->catalog->report;
     size_t cells = 0;
-    for (size_t i = 0; i < catalog->sheets.count; i++)
-        cells += catalog->sheets.items[i]->cells.count;
+    for (size_t i = 0; i < report->sheets.sheets.count; i++) {
+        const struct sheet *sheet = report->sheets.sheets.items[i];
+        cells += sheet_total_rows(sheet) * sheet->layout.column_count;
+    }
+    data->plan.grain = data->blocks->grain;
+    data->catalog->indexed =
+        report->dataset->board || cells > SMALL_CELLS ||
+        report->dataset->census[CENSUS_ROWS] > SMALL_BUILD_ROWS / data->plan.grain;
+}
+
+static bool has_few_names(struct site_data *data)
+{
     plan_shared_strings(data);
-    return cells <= SMALL_CELLS && catalog->files.count <= SMALL_FILES &&
+    return data->catalog->files.count <= SMALL_FILES &&
            data->string_starts.count - 1 <= SMALL_STRING_BYTES / STRING_BYTES_PER_PART;
 }
 
@@ -219,8 +227,7 @@ void data_plan(struct site_data *data, const bool *remarked)
 {
     struct catalog *catalog = data->catalog;
     struct site_plan *plan = &data->plan;
-    plan->grain = data->blocks->grain;
-    catalog->indexed = !is_small(data);
+    catalog->indexed = catalog->indexed || !has_few_names(data);
     list_namesakes(data);
     struct sheet *functions = list_functions(catalog, remarked);
     if (catalog->indexed) {
@@ -239,7 +246,8 @@ void data_plan(struct site_data *data, const bool *remarked)
 
     reserve_slices(data, SLICE_REMARKS, data_remark_slices(data));
     for (size_t i = 0; i < catalog->listed_sheets; i++)
-        plan_sheet(data, catalog->sheets.items[i], data->slices.count);
+        if (!long_sheets_plan(data, catalog->sheets.items[i]))
+            plan_sheet(data, catalog->sheets.items[i], data->slices.count);
     size_t first = data->slices.count, step = data_rows_per_slice(data, FUNCTION_COLUMN_COUNT);
     for (size_t i = 0; i < plan->blocks.count; i++)
         plan->blocks.items[i].first_cells = reserve_slices(

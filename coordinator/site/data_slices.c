@@ -66,7 +66,7 @@ void data_write_slices(struct site_data *data)
     data_run(data, write_slice, data->slices.count);
 }
 
-void data_encode_slices(const struct site_data *data, struct buffer *out)
+static void encode_slices(const struct site_data *data, struct buffer *out)
 {
     for (size_t i = 0; i < data->slices.count; i++) {
         const struct slice *slice = &data->slices.items[i];
@@ -80,6 +80,15 @@ void data_encode_slices(const struct site_data *data, struct buffer *out)
         for (size_t at = 0; slice->signature && at < SIGNATURE_WORDS; at++)
             buffer_add_little_endian(out, slice->signature->words[at], sizeof(uint32_t));
     }
+}
+
+void data_send_slices(struct site_data *data)
+{
+    struct buffer letter = {0};
+    data_write_slices(data);
+    encode_slices(data, &letter);
+    data->sink.depot->store(data->sink.depot, LETTER_SLICES, 0, buffer_bytes(&letter));
+    buffer_free(&letter);
 }
 
 void data_decode_slices(struct site_data *data, struct cursor *c)

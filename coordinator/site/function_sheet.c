@@ -4,6 +4,7 @@
 #include "coordinator/merge/blocks.h"
 #include "coordinator/site/giants.h"
 #include "coordinator/site/leaders.h"
+#include "coordinator/site/sheet_pack.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/function_table.h"
@@ -189,40 +190,13 @@ void function_sheet_sort(struct sheet *sheet)
     free(order);
 }
 
-// A row is its home and its cells. A number follows a flag that it is no blank.
 void function_sheet_add_leaders(const struct sheet *sheet, size_t rows_per_slice,
                                 struct buffer *out)
 {
     struct id_list leaders = leaders_choose(sheet, rows_per_slice);
-    for (size_t i = 0; i < leaders.ids.count; i++) {
-        const struct cell *cells = sheet_row(sheet, leaders.ids.items[i]);
-        buffer_add_sized(out, sheet_home(sheet, leaders.ids.items[i]));
-        for (size_t column = 0; column < FUNCTION_COLUMN_COUNT; column++) {
-            if (column_is_number(&columns[column]))
-                buffer_add_ulebs(out, (uint64_t[]){!cells[column].text, cells[column].number}, 2);
-            else
-                buffer_add_sized(out, cell_bytes(cells[column]));
-        }
-    }
+    for (size_t i = 0; i < leaders.ids.count; i++)
+        sheet_pack_row(sheet, leaders.ids.items[i], out);
     array_free(&leaders.ids);
-}
-
-// Borrows the texts.
-static void read_rows(struct sheet *sheet, struct cursor *c)
-{
-    while (cursor_left(c)) {
-        struct bytes home = cursor_sized(c);
-        struct cell cells[FUNCTION_COLUMN_COUNT];
-        for (size_t column = 0; column < FUNCTION_COLUMN_COUNT; column++) {
-            uint64_t n[2] = {0};
-            cursor_ulebs(c, n, column_is_number(&columns[column]) ? 2 : 0);
-            cells[column] = !column_is_number(&columns[column]) ? cell_text(cursor_sized(c))
-                            : n[0]                              ? cell_number(n[1])
-                                                                : cell_blank();
-        }
-        sheet_add_cells(sheet, cells, FUNCTION_COLUMN_COUNT);
-        sheet_set_home(sheet, sheet_row_count(sheet) - 1, home);
-    }
 }
 
 static void narrow_leaders(const struct catalog *catalog, size_t rows_per_slice,
@@ -232,7 +206,7 @@ static void narrow_leaders(const struct catalog *catalog, size_t rows_per_slice,
     struct sheet *sheet = add_sheet(catalog, &list);
     struct buffer earlier = *rows;
     struct cursor c = cursor_over(buffer_bytes(&earlier), err);
-    read_rows(sheet, &c);
+    sheet_unpack_rows(sheet, &c);
     *rows = (struct buffer){0};
     function_sheet_add_leaders(sheet, rows_per_slice, rows);
     sheet_list_free(&list);
@@ -255,7 +229,7 @@ struct sheet *function_sheet_of_leaders(struct catalog *catalog, size_t rows_per
     narrow_leaders(catalog, rows_per_slice, &kept, err);
     struct sheet *sheet = add_sheet(catalog, &catalog->own_sheets);
     struct cursor c = cursor_over(arena_copy(&sheet->arena, buffer_bytes(&kept)), err);
-    read_rows(sheet, &c);
+    sheet_unpack_rows(sheet, &c);
     function_sheet_sort(sheet);
     buffer_free(&kept);
     buffer_free(&last);

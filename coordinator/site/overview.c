@@ -87,8 +87,7 @@ static void add_tiles(struct buffer *out, const struct catalog *catalog)
     page_add_tile(out, "distinct remarks", catalog->totals.all);
     if (report_filtered_out(catalog->report))
         page_add_tile(out, "left out by filters", report_filtered_out(catalog->report));
-    page_add_tile(out, "functions",
-                  sheet_row_count(catalog->functions) + catalog->functions->rows_elsewhere);
+    page_add_tile(out, "functions", sheet_total_rows(catalog->functions));
     page_add_tile(out, "files with remarks", files);
     buffer_add_text(out, "</div>\n");
 }

@@ -199,15 +199,15 @@ void sheet_html_add_link(struct buffer *out, const char *site, const struct shee
 {
     begin_table_link(out, site, "all", sheet->layout.name);
     buffer_add_text(out, "\">All ");
-    format_number(out, COLUMN_COUNT, sheet_row_count(sheet) + sheet->rows_elsewhere);
+    format_number(out, COLUMN_COUNT, sheet_total_rows(sheet));
     buffer_add_text(out, "</a>");
 }
 
 void sheet_html_add(struct buffer *out, const char *site, const struct sheet *sheet, size_t rows)
 {
     const struct sheet_layout *layout = &sheet->layout;
-    size_t total = sheet_row_count(sheet);
-    rows = number_min(rows, total);
+    size_t total = sheet_total_rows(sheet);
+    rows = number_min(rows, sheet_row_count(sheet));
     buffer_printf(out, "<article class=\"panel%s\"><header>", is_wide(layout) ? " wide" : "");
     html_add_element(out, "h3", NULL, bytes_of(layout->title));
     if (site && (rows < total || layout->chart == CHART_FLAME))

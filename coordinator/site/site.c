@@ -4,6 +4,7 @@
 #include "coordinator/site/catalog_share.h"
 #include "coordinator/site/function_sheet.h"
 #include "coordinator/site/giants.h"
+#include "coordinator/site/long_sheets.h"
 #include "coordinator/site/overview.h"
 #include "coordinator/site/page.h"
 #include "coordinator/site/site_stages.h"
@@ -45,14 +46,16 @@ void site_free(struct site *site)
         return;
     unpacked_rows_free(&site->candidates.of_orders);
     unpacked_rows_free(&site->candidates.hottest);
+    long_sheets_free(&site->data);
     data_free(&site->data);
     catalog_free(&site->catalog);
     free(site);
 }
 
-static void plan(struct site *site)
+static void plan(struct site *site, const struct reduce_farm *farm)
 {
-    catalog_add_sheets(&site->catalog);
+    data_plan_size(&site->data);
+    long_sheets_gather(&site->data, farm);
     bool *remarked = catalog_receive(&site->catalog);
     catalog_number_files(&site->catalog);
     data_plan(&site->data, remarked);
@@ -130,6 +133,7 @@ static bool write_data(struct site *site, const struct site_settings *settings)
     if (catalog->indexed)
         plan_function_leaders(data);
     data_claim_remarks(data, catalog);
+    long_sheets_write(data, settings->farm);
     data_write_slices(data);
     data_run(data, write_index_or_texts,
              INDEXES + shared_string_parts(data) + namesake_parts(data));
@@ -167,7 +171,7 @@ void site_write(struct site *site, const struct site_settings *settings,
 {
     const struct catalog *catalog = &site->catalog;
     const struct dataset *dataset = catalog->report->dataset;
-    plan(site);
+    plan(site, settings->farm);
     site->data.sink.folder = folder;
     site->data.finder = source_finder_new(&settings->sources, settings->input_paths,
                                           catalog->remarks, dataset->files);

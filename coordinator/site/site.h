@@ -2,12 +2,14 @@
 #pragma once
 
 #include "coordinator/merge/blocks.h"
+#include "coordinator/merge/reduce.h"
 #include "coordinator/report/views/view.h"
 #include "coordinator/sources/sources.h"
 
 struct site_settings {
     struct source_settings sources;
-    struct text_list input_paths; // compile_commands.json is sought in and above these
+    struct text_list input_paths;   // compile_commands.json is sought in and above these
+    const struct reduce_farm *farm; // if any sheet is long
     bool no_highlight;
     struct optional_number hottest_on_index; // how many remarks index.html lists
 };

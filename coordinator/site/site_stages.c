@@ -24,7 +24,8 @@ static void run(const struct stages *stages, const char *reducer, struct reduce_
 }
 
 struct receiving {
-    const struct stages *stages;
+    struct site_data *data;
+    const struct depot *depot;
     const struct reduce_order *orders;
     struct error *errors; // by order
 };
@@ -32,26 +33,26 @@ struct receiving {
 static void receive_files(void *context, size_t order)
 {
     const struct receiving *receiving = context;
-    struct site_data *data = receiving->stages->data;
-    struct depot depot = *receiving->stages->farm->depot;
+    struct site_data *data = receiving->data;
+    struct depot depot = *receiving->depot;
     depot.err = &receiving->errors[order];
     data->stamp += parts_receive(&receiving->orders[order].outputs, &depot, data->sink.folder);
 }
 
-static void receive_slices(const struct stages *stages, const struct reduce_order *orders,
-                           size_t count)
+void site_receive_slices(struct site_data *data, const struct depot *depot,
+                         const struct reduce_order *orders, size_t count)
 {
-    const struct depot *depot = stages->farm->depot;
     struct buffer content = {0};
-    struct receiving receiving = {stages, orders, memory_zeroed(count, sizeof *receiving.errors)};
-    parallel_for(depot_ok(depot) ? count : 0, stages->data->threads, receive_files, &receiving);
+    struct receiving receiving = {data, depot, orders,
+                                  memory_zeroed(count, sizeof *receiving.errors)};
+    parallel_for(depot_ok(depot) ? count : 0, data->threads, receive_files, &receiving);
     for (size_t i = 0; i < count; i++) {
         if (error_is_set(&receiving.errors[i]))
             fail_with(depot->err, "%s", receiving.errors[i].what);
         struct cursor c =
             reduction_open(&(struct reduction){.inputs = orders[i].outputs, .depot = *depot},
                            LETTER_SLICES, &content);
-        data_decode_slices(stages->data, &c);
+        data_decode_slices(data, &c);
     }
     free(receiving.errors);
     buffer_free(&content);
@@ -76,7 +77,7 @@ static void digest_files(const struct stages *stages, const struct reduce_order 
         buffer_add_uleb(&orders[i].terms, i);
     reduce_route(slicers, slicer_count, PORT_FILE_DIGEST, orders, count);
     run(stages, "digest", orders, count);
-    receive_slices(stages, orders, count);
+    site_receive_slices(stages->data, stages->farm->depot, orders, count);
     reduce_orders_free(orders, count);
 }
 
@@ -134,11 +135,11 @@ void site_stages_run(struct site_data *data, struct optional_number hottest,
     board_meet(board);
     size_t count;
     const struct reduce_order *partitions = board_last_orders(board, &count);
-    receive_slices(&stages, partitions, count);
+    site_receive_slices(data, farm->depot, partitions, count);
 
     struct reduce_order *slicers = plan_slicers(&stages, &count);
     run(&stages, "slices", slicers, count);
-    receive_slices(&stages, slicers, count);
+    site_receive_slices(data, farm->depot, slicers, count);
     digest_files(&stages, slicers, count);
     narrow(&stages, slicers, count, candidates);
 }

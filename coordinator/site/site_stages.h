@@ -5,7 +5,7 @@
 //     narrow    the tasks' candidates for the digests and the overview become one list, in steps
 //     digest    the bundles of one large file come together
 //
-// The coordinator writes the sheets, the sources and the indexes.
+// The coordinator writes the sheets but the long ones (long_sheets.h), the sources and the indexes.
 #pragma once
 
 #include "coordinator/site/data.h"
@@ -18,6 +18,10 @@ struct site_candidates {
 // The coordinator's part, once the sources are read. Free both candidates whatever happens.
 void site_stages_run(struct site_data *data, struct optional_number hottest,
                      struct site_candidates *candidates);
+
+// Writes the parts that these tasks sent, and takes note of their slices.
+void site_receive_slices(struct site_data *data, const struct depot *depot,
+                         const struct reduce_order *orders, size_t count);
 
 // The workers' (site_tasks.c).
 void site_run_partition(struct site_data *data);

@@ -28,14 +28,6 @@ static void store(const struct depot *depot, enum port port, size_t key, struct 
     buffer_free(content);
 }
 
-static void write_slices(struct site_data *data)
-{
-    struct buffer letter = {0};
-    data_write_slices(data);
-    data_encode_slices(data, &letter);
-    store(data->sink.depot, LETTER_SLICES, 0, &letter);
-}
-
 static void regroup_rows(const struct catalog *catalog, size_t slices_per_pack,
                          const struct depot *depot)
 {
@@ -63,7 +55,7 @@ void site_run_partition(struct site_data *data)
     giants_take_totals(data->catalog);
     slice_cuts_apply(&data->plan.cuts, data->catalog);
     data_plan_blocks(data);
-    write_slices(data);
+    data_send_slices(data);
     mentions_find_in_remarks(data);
     struct buffer functions = data_list_functions(data);
     store(depot, LETTER_FUNCTIONS, 0, &functions);
@@ -137,7 +129,7 @@ void site_run_slices(struct reduction *task)
         struct catalog *catalog = take_rows(&own, PORT_ROWS);
         slice_cuts_apply(&own.data.plan.cuts, catalog);
         data_claim_remarks(&own.data, catalog);
-        write_slices(&own.data);
+        data_send_slices(&own.data);
         store_digest(&own, PORT_ORDER_DIGEST, 0, digest_of_stretch(catalog));
         store_digest(&own, PORT_HOTTEST, 0, hottest_candidates(catalog, own.terms.hottest));
         const struct id_list *files = &own.data.plan.digested_files;
@@ -189,7 +181,7 @@ void site_run_digest(struct reduction *task)
     if (depot_ok(&task->depot) && !has_too_many_bundles(&own) &&
         take_bundles(&own, PORT_FILE_DIGEST)) {
         data_claim_file_digest(&own.data, index, &own.rows.catalog);
-        write_slices(&own.data);
+        data_send_slices(&own.data);
     }
     close_task(&own);
 }

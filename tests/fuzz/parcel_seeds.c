@@ -3,6 +3,7 @@
 #include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/cli/reducers.h"
 #include "coordinator/console/interrupt.h"
+#include "coordinator/merge/shards.h"
 #include "coordinator/merge/spread.h"
 #include "coordinator/report/query_rows.h"
 #include "coordinator/report/report.h"
@@ -173,16 +174,46 @@ static void record_comparison(const struct dataset *dataset, const struct reduce
     table_set_free(&other);
 }
 
+static void record_object_shards(const struct dataset *dataset, const struct reduce_farm *farm)
+{
+    struct table_set spilled;
+    table_set_init(&spilled);
+    for (enum table_id id = TABLE_FUNCTIONS; id <= TABLE_LOCATIONS; id++) {
+        spilled.spills[id].depot = farm->depot;
+        table_set_add_table(&spilled, id, dataset->tables[id]);
+    }
+    shards_merge(&spilled, farm, TABLE_BIT(TABLE_LOCATIONS), 1);
+    table_set_finish(&spilled, 1);
+    table_set_free(&spilled);
+}
+
+// No sheet of so small a build is long. This one has a function, its file and a number.
+static void record_cells(const struct reduce_farm *farm)
+{
+    const struct depot *depot = farm->depot;
+    struct reduce_order *order = memory_zeroed(1, sizeof *order);
+    const uint64_t terms[] = {7, 0, SHEET_TABLE, COLUMN_FUNCTION, 1, COLUMN_SOURCE, 0, COLUMN_COUNT,
+                              0};
+    buffer_add_ulebs(&order->terms, terms, COUNT_OF(terms));
+    array_push(&order->inputs.all, depot->store(depot, NEWS_SITE, 0, BYTES("\1h\1\11")));
+    array_push(&order->inputs.all,
+               depot->store(depot, PORT_ROWS, 0, BYTES("\1h\5_Z1gv\1h\1\3\0\1g\0\0\0")));
+    farm->run(farm, "cells", order, 1);
+    reduce_orders_free(order, 1);
+}
+
 void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *dataset)
 {
-    if (!((const struct remark_table *)dataset->tables[TABLE_REMARKS])->rows.count)
-        return;
     struct recorder recorder = {.given = given};
     recorder.depot = memory_depot_open(&recorder.own);
     recorder.farm = (struct reduce_farm){run_and_record,  keep,         &recorder,
                                          &recorder.depot, .workers = 1, .memory = GIB};
-    record_analysis(dataset, &recorder.farm, GOAL_SITE);
-    record_analysis(dataset, &recorder.farm, GOAL_LISTING);
-    record_comparison(dataset, &recorder.farm);
+    if (((const struct remark_table *)dataset->tables[TABLE_REMARKS])->rows.count) {
+        record_analysis(dataset, &recorder.farm, GOAL_SITE);
+        record_analysis(dataset, &recorder.farm, GOAL_LISTING);
+        record_comparison(dataset, &recorder.farm);
+        record_cells(&recorder.farm);
+    }
+    record_object_shards(dataset, &recorder.farm);
     memory_depot_close(&recorder.own);
 }

@@ -1,8 +1,10 @@
 // How much of each variable's life a debugger can see, and where that is lost.
+#include "coordinator/report/views/location_sheets.h"
 #include "coordinator/report/views/location_summary.h"
 #include "coordinator/report/views/view.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
+#include "proto/model/object/location_rows.h"
 
 #define SECTION "Debug information"
 #define WORST_FIRST \
@@ -20,31 +22,24 @@
         "scope_bytes", "In scope", COLUMN_BYTES, NULL \
     }
 
-// After a first column: those of which has_loss asks.
+// After a first column: those that say whether anything is lost.
 enum { LOSS_COLUMNS = 1 << 1 | 1 << 3 };
 
 #define COVERAGE_CELLS(coverage) \
-    cell_number(uncovered(&(coverage))), coverage_share(&(coverage)), \
+    cell_number(coverage_uncovered(&(coverage))), coverage_share(&(coverage)), \
         cell_number((coverage).lost), cell_number((coverage).samples), \
         cell_number((coverage).scope_bytes)
 
-// A row of any sheet here, before sorting.
+// A unit or a directory, before sorting.
 struct place {
     struct coverage coverage;
     const struct location_unit *unit;
-    const struct location_function *function;
-    const struct location_variable *variable;
-    struct bytes unit_path, directory, home;
+    struct bytes unit_path, directory;
 };
 
 struct places {
     ARRAY(struct place) rows;
 };
-
-static uint64_t uncovered(const struct coverage *coverage)
-{
-    return coverage->scope_bytes - number_min(coverage->covered_bytes, coverage->scope_bytes);
-}
 
 // A variable with no entry at all has no scope bytes either.
 static struct cell coverage_share(const struct coverage *coverage)
@@ -52,19 +47,6 @@ static struct cell coverage_share(const struct coverage *coverage)
     if (!coverage->scope_bytes && coverage->lost)
         return cell_number(0);
     return cell_share(coverage->covered_bytes, coverage->scope_bytes);
-}
-
-static bool has_loss(const struct coverage *coverage)
-{
-    return coverage->lost || uncovered(coverage);
-}
-
-static bool is_own(const struct ownership *ownership, const struct place *place)
-{
-    if (!place->function)
-        return ownership_owns_path(ownership, place->unit_path);
-    return ownership_owns_function(ownership, place->function->name,
-                                   place->home.size ? place->home : place->function->file);
 }
 
 // Ties keep the table's order. Frees the places.
@@ -78,16 +60,16 @@ static void add_worst_first(struct sheet *sheet, struct places *places, const st
         order[i].key = ~rows[i].coverage.lost;
     sort_by_key(order, count);
     for (size_t i = 0; i < count; i++)
-        order[i].key = ~uncovered(&rows[order[i].id].coverage);
+        order[i].key = ~coverage_uncovered(&rows[order[i].id].coverage);
     sort_by_key(order, count);
-    SORT_BY(order, count, row, !is_own(&report->ownership, &rows[row]));
+    SORT_BY(order, count, row, !ownership_owns_path(&report->ownership, rows[row].unit_path));
     for (size_t i = 0; i < count; i++)
         add_row(sheet, &rows[order[i].id]);
     free(order);
     array_free(&places->rows);
 }
 
-static struct cell line_cell(uint32_t line)
+static struct cell line_cell(uint64_t line)
 {
     return line ? cell_number(line) : cell_blank();
 }
@@ -199,16 +181,16 @@ static void add_directories_and_units(struct sheet_list *sheets, const struct lo
     add_worst_first(sheet_list_add(sheets, &unit_layout), &units, report, add_unit_row);
 }
 
-static void add_function_row(struct sheet *sheet, const struct place *place)
+static void add_function_row(struct sheet *sheet, const struct dataset *dataset,
+                             const struct location_row *row)
 {
-    const struct location_function *function = place->function;
-    sheet_add_row(sheet, cell_text(function->name), COVERAGE_CELLS(place->coverage),
-                  cell_number(function->code_size), cell_number(function->inlined_copies),
-                  cell_text(function->file), line_cell(function->line));
+    (void)dataset;
+    sheet_add_row(sheet, cell_text(row->name), COVERAGE_CELLS(row->coverage),
+                  cell_number(row->code_size), cell_number(row->inlined_copies),
+                  cell_text(row->file), line_cell(row->line));
 }
 
-static void add_functions(struct sheet_list *sheets, const struct location_table *table,
-                          const struct report *report)
+static void add_functions(struct sheet_list *sheets, const struct report *report)
 {
     static const struct column columns[] = {
         {"function", "Function", COLUMN_FUNCTION, "location_variables"},
@@ -230,27 +212,21 @@ static void add_functions(struct sheet_list *sheets, const struct location_table
         .chart_column = 1,
         .brief_rows = 10,
     };
-    struct places places = {0};
-    for (size_t i = 0; i < table->functions.count; i++) {
-        const struct location_function *function = &table->functions.items[i];
-        if (function->variable_count)
-            array_push(&places.rows,
-                       (struct place){.coverage = function->coverage, .function = function});
-    }
-    add_worst_first(sheet_list_add(sheets, &layout), &places, report, add_function_row);
+    location_sheet_fill(sheet_list_add(sheets, &layout), report, RANKING_FUNCTIONS,
+                        add_function_row);
 }
 
-static void add_unit_function_row(struct sheet *sheet, const struct place *place)
+static void add_unit_function_row(struct sheet *sheet, const struct dataset *dataset,
+                                  const struct location_row *row)
 {
-    sheet_add_row(sheet, cell_text(place->function->name), COVERAGE_CELLS(place->coverage),
-                  cell_text(place->unit_path));
-    sheet_set_home(sheet, sheet_row_count(sheet) - 1, place->home);
+    const struct location_table *table = dataset->tables[TABLE_LOCATIONS];
+    sheet_add_row(sheet, cell_text(row->name), COVERAGE_CELLS(row->coverage),
+                  cell_text(file_names_path(dataset->files, table->units.items[row->unit].name)));
+    sheet_set_home(sheet, sheet_row_count(sheet) - 1, file_names_path(dataset->files, row->file));
 }
 
-static void add_unit_functions(struct sheet_list *sheets, const struct location_table *table,
-                               const struct report *report)
+static void add_unit_functions(struct sheet_list *sheets, const struct report *report)
 {
-    const struct file_names *files = report->dataset->files;
     static const struct column columns[] = {
         {"function", "Function", COLUMN_SYMBOL, "location_variables"},
         COVERAGE_COLUMNS,
@@ -264,34 +240,23 @@ static void add_unit_functions(struct sheet_list *sheets, const struct location_
         .columns = columns,
         .column_count = COUNT_OF(columns),
     };
-    struct places places = {0};
-    for (size_t i = 0; i < table->units.count; i++) {
-        const struct location_unit *unit = &table->units.items[i];
-        struct bytes path = file_names_path(files, unit->name);
-        for (size_t f = 0; unit->counted && f < unit->function_count; f++)
-            if (has_loss(&unit->functions[f].coverage))
-                array_push(&places.rows,
-                           (struct place){.coverage = unit->functions[f].coverage,
-                                          .unit_path = path,
-                                          .home = file_names_path(files, unit->functions[f].file),
-                                          .function = &unit->functions[f]});
-    }
-    add_worst_first(sheet_list_add(sheets, &layout), &places, report, add_unit_function_row);
+    location_sheet_fill(sheet_list_add(sheets, &layout), report, RANKING_UNIT_FUNCTIONS,
+                        add_unit_function_row);
 }
 
-static void add_variable_row(struct sheet *sheet, const struct place *place)
+static void add_variable_row(struct sheet *sheet, const struct dataset *dataset,
+                             const struct location_row *row)
 {
+    (void)dataset;
     static const char *const kinds[LOCATION_GROUP_COUNT] = {"member", "parameter", "local"};
-    const struct location_variable *variable = place->variable;
-    sheet_add_row(sheet, cell_text(variable->name.size ? variable->name : BYTES("(unnamed)")),
-                  cell_text(bytes_of(kinds[variable->group])), COVERAGE_CELLS(place->coverage),
-                  cell_text(place->function->name), cell_text(variable->file),
-                  line_cell(variable->line ? variable->line : place->function->line));
-    sheet_set_home(sheet, sheet_row_count(sheet) - 1, place->function->file);
+    sheet_add_row(sheet, cell_text(row->variable.size ? row->variable : BYTES("(unnamed)")),
+                  cell_text(bytes_of(kinds[row->group])), COVERAGE_CELLS(row->coverage),
+                  cell_text(row->name), cell_text(row->variable_file),
+                  line_cell(row->variable_line ? row->variable_line : row->line));
+    sheet_set_home(sheet, sheet_row_count(sheet) - 1, row->file);
 }
 
-static void add_variables(struct sheet_list *sheets, const struct location_table *table,
-                          const struct report *report)
+static void add_variables(struct sheet_list *sheets, const struct report *report)
 {
     static const struct column columns[] = {
         {"variable", "Variable", COLUMN_TEXT, NULL},
@@ -310,16 +275,8 @@ static void add_variables(struct sheet_list *sheets, const struct location_table
         .column_count = COUNT_OF(columns),
         .brief_rows = 10,
     };
-    struct places places = {0};
-    for (size_t i = 0; i < table->functions.count; i++) {
-        const struct location_function *function = &table->functions.items[i];
-        for (size_t v = 0; v < function->variable_count; v++)
-            if (has_loss(&function->variables[v].coverage))
-                array_push(&places.rows, (struct place){.coverage = function->variables[v].coverage,
-                                                        .function = function,
-                                                        .variable = &function->variables[v]});
-    }
-    add_worst_first(sheet_list_add(sheets, &layout), &places, report, add_variable_row);
+    location_sheet_fill(sheet_list_add(sheets, &layout), report, RANKING_VARIABLES,
+                        add_variable_row);
 }
 
 static void build(const struct report *report, struct sheet_list *sheets)
@@ -327,9 +284,9 @@ static void build(const struct report *report, struct sheet_list *sheets)
     const struct location_table *table = report->dataset->tables[TABLE_LOCATIONS];
     add_histogram(sheets, &table->totals);
     add_directories_and_units(sheets, table, report);
-    add_functions(sheets, table, report);
-    add_variables(sheets, table, report);
-    add_unit_functions(sheets, table, report);
+    add_functions(sheets, report);
+    add_variables(sheets, report);
+    add_unit_functions(sheets, report);
 }
 
 static void summarize(const struct report *report, struct json_writer *json)
