@@ -27,21 +27,19 @@ static void sort_by_insertion(struct sort_entry *entries, size_t count)
     }
 }
 
-// `starts` holds how many entries have each digit. Those of the next pass are counted on the way.
 static void sort_by_digit(const struct sort_entry *from, struct sort_entry *to, size_t count,
-                          unsigned shift, size_t *starts, unsigned next_shift, size_t *next_sizes)
+                          unsigned shift)
 {
+    size_t starts[DIGIT_VALUES] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i].key >> shift) % DIGIT_VALUES]++;
     for (size_t digit = 0, start = 0; digit < DIGIT_VALUES; digit++) {
         size_t size = starts[digit];
         starts[digit] = start;
         start += size;
-        next_sizes[digit] = 0;
     }
-    for (size_t i = 0; i < count; i++) {
-        struct sort_entry entry = from[i];
-        to[starts[(entry.key >> shift) % DIGIT_VALUES]++] = entry;
-        next_sizes[(entry.key >> next_shift) % DIGIT_VALUES]++;
-    }
+    for (size_t i = 0; i < count; i++)
+        to[starts[(from[i].key >> shift) % DIGIT_VALUES]++] = from[i];
 }
 
 void sort_by_key(struct sort_entry *entries, size_t count)
@@ -51,24 +49,14 @@ void sort_by_key(struct sort_entry *entries, size_t count)
         return;
     }
     uint64_t varying = 0;
-    bool in_order = true;
-    for (size_t i = 1; i < count; i++) {
+    for (size_t i = 1; i < count; i++)
         varying |= entries[i].key ^ entries[0].key;
-        in_order &= entries[i - 1].key <= entries[i].key;
-    }
-    if (in_order)
-        return;
     struct sort_entry *spare = memory_alloc(count, sizeof *spare);
-    size_t sizes[2][DIGIT_VALUES] = {0};
-    unsigned shift = (unsigned)__builtin_ctzll(varying);
-    for (size_t i = 0; i < count; i++)
-        sizes[0][(entries[i].key >> shift) % DIGIT_VALUES]++;
     bool in_spare = false;
-    for (unsigned next; varying; shift = next, in_spare = !in_spare) {
-        varying &= ~((uint64_t)(DIGIT_VALUES - 1) << shift);
-        next = varying ? (unsigned)__builtin_ctzll(varying) : shift;
-        sort_by_digit(in_spare ? spare : entries, in_spare ? entries : spare, count, shift,
-                      sizes[in_spare], next, sizes[!in_spare]);
+    for (unsigned shift = 0; shift < 64 && varying >> shift; shift += DIGIT_BITS) {
+        shift += (unsigned)__builtin_ctzll(varying >> shift);
+        sort_by_digit(in_spare ? spare : entries, in_spare ? entries : spare, count, shift);
+        in_spare = !in_spare;
     }
     if (in_spare)
         memcpy(entries, spare, count * sizeof *entries);
