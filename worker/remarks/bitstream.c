@@ -96,7 +96,8 @@ static inline void align(struct bit_block *block)
     read_fixed(block, (unsigned)(-block->position % 32));
 }
 
-bool bitstream_next_block(struct bitstream *stream, struct bit_block *block, struct error *err)
+static __attribute__((noinline)) bool next_block(struct bitstream *stream, struct bit_block *block,
+                                                 struct error *err)
 {
     size_t offset = stream->offset;
     struct bit_block header = {0};
@@ -120,6 +121,28 @@ bool bitstream_next_block(struct bitstream *stream, struct bit_block *block, str
                                 .offset = offset};
     stream->offset = start + size;
     return fetch(stream, start, size, &block->body, err);
+}
+
+// One that starts as the last did, and is whole in the window.
+static inline bool next_block_like_last(struct bitstream *stream, struct bit_block *block)
+{
+    size_t at = stream->offset - stream->window_offset, start = at + sizeof(uint64_t);
+    if (at > stream->window.size || start > stream->window.size || !stream->last_word)
+        return false;
+    uint64_t header = word_load(stream->window.data + at), size = (header >> 32) * 4;
+    if ((uint32_t)header != stream->last_word || size > stream->window.size - start)
+        return false;
+    *block = (struct bit_block){.id = stream->last_id,
+                                .code_width = stream->last_code_width,
+                                .offset = stream->offset,
+                                .body = {stream->window.data + start, size}};
+    stream->offset += sizeof header + size;
+    return true;
+}
+
+bool bitstream_next_block(struct bitstream *stream, struct bit_block *block, struct error *err)
+{
+    return next_block_like_last(stream, block) || next_block(stream, block, err);
 }
 
 void bitstream_leave_block(struct bitstream *stream, const struct bit_block *block)

@@ -71,24 +71,6 @@ bool bitstream_has_magic(struct bitstream *stream, struct bytes magic, struct er
 // window, which ends the life of all earlier blocks.
 bool bitstream_next_block(struct bitstream *stream, struct bit_block *block, struct error *err);
 
-// The same for a block that starts as the last did, and is whole in the window. False for any
-// other.
-static inline bool bitstream_next_like_last(struct bitstream *stream, struct bit_block *block)
-{
-    size_t at = stream->offset - stream->window_offset, start = at + sizeof(uint64_t);
-    if (at > stream->window.size || start > stream->window.size || !stream->last_word)
-        return false;
-    uint64_t header = word_load(stream->window.data + at), size = (header >> 32) * 4;
-    if ((uint32_t)header != stream->last_word || size > stream->window.size - start)
-        return false;
-    *block = (struct bit_block){.id = stream->last_id,
-                                .code_width = stream->last_code_width,
-                                .offset = stream->offset,
-                                .body = {stream->window.data + start, size}};
-    stream->offset += sizeof header + size;
-    return true;
-}
-
 // Learns the abbreviations in a block whose id is BITSTREAM_BLOCK_INFO.
 bool bitstream_read_block_info(struct bitstream *stream, struct bit_block *block,
                                struct error *err);

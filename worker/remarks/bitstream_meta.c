@@ -47,8 +47,7 @@ bool bitstream_read_meta(struct bitstream *stream, struct bitstream_meta *meta, 
         return fail_at(err, 0, "this is not a bitstream remark file");
     size_t start = stream->offset;
     bool ok = true;
-    for (struct bit_block block; ok && (bitstream_next_like_last(stream, &block) ||
-                                        bitstream_next_block(stream, &block, err));)
+    for (struct bit_block block; ok && bitstream_next_block(stream, &block, err);)
         if (block.id == BITSTREAM_BLOCK_INFO)
             ok = bitstream_read_block_info(stream, &block, err);
         else if (block.id == BLOCK_META)

@@ -1,10 +1,9 @@
 // Reads LLVM's bitstream remarks: a block for each remark, which names its strings by number.
 #include "proto/base/hash.h"
-#include "proto/base/number.h"
 #include "proto/base/stream.h"
 #include "worker/remarks/batch_emit.h"
 #include "worker/remarks/bitstream_meta.h"
-#include "worker/remarks/text_memo.h"
+#include "worker/remarks/recent_rows.h"
 
 enum {
     RECORD_HEADER = 5,
@@ -16,7 +15,7 @@ enum {
 // A larger batch sends fewer strings twice, and loses as much to the processor's caches.
 enum { BATCH_SIZE = 4 << 20 };
 enum { CODE_WIDTH = 4, INDEX_WIDTH = 7 }; // as LLVM writes them
-enum { BLOCKS_PER_PROGRESS = 1 << 16, LOOKAHEAD = 16 };
+enum { BLOCKS_PER_PROGRESS = 1 << 16 };
 
 #define FILE_SIZE_LIMIT (2 * GIB)
 #define UNSEEN UINT32_MAX
@@ -34,8 +33,7 @@ struct bitstream_reading {
     ARRAY(struct table_string) strings;
     ARRAY(struct table_string *) in_batch;
     struct remark_batch batch;
-    // The row of each block. Half of a C++ file's remarks repeat an earlier one, bit for bit.
-    struct text_memo known;
+    struct recent_rows recent;
     uint64_t argument_code, placed_argument_code; // if they are spelled as LLVM does; or UINT64_MAX
     ARRAY(uint32_t) arguments;                    // of the remark at hand
 };
@@ -57,7 +55,7 @@ static void send_batch(struct bitstream_reading *reading)
 {
     batch_emit(reading->job, &reading->batch);
     remark_batch_free(&reading->batch);
-    text_memo_clear(&reading->known);
+    reading->recent = (struct recent_rows){0};
     while (reading->in_batch.count) {
         struct table_string *string = reading->in_batch.items[--reading->in_batch.count];
         *string = unseen(string->text);
@@ -258,44 +256,20 @@ static bool parse_remark(struct bitstream_reading *reading, struct bit_block *bl
 }
 
 static bool add_remark(struct bitstream_reading *reading, struct bit_block *block,
-                       struct fingerprint print, struct error *err)
+                       struct error *err)
 {
-    uint32_t id;
-    if (text_memo_find(&reading->known, print, &id)) {
-        reading->batch.remarks.rows.items[id].count++;
+    struct fingerprint print = hash_fingerprint(block->body);
+    struct remark remark, *row = recent_rows_find(&reading->recent, &reading->batch, print);
+    if (row) {
+        row->count++;
         return true;
     }
-    struct remark remark;
     if (!parse_remark(reading, block, &remark, err))
         return false;
-    text_memo_add(&reading->known, print, reading->known.count);
-    remark_batch_append(&reading->batch, &remark);
+    recent_rows_append(&reading->recent, &reading->batch, print, &remark);
     if (reading->batch.content_size >= BATCH_SIZE)
         send_batch(reading);
     return true;
-}
-
-// The next few remarks' blocks, whose slots in the memo are fetched while the first are parsed.
-struct upcoming {
-    struct bit_block blocks[LOOKAHEAD];
-    struct fingerprint prints[LOOKAHEAD];
-    size_t count;
-};
-
-static bool look_ahead(struct bitstream_reading *reading, uint64_t left, struct upcoming *next,
-                       struct error *err)
-{
-    for (next->count = 0; next->count < number_min(left, LOOKAHEAD);) {
-        struct bit_block *block = &next->blocks[next->count];
-        if (!bitstream_next_like_last(&reading->stream, block) &&
-            (next->count || !bitstream_next_block(&reading->stream, block, err)))
-            break;
-        if (block->id != BLOCK_REMARK)
-            continue;
-        next->prints[next->count] = hash_fingerprint(block->body);
-        text_memo_prefetch(&reading->known, next->prints[next->count++]);
-    }
-    return next->count > 0;
 }
 
 // A block states its length, so a bad one costs only its own remark.
@@ -304,19 +278,19 @@ static void read_remarks(struct bitstream_reading *reading, uint64_t count, stru
     struct job *job = reading->job;
     struct error fault = {0};
     uint64_t share = job->input->size / (count / BLOCKS_PER_PROGRESS + 1);
-    for (struct upcoming next; look_ahead(reading, count, &next, err);) {
-        for (size_t i = 0; i < next.count; i++) {
-            if (add_remark(reading, &next.blocks[i], next.prints[i], &fault)) {
-                job->rows++;
-            } else {
-                if (!error_is_set(err) || err->position > fault.position)
-                    *err = fault;
-                fault = (struct error){0};
-            }
-            count--;
-            if (count && count % BLOCKS_PER_PROGRESS == 0)
-                job_progress(job, share);
+    for (struct bit_block block; count && bitstream_next_block(&reading->stream, &block, err);) {
+        if (block.id != BLOCK_REMARK)
+            continue;
+        if (add_remark(reading, &block, &fault)) {
+            job->rows++;
+        } else {
+            if (!error_is_set(err) || err->position > fault.position)
+                *err = fault;
+            fault = (struct error){0};
         }
+        count--;
+        if (count && count % BLOCKS_PER_PROGRESS == 0)
+            job_progress(job, share);
     }
     send_batch(reading);
 }
@@ -357,7 +331,6 @@ static void read_bitstream(struct job *job, struct bitstream stream, struct erro
     array_free(&reading.strings);
     array_free(&reading.in_batch);
     remark_batch_free(&reading.batch);
-    text_memo_free(&reading.known);
     array_free(&reading.arguments);
 }
 

@@ -32,7 +32,7 @@ size_t find_items_portable(struct bytes text, uint32_t *starts)
 
 #ifdef __x86_64__
 
-#define AVX2 __attribute__((target("avx2,popcnt")))
+#define AVX2 __attribute__((target("avx2")))
 
 enum { STEP = 64 };
 
@@ -83,12 +83,20 @@ AVX2 static size_t find_items_avx2(struct bytes text, uint32_t *starts)
     return count;
 }
 
+// Each lane counts for itself, for as long as a byte can hold that.
 AVX2 static size_t count_newlines_avx2(struct bytes text)
 {
+    enum { STEPS_AT_ONCE = UINT8_MAX / 2 };
     size_t count = 0, at = 0;
-    for (; at + STEP <= text.size; at += STEP)
-        count += (size_t)__builtin_popcountll(bits_of(
-            lanes_equal(text.data + at, '\n'), lanes_equal(text.data + at + STEP / 2, '\n')));
+    while (at + STEP <= text.size) {
+        __m256i counts = _mm256_setzero_si256();
+        for (size_t i = 0; i < STEPS_AT_ONCE && at + STEP <= text.size; i++, at += STEP)
+            counts = _mm256_sub_epi8(counts,
+                                     _mm256_add_epi8(lanes_equal(text.data + at, '\n'),
+                                                     lanes_equal(text.data + at + STEP / 2, '\n')));
+        __m256i sums = _mm256_sad_epu8(counts, _mm256_setzero_si256());
+        count += (size_t)(sums[0] + sums[1] + sums[2] + sums[3]);
+    }
     return count + count_newlines_portable(bytes_after(text, at));
 }
 

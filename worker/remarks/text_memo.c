@@ -29,13 +29,6 @@ void text_memo_add(struct text_memo *memo, struct fingerprint print, uint32_t va
     settle(memo, (struct memo_slot){print.high, (uint32_t)print.low, value + 1});
 }
 
-void text_memo_clear(struct text_memo *memo)
-{
-    if (memo->count)
-        memset(memo->slots, 0, ((size_t)memo->mask + 1) * sizeof *memo->slots);
-    memo->count = 0;
-}
-
 void text_memo_free(struct text_memo *memo)
 {
     free(memo->slots);

@@ -37,7 +37,5 @@ static inline bool text_memo_find(const struct text_memo *memo, struct fingerpri
 // The fingerprint is new.
 void text_memo_add(struct text_memo *memo, struct fingerprint print, uint32_t value);
 
-void text_memo_clear(struct text_memo *memo); // keeps the memory
-
 // Leaves the memo empty and usable.
 void text_memo_free(struct text_memo *memo);

@@ -231,32 +231,32 @@ bool yaml_scanner_read(struct yaml_scanner *scanner, struct bytes document)
     struct fingerprint print = {
         hash_mix(hash_mix(remark.function, head.print.low), message.print.low),
         hash_mix(hash_mix(remark.function, head.print.high), message.print.high)};
-    uint32_t row, opening;
-    if (text_memo_find(&scanner->rows, print, &row)) {
-        remark_add_repeat(&scanner->batch.remarks.rows.items[row], &remark);
+    struct remark *row = recent_rows_find(&scanner->recent, &scanner->batch, print);
+    if (row) {
+        remark_add_repeat(row, &remark);
         return true;
     }
+    uint32_t opening;
     if (!remembered(scanner, &scanner->messages, scan_message, &message, &remark.message) ||
         !remembered(scanner, &scanner->openings, scan_opening, &head, &opening))
         return false;
     remark.topic = scanner->opening_values.items[opening].topic;
     remark.place = scanner->opening_values.items[opening].place;
-    text_memo_add(&scanner->rows, print, (uint32_t)scanner->batch.remarks.rows.count);
-    remark_batch_append(&scanner->batch, &remark);
+    recent_rows_append(&scanner->recent, &scanner->batch, print, &remark);
     return true;
 }
 
 size_t yaml_scanner_size(const struct yaml_scanner *scanner)
 {
-    size_t entries = (size_t)scanner->rows.count + scanner->openings.count +
-                     scanner->functions.count + scanner->messages.count + scanner->arguments.count;
+    size_t entries = (size_t)scanner->openings.count + scanner->functions.count +
+                     scanner->messages.count + scanner->arguments.count;
     return scanner->batch.content_size + entries * 3 * sizeof(struct memo_slot);
 }
 
 void yaml_scanner_free(struct yaml_scanner *scanner)
 {
     remark_batch_free(&scanner->batch);
-    text_memo_free(&scanner->rows);
+    scanner->recent = (struct recent_rows){0};
     text_memo_free(&scanner->openings);
     text_memo_free(&scanner->functions);
     text_memo_free(&scanner->messages);

@@ -5,13 +5,13 @@
 // from then on.
 #pragma once
 
-#include "proto/model/remarks/remark_batch.h"
-#include "worker/remarks/text_memo.h"
+#include "worker/remarks/recent_rows.h"
 
 // Zero-initialise it.
 struct yaml_scanner {
     struct remark_batch batch;
-    struct text_memo rows, openings, functions, messages, arguments;
+    struct recent_rows recent;
+    struct text_memo openings, functions, messages, arguments;
     ARRAY(struct opening) opening_values;
     struct buffer function_line; // the last remark's, which most share
     uint32_t function;

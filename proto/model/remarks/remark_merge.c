@@ -4,7 +4,7 @@
 #include "proto/model/remarks/remark_segment.h"
 
 // A lookup goes from a slot to an entry to its content. Each is fetched this many items ahead.
-enum { SLOTS_AHEAD = 12, ENTRIES_AHEAD = 8, CONTENT_AHEAD = 4 };
+enum { SLOTS_AHEAD = 24, ENTRIES_AHEAD = 12, CONTENT_AHEAD = 6 };
 
 // What one adds to the table's weight, besides its content.
 enum { ROW_WEIGHT = 130, STRING_WEIGHT = 80, RECORD_WEIGHT = 40 };

@@ -166,12 +166,21 @@ TEST(vector_and_portable_searches_agree)
     }
 }
 
+TEST(no_lane_overflows_on_blank_lines)
+{
+    struct buffer text = {0};
+    buffer_add_repeated(&text, '\n', 100000);
+    assert_int_equal(count_newlines(buffer_bytes(&text)), text.size);
+    buffer_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_read_all_that_a_compiler_writes),
         cmocka_unit_test(they_agree_on_damaged_remarks),
         cmocka_unit_test(vector_and_portable_searches_agree),
+        cmocka_unit_test(no_lane_overflows_on_blank_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
