@@ -90,9 +90,12 @@ static bool demangle_cxx(const char *name, struct attempt *attempt)
 }
 #endif
 
-// Rust's older names are valid C++ ones that end in a hash.
+// Rust's older names are valid C++ ones that end in a hash, or have it before a dot.
 static bool may_be_rust(struct bytes name)
 {
+    enum { HASH_SIZE = sizeof "17h0123456789abcdefE" - 1 };
+    if (name.data[1] != 'R' && name.size > HASH_SIZE && !memchr(name.data, '.', name.size))
+        return bytes_starts_with(bytes_after(name, name.size - HASH_SIZE), BYTES("17h"));
     return name.data[1] == 'R' || bytes_find(name, BYTES("17h"));
 }
 
