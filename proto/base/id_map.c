@@ -27,6 +27,11 @@ bool id_map_find(const struct id_map *map, uint64_t key, uint32_t *id)
     return find(map, key, &probe, id);
 }
 
+void id_map_prefetch(const struct id_map *map, uint64_t key)
+{
+    hash_index_prefetch(&map->index, hash_of(key));
+}
+
 uint32_t id_map_add(struct id_map *map, uint64_t key)
 {
     struct hash_probe probe;
@@ -38,6 +43,17 @@ uint32_t id_map_add(struct id_map *map, uint64_t key)
     map->all_bits |= key;
     hash_index_insert(&map->index, probe, id);
     return id;
+}
+
+void id_map_renumber(struct id_map *map, const uint32_t *new_ids)
+{
+    uint64_t *old = memory_copy(map->keys.items, map->keys.count, sizeof *old);
+    for (size_t id = 0; id < map->keys.count; id++)
+        map->keys.items[new_ids[id]] = old[id];
+    free(old);
+    for (size_t at = 0; map->index.slots && at <= map->index.mask; at++)
+        if (map->index.slots[at].id_plus_one)
+            map->index.slots[at].id_plus_one = new_ids[map->index.slots[at].id_plus_one - 1] + 1;
 }
 
 void id_map_clear(struct id_map *map)

@@ -15,6 +15,11 @@ struct id_map {
 uint32_t id_map_add(struct id_map *map, uint64_t key);
 
 bool id_map_find(const struct id_map *map, uint64_t key, uint32_t *id);
+void id_map_prefetch(const struct id_map *map, uint64_t key); // for a later look-up
+
+// Gives each key the id `new_ids[its old one]`.
+void id_map_renumber(struct id_map *map, const uint32_t *new_ids);
+
 void id_map_clear(struct id_map *map); // keeps the memory
 
 // For a map that is emptied often: takes time in proportion to its keys, not to its memory.

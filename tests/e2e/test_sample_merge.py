@@ -3,7 +3,7 @@ import gzip
 import random
 
 from profile_support import CASES, KINDS, ProfileCase, guid, llvm_text, real
-from support import OPTMILL, tool
+from support import OPTMILL, RELEASE, tool
 
 NAMES = ["main", "a", "b", "ns::f(int, int)", "a.c:g", "_Z1fv", "_Z1fv.llvm.1", "é"]
 TWINS = [f"TEXTCOLLBYfGiJUETHQ4h{letter}cKSMd5zYpgqf1YRDhkmxHkhPWptrkoyz28wnI9V0aHeAuaKnak"
@@ -88,6 +88,13 @@ class Sums(ProfileCase):
                              CASES / "named.txt")
         self.assertIn("damaged.txt:45001: ", done.stderr)
         self.assertEqual(done.stdout, (CASES / "named.txt").read_text())
+
+    def test_a_file_large_enough_for_several_segments(self):
+        body = "".join(f" {at}.1: {2 ** 40}\n" for at in range(9000))
+        text = "".join(f"f{i:03}:1:1\n{body} 9: g{i}:1\n  1: 1\n" for i in range(240))
+        self.write("large.gz", gzip.compress(text.encode(), 1))
+        self.optmill("profdata", "merge", "--sample", "large.gz", "-o", "large.ext", program=RELEASE)
+        self.assertTrue(self.merged("--sample", "large.ext") == text)
 
     def test_many_small_additions_to_one_large_function(self):
         text = "".join(f"f:1:1\n {i % 900}: g{i % 7}:1\n  {i % 11}: 1\n" for i in range(20000))

@@ -3,6 +3,7 @@
 #include "proto/base/compression.h"
 #include "proto/base/interner.h"
 #include "proto/model/profile/sample_format.h"
+#include "proto/model/profile/sample_shards.h"
 #include "worker/profile/profile_limits.h"
 
 #include <inttypes.h>
@@ -11,6 +12,9 @@
 enum { SMALLEST_FRAME = 3, SMALLEST_CUTOFF = 3, SMALLEST_RECORD = 4 };
 
 enum { SUMMARY_FIELDS = 5 };
+
+#define NAME_PAST_TABLE "a name index is past the table of names"
+#define TOO_DEEP "inlined deeper than the limit of 1000"
 
 // Metadata is a tree of its own, beside the functions. A node's is found by its way from the root.
 struct metadata_key {
@@ -33,6 +37,8 @@ struct section {
 
 struct parser {
     struct sample_segment *segment;
+    const struct segment_sink *overflow;
+    uint64_t passed_size; // of the segments that went there
     uint64_t summary_flags;
     struct sample_frames frames;  // of all contexts
     ARRAY(size_t) context_starts; // into frames
@@ -62,33 +68,16 @@ static void read_names(struct parser *parser, struct cursor *c, uint64_t flags)
     }
 }
 
-// cursor_uleb for numbers whose sizes vary too much to be predicted: up to 5 bytes take no branch.
-static inline uint64_t read_number(struct cursor *c)
+static uint32_t read_name(const struct parser *parser, struct cursor *c)
 {
-    uint64_t word = cursor_left(c) >= sizeof word ? word_load(c->file + c->pos) : UINT64_MAX;
-    uint64_t ends = ~word & UINT64_C(0x8080808080);
-    if (!ends)
-        return cursor_long_uleb(c);
-    c->pos += (size_t)__builtin_ctzll(ends) / 8 + 1;
-    word &= ends ^ (ends - 1);
-    uint64_t number = 0;
-#pragma GCC unroll 5
-    for (unsigned i = 0; i < 5; i++)
-        number |= word >> i & UINT64_C(0x7F) << 7 * i;
-    return number;
+    uint64_t index = cursor_uleb(c);
+    return (uint32_t)(index < parser->segment->name_count ? index
+                                                          : cursor_fail(c, NAME_PAST_TABLE));
 }
 
-static inline uint32_t read_name(const struct parser *parser, struct cursor *c)
+static uint64_t read_location(struct cursor *c)
 {
-    uint64_t index = read_number(c);
-    return (uint32_t)(index < parser->segment->name_count
-                          ? index
-                          : cursor_fail(c, "a name index is past the table of names"));
-}
-
-static inline uint64_t read_location(struct cursor *c)
-{
-    uint64_t offset = read_number(c);
+    uint64_t offset = cursor_uleb(c);
     if (offset > SAMPLE_MAX_OFFSET)
         offset = cursor_fail(c, "a line offset is over 65535");
     return sample_location((uint32_t)offset, cursor_uleb32(c));
@@ -125,7 +114,7 @@ static uint32_t read_key(const struct parser *parser, struct cursor *c)
 static bool check_depth(struct cursor *c, uint32_t depth)
 {
     if (depth > SAMPLE_MAX_INLINING)
-        cursor_fail(c, "inlined deeper than the limit of 1000");
+        cursor_fail(c, TOO_DEEP);
     return cursor_ok(c);
 }
 
@@ -147,70 +136,169 @@ static void read_metadata(struct parser *parser, struct cursor *c, uint64_t flag
                       (struct metadata_key){.parent = id, .location = read_location(c)}, depth + 1);
 }
 
-// Adds a node with its metadata, and returns that metadata's id.
-static inline uint32_t add_node(struct parser *parser, uint32_t depth, struct metadata_key key,
-                                uint32_t name, uint64_t total)
+// Gives a node its metadata, and returns that metadata's id.
+static uint32_t add_metadata(struct parser *parser, uint32_t entry, struct metadata_key key)
 {
-    uint32_t id, entry = sample_segment_add_entry(parser->segment, depth, SAMPLE_NODE, key.location,
-                                                  name, total);
-    if (key.parent == METADATA_NONE || !parser->metadata.items ||
-        !interner_find(&parser->metadata_keys, (struct bytes){(char *)&key, sizeof key}, &id))
+    uint32_t id;
+    if (!interner_find(&parser->metadata_keys, (struct bytes){(char *)&key, sizeof key}, &id))
         return METADATA_NONE;
     const struct metadata *metadata = &parser->metadata.items[id];
     sample_segment_add_metadata(parser->segment, entry, metadata->checksum, metadata->attributes);
     return id;
 }
 
-// Loops over a declared count end with the data, as no item is smaller than a byte.
-static inline bool more_items(struct cursor *c, uint64_t *left)
+// The way through one function. It holds copies of the cursor's and the segment's positions, and no
+// call is given its address, so that they stay in registers.
+struct walk {
+    struct cursor *c;
+    const uint8_t *at, *end;
+    struct sample_segment *segment;
+    char *out, *out_end;
+    uint32_t entries, names;
+};
+
+#define STEP __attribute__((always_inline)) static inline
+
+// Has the cursor do what is rare.
+#define BY_CURSOR(walk, call) \
+    __extension__({ \
+        (walk)->c->pos = (size_t)((walk)->at - (walk)->c->file); \
+        uint64_t result_ = (call); \
+        (walk)->at = (walk)->c->file + (walk)->c->pos; \
+        result_; \
+    })
+
+// Near the end, a word that no short cut takes.
+STEP uint64_t peek(const struct walk *walk)
 {
-    if (*left && !cursor_left(c))
-        *left = cursor_fail(c, "cut short inside a function");
+    return (size_t)(walk->end - walk->at) >= sizeof(uint64_t) ? word_load(walk->at) : UINT64_MAX;
+}
+
+// Sizes vary too much to be predicted, so up to 4 bytes take no branch.
+STEP uint64_t walk_number(struct walk *walk)
+{
+    uint32_t word = (uint32_t)peek(walk), ends = ~word & UINT32_C(0x80808080);
+    if (!ends)
+        return BY_CURSOR(walk, cursor_long_uleb(walk->c));
+    walk->at += (size_t)__builtin_ctz(ends) / 8 + 1;
+    word &= ends ^ (ends - 1);
+    word = (word & UINT32_C(0x007F007F)) | (word >> 1 & UINT32_C(0x3F803F80));
+    return (word & UINT16_MAX) | word >> 16 << 14;
+}
+
+// For a number that is nearly always small.
+STEP uint64_t walk_count(struct walk *walk)
+{
+    return walk->at < walk->end && *walk->at < 0x80 ? *walk->at++
+                                                    : BY_CURSOR(walk, cursor_long_uleb(walk->c));
+}
+
+STEP uint32_t walk_name(struct walk *walk)
+{
+    uint64_t index = walk_number(walk);
+    return (uint32_t)(index < walk->names ? index
+                                          : BY_CURSOR(walk, cursor_fail(walk->c, NAME_PAST_TABLE)));
+}
+
+STEP uint64_t walk_location(struct walk *walk)
+{
+    const uint8_t *start = walk->at;
+    uint64_t word = peek(walk);
+    if (!(word & 0x8080)) {
+        walk->at += 2;
+        return sample_location((uint8_t)word, (uint8_t)(word >> 8));
+    }
+    uint64_t offset = walk_number(walk), discriminator = walk_number(walk);
+    if (offset <= SAMPLE_MAX_OFFSET && discriminator <= UINT32_MAX)
+        return sample_location((uint32_t)offset, (uint32_t)discriminator);
+    walk->at = start;
+    return BY_CURSOR(walk, read_location(walk->c));
+}
+
+// Loops over a declared count end with the data, as no item is smaller than a byte.
+STEP bool walk_on(struct walk *walk, uint64_t *left)
+{
+    if (*left && walk->at == walk->end)
+        *left = BY_CURSOR(walk, cursor_fail(walk->c, "cut short inside a function"));
     return (*left)--;
 }
 
-static void read_named_counts(struct parser *parser, struct cursor *c, uint32_t depth,
-                              enum sample_type type, uint64_t location)
+STEP void add_entry(struct walk *walk, uint32_t depth, enum sample_type type, uint64_t location,
+                    uint32_t name, uint64_t count)
 {
-    for (uint64_t left = cursor_uleb(c); more_items(c, &left);) {
-        uint32_t name = read_name(parser, c);
-        sample_segment_add_entry(parser->segment, depth, type, location, name, cursor_uleb(c));
+    if (walk->out_end - walk->out < SAMPLE_PADDING) {
+        struct buffer *functions = &walk->segment->functions;
+        functions->size = (size_t)(walk->out - functions->data);
+        walk->out = buffer_reserve(functions, SAMPLE_PADDING);
+        walk->out_end = functions->data + functions->capacity;
+    }
+    walk->out = sample_entry_put(walk->out, depth, type, location, name, count);
+    walk->entries++;
+}
+
+STEP void walk_named_counts(struct walk *walk, uint32_t depth, enum sample_type type,
+                            uint64_t location)
+{
+    for (uint64_t left = walk_count(walk); walk_on(walk, &left);) {
+        uint32_t name = walk_name(walk);
+        add_entry(walk, depth, type, location, name, walk_number(walk));
     }
 }
 
-static inline void read_body(struct parser *parser, struct cursor *c, uint32_t depth)
+STEP void walk_body(struct walk *walk, uint32_t depth)
 {
     // Most records are four bytes: three small numbers, and no call targets.
-    uint64_t word = cursor_left(c) >= sizeof word ? word_load(c->file + c->pos) : UINT64_MAX;
+    uint64_t word = peek(walk);
     if (!(word & UINT32_C(0xFF808080))) {
-        c->pos += SMALLEST_RECORD;
-        sample_segment_add_entry(parser->segment, depth, SAMPLE_BODY,
-                                 sample_location((uint8_t)word, (uint8_t)(word >> 8)), 0,
-                                 (uint8_t)(word >> 16));
+        walk->at += SMALLEST_RECORD;
+        add_entry(walk, depth, SAMPLE_BODY, sample_location((uint8_t)word, (uint8_t)(word >> 8)), 0,
+                  (uint8_t)(word >> 16));
         return;
     }
-    uint64_t location = read_location(c);
-    sample_segment_add_entry(parser->segment, depth, SAMPLE_BODY, location, 0, read_number(c));
-    if (cursor_left(c) && !c->file[c->pos])
-        c->pos++;
-    else
-        read_named_counts(parser, c, depth + 1, SAMPLE_TARGET, 0);
+    uint64_t location = walk_location(walk);
+    add_entry(walk, depth, SAMPLE_BODY, location, 0, walk_number(walk));
+    walk_named_counts(walk, depth + 1, SAMPLE_TARGET, 0);
 }
 
-// All of a node that follows its total. `depth` is that of its children.
-static void read_children(struct parser *parser, struct cursor *c, uint32_t depth,
-                          uint32_t metadata)
+// All of a function that follows its total. `metadata` is the root's.
+static void read_children(struct parser *parser, struct cursor *c, uint32_t metadata)
 {
-    for (uint64_t left = cursor_uleb(c); more_items(c, &left);)
-        read_body(parser, c, depth);
-    for (uint64_t left = cursor_uleb(c); more_items(c, &left) && check_depth(c, depth);) {
-        struct metadata_key key = {.parent = metadata, .location = read_location(c)};
-        key.name = read_name(parser, c);
-        read_children(parser, c, depth + 1, add_node(parser, depth, key, key.name, read_number(c)));
+    struct sample_segment *segment = parser->segment;
+    struct buffer *functions = &segment->functions;
+    struct walk walk = {c,
+                        c->file + c->pos,
+                        c->file + c->end,
+                        segment,
+                        functions->data + functions->size,
+                        functions->data + functions->capacity,
+                        segment->entry_count,
+                        segment->name_count};
+    bool has_vtables = parser->summary_flags & SUMMARY_VTABLES;
+    struct {
+        uint64_t callees; // that are still to come
+        uint32_t metadata;
+    } open[SAMPLE_MAX_INLINING + 2]; // by the depth of their children
+    for (uint32_t depth = 1; depth;) {
+        for (uint64_t left = walk_count(&walk); walk_on(&walk, &left);)
+            walk_body(&walk, depth);
+        open[depth].callees = walk_count(&walk);
+        open[depth].metadata = metadata;
+        for (; depth && !walk_on(&walk, &open[depth].callees); depth--)
+            for (uint64_t left = has_vtables ? walk_count(&walk) : 0; walk_on(&walk, &left);)
+                walk_named_counts(&walk, depth, SAMPLE_VTABLE, walk_location(&walk));
+        if (depth > SAMPLE_MAX_INLINING)
+            depth = (uint32_t)BY_CURSOR(&walk, cursor_fail(c, TOO_DEEP));
+        if (!depth)
+            break;
+        struct metadata_key key = {open[depth].metadata, .location = walk_location(&walk)};
+        key.name = walk_name(&walk);
+        metadata =
+            key.parent == METADATA_NONE ? METADATA_NONE : add_metadata(parser, walk.entries, key);
+        add_entry(&walk, depth++, SAMPLE_NODE, key.location, key.name, walk_number(&walk));
     }
-    if (parser->summary_flags & SUMMARY_VTABLES)
-        for (uint64_t left = cursor_uleb(c); more_items(c, &left);)
-            read_named_counts(parser, c, depth, SAMPLE_VTABLE, read_location(c));
+    c->pos = (size_t)(walk.at - c->file);
+    functions->size = (size_t)(walk.out - functions->data);
+    segment->entry_count = walk.entries;
 }
 
 static struct sample_frames context_at(const struct parser *parser, size_t index)
@@ -230,20 +318,38 @@ static void read_function(struct parser *parser, struct cursor *c)
     struct sample_frames key = has_contexts(parser) ? context_at(parser, alone.name)
                                                     : (struct sample_frames){&alone, 1, 0};
     sample_segment_begin_function(parser->segment, &key);
-    uint32_t metadata = add_node(parser, 0, (struct metadata_key){METADATA_ROOT, alone.name, 0},
-                                 array_last(&key)->name, cursor_uleb(c));
+    sample_segment_add_entry(parser->segment, 0, SAMPLE_NODE, 0, array_last(&key)->name,
+                             cursor_uleb(c));
     sample_segment_add_entry(parser->segment, 1, SAMPLE_HEAD, 0, 0, head);
-    read_children(parser, c, 1, has_contexts(parser) ? METADATA_NONE : metadata);
+    uint32_t metadata =
+        add_metadata(parser, 0, (struct metadata_key){METADATA_ROOT, alone.name, 0});
+    read_children(parser, c, has_contexts(parser) ? METADATA_NONE : metadata);
+}
+
+// As the one shard of itself, it lists only the names that it uses. The last lists all.
+static void pass_segment_on(struct parser *parser, struct error *err)
+{
+    struct sample_segment *segment = parser->segment;
+    parser->passed_size += segment->functions.size;
+    struct buffer piece = {0};
+    struct segment_cut cut = {&piece, .count = 1};
+    if (sample_sharding.split(sample_segment_finish(segment), 0, &cut, err))
+        parser->overflow->take(parser->overflow->context, buffer_bytes(&piece));
+    segment->functions.size = 0;
+    buffer_free(&piece);
+    buffer_free(&cut.kept);
 }
 
 // A context is stored once and copied for each use, so repeated use must not outgrow the file.
 static void read_functions(struct parser *parser, struct cursor *c)
 {
+    const struct sample_segment *segment = parser->segment;
     while (cursor_left(c) && cursor_ok(c)) {
+        if (segment->functions.size > SAMPLE_SEGMENT_SIZE)
+            pass_segment_on(parser, c->err);
         read_function(parser, c);
-        if (has_contexts(parser) &&
-            parser->segment->function_count > parser->context_starts.count &&
-            parser->segment->functions.size / SAMPLE_MAX_INLINING > c->end)
+        if (has_contexts(parser) && segment->function_count > parser->context_starts.count &&
+            (parser->passed_size + segment->functions.size) / SAMPLE_MAX_INLINING > c->end)
             cursor_fail(c, "contexts are repeated far too often");
     }
 }
@@ -338,20 +444,22 @@ static void read_extended(struct parser *parser, struct cursor *c, uint64_t *unk
     struct cursor table = cursor_slice(c, number_multiply(count, SAMPLE_SECTION_ENTRY_SIZE));
     check_sections(table, c->end, unknown_section);
     for (size_t i = 0; i < COUNT_OF(order); i++) {
+        if (order[i] == SECTION_FUNCTIONS)
+            parser->segment->traits |=
+                (has_contexts(parser) ? SAMPLE_CONTEXTS : 0) |
+                (parser->summary_flags & SUMMARY_FLOW_SENSITIVE ? SAMPLE_FLOW_SENSITIVE
+                                                                : SAMPLE_SILENT_ON_FLOW);
         for (struct cursor entries = table; cursor_left(&entries) && cursor_ok(c);) {
             struct section section = next_section(&entries);
             if (section.type == order[i])
                 read_section(parser, *c, &section);
         }
     }
-    parser->segment->traits |=
-        (has_contexts(parser) ? SAMPLE_CONTEXTS : 0) |
-        (parser->summary_flags & SUMMARY_FLOW_SENSITIVE ? SAMPLE_FLOW_SENSITIVE
-                                                        : SAMPLE_SILENT_ON_FLOW);
 }
 
 bool sample_binary_parse(struct bytes file, struct sample_segment *segment,
-                         uint64_t *unknown_section, struct error *err)
+                         const struct segment_sink *overflow, uint64_t *unknown_section,
+                         struct error *err)
 {
     struct cursor c = cursor_over(file, err);
     uint64_t encoding = cursor_uleb(&c) - SAMPLE_MAGIC;
@@ -367,7 +475,7 @@ bool sample_binary_parse(struct bytes file, struct sample_segment *segment,
         return fail_at(err, version_at, "sample profile version %" PRIu64 " is not supported",
                        version);
 
-    struct parser parser = {.segment = segment};
+    struct parser parser = {.segment = segment, .overflow = overflow};
     if (encoding == ENCODING_EXTENDED) {
         read_extended(&parser, &c, unknown_section);
     } else {

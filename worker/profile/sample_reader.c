@@ -1,5 +1,5 @@
-// Reads a sample profile, or one part of a large text one, into one segment. A damaged part gives
-// none, as a sum with half a file in it would mislead.
+// Reads a sample profile, or one part of a large text one, into one segment, or several if it is
+// very large. A damaged one is not sent, as a sum with half a file in it would mislead.
 #include "proto/base/file.h"
 #include "proto/base/stream.h"
 #include "proto/model/profile/sample_format.h"
@@ -97,10 +97,15 @@ static bool parse_stream(struct job *job, struct stream *stream, struct buffer *
     return parse_block(text, block);
 }
 
+static void emit(void *job, struct bytes segment)
+{
+    job_emit(job, TABLE_SAMPLES, segment);
+}
+
 static bool read_text(struct job *job, struct stream *stream, struct buffer *block,
                       struct sample_segment *segment, struct error *err)
 {
-    struct sample_text text = {.segment = segment, .err = err};
+    struct sample_text text = {segment, &(struct segment_sink){emit, job}, .err = err};
     bool ok = parse_stream(job, stream, block, &text);
     if (!ok && job->input->parts > 1)
         job->lines += count_lines_left(stream, block);
@@ -119,7 +124,8 @@ static bool read_binary(struct job *job, struct stream *stream, struct buffer *f
 {
     uint64_t unknown_section = 0;
     if (!stream_read_all(stream, PROFILE_MAX_SIZE, file, err) ||
-        !sample_binary_parse(buffer_bytes(file), segment, &unknown_section, err))
+        !sample_binary_parse(buffer_bytes(file), segment, &(struct segment_sink){emit, job},
+                             &unknown_section, err))
         return false;
     if (unknown_section)
         job_skipped(job, NULL, "a section of the unknown type %" PRIu64 " is left out",
@@ -157,7 +163,7 @@ static bool read_profile(struct job *job, struct error *err)
     buffer_free(&block);
     if (ok && (segment.function_count || segment.symbol_count)) {
         job->rows += segment.function_count;
-        job_emit(job, TABLE_SAMPLES, sample_segment_finish(&segment));
+        emit(job, sample_segment_finish(&segment));
     }
     sample_segment_free(&segment);
     return ok;

@@ -1,6 +1,7 @@
 #include "worker/profile/sample_text.h"
 
 #include "proto/base/number.h"
+#include "worker/profile/profile_limits.h"
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
@@ -31,7 +32,8 @@ static const char *scan_long_number(const char *at, uint64_t *number)
 
 // Returns what follows the digits at `at`, or NULL if there are none or they do not fit.
 // Up to seven are read at once: how many there are varies too much to be predicted.
-static inline const char *scan_number(const char *at, uint64_t *number)
+__attribute__((always_inline)) static inline const char *scan_number(const char *at,
+                                                                     uint64_t *number)
 {
     uint64_t digits = word_load(at) & EACH_BYTE(0x0F), others = non_digits(word_load(at));
     if (!others || others & 0x80)
@@ -167,11 +169,23 @@ static bool parse_key(struct sample_text *text, struct bytes key)
     return true;
 }
 
+static void pass_segment_on(struct sample_text *text)
+{
+    struct sample_segment *segment = text->segment;
+    resolve_callees(text);
+    text->overflow->take(text->overflow->context, sample_segment_finish(segment));
+    segment->functions.size = segment->names.size = segment->name_count = 0;
+    text->names.count = text->last_uses.count = 0;
+    hash_index_clear(&text->name_index);
+}
+
 static bool parse_header(struct sample_text *text, struct bytes line)
 {
     uint64_t total, head;
     if (!take_last_count(&line, &head) || !take_last_count(&line, &total))
         return refuse(text, "expected NAME:TOTAL:HEAD, or a record indented with spaces");
+    if (text->segment->functions.size + text->segment->names.size > SAMPLE_SEGMENT_SIZE)
+        pass_segment_on(text);
     if (!parse_key(text, line))
         return false;
     sample_segment_begin_function(text->segment, &text->key);

@@ -4,12 +4,14 @@
 #include "proto/base/hash.h"
 #include "proto/base/hash_index.h"
 #include "proto/model/profile/sample_segment.h"
+#include "proto/model/sharding.h"
 
 enum { SAMPLE_TEXT_BATCH = 32 };
 
-// Zero-initialise it, and set `segment` and `err`.
+// Zero-initialise it, and set the first three.
 struct sample_text {
     struct sample_segment *segment;
+    const struct segment_sink *overflow; // takes all segments but the last, if there are several
     struct error *err;
     uint64_t line; // how many have been parsed
 

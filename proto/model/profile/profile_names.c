@@ -69,13 +69,10 @@ uint32_t *profile_names_sort(struct profile_names *names)
     for (uint32_t i = 0; i < count; i++) {
         new_ids[order[i].id] = i;
         texts[i] = names->texts.items[order[i].id];
-        order[i].key = profile_name_guid(names, order[i].id);
     }
-    id_map_clear(&names->guids);
-    for (size_t i = 0; i < count; i++) {
-        id_map_add(&names->guids, order[i].key);
+    id_map_renumber(&names->guids, new_ids);
+    for (size_t i = 0; i < count; i++)
         names->texts.items[i] = texts[i];
-    }
     for (size_t i = 0; i < names->spelling_ids.count; i++)
         names->spelling_ids.items[i] = new_ids[names->spelling_ids.items[i]];
     sort_items(names->rivals.items, names->rivals.count, sizeof(struct bytes), compare_texts, NULL);
@@ -133,6 +130,10 @@ uint32_t profile_names_find(const struct profile_names *names, const struct hash
 static void prefetch_ahead(const struct profile_names *names, const struct hashed_name *name)
 {
     uint32_t spelling;
+    if (!name->text.size) {
+        id_map_prefetch(&names->guids, name[3 * PREFETCH_STEP].hash);
+        return;
+    }
     hash_index_prefetch(&names->spellings.index, name[3 * PREFETCH_STEP].hash);
     if (hash_index_peek(&names->spellings.index, name[2 * PREFETCH_STEP].hash, &spelling)) {
         __builtin_prefetch(&names->spellings.strings.items[spelling]);
@@ -151,7 +152,7 @@ uint32_t *profile_names_take(struct profile_names *names, struct profile_name_li
     uint32_t *ids = memory_alloc(list->count, sizeof *ids);
     for (size_t i = 0; i < list->count; i++) {
         const struct hashed_name *name = &list->items[i];
-        if (name->text.size && i + 3 * PREFETCH_STEP < list->count)
+        if (i + 3 * PREFETCH_STEP < list->count)
             prefetch_ahead(names, name);
         ids[i] = name->text.size ? add_hashed(names, name->text, name->hash)
                                  : profile_names_add_guid(names, name->hash);

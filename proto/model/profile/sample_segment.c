@@ -189,10 +189,12 @@ static bool decode_below_root(struct cursor *c, const struct sample_decoding *de
     size_t name_count = decoding->name_count;
     uint32_t deepest = 1;
     bool ascending = true;
+    uintptr_t wanted = (uintptr_t)(decoding->wanted_next ? decoding->wanted_next : tree->items);
     for (struct sample_entry *out = tree->items + 2, *last = tree->items + tree->count; out < last;
          out++) {
         struct sample_entry entry;
         uint32_t index;
+        __builtin_prefetch((const void *)(wanted += sizeof entry));
         at = decode_entry(at, &entry, &index);
         uint32_t depth = sample_depth(&entry);
         enum sample_type type = sample_type_of(&entry);
@@ -236,12 +238,10 @@ static void decode_metadata(struct cursor *c, uint32_t traits, uint32_t stamp,
     }
 }
 
-bool sample_segment_next(struct cursor *c, const struct sample_decoding *decoding,
-                         struct sample_frames *key, struct sample_tree *tree,
-                         struct sample_scratch *scratch)
+bool sample_tree_decode(struct cursor *c, const struct sample_decoding *decoding,
+                        const struct sample_frames *key, struct sample_tree *tree,
+                        struct sample_scratch *scratch)
 {
-    if (!sample_key_decode(c, decoding, key))
-        return false;
     uint32_t stamp = decoding->position << STAMP_POSITION_SHIFT |
                      (decoding->traits & SAMPLE_PROBES ? STAMP_APART : 0);
     tree->count = cursor_uint(c, FIELD);

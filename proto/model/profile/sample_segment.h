@@ -70,30 +70,39 @@ void sample_segment_begin_function(struct sample_segment *segment, const struct 
 
 static inline size_t sample_count_width(uint32_t code)
 {
-    static const uint8_t widths[] = {0, sizeof(uint16_t), sizeof(uint32_t), sizeof(uint64_t)};
-    return widths[code];
+    return (size_t)1 << code & ~(size_t)1;
 }
 
-// `name` counts only for a type that has one. Returns the entry's index in its function.
-static inline uint32_t sample_segment_add_entry(struct sample_segment *segment, uint32_t depth,
-                                                enum sample_type type, uint64_t location,
-                                                uint32_t name, uint64_t count)
+// Writes an entry at `at`, where there must be SAMPLE_PADDING bytes of room, and returns its end.
+// `name` counts only for a type that has one.
+__attribute__((always_inline)) static inline char *sample_entry_put(char *at, uint32_t depth,
+                                                                    enum sample_type type,
+                                                                    uint64_t location,
+                                                                    uint32_t name, uint64_t count)
 {
     uint32_t discriminator = (uint32_t)location;
     uint32_t code = (uint32_t)(count > 0) + (count > UINT16_MAX) + (count > UINT32_MAX);
     uint32_t head = (uint32_t)(sample_key(depth, type, location) >> 32) |
                     (uint32_t)(discriminator > 0) << HEAD_DISCRIMINATOR_SHIFT |
                     code << HEAD_COUNT_CODE_SHIFT;
-    char *start = buffer_reserve(&segment->functions, SAMPLE_PADDING), *at = start;
-    size_t size = segment->functions.size;
-    uint32_t index = segment->entry_count++;
     word_store(at, (uint64_t)discriminator << 32 | head);
     at += sizeof head + (discriminator ? sizeof discriminator : 0);
     word_store(at, name);
-    at += sample_type_has_name(type) ? sizeof name : 0;
+    at += sample_type_has_name(type) * sizeof name;
     word_store(at, count);
-    segment->functions.size = size + (size_t)(at - start) + sample_count_width(code);
-    return index;
+    return at + sample_count_width(code);
+}
+
+// The same at the end of the function in hand. Returns the entry's index there.
+__attribute__((always_inline)) static inline uint32_t
+sample_segment_add_entry(struct sample_segment *segment, uint32_t depth, enum sample_type type,
+                         uint64_t location, uint32_t name, uint64_t count)
+{
+    struct buffer *out = &segment->functions;
+    char *end =
+        sample_entry_put(buffer_reserve(out, SAMPLE_PADDING), depth, type, location, name, count);
+    out->size = (size_t)(end - out->data);
+    return segment->entry_count++;
 }
 
 // For the entry that was added when `functions` had the size `entry_at`.
@@ -109,7 +118,8 @@ static inline void sample_segment_set_name(struct sample_segment *segment, size_
 void sample_segment_add_metadata(struct sample_segment *segment, uint32_t node, uint64_t checksum,
                                  uint32_t stamp);
 
-// Ends the segment, and returns its encoding, which lasts until it is freed.
+// Ends the segment, and returns its encoding, which lasts until it is freed. To go on with another
+// that has the same names, empty `functions`.
 struct bytes sample_segment_finish(struct sample_segment *segment);
 
 void sample_segment_free(struct sample_segment *segment);
@@ -121,6 +131,7 @@ struct sample_decoding {
     size_t name_count;
     uint64_t weight;
     uint32_t position;
+    const struct sample_entry *wanted_next; // a tree to fetch into the cache meanwhile; or NULL
 };
 
 // Leaves `c` at the traits, and returns a cursor over the functions.
@@ -130,8 +141,8 @@ void sample_key_encode(const struct sample_frames *key, struct buffer *out);
 bool sample_key_decode(struct cursor *c, const struct sample_decoding *decoding,
                        struct sample_frames *key);
 
-// Replaces `key` and `tree` with the next function, whose shape is checked. With `scratch` it sorts
-// the tree. `c` is from sample_segment_split.
-bool sample_segment_next(struct cursor *c, const struct sample_decoding *decoding,
-                         struct sample_frames *key, struct sample_tree *tree,
-                         struct sample_scratch *scratch);
+// A function is its key, and then this. Replaces `tree`, whose shape is checked. With `scratch` it
+// sorts the tree. `c` is from sample_segment_split.
+bool sample_tree_decode(struct cursor *c, const struct sample_decoding *decoding,
+                        const struct sample_frames *key, struct sample_tree *tree,
+                        struct sample_scratch *scratch);

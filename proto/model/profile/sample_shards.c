@@ -48,7 +48,8 @@ static void deal_functions(struct cursor *c, const struct sample_decoding *decod
 {
     struct sample_frames key = {0};
     struct sample_tree tree = {0};
-    while (cursor_left(c) && sample_segment_next(c, decoding, &key, &tree, NULL)) {
+    while (cursor_left(c) && sample_key_decode(c, decoding, &key) &&
+           sample_tree_decode(c, decoding, &key, &tree, NULL)) {
         uint32_t name = array_last(&key)->name;
         struct bytes text = shards->texts[name];
         sample_rows_add(
@@ -128,7 +129,7 @@ static void evict(void *self, const struct segment_sink *sink)
             sink->take(sink->context, buffer_bytes(&segment));
         }
         array_free(&profile->functions);
-        interner_free(&profile->keys);
+        sample_profile_end_merging(profile);
     }
     arena_free(&table->arena);
     buffer_free(&segment);

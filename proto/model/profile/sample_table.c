@@ -51,6 +51,13 @@ static void *create(void)
     return table;
 }
 
+void sample_profile_end_merging(struct sample_profile *profile)
+{
+    interner_free(&profile->keys);
+    array_free(&profile->by_key);
+    array_free(&profile->by_name);
+}
+
 static void free_profile(struct sample_profile *profile)
 {
     for (size_t i = 0; i < profile->functions.count; i++) {
@@ -60,7 +67,7 @@ static void free_profile(struct sample_profile *profile)
     }
     array_free(&profile->functions);
     interner_free(&profile->symbols);
-    interner_free(&profile->keys);
+    sample_profile_end_merging(profile);
 }
 
 static void destroy(void *self)
@@ -90,20 +97,39 @@ static void note_input(struct sample_table *table, struct sample_profile *profil
     profile_inputs_add(&table->inputs, input);
 }
 
+static struct bytes bytes_of_key(const struct sample_frames *key)
+{
+    return (struct bytes){(const char *)key->items, key->count * sizeof *key->items};
+}
+
+static struct sample_function **place_of(struct sample_profile *profile,
+                                         const struct sample_frames *key)
+{
+    if (key->count == 1) {
+        while (profile->by_name.count <= key->items->name)
+            array_push(&profile->by_name, NULL);
+        return &profile->by_name.items[key->items->name];
+    }
+    uint32_t id = interner_add(&profile->keys, bytes_of_key(key));
+    if (id == profile->by_key.count)
+        array_push(&profile->by_key, NULL);
+    return &profile->by_key.items[id];
+}
+
 struct sample_function *sample_profile_function(struct sample_table *table,
                                                 struct sample_profile *profile,
                                                 const struct sample_frames *key)
 {
-    struct bytes frames = {(const char *)key->items, key->count * sizeof *key->items};
-    uint32_t id = interner_add(&profile->keys, frames);
-    if (id == profile->functions.count) {
-        struct sample_function *added = arena_alloc(&table->arena, 1, sizeof *added);
-        void *copy = arena_alloc_aligned(&table->arena, frames.size, alignof(struct sample_frame));
-        added->key = (struct sample_frames){memcpy(copy, frames.data, frames.size), key->count, 0};
-        array_push(&profile->functions, added);
-        table->weight += WEIGHT_OF_FUNCTION + 2 * frames.size;
-    }
-    return profile->functions.items[id];
+    struct sample_function **place = place_of(profile, key);
+    if (*place)
+        return *place;
+    struct bytes frames = bytes_of_key(key);
+    struct sample_function *added = arena_alloc(&table->arena, 1, sizeof *added);
+    void *copy = arena_alloc_aligned(&table->arena, frames.size, alignof(struct sample_frame));
+    added->key = (struct sample_frames){memcpy(copy, frames.data, frames.size), key->count, 0};
+    array_push(&profile->functions, added);
+    table->weight += WEIGHT_OF_FUNCTION + 2 * frames.size;
+    return *place = added;
 }
 
 static size_t room_of(const struct sample_sum *sum)
@@ -112,18 +138,29 @@ static size_t room_of(const struct sample_sum *sum)
 }
 
 static void add_functions(struct sample_table *table, struct sample_profile *profile,
-                          struct cursor *c, const struct sample_decoding *decoding)
+                          struct cursor *c, struct sample_decoding *decoding)
 {
     struct sample_frames key = {0};
     struct sample_tree tree = {0};
     struct sample_scratch scratch = {0};
     uint64_t grown = 0;
-    while (cursor_left(c) && sample_segment_next(c, decoding, &key, &tree, &scratch)) {
+    while (cursor_left(c) && sample_key_decode(c, decoding, &key)) {
         pthread_mutex_lock(&table->lock);
-        struct sample_function *function = sample_profile_function(table, profile, &key);
+        struct sample_function *function = *place_of(profile, &key);
         pthread_mutex_unlock(&table->lock);
 
         pthread_mutex_t *lock = &table->tree_locks[array_last(&key)->name % SAMPLE_TREE_LOCKS];
+        pthread_mutex_lock(lock);
+        decoding->wanted_next = function ? function->tree.items : NULL;
+        pthread_mutex_unlock(lock);
+        if (!sample_tree_decode(c, decoding, &key, &tree, &scratch))
+            break;
+        // Only now, since no function may be left without a tree.
+        if (!function) {
+            pthread_mutex_lock(&table->lock);
+            function = sample_profile_function(table, profile, &key);
+            pthread_mutex_unlock(&table->lock);
+        }
         pthread_mutex_lock(lock);
         grown -= room_of(&function->sum);
         sample_sum_add(&function->sum, &tree, &scratch);
@@ -175,7 +212,7 @@ static void finish(void *self, unsigned threads)
 {
     struct sample_table *table = self;
     for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
-        interner_free(&table->profiles[kind].keys);
+        sample_profile_end_merging(&table->profiles[kind]);
         free(interner_sort(&table->profiles[kind].symbols));
     }
     sample_table_sort(table, true, threads);

@@ -33,7 +33,10 @@ struct sample_profile {
     bool saturated, has_vtables;
     uint32_t attributes; // all that any node has
 
-    struct interner keys; // until finished: numbers the functions
+    // Until finished.
+    struct interner keys;                    // numbers the functions that have callers
+    ARRAY(struct sample_function *) by_key;  // those
+    ARRAY(struct sample_function *) by_name; // the others; NULL where there is none
 };
 
 enum { SAMPLE_TREE_LOCKS = 64 };
@@ -58,6 +61,9 @@ const char *sample_kind_name(uint32_t kind);
 struct sample_function *sample_profile_function(struct sample_table *table,
                                                 struct sample_profile *profile,
                                                 const struct sample_frames *key);
+
+// Frees what only merging needs.
+void sample_profile_end_merging(struct sample_profile *profile);
 
 // The sum of its functions' totals.
 uint64_t sample_profile_total(const struct sample_profile *profile);
