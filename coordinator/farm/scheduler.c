@@ -64,13 +64,30 @@ static int compare_urgency(const void *left, const void *right, void *context)
                                 : number_compare(b->first, a->first);
 }
 
+// A task of instrumentation profiles unpacks and sends all of the program's names, whatever its
+// size. So those start large, and shrink with what is left.
+static uint64_t batch_limit(enum input_kind kind, uint64_t total, uint64_t left, size_t workers)
+{
+    uint64_t share = total / (workers * TASKS_PER_WORKER);
+    if (kind == INPUT_INSTR_PROFILE)
+        share = number_max(share / 2, left / (workers + workers / 2 + 1));
+    return number_min(number_max(share, SMALLEST_BATCH), LARGEST_BATCH);
+}
+
+// Without `workers`, each input is a task.
 static void init_batches(struct scheduler *scheduler, const struct input *inputs, size_t count,
-                         uint64_t limit, uint64_t patience_us)
+                         size_t workers, uint64_t patience_us)
 {
     *scheduler = (struct scheduler){.inputs = inputs, .patience_us = patience_us};
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += cost_of(&inputs[i]);
+    uint64_t left = total;
     for (size_t first = 0, length; first < count; first += length) {
-        length = batch_length(inputs + first, count - first, limit);
+        length = batch_length(inputs + first, count - first,
+                              workers ? batch_limit(inputs[first].kind, total, left, workers) : 0);
         add_task(scheduler, (struct task){.first = first, .count = length});
+        left -= cost_of_task(array_last(&scheduler->tasks));
     }
     for (size_t i = 0; i < scheduler->queues.count; i++) {
         struct queue *queue = &scheduler->queues.items[i];
@@ -82,12 +99,7 @@ static void init_batches(struct scheduler *scheduler, const struct input *inputs
 void scheduler_init(struct scheduler *scheduler, const struct input *inputs, size_t count,
                     size_t workers, uint64_t patience_us)
 {
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += cost_of(&inputs[i]);
-    uint64_t share = total / (number_max(workers, 1) * TASKS_PER_WORKER);
-    init_batches(scheduler, inputs, count,
-                 number_min(number_max(share, SMALLEST_BATCH), LARGEST_BATCH), patience_us);
+    init_batches(scheduler, inputs, count, number_max(workers, 1), patience_us);
 }
 
 void scheduler_init_unbatched(struct scheduler *scheduler, const struct input *inputs, size_t count,

@@ -12,15 +12,33 @@
 // LLVM's bound: at one count a nanosecond, it takes two years to get there.
 #define MAX_PLAUSIBLE_COUNT (UINT64_C(1) << 56)
 
-static uint64_t read_word(struct cursor *c)
+enum { TARGET_MARKS = 4093 }; // a prime, as addresses are aligned
+
+// The fields of a record that is known to be whole.
+struct fields {
+    const char *at;
+    bool big_endian, has_long_pointers;
+};
+
+static struct fields fields_of(const struct raw_profile *raw, struct bytes record)
 {
-    return cursor_uint(c, INSTR_WORD);
+    return (struct fields){record.data, raw->counters.big_endian,
+                           raw->pointer_size == sizeof(uint64_t)};
 }
 
-static inline uint64_t read_pointer(const struct raw_profile *raw, struct cursor *c)
+static inline uint64_t take_field(struct fields *fields, size_t width)
 {
-    return raw->pointer_size == sizeof(uint64_t) ? cursor_uint(c, sizeof(uint64_t))
-                                                 : cursor_uint(c, sizeof(uint32_t));
+    uint64_t word = 0;
+    memcpy(&word, fields->at, width);
+    fields->at += width;
+    word = le64toh(word);
+    return fields->big_endian ? __builtin_bswap64(word) >> (INSTR_WORD - width) * CHAR_BIT : word;
+}
+
+static inline uint64_t take_pointer(struct fields *fields)
+{
+    return fields->has_long_pointers ? take_field(fields, sizeof(uint64_t))
+                                     : take_field(fields, sizeof(uint32_t));
 }
 
 // For the record that was read last.
@@ -50,123 +68,173 @@ static void check_counts(const struct raw_profile *raw, const struct instr_recor
                     record->counters[i], profile_name_text(raw->file->names, record->name).data);
 }
 
-// Finds `size` bytes of `part`, which lies `delta` from the first record, by a pointer that is
-// relative to the record `record_offset` bytes further on.
-static bool follow_pointer(struct raw_profile *raw, struct cursor *part, uint64_t pointer,
-                           uint64_t delta, uint64_t record_offset, uint64_t size)
+// Finds where `size` bytes of `part` start in it. The part lies `delta` from the first record, and
+// the pointer is relative to the first record too.
+static inline bool follow_pointer(struct raw_profile *raw, const struct cursor *part,
+                                  uint64_t pointer, uint64_t delta, uint64_t size, uint64_t *offset)
 {
-    uint64_t offset = pointer - delta + record_offset;
-    if (raw->pointer_size == sizeof(uint32_t))
-        offset = (uint32_t)offset;
-    if (number_add(offset, size) > cursor_left(part) || size > raw->room)
+    *offset = raw->pointer_size == sizeof(uint32_t) ? (uint32_t)(pointer - delta) : pointer - delta;
+    if (number_add(*offset, size) > cursor_left(part) || size > raw->room)
         return refuse_record(raw, "a record's counters or bitmap lie outside the file's");
     raw->room -= size;
-    part->pos += offset;
     return true;
 }
 
-static bool read_counters(struct raw_profile *raw, struct instr_record *record, uint64_t pointer,
-                          uint64_t record_offset)
+static size_t counter_width(const struct raw_profile *raw)
+{
+    return raw->file->flags & INSTR_BYTE_COVERAGE ? 1 : INSTR_WORD;
+}
+
+// The caller has checked that all are there.
+static uint64_t *decode_counters(struct raw_profile *raw, size_t offset, size_t count)
+{
+    uint64_t *counters =
+        arena_alloc_aligned(raw->file->arena, count * sizeof *counters, alignof(uint64_t));
+    const uint8_t *bytes = raw->counters.file + raw->counters.pos + offset;
+    uint64_t all_bits = 0;
+    if (counter_width(raw) == 1)
+        for (size_t i = 0; i < count; i++)
+            counters[i] = !bytes[i];
+    else if (raw->counters.big_endian)
+        for (size_t i = 0; i < count; i++)
+            all_bits |= counters[i] = __builtin_bswap64(word_load(bytes + i * INSTR_WORD));
+    else
+        for (size_t i = 0; i < count; i++)
+            all_bits |= counters[i] = word_load(bytes + i * INSTR_WORD);
+    raw->has_large_counts |= all_bits > MAX_PLAUSIBLE_COUNT;
+    return counters;
+}
+
+static void read_timestamp(struct raw_profile *raw, const struct instr_record *record,
+                           size_t offset)
 {
     struct cursor c = raw->counters;
-    uint32_t flags = raw->file->flags, count = record->shape.counter_count;
-    size_t width = flags & INSTR_BYTE_COVERAGE ? 1 : INSTR_WORD;
-    size_t timestamp = flags & INSTR_TEMPORAL ? INSTR_WORD / width : 0;
-    if (count <= timestamp)
-        return refuse_record(raw, "a record has no counters");
-    if (!follow_pointer(raw, &c, pointer, raw->counters_delta, record_offset,
-                        (uint64_t)count * width))
-        return false;
-    uint64_t time = timestamp ? read_word(&c) : 0;
+    c.pos += offset;
+    uint64_t time = cursor_uint(&c, INSTR_WORD);
     if (time && time != UINT64_MAX) // with byte coverage, a counter starts as all ones
         array_push(&raw->file->first_calls,
                    (struct first_call){time, profile_name_guid(raw->file->names, record->name)});
-    record->shape.counter_count = count -= (uint32_t)timestamp;
-    uint64_t *counters =
-        arena_alloc_aligned(raw->file->arena, count * sizeof *counters, alignof(uint64_t));
-    size_t start = c.pos;
-    uint64_t all_bits = 0;
-    // follow_pointer has checked that all are there.
-    for (size_t i = 0; i < count && width == 1; i++)
-        counters[i] = !c.file[start + i];
-    for (size_t i = 0; i < count && width != 1; i++) {
-        uint64_t word = word_load(c.file + start + i * INSTR_WORD);
-        all_bits |= counters[i] = c.big_endian ? __builtin_bswap64(word) : word;
-    }
-    record->counters = counters;
-    if (all_bits > MAX_PLAUSIBLE_COUNT)
-        check_counts(raw, record, start);
-    return true;
 }
 
-static bool read_bitmap(struct raw_profile *raw, struct instr_record *record, uint64_t pointer,
-                        uint64_t record_offset)
+static inline bool read_counters(struct raw_profile *raw, struct instr_record *record,
+                                 uint64_t pointer)
 {
-    struct cursor c = raw->bitmap;
-    uint32_t size = record->shape.bitmap_size;
-    if (!size)
-        return true;
-    if (!follow_pointer(raw, &c, pointer, raw->bitmap_delta, record_offset, size))
+    uint32_t count = record->shape.counter_count;
+    bool is_byte = counter_width(raw) == 1;
+    uint32_t timestamp = !(raw->file->flags & INSTR_TEMPORAL) ? 0 : is_byte ? INSTR_WORD : 1;
+    uint64_t offset;
+    if (count <= timestamp)
+        return refuse_record(raw, "a record has no counters");
+    if (!follow_pointer(raw, &raw->counters, pointer, raw->counters_delta,
+                        (uint64_t)count * counter_width(raw), &offset))
         return false;
-    record->bitmap = memcpy(arena_alloc(raw->file->arena, size, 1), c.file + c.pos, size);
+    if (timestamp) {
+        read_timestamp(raw, record, offset);
+        offset += INSTR_WORD;
+        record->shape.counter_count = count -= timestamp;
+    }
+    record->counters = is_byte || offset % INSTR_WORD ? decode_counters(raw, offset, count)
+                                                      : raw->words + offset / INSTR_WORD;
+    if (raw->has_large_counts)
+        check_counts(raw, record, raw->counters.pos + offset);
     return true;
 }
 
-static bool read_record(struct raw_profile *raw, const struct instr_name_list *names,
-                        uint64_t record_offset)
+static bool read_bitmap(struct raw_profile *raw, struct instr_record *record, uint64_t pointer)
 {
-    struct cursor c = cursor_slice(&raw->records, raw->record_size);
-    bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
-    uint64_t guid = read_word(&c);
-    struct instr_record record = {.hash = read_word(&c)};
-    uint64_t counters = read_pointer(raw, &c);
-    if (raw->version >= RAW_WITH_UNIFORMITY)
-        read_pointer(raw, &c); // to the uniform counters
-    uint64_t bitmap = has_bitmaps ? read_pointer(raw, &c) : 0;
-    uint64_t address = read_pointer(raw, &c);
-    read_pointer(raw, &c); // to the values, while the program ran
-    record.shape.counter_count = (uint32_t)cursor_uint(&c, sizeof(uint32_t));
-    for (size_t kind = 0; kind < raw->value_kinds; kind++)
-        record.shape.site_counts[kind] = (uint32_t)cursor_uint(&c, sizeof(uint16_t));
-    c.pos += raw->value_kinds % 2 * sizeof(uint16_t); // padding, or a GPU's wave size
-    record.shape.bitmap_size = has_bitmaps ? (uint32_t)cursor_uint(&c, sizeof(uint32_t)) : 0;
+    uint32_t size = record->shape.bitmap_size;
+    uint64_t offset;
+    if (!follow_pointer(raw, &raw->bitmap, pointer, raw->bitmap_delta, size, &offset))
+        return false;
+    record->bitmap = memcpy(arena_alloc(raw->file->arena, size, 1),
+                            raw->bitmap.file + raw->bitmap.pos + offset, size);
+    return true;
+}
 
-    if (raw->program && is_dropped(raw, counters))
-        return cursor_ok(&c);
-    if (raw->program) // which then records no values
-        memset(record.shape.site_counts, 0, sizeof record.shape.site_counts);
+// A record is built in its place, and counts once it is kept.
+static struct instr_record *next_record(struct instr_file *file)
+{
+    struct instr_record *record =
+        array_reserve(&file->records, file->records.count + 1) + file->records.count;
+    // Clearing it whole would take as long as all the rest.
+    record->shape = (struct instr_shape){0};
+    record->bitmap = NULL;
+    record->values = (struct instr_values){0};
+    return record;
+}
 
+static inline bool keep_record(struct raw_profile *raw, struct instr_record *record,
+                               uint64_t counters, uint64_t bitmap)
+{
+    bool ok = read_counters(raw, record, counters) &&
+              (!record->shape.bitmap_size || read_bitmap(raw, record, bitmap));
+    raw->file->records.count += ok;
+    return ok;
+}
+
+static bool find_name(struct raw_profile *raw, const struct instr_name_list *names, uint64_t guid,
+                      uint32_t *name)
+{
     // Names are mostly listed in the order of the records.
     uint32_t listed = raw->next_name;
     if ((listed >= names->names.count || names->guids.keys.items[listed] != guid) &&
         !id_map_find(&names->guids, guid, &listed))
         return refuse_record(raw, "no name in the file has the hash of this record's");
     raw->next_name = listed + 1;
-    record.name = names->names.items[listed];
-    if (address && id_map_add(&raw->function_addresses, address) == raw->function_guids.count)
-        array_push(&raw->function_guids, guid);
-    if (!read_counters(raw, &record, counters, record_offset) ||
-        !read_bitmap(raw, &record, bitmap, record_offset))
-        return false;
-    array_push(&raw->file->records, record);
+    *name = names->names.items[listed];
     return true;
+}
+
+// Its pointers are relative to `record_offset`.
+static bool read_record(struct raw_profile *raw, const struct instr_name_list *names,
+                        uint64_t record_offset)
+{
+    struct bytes whole = cursor_bytes(&raw->records, raw->record_size);
+    if (!whole.size)
+        return false;
+    struct fields fields = fields_of(raw, whole);
+    bool has_bitmaps = raw->version >= RAW_WITH_BITMAPS;
+    uint64_t guid = take_field(&fields, INSTR_WORD);
+    struct instr_record *record = next_record(raw->file);
+    record->hash = take_field(&fields, INSTR_WORD);
+    uint64_t counters = take_pointer(&fields);
+    if (raw->version >= RAW_WITH_UNIFORMITY)
+        take_pointer(&fields); // to the uniform counters
+    uint64_t bitmap = has_bitmaps ? take_pointer(&fields) : 0;
+    uint64_t address = take_pointer(&fields);
+    take_pointer(&fields); // to the values, while the program ran
+    struct instr_shape *shape = &record->shape;
+    shape->counter_count = (uint32_t)take_field(&fields, sizeof(uint32_t));
+    shape->site_counts[VALUE_CALL_TARGET] = (uint32_t)take_field(&fields, sizeof(uint16_t));
+    shape->site_counts[VALUE_MEMORY_SIZE] = (uint32_t)take_field(&fields, sizeof(uint16_t));
+    if (raw->value_kinds > VALUE_VTABLE) {
+        shape->site_counts[VALUE_VTABLE] = (uint32_t)take_field(&fields, sizeof(uint16_t));
+        take_field(&fields, sizeof(uint16_t)); // padding, or a GPU's wave size
+    }
+    shape->bitmap_size = has_bitmaps ? (uint32_t)take_field(&fields, sizeof(uint32_t)) : 0;
+
+    if (raw->program && is_dropped(raw, counters))
+        return true;
+    if (raw->program) // which then records no values
+        memset(shape->site_counts, 0, sizeof shape->site_counts);
+    if (!find_name(raw, names, guid, &record->name))
+        return false;
+    if (address)
+        array_push(&raw->function_places, (struct placement){.address = address, .guid = guid});
+    return keep_record(raw, record, counters + record_offset, bitmap + record_offset);
 }
 
 static bool read_counted_function(struct raw_profile *raw, const struct counted_function *function)
 {
     if (is_dropped(raw, function->address))
         return true;
-    struct instr_record record = {.name = profile_names_add(raw->file->names, function->name),
-                                  .hash = function->hash,
-                                  .shape.counter_count =
-                                      (uint32_t)number_min(function->counter_count, UINT32_MAX)};
-    record.shape.bitmap_size =
+    struct instr_record *record = next_record(raw->file);
+    record->name = profile_names_add(raw->file->names, function->name);
+    record->hash = function->hash;
+    record->shape.counter_count = (uint32_t)number_min(function->counter_count, UINT32_MAX);
+    record->shape.bitmap_size =
         (uint32_t)number_divide_up(number_min(function->bitmap_bits, UINT32_MAX), CHAR_BIT);
-    if (!read_counters(raw, &record, function->address, 0) ||
-        !read_bitmap(raw, &record, function->bitmap_address, 0))
-        return false;
-    array_push(&raw->file->records, record);
-    return true;
+    return keep_record(raw, record, function->address, function->bitmap_address);
 }
 
 static int compare_places(const void *a, const void *b, void *context)
@@ -180,10 +248,10 @@ static int compare_places(const void *a, const void *b, void *context)
 static void read_vtables(struct raw_profile *raw)
 {
     while (cursor_left(&raw->vtables)) {
-        struct cursor c = cursor_slice(&raw->vtables, raw->vtable_size);
-        struct placement place = {.guid = read_word(&c)};
-        place.address = read_pointer(raw, &c);
-        place.size = cursor_uint(&c, sizeof(uint32_t));
+        struct fields fields = fields_of(raw, cursor_bytes(&raw->vtables, raw->vtable_size));
+        struct placement place = {.guid = take_field(&fields, INSTR_WORD)};
+        place.address = take_pointer(&fields);
+        place.size = take_field(&fields, sizeof(uint32_t));
         array_push(&raw->vtable_places, place);
     }
     sort_items(raw->vtable_places.items, raw->vtable_places.count, sizeof(struct placement),
@@ -197,23 +265,27 @@ static uint64_t vtable_at(const struct placements *places, uint64_t address)
     return place && address - place->address < place->size ? place->guid : 0;
 }
 
-// Addresses differ from run to run. One that nothing in the profile has becomes 0.
-static void replace_addresses(const struct raw_profile *raw, struct instr_values *values)
+// Addresses differ from run to run. One that nothing in the profile has becomes 0. Few functions
+// are called indirectly, so those are indexed and the rest looked up.
+static void replace_call_targets(const struct raw_profile *raw)
 {
-    for (size_t i = 0; i < values->count; i++) {
-        struct instr_value *value = &values->items[i];
+    uint64_t *guids = arena_alloc(raw->file->arena, raw->targets.keys.count, sizeof *guids);
+    bool may_be_target[TARGET_MARKS] = {0};
+    for (size_t i = 0; i < raw->targets.keys.count; i++)
+        may_be_target[raw->targets.keys.items[i] % TARGET_MARKS] = true;
+    // Backwards, so that of several functions at one address the first is named.
+    for (size_t i = raw->calls.count ? raw->function_places.count : 0; i--;) {
+        const struct placement *function = &raw->function_places.items[i];
         uint32_t id;
-        if (instr_value_kind(value) == VALUE_CALL_TARGET)
-            value->value = id_map_find(&raw->function_addresses, value->value, &id)
-                               ? raw->function_guids.items[id]
-                               : 0;
-        else if (instr_value_kind(value) == VALUE_VTABLE)
-            value->value = vtable_at(&raw->vtable_places, value->value);
+        if (may_be_target[function->address % TARGET_MARKS] &&
+            id_map_find(&raw->targets, function->address, &id))
+            guids[id] = function->guid;
     }
+    for (size_t i = 0; i < raw->calls.count; i++)
+        raw->calls.items[i]->value = guids[raw->calls.items[i]->value];
 }
 
-static void read_values(const struct raw_profile *raw, struct cursor *c,
-                        struct instr_record *record)
+static void read_values(struct raw_profile *raw, struct cursor *c, struct instr_record *record)
 {
     uint32_t site_counts[VALUE_KIND_COUNT] = {0};
     if (!memcmp(site_counts, record->shape.site_counts, sizeof site_counts))
@@ -224,8 +296,16 @@ static void read_values(const struct raw_profile *raw, struct cursor *c,
     }
     instr_file_read_values(raw->file, c, site_counts);
     memcpy(record->shape.site_counts, site_counts, sizeof site_counts);
-    replace_addresses(raw, &raw->file->values);
     instr_file_keep_values(raw->file, record);
+    for (size_t i = 0; i < record->values.count; i++) {
+        struct instr_value *value = &record->values.items[i];
+        if (instr_value_kind(value) == VALUE_CALL_TARGET) {
+            value->value = id_map_add(&raw->targets, value->value);
+            array_push(&raw->calls, value);
+        } else if (instr_value_kind(value) == VALUE_VTABLE) {
+            value->value = vtable_at(&raw->vtable_places, value->value);
+        }
+    }
 }
 
 static bool read_profile(struct raw_profile *raw, struct cursor *c)
@@ -237,7 +317,11 @@ static bool read_profile(struct raw_profile *raw, struct cursor *c)
     const struct instr_name_list *names = instr_file_read_names(file, &raw->names);
     if (!names)
         return false;
-    size_t first = file->records.count;
+    size_t first = file->records.count, count = cursor_left(&raw->records) / raw->record_size;
+    array_reserve(&file->records, first + count);
+    array_reserve(&raw->function_places, count);
+    if (counter_width(raw) == INSTR_WORD)
+        raw->words = decode_counters(raw, 0, cursor_left(&raw->counters) / INSTR_WORD);
     for (uint64_t offset = 0; cursor_left(&raw->records); offset += raw->record_size)
         if (!read_record(raw, names, raw->program ? 0 : offset))
             return false;
@@ -246,6 +330,7 @@ static bool read_profile(struct raw_profile *raw, struct cursor *c)
             return false;
     for (size_t i = first; i < file->records.count && cursor_ok(c); i++)
         read_values(raw, c, &file->records.items[i]);
+    replace_call_targets(raw);
     return cursor_ok(c);
 }
 
@@ -276,8 +361,9 @@ bool instr_raw_parse(struct instr_file *file, struct bytes content)
         struct raw_profile raw = {.file = file};
         read_profile(&raw, &c);
         id_map_free(&raw.counter_addresses);
-        id_map_free(&raw.function_addresses);
-        array_free(&raw.function_guids);
+        id_map_free(&raw.targets);
+        array_free(&raw.calls);
+        array_free(&raw.function_places);
         array_free(&raw.vtable_places);
         while (cursor_left(&c) && !c.file[c.pos])
             c.pos++;

@@ -34,9 +34,11 @@ struct raw_profile {
     uint64_t room; // for counters and bitmaps, which records may share but not without end
     uint32_t next_name;
     struct id_map counter_addresses; // of the records from the program
-    struct id_map function_addresses;
-    ARRAY(uint64_t) function_guids; // by id in function_addresses
-    struct placements vtable_places;
+    uint64_t *words;                 // all the counters, unless they are bytes
+    bool has_large_counts;
+    struct placements function_places, vtable_places;
+    struct id_map targets;             // the addresses that were called indirectly
+    ARRAY(struct instr_value *) calls; // each holds an id in `targets`, until all are known
 };
 
 // Finds every part before the values, and leaves `c` at those, with its byte order set.

@@ -60,8 +60,10 @@ static void add_file(struct job *job, struct instr_set *sum, struct instr_file *
         record->shape.flags = file->flags & INSTR_KIND_FLAGS;
         record->shape.is_indexed = apart;
         record->arrival = instr_arrival(job->index_in_group, (uint32_t)i);
-        instr_set_add(sum, record, 1);
     }
+    // Apart, because comparing a shape right after writing a part of it stalls the processor.
+    for (size_t i = 0; i < file->records.count; i++)
+        instr_set_add(sum, &file->records.items[i], 1);
     job->rows += file->records.count;
 }
 

@@ -90,7 +90,10 @@ void instr_record_add_counters(struct instr_record *sum, const uint64_t *counter
             sums[i] = number_max(sums[i], counters[i]);
         return;
     }
-    for (size_t i = 0, count = sum->shape.counter_count; i < count; i++)
+    size_t count = sum->shape.counter_count;
+    for (size_t i = 0; weight == 1 && i < count; i++)
+        sums[i] = number_min(number_add(sums[i], counters[i]), INSTR_MAX_COUNT);
+    for (size_t i = 0; weight != 1 && i < count; i++)
         sums[i] =
             number_min(number_add(sums[i], number_multiply(counters[i], weight)), INSTR_MAX_COUNT);
 }
@@ -144,7 +147,9 @@ static uint32_t place_of(struct instr_set *set, const struct instr_record *recor
 
 void instr_set_add(struct instr_set *set, struct instr_record *record, uint64_t weight)
 {
-    record->shape.is_mark = record->shape.counter_count && record->counters[0] >= INSTR_MARK_WARM;
+    bool is_mark = record->shape.counter_count && record->counters[0] >= INSTR_MARK_WARM;
+    if (record->shape.is_mark != is_mark) // a needless write would stall the comparison
+        record->shape.is_mark = is_mark;
     uint32_t id = place_of(set, record);
     set->expected = id + 1;
     if (id < set->records.count)

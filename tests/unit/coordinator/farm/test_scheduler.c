@@ -47,6 +47,19 @@ TEST(halved_batches_count_each_input_once)
     assert_true(simulate(FAULT_CRASHES, 10, 200000, 100 * KIB) < 110);
 }
 
+TEST(batches_of_instrumentation_profiles_shrink)
+{
+    struct input inputs[600];
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        inputs[i] = (struct input){.kind = INPUT_INSTR_PROFILE, .parts = 1, .size = 90 * KIB};
+    struct scheduler scheduler;
+    scheduler_init(&scheduler, inputs, COUNT_OF(inputs), 2, 0);
+    assert_in_range(scheduler.tasks.count, 8, 12);
+    assert_int_equal(scheduler.tasks.items[0].count, COUNT_OF(inputs) / 4);
+    assert_in_range(array_last(&scheduler.tasks)->count, 1, COUNT_OF(inputs) / 32);
+    scheduler_free(&scheduler);
+}
+
 TEST(only_the_input_that_kills_workers_is_given_up)
 {
     enum { COUNT = 7, POISON = 4 };
@@ -88,6 +101,7 @@ int main(void)
         cmocka_unit_test(a_million_tasks_with_one_attempt_in_twenty_failing),
         cmocka_unit_test(a_million_tasks_with_one_worker_in_twenty_dead_and_one_slow),
         cmocka_unit_test(halved_batches_count_each_input_once),
+        cmocka_unit_test(batches_of_instrumentation_profiles_shrink),
         cmocka_unit_test(only_the_input_that_kills_workers_is_given_up),
         cmocka_unit_test(offered_inputs_go_only_to_their_site_and_leaving_is_free),
     };
