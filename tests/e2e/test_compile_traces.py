@@ -170,6 +170,13 @@ class MadeUpTraces(TraceCase):
         for path in "in", "in/a.json":
             self.assertEqual(self.analyze(path, "--format", "json")["compile"]["traces"], 1)
 
+    def test_headers_of_equal_cost_are_in_the_order_of_their_tidied_paths(self):
+        self.write("t.json", trace(*(span("Source", 100 * i, 50, path)
+                                     for i, path in enumerate(["./z.h", "m.h", "x/../a.h"]))))
+        for name in "headers", "include_chains":
+            self.assertEqual([row["header"] for row in self.table("t.json", name)],
+                             ["a.h", "m.h", "z.h"])
+
     def test_escapes_in_names(self):
         for name in ('C:\\src\\"a".h', "größe\x01.h", "x" * 300_000):
             self.write("a.json", trace(span("Source", 1, 2, name)))

@@ -26,26 +26,8 @@ struct cover {
     uint32_t run;
 };
 
-// Most costs are found through their name alone, which spares a look-up by hash.
-enum slot {
-    SLOT_HEADER,
-    SLOT_CLASS,
-    SLOT_CLASS_FAMILY,
-    SLOT_FUNCTION,
-    SLOT_FUNCTION_FAMILY,
-    SLOT_PASS,
-    SLOT_OPTIMIZER,
-    SLOT_CODEGEN,
-    SLOT_COUNT
-};
-
-struct slots {
-    uint32_t costs_plus_one[SLOT_COUNT];
-};
-
 struct walk {
     struct trace_table *table;
-    ARRAY(struct slots) slots; // by string
     ARRAY(struct frame) stacks[FAMILY_COUNT];
     ARRAY(struct cover) covers;                  // by cost
     uint32_t run;                                // numbers the threads, from 1
@@ -67,22 +49,9 @@ static uint32_t intern(struct walk *walk, struct bytes text)
 static uint32_t cost_of(struct walk *walk, enum cost_kind kind, uint32_t name, uint32_t context)
 {
     uint32_t id = trace_table_cost(walk->table, kind, name, context);
-    if (id == walk->covers.count)
+    while (walk->covers.count <= id)
         array_push(&walk->covers, (struct cover){0});
     return id;
-}
-
-static uint32_t cost_in_slot(struct walk *walk, enum slot slot, enum cost_kind kind, uint32_t name,
-                             uint32_t context)
-{
-    while (walk->slots.count <= name)
-        array_push(&walk->slots, (struct slots){0});
-    uint32_t *cost_plus_one = &walk->slots.items[name].costs_plus_one[slot];
-    if (!*cost_plus_one) {
-        *cost_plus_one = trace_table_new_cost(walk->table, kind, name, context) + 1;
-        array_push(&walk->covers, (struct cover){0});
-    }
-    return *cost_plus_one - 1;
 }
 
 // The frame at `depth` stands for the innermost of the headers named.
@@ -94,12 +63,12 @@ static uint32_t chain_through(struct walk *walk, size_t depth)
     if (!depth)
         return frame->chain = frame->span->detail;
     struct bytes outer = text_of(walk, frame[-1].chain);
-    if (bytes_ends_with(outer, BYTES(" > ...")))
+    if (bytes_ends_with(outer, BYTES(CHAIN_JOINT "...")))
         return frame->chain = frame[-1].chain;
     bool fits = depth < CHAIN_LENGTH_LIMIT && outer.size < CHAIN_SIZE_LIMIT;
     walk->text.size = 0;
     buffer_add(&walk->text, outer);
-    buffer_add_text(&walk->text, " > ");
+    buffer_add_text(&walk->text, CHAIN_JOINT);
     buffer_add(&walk->text, fits ? text_of(walk, frame->span->detail) : BYTES("..."));
     return frame->chain = intern(walk, buffer_bytes(&walk->text));
 }
@@ -108,8 +77,7 @@ static void place_header(struct walk *walk, struct frame *frame)
 {
     size_t depth = walk->stacks[FAMILY_HEADERS].count;
     uint32_t chain = depth ? chain_through(walk, depth - 1) : walk->nothing;
-    frame->costs[0] =
-        cost_in_slot(walk, SLOT_HEADER, COST_HEADER, frame->span->detail, walk->nothing);
+    frame->costs[0] = cost_of(walk, COST_HEADER, frame->span->detail, walk->nothing);
     frame->costs[1] = cost_of(walk, COST_INCLUDE_CHAIN, frame->span->detail, chain);
 }
 
@@ -119,16 +87,14 @@ static void place_template(struct walk *walk, struct frame *frame)
     bool is_class = span->role == SPAN_CLASS_TEMPLATE;
     uint32_t word = is_class ? walk->class_word : walk->function_word;
     size_t known = walk->table->costs.count;
-    frame->costs[0] = cost_in_slot(walk, is_class ? SLOT_CLASS : SLOT_FUNCTION, COST_TEMPLATE,
-                                   span->detail, word);
+    frame->costs[0] = cost_of(walk, COST_TEMPLATE, span->detail, word);
     struct cost *cost = &walk->table->costs.items[frame->costs[0]];
     if (frame->costs[0] == known) {
         walk->text.size = 0;
         template_family_add(&walk->text, text_of(walk, span->detail));
         cost->family = intern(walk, buffer_bytes(&walk->text));
     }
-    frame->costs[1] = cost_in_slot(walk, is_class ? SLOT_CLASS_FAMILY : SLOT_FUNCTION_FAMILY,
-                                   COST_FAMILY, cost->family, word);
+    frame->costs[1] = cost_of(walk, COST_FAMILY, cost->family, word);
 }
 
 // An IR pass's detail names a module, a call-graph unit, a function or a loop.
@@ -167,14 +133,14 @@ static void place_pass(struct walk *walk, struct frame *frame, const struct fram
         walk->outermost_passes_us = number_add(walk->outermost_passes_us, span->end - span->start);
 
     if (frame->function != walk->nothing)
-        frame->costs[0] = cost_in_slot(walk, in_codegen ? SLOT_CODEGEN : SLOT_OPTIMIZER,
-                                       in_codegen ? COST_FUNCTION_CODEGEN : COST_FUNCTION_OPTIMIZER,
-                                       frame->function, walk->nothing);
+        frame->costs[0] =
+            cost_of(walk, in_codegen ? COST_FUNCTION_CODEGEN : COST_FUNCTION_OPTIMIZER,
+                    frame->function, walk->nothing);
     if (span->role == SPAN_OPTIMIZER || span->role == SPAN_MANAGER ||
         span->role == SPAN_CODEGEN_FUNCTION)
         return;
     uint32_t pass = in_codegen ? span->detail : span->name;
-    frame->costs[1] = cost_in_slot(walk, SLOT_PASS, COST_PASS_IN_FILE, pass, STRING_INPUT_PATH);
+    frame->costs[1] = cost_of(walk, COST_PASS_IN_FILE, pass, STRING_INPUT_PATH);
     if (frame->function != walk->nothing)
         frame->costs[2] = cost_of(walk, COST_PASS_IN_FUNCTION, pass, frame->function);
 }
@@ -321,7 +287,6 @@ uint64_t span_costs_add(struct trace_table *table, struct span *spans, size_t co
     for (size_t family = 0; family < FAMILY_COUNT; family++)
         array_free(&walk.stacks[family]);
     array_free(&walk.covers);
-    array_free(&walk.slots);
     buffer_free(&walk.text);
     return walk.outermost_passes_us;
 }

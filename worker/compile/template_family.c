@@ -4,7 +4,11 @@
 
 #include <ctype.h>
 
-enum { RUN_SIZE = 16 };
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { RUN_SIZE = 64 };
 
 static bool follows_operator_keyword(struct bytes name, size_t at)
 {
@@ -42,57 +46,68 @@ static size_t closing_parenthesis(struct bytes name, size_t at)
     return at;
 }
 
-// Arguments are most of a trace's bytes. This steps over a run of them at once, unless they may end
-// in it or it needs care. The loop is written for compilers to vectorize.
-static bool skip_plain_run(const char *run, size_t *depth)
+#define MATTERS(c) \
+    (((c) == '<') | ((c) == '>') | ((c) == '(') | ((c) == '\'') | ((c) == '-') | ((c) == '&'))
+
+// A bit for each of the RUN_SIZE bytes from `at` that skip_arguments must look at.
+static uint64_t marks_from(struct bytes name, size_t at)
 {
-    uint8_t opened = 0, closed = 0, rare = 0;
-    for (size_t i = 0; i < RUN_SIZE; i++) {
-        opened += run[i] == '<';
-        closed += run[i] == '>';
-        rare |= (run[i] == '(') | (run[i] == '\'') | (run[i] == '-') |
-                ((run[i] == '&') & (run[i + 1] >= 'A'));
+    size_t size = number_min(name.size - at, RUN_SIZE);
+    uint64_t marks = 0;
+#ifdef __SSE2__
+    if (name.size >= sizeof(__m128i)) {
+        for (size_t i = 0; i < size; i += sizeof(__m128i)) {
+            // The last piece steps back, so as not to read past the end.
+            size_t from = number_min(at + i, name.size - sizeof(__m128i));
+            char __attribute__((vector_size(sizeof(__m128i)))) piece;
+            memcpy(&piece, name.data + from, sizeof piece);
+            marks |= (uint64_t)_mm_movemask_epi8((__m128i)MATTERS(piece)) >> (at + i - from) << i;
+        }
+        return marks;
     }
-    if (rare || closed >= *depth)
-        return false;
-    *depth = *depth + opened - closed;
-    return true;
+#endif
+    for (size_t i = 0; i < size; i++)
+        marks |= (uint64_t)MATTERS(name.data[at + i]) << i;
+    return marks;
 }
 
-// Where the arguments that open at `at` end.
-static size_t skip_arguments(struct bytes name, size_t at)
+// How many of the bytes after the mark at `at` belong to it, if it is no plain bracket.
+static size_t hidden_by(struct bytes name, size_t at)
 {
-    static const bool matters[256] = {['<'] = 1,  ['>'] = 1, ['('] = 1,
-                                      ['\''] = 1, ['-'] = 1, ['&'] = 1};
+    struct bytes rest = bytes_after(name, at + 1);
+    if (name.data[at] == '(')
+        return closing_parenthesis(name, at) - at;
+    if (name.data[at] == '\'')
+        return rest.size > 1 && rest.data[1] == '\'' ? 2 : 0;
+    return name.data[at] == '-' && bytes_starts_with(rest, BYTES(">"));
+}
+
+// Where the arguments that open at `start` end. They are most of a trace's bytes.
+static size_t skip_arguments(struct bytes name, size_t start)
+{
     bool may_name_operator = false; // as in &Box::operator>
     size_t depth = 1;
-    for (at++; depth && at < name.size;) {
-        if (!may_name_operator && name.size - at > RUN_SIZE &&
-            skip_plain_run(name.data + at, &depth)) {
-            at += RUN_SIZE;
-            continue;
-        }
-        for (size_t end = number_min(at + RUN_SIZE, name.size); depth && at < end; at++) {
+    for (size_t run = start + 1, next; run < name.size; run = next) {
+        next = run + RUN_SIZE;
+        for (uint64_t marks = marks_from(name, run); marks; marks &= marks - 1) {
+            size_t at = run + (size_t)__builtin_ctzll(marks), taken;
             char c = name.data[at];
-            if (!matters[(uint8_t)c])
+            if (c < '<') {
+                may_name_operator |= c == '&' && at + 1 < name.size && name.data[at + 1] >= 'A';
+                taken = 1 + hidden_by(name, at);
+            } else if (!may_name_operator || !(taken = operator_size(name, at))) {
+                depth += (size_t)('=' - c); // which lies between the two brackets
+                if (!depth)
+                    return at + 1;
                 continue;
-            struct bytes rest = bytes_after(name, at + 1);
-            size_t operator_bytes;
-            if (c == '(')
-                at = closing_parenthesis(name, at);
-            else if (c == '\'')
-                at += rest.size > 1 && rest.data[1] == '\'' ? 2 : 0;
-            else if (c == '-')
-                at += bytes_starts_with(rest, BYTES(">"));
-            else if (c == '&')
-                may_name_operator |= rest.size && *rest.data >= 'A';
-            else if (may_name_operator && (operator_bytes = operator_size(name, at)))
-                at += operator_bytes - 1;
-            else
-                depth = c == '<' ? depth + 1 : depth - 1;
+            }
+            if (taken > 1) {
+                next = at + taken;
+                break;
+            }
         }
     }
-    return at;
+    return name.size;
 }
 
 void template_family_add(struct buffer *out, struct bytes name)

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/enrich/trace_identity.h"
 
 #include "proto/base/buffer.h"
+#include "proto/base/sort.h"
 
 struct renaming {
     struct trace_table *table;
@@ -14,18 +15,36 @@ static uint32_t renamed(struct renaming *renaming, uint32_t id)
 {
     if (renaming->new_ids[id])
         return renaming->new_ids[id] - 1;
-    const struct bytes joint = BYTES(" > ");
     renaming->text.size = 0;
-    for (struct bytes chain = trace_string(renaming->table, id); chain.size;) {
-        const char *end = bytes_find(chain, joint);
-        struct bytes path = end ? bytes_between(chain.data, end) : chain;
+    struct bytes chain = trace_string(renaming->table, id);
+    for (const char *end = chain.data + chain.size; chain.size;) {
+        struct bytes path = chain_next_header(&chain);
         buffer_add(&renaming->text, file_names_add(renaming->files, path));
-        buffer_add(&renaming->text, end ? joint : BYTES(""));
-        chain = bytes_after(chain, path.size + joint.size);
+        if (path.data + path.size < end)
+            buffer_add_text(&renaming->text, CHAIN_JOINT);
     }
     renaming->new_ids[id] =
         1 + interner_add(&renaming->table->strings, buffer_bytes(&renaming->text));
     return renaming->new_ids[id] - 1;
+}
+
+static int compare_texts(const struct trace_table *table, uint32_t a, uint32_t b)
+{
+    return a == b ? 0 : bytes_compare(trace_string(table, a), trace_string(table, b));
+}
+
+static int compare_costs(const void *left, const void *right, void *table)
+{
+    const struct cost *a = left, *b = right;
+    int order = compare_texts(table, a->name, b->name);
+    return order ? order : compare_texts(table, a->context, b->context);
+}
+
+// The new strings' ids are in no order, so their texts decide.
+static void sort_again(struct trace_table *table, enum cost_kind kind)
+{
+    struct cost_range range = trace_table_costs(table, kind);
+    sort_items((struct cost *)range.items, range.count, sizeof *range.items, compare_costs, table);
 }
 
 void traces_identify(struct trace_table *table, const struct trace_table *as_read,
@@ -50,6 +69,8 @@ void traces_identify(struct trace_table *table, const struct trace_table *as_rea
         cost.context = renamed(&renaming, cost.context);
         trace_table_add_cost(table, &cost);
     }
+    sort_again(table, COST_HEADER);
+    sort_again(table, COST_INCLUDE_CHAIN);
     free(renaming.new_ids);
     buffer_free(&renaming.text);
 }

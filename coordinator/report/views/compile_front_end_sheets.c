@@ -30,16 +30,14 @@ static const struct column chain_columns[] = {
 // others would hide the chain.
 static struct bytes short_chain(struct sheet *sheet, struct bytes chain)
 {
-    const struct bytes joint = BYTES(" > ");
     if (!chain.size)
         return BYTES("(directly)");
     struct buffer text = {0};
-    for (bool first = true; chain.size; first = false) {
-        const char *end = bytes_find(chain, joint);
-        struct bytes header = end ? bytes_between(chain.data, end) : chain;
-        buffer_add(&text, first ? header : path_name(header));
-        buffer_add(&text, end ? joint : BYTES(""));
-        chain = bytes_after(chain, header.size + joint.size);
+    for (const char *end = chain.data + chain.size; chain.size;) {
+        struct bytes header = chain_next_header(&chain);
+        buffer_add(&text, text.size ? path_name(header) : header);
+        if (header.data + header.size < end)
+            buffer_add_text(&text, CHAIN_JOINT);
     }
     struct bytes kept = arena_copy(&sheet->arena, buffer_bytes(&text));
     buffer_free(&text);

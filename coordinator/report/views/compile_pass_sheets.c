@@ -133,9 +133,28 @@ static int compare_passes(const void *left, const void *right, void *context)
     return order ? order : compare_places(&a->all, &b->all, context);
 }
 
+// Drops those that cost too little to be listed, which is cheaper than comparing them.
+static void keep_costliest(struct places *places)
+{
+    size_t count = places->list.count;
+    if (count <= COMPILE_DETAIL_ROWS)
+        return;
+    struct place *items = places->list.items;
+    struct sort_entry *order = sort_entries_new(count);
+    for (size_t i = 0; i < count; i++)
+        order[i].key = items[i].self_ns;
+    sort_by_key(order, count);
+    places->list.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (items[i].self_ns >= order[count - COMPILE_DETAIL_ROWS].key)
+            items[places->list.count++] = items[i];
+    free(order);
+}
+
 // Returns the name of the costliest.
 static struct bytes add_places(struct sheet *sheet, const struct pass *pass, struct places *places)
 {
+    keep_costliest(places);
     struct place *items = places->list.items;
     sort_items(items, places->list.count, sizeof *items, compare_places, NULL);
     for (size_t i = 0; i < places->list.count && i < COMPILE_DETAIL_ROWS; i++)

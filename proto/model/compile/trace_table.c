@@ -4,7 +4,7 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
-enum { COSTS_PER_SEGMENT = 16384, COSTS_AT_ONCE = 16 };
+enum { COSTS_PER_SEGMENT = 16384 };
 
 const char *phase_title(enum phase phase)
 {
@@ -12,33 +12,59 @@ const char *phase_title(enum phase phase)
     return titles[phase];
 }
 
-static uint64_t key_hash(enum cost_kind kind, uint32_t name, uint32_t context)
+static uint32_t add_key(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                        uint32_t context)
 {
-    return hash_mix(kind, (uint64_t)name << 32 | context);
+    array_reserve(&table->costs, table->costs.count + 1);
+    table->costs.items[table->costs.count] = (struct cost){.kind = kind,
+                                                           .name = name,
+                                                           .context = context,
+                                                           .family = name,
+                                                           .longest_path = STRING_INPUT_PATH};
+    return (uint32_t)table->costs.count++;
 }
 
-uint32_t trace_table_new_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
-                              uint32_t context)
+static bool has_key(const struct cost *cost, enum cost_kind kind, uint32_t name, uint32_t context)
 {
-    array_push(&table->costs, (struct cost){.kind = kind,
-                                            .name = name,
-                                            .context = context,
-                                            .family = name,
-                                            .longest_path = STRING_INPUT_PATH});
-    return (uint32_t)table->costs.count - 1;
+    return cost->name == name && cost->context == context && cost->kind == kind;
+}
+
+static uint32_t cost_by_hash(struct trace_table *table, enum cost_kind kind, uint32_t name,
+                             uint32_t context)
+{
+    struct hash_probe probe =
+        hash_index_probe(&table->index, hash_mix(kind, (uint64_t)name << 32 | context));
+    for (uint32_t id; hash_index_next(&table->index, &probe, &id);)
+        if (has_key(&table->costs.items[id], kind, name, context))
+            return id;
+    hash_index_insert(&table->index, probe, (uint32_t)table->costs.count);
+    return add_key(table, kind, name, context);
 }
 
 uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
                           uint32_t context)
 {
-    struct hash_probe probe = hash_index_probe(&table->index, key_hash(kind, name, context));
-    for (uint32_t id; hash_index_next(&table->index, &probe, &id);) {
-        const struct cost *cost = &table->costs.items[id];
-        if (cost->name == name && cost->context == context && cost->kind == kind)
-            return id;
+    while (table->firsts.count <= name)
+        array_push(&table->firsts, (struct first_costs){0});
+    uint32_t *ids_plus_one = table->firsts.items[name].ids_plus_one;
+    for (size_t i = 0; i < COSTS_BY_NAME; i++) {
+        if (!ids_plus_one[i])
+            return (ids_plus_one[i] = add_key(table, kind, name, context) + 1) - 1;
+        if (has_key(&table->costs.items[ids_plus_one[i] - 1], kind, name, context))
+            return ids_plus_one[i] - 1;
     }
-    hash_index_insert(&table->index, probe, (uint32_t)table->costs.count);
-    return trace_table_new_cost(table, kind, name, context);
+    return cost_by_hash(table, kind, name, context);
+}
+
+struct bytes chain_next_header(struct bytes *chain)
+{
+    const char *end = chain->data + chain->size, *at = chain->data;
+    while ((at = memchr(at, '>', (size_t)(end - at))) &&
+           !(at > chain->data && at[-1] == ' ' && at + 1 < end && at[1] == ' '))
+        at++;
+    struct bytes header = bytes_between(chain->data, at ? at - 1 : end);
+    *chain = bytes_after(*chain, header.size + strlen(CHAIN_JOINT));
+    return header;
 }
 
 static size_t first_of_kind(const struct trace_table *table, unsigned kind)
@@ -159,16 +185,9 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
             array_push(&table->traces, trace);
     }
     while (cursor_left(&c)) {
-        struct cost costs[COSTS_AT_ONCE];
-        size_t count = 0;
-        while (count < COSTS_AT_ONCE && cursor_left(&c)) {
-            struct cost *cost = &costs[count];
-            *cost = decode_cost(&in);
-            hash_index_prefetch(&table->index, key_hash(cost->kind, cost->name, cost->context));
-            count += cursor_ok(&c);
-        }
-        for (size_t i = 0; i < count; i++)
-            trace_table_add_cost(table, &costs[i]);
+        struct cost cost = decode_cost(&in);
+        if (cursor_ok(&c))
+            trace_table_add_cost(table, &cost);
     }
     string_reader_free(&in);
     return cursor_ok(&c);
@@ -193,11 +212,17 @@ static void sort_costs(struct trace_table *table)
     struct cost *costs = table->costs.items;
     struct sort_entry *order = sort_entries_new(count);
     for (size_t i = 0; i < count; i++)
-        order[i].key = costs[i].context;
+        order[i].key = (uint64_t)costs[i].kind << 32 | costs[i].name;
     sort_by_key(order, count);
-    for (size_t i = 0; i < count; i++)
-        order[i].key = (uint64_t)costs[order[i].id].kind << 32 | costs[order[i].id].name;
-    sort_by_key(order, count);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && order[end].key == order[start].key)
+            end++;
+        if (end - start == 1)
+            continue;
+        for (size_t i = start; i < end; i++)
+            order[i].key = costs[order[i].id].context;
+        sort_by_key(order + start, end - start);
+    }
     table->costs.items = memory_alloc(count, sizeof *costs);
     table->costs.capacity = count;
     for (size_t i = 0; i < count; i++)
@@ -210,6 +235,7 @@ static void finish(void *opaque, unsigned threads)
 {
     (void)threads;
     struct trace_table *table = opaque;
+    array_free(&table->firsts);
     hash_index_free(&table->index);
     uint32_t *ids = interner_sort(&table->strings);
     for (size_t i = 0; i < table->traces.count; i++) {
@@ -249,6 +275,7 @@ void trace_table_free(struct trace_table *table)
     interner_free(&table->strings);
     array_free(&table->traces);
     array_free(&table->costs);
+    array_free(&table->firsts);
     hash_index_free(&table->index);
 }
 

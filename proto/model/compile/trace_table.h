@@ -42,11 +42,21 @@ struct cost {
     uint64_t longest_us;
 };
 
+#define CHAIN_JOINT " > "
+
+// Most names have no more costs than this, which are then found without a look-up by hash.
+enum { COSTS_BY_NAME = 2 };
+
+struct first_costs {
+    uint32_t ids_plus_one[COSTS_BY_NAME];
+};
+
 struct trace_table {
-    struct interner strings;    // once finished: in bytewise order
-    ARRAY(struct trace) traces; // once finished: by path
-    ARRAY(struct cost) costs;   // once finished: by kind, name and context
-    struct hash_index index;
+    struct interner strings;          // once finished: in bytewise order
+    ARRAY(struct trace) traces;       // once finished: by path
+    ARRAY(struct cost) costs;         // once finished: by kind, name and context
+    ARRAY(struct first_costs) firsts; // by name
+    struct hash_index index;          // of the other costs
 };
 
 struct cost_range {
@@ -69,9 +79,8 @@ uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32
 // Adds to the cost with the same key, or becomes it.
 void trace_table_add_cost(struct trace_table *table, const struct cost *cost);
 
-// For a caller that keeps track of which keys it has used: trace_table_cost will not find this one.
-uint32_t trace_table_new_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
-                              uint32_t context);
+// Takes the outermost header off an include chain.
+struct bytes chain_next_header(struct bytes *chain);
 
 // "Front end", "Optimizer" or "Code generation".
 const char *phase_title(enum phase phase);

@@ -20,6 +20,8 @@ TEST(arguments_are_left_out)
         {"Call<&Box::operator>>>::f", "Call<>::f"},
         {"If<(1 > 2), '>'>::type", "If<>::type"},
         {"Run<(lambda at a.cpp:1:2), auto (int) -> int>::go", "Run<>::go"},
+        {"Long<Abcdefghijklmnopqrstuvwxyz<int>, Abcdefghijklmnopqrstuvwxy, (1 > 2), '>'>::f<a->b>",
+         "Long<>::f<>"},
         {"Cut<int, A<", "Cut<>"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -35,7 +37,7 @@ TEST(any_text_stays_in_bounds)
     static const char *const pieces[] = {"<", ">", "(", ")", "'", "-", "operator", "a", "="};
     for (uint64_t seed = 0; seed < 100000;) {
         struct buffer name = {0}, family = {0};
-        for (uint64_t left = 1 + random_below(&seed, 8); left; left--)
+        for (uint64_t left = 1 + random_below(&seed, 60); left; left--)
             buffer_add_text(&name, pieces[random_below(&seed, COUNT_OF(pieces))]);
         name.data = memory_resize(name.data, name.size, 1);
         template_family_add(&family, buffer_bytes(&name));
