@@ -93,13 +93,24 @@ static int compare_paths(const void *a, const void *b, void *unused)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+// A large report has tens of thousands of files here, and listing them takes longer than a
+// question.
+#define DATA_FOLDER "site/data"
+
 static void note_report_files(struct walk *walk, const char *folder)
 {
     struct interner names = {0};
     manifest_read(folder, "", &names);
-    for (uint32_t i = 0; i < interner_count(&names); i++)
-        interner_add(&walk->report_files,
-                     bytes_of(path_join(walk->arena, bytes_of(folder), interner_get(&names, i))));
+    bool has_data = false;
+    for (uint32_t i = 0; i < interner_count(&names); i++) {
+        struct bytes name = interner_get(&names, i);
+        bool is_data = bytes_starts_with(name, BYTES(DATA_FOLDER "/"));
+        if (!is_data || !has_data)
+            interner_add(&walk->report_files,
+                         bytes_of(path_join(walk->arena, bytes_of(folder),
+                                            is_data ? BYTES(DATA_FOLDER) : name)));
+        has_data |= is_data;
+    }
     interner_free(&names);
 }
 
@@ -139,6 +150,9 @@ void walk_folder(struct walk *walk, const char *path)
         bool is_report = !listing.has_manifest && listing.has_snapshot && listing.has_summary;
         add_files(walk, &listing, on_top, is_report);
         for (size_t i = listing.folders.count; !is_report && i--;) {
+            uint32_t id;
+            if (interner_find(&walk->report_files, bytes_of(listing.folders.items[i]), &id))
+                continue;
             array_push(&pending, visits.count);
             array_push(&visits, (struct visit){listing.folders.items[i], at});
         }
