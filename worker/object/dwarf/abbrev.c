@@ -41,6 +41,8 @@ static enum dwarf_field field_of(uint64_t attribute)
         {DW_AT_GNU_dwo_name, FIELD_DWO_NAME},
         {DW_AT_GNU_dwo_id, FIELD_DWO_ID},
     };
+    // Unrolled, the compiler makes a switch of it.
+#pragma GCC unroll 32
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].attribute == attribute)
             return fields[i].field;
@@ -77,10 +79,10 @@ static void place_fields(struct abbrev *abbrev, struct step *attributes, size_t 
     while (first < count && attributes[first].form.encoding == ENCODING_FIXED)
         first++;
     int distance = 0;
-    for (size_t i = count; i-- && attributes[i].form.encoding == ENCODING_FIXED;) {
-        abbrev->places[attributes[i].field] =
-            (struct field_place){(int16_t)distance, 1, attributes[i].form.size};
-        distance -= attributes[i].form.size;
+    for (size_t end = count; end && attributes[end - 1].form.encoding == ENCODING_FIXED; end--) {
+        const struct step *last = &attributes[end - 1];
+        abbrev->places[last->field] = (struct field_place){(int16_t)distance, 1, last->form.size};
+        distance -= last->form.size;
     }
     distance = 0;
     for (size_t i = 0; i < first; i++) {

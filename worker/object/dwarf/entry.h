@@ -5,17 +5,22 @@
 #include "proto/base/word.h"
 #include "worker/object/dwarf/unit.h"
 
+// For a number that says where the next entry is. A branch on its length lets the processor run
+// ahead, which cursor_uleb does not.
+ALWAYS_INLINE uint64_t entry_short_uleb(struct cursor *c)
+{
+    if (cursor_left(c) && c->file[c->pos] < 0x80)
+        return c->file[c->pos++];
+    if (cursor_left(c) < 2 || c->file[c->pos + 1] >= 0x80)
+        return cursor_long_uleb(c);
+    c->pos += 2;
+    return (c->file[c->pos - 2] & 0x7FU) | (uint64_t)c->file[c->pos - 1] << 7;
+}
+
 // Reads an entry's code. NULL for the entry that ends a list of children, and at the unit's end.
 ALWAYS_INLINE const struct abbrev *entry_start(const struct dwarf_unit *unit, struct cursor *c)
 {
-    if (!cursor_left(c))
-        return NULL;
-    // A branch on the length lets the processor run ahead, which cursor_uleb does not.
-    uint64_t code = c->file[c->pos];
-    if (code < 0x80)
-        c->pos++;
-    else
-        code = cursor_uleb(c);
+    uint64_t code = cursor_left(c) ? entry_short_uleb(c) : 0;
     if (!code)
         return NULL;
     const struct abbrev *abbrev = abbrev_find(unit->details->abbrevs, code);
@@ -44,9 +49,9 @@ ALWAYS_INLINE void entry_take_steps(const struct dwarf_unit *unit, struct cursor
         struct form form = step->form;
         uint64_t number = step->constant;
         if (form.encoding == ENCODING_ULEB) {
-            number = cursor_uleb(c);
+            number = entry_short_uleb(c);
         } else if (form.encoding == ENCODING_BLOCK && !form.size) {
-            entry_pass_over(c, cursor_uleb(c));
+            entry_pass_over(c, entry_short_uleb(c));
         } else if (form.encoding != ENCODING_FIXED || form.size) {
             entry_take_step(unit, c, step, entry);
             continue;

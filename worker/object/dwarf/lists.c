@@ -162,7 +162,7 @@ HOT_PATH bool dwarf_read_locations(const struct dwarf_unit *unit, struct dwarf_v
             break;
         if (item == ITEM_BASE)
             continue;
-        uint64_t size = modern ? cursor_uleb(c) : cursor_uint(c, 2);
+        uint64_t size = modern ? entry_short_uleb(c) : cursor_uint(c, 2);
         section_need(list.section, c, size);
         if (size > cursor_left(c))
             size = cursor_fail(c, "cut short inside an expression");
