@@ -65,7 +65,7 @@ void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_re
     }
 }
 
-// Growing buffers may take twice what they hold, and the other half is for the count.
+// The rest is for results on their way, and for the count.
 void pipeline_keep_digests(struct pipeline *pipeline)
 {
     pipeline->merged.only_digests = true;
