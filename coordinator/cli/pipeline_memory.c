@@ -21,8 +21,10 @@ enum { PARTS_FOR_TABLES = 8 };
 void pipeline_allow_spilling(struct pipeline *pipeline)
 {
     const struct farm *farm = &pipeline->farm;
-    uint64_t share = farm->listen || farm->cache.shown ? 0 : farm->memory / 2;
-    uint64_t rows = number_max(share / WEIGHT_PER_REMARK, SMALL_BUILD_ROWS) / grain_of_run();
+    uint64_t rows = farm->memory / 2 / WEIGHT_PER_REMARK;
+    if (farm->listen || farm->cache.shown)
+        rows = number_min(rows, SMALL_BUILD_ROWS);
+    rows /= grain_of_run();
     // Which remarks are merged first is a matter of chance, so tasks that had them would never be
     // found in the cache.
     uint64_t surely = farm->cache.shown ? rows + rows / 2 : rows * GUESS_MARGIN;
