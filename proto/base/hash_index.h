@@ -34,8 +34,8 @@ static inline struct hash_probe hash_index_probe(const struct hash_index *index,
 }
 
 // The next id stored under the probe's hash; false when there is no other.
-static inline bool hash_index_next(const struct hash_index *index, struct hash_probe *probe,
-                                   uint32_t *id)
+static inline __attribute__((always_inline)) bool
+hash_index_next(const struct hash_index *index, struct hash_probe *probe, uint32_t *id)
 {
     if (!index->slots)
         return false;
