@@ -168,7 +168,7 @@ static bool make_reports(struct analysis *analysis)
                                                 .findings = &analysis->settings->findings,
                                                 .demangler = analysis->settings->demangler,
                                                 .threads = pipeline->threads};
-    if (board || pipeline->merged.shards[TABLE_LOCATIONS].farm ||
+    if (board || pipeline->merged.spilling & pipeline->summarized ||
         baseline_is_large(&analysis->baseline))
         report_after_packing(analysis, board);
     else
@@ -206,7 +206,7 @@ static int read_and_report(struct analysis *analysis)
         (!settings->baselines.count || request.keep_workers) && !settings->demangler;
     // A comparison needs the coverage of every function.
     if (!settings->baselines.count && !settings->demangler)
-        request.summarized |= TABLE_BIT(TABLE_LOCATIONS);
+        request.summarized |= TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES);
     if (!pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
     pipeline_record_checkout(pipeline, &settings->site.sources);

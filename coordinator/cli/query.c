@@ -99,7 +99,7 @@ static int read_and_print(const struct invocation *call, const struct remark_fil
         .search = wants_remarks(settings) ? filter : NULL,
         .may_split = true,
         .sharded = TABLE_BIT(TABLE_FUNCTIONS),
-        .summarized = TABLE_BIT(TABLE_LOCATIONS),
+        .summarized = TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES),
     };
     struct pipeline pipeline;
     struct report report = {0};

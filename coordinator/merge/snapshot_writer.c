@@ -7,7 +7,8 @@
 #include "proto/base/compression.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
-#include "proto/model/object/location_shards.h"
+#include "proto/model/object/location_table.h"
+#include "proto/model/object/probe_rows.h"
 #include "proto/wire/claim.h"
 #include "proto/wire/pack.h"
 
@@ -156,6 +157,14 @@ static bool has_sources(const struct snapshot_writer *writer, const struct job *
     return job->table == TABLE_REMARKS && job->segment == partition_plan_count(&writer->plan);
 }
 
+// NULL if the table holds its own rows.
+static struct object_shards *shards_of(const struct dataset *dataset, enum table_id id)
+{
+    const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
+    const struct probe_table *probes = dataset->tables[TABLE_PROBES];
+    return id == TABLE_LOCATIONS ? locations->shards : id == TABLE_PROBES ? probes->shards : NULL;
+}
+
 static void pack_job(const struct snapshot_writer *writer, struct job *job)
 {
     const struct table_type *type = table_type_of(job->table);
@@ -166,12 +175,11 @@ static void pack_job(const struct snapshot_writer *writer, struct job *job)
         pack_partition(&rows, &job->parts);
         return;
     }
-    const struct location_table *locations = writer->dataset->as_read->tables[TABLE_LOCATIONS];
+    struct object_shards *shards = shards_of(writer->dataset->as_read, job->table);
     struct buffer content = {0};
-    if (job->table == TABLE_LOCATIONS && locations->shards) {
+    if (shards) {
         uint64_t size;
-        struct bytes frame =
-            location_shards_packed_unit(locations->shards, job->segment, &content, &size);
+        struct bytes frame = object_shards_packed(shards, job->segment, &content, &size);
         add_part(&job->parts, type->name, type->version, size, frame, BYTES(""));
     } else {
         type->encode(writer->dataset->as_read->tables[job->table], job->segment, &content);

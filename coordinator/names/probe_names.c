@@ -18,29 +18,26 @@ const char *probe_type_name(unsigned type)
     return type < COUNT_OF(names) ? names[type] : "Unknown";
 }
 
-size_t probe_inline_chain(const struct probe_file *file, uint32_t frame,
-                          const struct probe_frame *chain[PROBE_MAX_DEPTH])
+void probe_add_call_site(const struct probe_table *table, uint64_t caller, uint64_t index,
+                         bool readable, struct buffer *out)
 {
-    const struct probe_frame *frames = file->frames.items;
-    for (const struct probe_frame *at = &frames[frame]; at->depth; at = &frames[at->parent])
-        chain[at->depth - 1] = at;
-    return frames[frame].depth;
+    struct arena arena = {0};
+    struct bytes name = probe_function_name(table, caller, &arena);
+    if (readable)
+        short_name_add(out, function_stem(name));
+    else
+        buffer_add(out, name);
+    buffer_printf(out, ":%" PRIu64, index);
+    arena_free(&arena);
 }
 
 void probe_add_inline_stack(const struct probe_table *table, const struct probe_file *file,
                             uint32_t frame, bool readable, struct buffer *out)
 {
     const struct probe_frame *chain[PROBE_MAX_DEPTH];
-    struct arena arena = {0};
     for (size_t i = 0, count = probe_inline_chain(file, frame, chain); i < count; i++) {
         buffer_add_text(out, i ? " @ " : "");
-        struct bytes name =
-            probe_function_name(table, file->frames.items[chain[i]->parent].guid, &arena);
-        if (readable)
-            short_name_add(out, function_stem(name));
-        else
-            buffer_add(out, name);
-        buffer_printf(out, ":%" PRIu32, chain[i]->call_index);
+        probe_add_call_site(table, file->frames.items[chain[i]->parent].guid, chain[i]->call_index,
+                            readable, out);
     }
-    arena_free(&arena);
 }

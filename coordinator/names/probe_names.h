@@ -10,11 +10,10 @@ struct bytes probe_function_name(const struct probe_table *table, uint64_t guid,
 // "Block", "IndirectCall" or "DirectCall", as llvm-profgen has them.
 const char *probe_type_name(unsigned type);
 
-// The frames from the root's callee down to `frame`. Returns how many: the frame's depth.
-size_t probe_inline_chain(const struct probe_file *file, uint32_t frame,
-                          const struct probe_frame *chain[PROBE_MAX_DEPTH]);
+// Appends "main:7". With `readable`, the name is demangled and shortened.
+void probe_add_call_site(const struct probe_table *table, uint64_t caller, uint64_t index,
+                         bool readable, struct buffer *out);
 
-// Appends "main:7 @ f:3", the calls through which a frame was inlined. With `readable`, names are
-// demangled and shortened.
+// Appends "main:7 @ f:3", the calls through which a frame was inlined.
 void probe_add_inline_stack(const struct probe_table *table, const struct probe_file *file,
                             uint32_t frame, bool readable, struct buffer *out);

@@ -122,6 +122,9 @@ class Listings(ShardCase):
                 (["--table=location_variables", "--format=csv", "--limit=1025"], [1026]),
                 (["--table=location_variables", "--sort=line", "--limit=9"], [10]),
                 (["--table=location_variables", "--function=^f2", "--limit=0"], [0]),
+                (["--table=probe_trees", "--format=csv"], range(800, 3000)),
+                (["--table=probe_duplicates", "--format=jsonl"], range(200, 3000)),
+                (["--table=probe_functions"], range(270, 300)),
                 (["--table=location_functions", "--path=third_party"], range(40, 60)),
                 (["--table=location_unit_functions", "--format=jsonl", "--sort=function"],
                  range(270, 400))):

@@ -178,11 +178,11 @@ static void record_object_shards(const struct dataset *dataset, const struct red
 {
     struct table_set spilled;
     table_set_init(&spilled);
-    for (enum table_id id = TABLE_FUNCTIONS; id <= TABLE_LOCATIONS; id++) {
+    for (enum table_id id = TABLE_FUNCTIONS; id <= TABLE_PROBES; id++) {
         spilled.spills[id].depot = farm->depot;
         table_set_add_table(&spilled, id, dataset->tables[id]);
     }
-    shards_merge(&spilled, farm, TABLE_BIT(TABLE_LOCATIONS), 1);
+    shards_merge(&spilled, farm, TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES), 1);
     table_set_finish(&spilled, 1);
     table_set_free(&spilled);
 }

@@ -1,99 +1,117 @@
 // What became of each function's pseudo probes: where they were inlined, and which were copied.
 #include "coordinator/names/probe_names.h"
+#include "coordinator/report/views/row_source.h"
 #include "coordinator/report/views/view.h"
-#include "proto/base/hash.h"
 #include "proto/base/sort.h"
+#include "proto/model/object/probe_rows.h"
 
 #define SECTION "Pseudo probes"
 
-struct probed_function {
-    uint64_t guid;
-    uint64_t probes, distinct, calls, inlined_copies, duplicated;
-};
+static struct cell name_cell(struct sheet *sheet, const struct probe_table *table, uint64_t guid)
+{
+    return cell_text(probe_function_name(table, guid, &sheet->arena));
+}
 
-// One probe in one inline context, which is what a profile counts.
-struct probe_identity {
-    const struct probe_file *file;
-    const struct probe *first;
-    uint64_t copies;
-};
+static void add_function_row(struct sheet *sheet, const struct probe_table *table,
+                             const struct probed_function *row)
+{
+    const struct probe_descriptor *descriptor = probe_table_find(table, row->guid);
+    sheet_add_row(sheet, name_cell(sheet, table, row->guid), cell_number(row->probes),
+                  cell_number(row->distinct), cell_number(row->calls), cell_number(row->duplicated),
+                  cell_number(row->inlined_copies), cell_number(row->guid),
+                  descriptor ? cell_number(descriptor->checksum) : cell_blank());
+}
 
-struct tree {
-    const struct probe_file *file;
-    const struct probe_body *body;
-};
+// Of equals, those with a descriptor are first, by GUID, and the rest go as they were met.
+static void add_function_rows(struct sheet *sheet, const struct probe_table *table)
+{
+    const struct probe_tally *tally = table->tally;
+    ARRAY(struct probed_function) all = {0};
+    array_append(&all, tally->functions.items, tally->functions.count);
+    for (size_t i = 0; i < table->descriptors.count; i++) {
+        const struct probe_descriptor *descriptor = &table->descriptors.items[i];
+        if ((!i || descriptor[-1].guid != descriptor->guid) &&
+            !id_map_find(&tally->guids, descriptor->guid, &(uint32_t){0}))
+            array_push(&all, (struct probed_function){.guid = descriptor->guid});
+    }
+    struct sort_entry *order = sort_entries_new(all.count);
+    SORT_BY(order, all.count, id,
+            probe_table_find(table, all.items[id].guid) ? all.items[id].guid : all.items[id].first);
+    SORT_BY(order, all.count, id, !probe_table_find(table, all.items[id].guid));
+    SORT_BY(order, all.count, id, ~all.items[id].probes);
+    for (size_t i = 0; i < all.count; i++)
+        add_function_row(sheet, table, &all.items[order[i].id]);
+    free(order);
+    array_free(&all);
+}
 
-struct probe_facts {
+static void add_frame_row(struct sheet *sheet, const struct probe_table *table,
+                          const struct probe_row *row)
+{
+    sheet_add_row(sheet, name_cell(sheet, table, row->guid), cell_number(row->probes),
+                  cell_number(row->own_probes),
+                  row->depth ? cell_number(row->call_index) : cell_blank(),
+                  cell_number(row->depth));
+}
+
+static void add_duplicate_row(struct sheet *sheet, const struct probe_table *table,
+                              const struct probe_row *row)
+{
+    struct error ignored = {0};
+    struct buffer stack = {0};
+    for (struct cursor c = cursor_over(row->callers, &ignored); cursor_left(&c);) {
+        uint64_t caller = cursor_uint(&c, HASH_SIZE);
+        buffer_add_text(&stack, stack.size ? " @ " : "");
+        probe_add_call_site(table, caller, cursor_uleb(&c), true, &stack);
+    }
+    sheet_add_row(sheet, name_cell(sheet, table, row->guid), cell_number(row->weight),
+                  cell_number(row->index),
+                  row->discriminator ? cell_number(row->discriminator) : cell_blank(),
+                  cell_text(bytes_of(probe_type_name((unsigned)row->type))),
+                  cell_text(arena_copy(&sheet->arena, buffer_bytes(&stack))),
+                  cell_text(table->files.items[row->file].source.path));
+    buffer_free(&stack);
+}
+
+struct reader {
     const struct probe_table *table;
-    struct id_map guids, indexes;
-    ARRAY(struct probed_function) functions; // by id in `guids`
-    ARRAY(struct probe_identity) duplicates;
-    ARRAY(struct tree) trees;
+    enum probe_ranking ranking;
+    struct probe_rows *rows; // once it is open
 };
 
-// The probes of one file. Code that was split off a function has a tree of its own, so they are
-// told apart by context rather than by frame.
-struct file_probes {
-    uint64_t *contexts; // by frame
-    struct id_map keys;
-    ARRAY(struct probe_identity) identities;
-};
-
-static struct probed_function *function_of(struct probe_facts *facts, uint64_t guid)
+static void *reader_open(const void *context, uint64_t *count)
 {
-    uint32_t id = id_map_add(&facts->guids, guid);
-    if (id == facts->functions.count)
-        array_push(&facts->functions, (struct probed_function){.guid = guid});
-    return &facts->functions.items[id];
+    struct reader *reader = memory_copy(context, 1, sizeof *reader);
+    reader->rows = probe_rows_open(reader->table, reader->ranking);
+    *count = probe_rows_count(reader->table, reader->ranking);
+    return reader;
 }
 
-static void count_frame(struct probe_facts *facts, const struct probe_file *file, uint32_t index,
-                        struct file_probes *seen)
+static bool reader_add_row(void *opaque, struct sheet *sheet)
 {
-    const struct probe_frame *frame = &file->frames.items[index];
-    uint64_t caller = frame->depth ? hash_mix(seen->contexts[frame->parent], frame->call_index) : 0;
-    uint64_t context = seen->contexts[index] = hash_mix(caller, frame->guid);
-    struct probed_function *function = function_of(facts, frame->guid);
-    function->probes += frame->probe_count;
-    function->inlined_copies += frame->depth > 0;
-    for (size_t i = 0; i < frame->probe_count; i++) {
-        const struct probe *probe = &file->probes.items[frame->first_probe + i];
-        size_t known = facts->indexes.keys.count;
-        function->distinct +=
-            id_map_add(&facts->indexes, hash_mix(hash_mix(0, frame->guid), probe->index)) == known;
-        function->calls += probe->type != PROBE_BLOCK;
-        uint64_t key = hash_mix(context, (uint64_t)probe->discriminator << 32 | probe->index);
-        uint32_t id = id_map_add(&seen->keys, key);
-        if (id == seen->identities.count)
-            array_push(&seen->identities, (struct probe_identity){file, probe, 0});
-        function->duplicated += ++seen->identities.items[id].copies == 2;
-    }
+    const struct reader *reader = opaque;
+    const struct probe_row *row = probe_rows_next(reader->rows);
+    if (row)
+        (reader->ranking == RANKING_TREES ? add_frame_row : add_duplicate_row)(sheet, reader->table,
+                                                                               row);
+    return row;
 }
 
-static void count_file(struct probe_facts *facts, const struct probe_file *file)
+static void reader_close(void *reader)
 {
-    struct file_probes seen = {.contexts = memory_alloc(file->frames.count, sizeof(uint64_t))};
-    for (size_t i = 0; i < file->bodies.count; i++) {
-        const struct probe_body *body = &file->bodies.items[i];
-        for (uint32_t f = 0; body->counted && f < body->frame_count; f++)
-            count_frame(facts, file, body->first_frame + f, &seen);
-        if (body->counted && body->frame_count > 1)
-            array_push(&facts->trees, (struct tree){file, body});
-    }
-    for (size_t i = 0; i < seen.identities.count; i++)
-        if (seen.identities.items[i].copies > 1)
-            array_push(&facts->duplicates, seen.identities.items[i]);
-    free(seen.contexts);
-    id_map_free(&seen.keys);
-    array_free(&seen.identities);
+    probe_rows_close(((struct reader *)reader)->rows);
+    free(reader);
 }
 
-static struct cell name_cell(struct sheet *sheet, const struct probe_facts *facts, uint64_t guid)
+static void fill(struct sheet *sheet, const struct probe_table *table, enum probe_ranking ranking)
 {
-    return cell_text(probe_function_name(facts->table, guid, &sheet->arena));
+    struct reader *closed = arena_alloc(&sheet->arena, 1, sizeof *closed);
+    *closed = (struct reader){.table = table, .ranking = ranking};
+    row_source_fill((struct row_source){reader_open, reader_add_row, reader_close, closed}, sheet,
+                    table->shards);
 }
 
-static void add_functions(struct sheet_list *sheets, const struct probe_facts *facts)
+static void add_functions(struct sheet_list *sheets, const struct probe_table *table)
 {
     static const struct column columns[] = {
         {"function", "Function", COLUMN_FUNCTION, "probe_duplicates"},
@@ -117,44 +135,10 @@ static void add_functions(struct sheet_list *sheets, const struct probe_facts *f
         .chart_column = 1,
         .brief_rows = 10,
     };
-    struct sheet *sheet = sheet_list_add(sheets, &layout);
-    struct sort_entry *order = sort_entries_new(facts->functions.count);
-    for (size_t i = 0; i < facts->functions.count; i++)
-        order[i].key = ~facts->functions.items[i].probes;
-    sort_by_key(order, facts->functions.count);
-    for (size_t i = 0; i < facts->functions.count; i++) {
-        const struct probed_function *row = &facts->functions.items[order[i].id];
-        const struct probe_descriptor *descriptor = probe_table_find(facts->table, row->guid);
-        sheet_add_row(sheet, name_cell(sheet, facts, row->guid), cell_number(row->probes),
-                      cell_number(row->distinct), cell_number(row->calls),
-                      cell_number(row->duplicated), cell_number(row->inlined_copies),
-                      cell_number(row->guid),
-                      descriptor ? cell_number(descriptor->checksum) : cell_blank());
-    }
-    free(order);
+    add_function_rows(sheet_list_add(sheets, &layout), table);
 }
 
-// The probes of a tree's frames are stored one after another.
-static uint64_t probes_in(const struct probe_frame *first, const struct probe_frame *last)
-{
-    return last->first_probe + last->probe_count - first->first_probe;
-}
-
-static void add_tree(struct sheet *sheet, const struct probe_facts *facts, struct tree tree)
-{
-    const struct probe_frame *frames = &tree.file->frames.items[tree.body->first_frame];
-    for (size_t i = 0; i < tree.body->frame_count; i++) {
-        const struct probe_frame *frame = &frames[i], *last = frame;
-        while (last + 1 < frames + tree.body->frame_count && last[1].depth > frame->depth)
-            last++;
-        sheet_add_row(sheet, name_cell(sheet, facts, frame->guid),
-                      cell_number(probes_in(frame, last)), cell_number(frame->probe_count),
-                      frame->depth ? cell_number(frame->call_index) : cell_blank(),
-                      cell_number(frame->depth));
-    }
-}
-
-static void add_trees(struct sheet_list *sheets, const struct probe_facts *facts)
+static void add_trees(struct sheet_list *sheets, const struct probe_table *table)
 {
     static const struct column columns[] = {
         {"function", "Function", COLUMN_SYMBOL, NULL},
@@ -174,20 +158,10 @@ static void add_trees(struct sheet_list *sheets, const struct probe_facts *facts
         .chart_column = 1,
         .brief_rows = 10,
     };
-    struct sheet *sheet = sheet_list_add(sheets, &layout);
-    struct sort_entry *order = sort_entries_new(facts->trees.count);
-    for (size_t i = 0; i < facts->trees.count; i++) {
-        struct tree tree = facts->trees.items[i];
-        const struct probe_frame *root = &tree.file->frames.items[tree.body->first_frame];
-        order[i].key = ~probes_in(root, root + tree.body->frame_count - 1);
-    }
-    sort_by_key(order, facts->trees.count);
-    for (size_t i = 0; i < facts->trees.count; i++)
-        add_tree(sheet, facts, facts->trees.items[order[i].id]);
-    free(order);
+    fill(sheet_list_add(sheets, &layout), table, RANKING_TREES);
 }
 
-static void add_duplicates(struct sheet_list *sheets, const struct probe_facts *facts)
+static void add_duplicates(struct sheet_list *sheets, const struct probe_table *table)
 {
     static const struct column columns[] = {
         {"function", "Function", COLUMN_FUNCTION, NULL},
@@ -208,43 +182,15 @@ static void add_duplicates(struct sheet_list *sheets, const struct probe_facts *
         .column_count = COUNT_OF(columns),
         .brief_rows = 5,
     };
-    struct sheet *sheet = sheet_list_add(sheets, &layout);
-    struct sort_entry *order = sort_entries_new(facts->duplicates.count);
-    for (size_t i = 0; i < facts->duplicates.count; i++)
-        order[i].key = ~facts->duplicates.items[i].copies;
-    sort_by_key(order, facts->duplicates.count);
-    struct buffer stack = {0};
-    for (size_t i = 0; i < facts->duplicates.count; i++) {
-        const struct probe_identity *row = &facts->duplicates.items[order[i].id];
-        const struct probe *probe = row->first;
-        stack.size = 0;
-        probe_add_inline_stack(facts->table, row->file, probe->frame, true, &stack);
-        sheet_add_row(sheet, name_cell(sheet, facts, row->file->frames.items[probe->frame].guid),
-                      cell_number(row->copies), cell_number(probe->index),
-                      probe->discriminator ? cell_number(probe->discriminator) : cell_blank(),
-                      cell_text(bytes_of(probe_type_name(probe->type))),
-                      cell_text(arena_copy(&sheet->arena, buffer_bytes(&stack))),
-                      cell_text(row->file->source.path));
-    }
-    buffer_free(&stack);
-    free(order);
+    fill(sheet_list_add(sheets, &layout), table, RANKING_DUPLICATES);
 }
 
 static void build(const struct report *report, struct sheet_list *sheets)
 {
-    struct probe_facts facts = {.table = report->dataset->tables[TABLE_PROBES]};
-    for (size_t i = 0; i < facts.table->descriptors.count; i++)
-        function_of(&facts, facts.table->descriptors.items[i].guid);
-    for (size_t i = 0; i < facts.table->files.count; i++)
-        count_file(&facts, &facts.table->files.items[i]);
-    add_functions(sheets, &facts);
-    add_trees(sheets, &facts);
-    add_duplicates(sheets, &facts);
-    id_map_free(&facts.guids);
-    id_map_free(&facts.indexes);
-    array_free(&facts.functions);
-    array_free(&facts.duplicates);
-    array_free(&facts.trees);
+    const struct probe_table *table = report->dataset->tables[TABLE_PROBES];
+    add_functions(sheets, table);
+    add_trees(sheets, table);
+    add_duplicates(sheets, table);
 }
 
 static void summarize(const struct report *report, struct json_writer *json)

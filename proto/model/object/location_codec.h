@@ -3,8 +3,7 @@
 #pragma once
 
 #include "proto/model/object/location_table.h"
-
-enum { HASH_SIZE = 8 };
+#include "proto/model/object/object_shards.h"
 
 bool location_unit_decode(struct cursor *c, const struct origin *origin,
                           struct location_table *table, struct location_unit *unit);

@@ -1,10 +1,7 @@
 #include "proto/model/object/location_rows.h"
 
 #include "proto/base/sort.h"
-#include "proto/model/object/location_shards.h"
-
-// The coordinator holds one of each shard's.
-#define PARCEL_SIZE (32 * KIB)
+#include "proto/model/object/object_shards.h"
 
 // Below this a function is too small for its share to mean much.
 enum { FEWEST_VARIABLES = 3 };
@@ -16,15 +13,6 @@ struct member {
     uint32_t unit, place;
 };
 
-// The rows of one shard.
-struct run {
-    const struct parcels *parcels;
-    size_t next; // of those
-    struct buffer content;
-    struct cursor c;
-    struct location_row row;
-};
-
 struct location_rows {
     const struct location_table *table;
     enum location_ranking ranking;
@@ -34,9 +22,7 @@ struct location_rows {
     struct sort_entry *order;
     struct location_row row;
 
-    struct run *runs;
-    ARRAY(uint32_t) waiting; // the runs that have a row; the last has the worst
-    struct error err;
+    struct run_merger merger; // or else these are the rows
 };
 
 static bool belongs(enum location_ranking ranking, const struct coverage *coverage,
@@ -80,42 +66,6 @@ static void list_members(struct location_rows *rows)
         for (size_t v = 0; rows->ranking == RANKING_VARIABLES && v < function->variable_count; v++)
             offer(rows, (struct member){.function = function, .variable = &function->variables[v]});
     }
-}
-
-struct location_rows *location_rows_open(const struct location_table *table,
-                                         enum location_ranking ranking)
-{
-    struct location_rows *rows = memory_zeroed(1, sizeof *rows);
-    rows->table = table;
-    rows->ranking = ranking;
-    if (table->shards) {
-        rows->runs = memory_zeroed(table->shards->sent.count, sizeof *rows->runs);
-        return rows;
-    }
-    list_members(rows);
-    const struct member *members = rows->members.items;
-    size_t count = rows->members.count;
-    rows->order = sort_entries_new(count);
-    if (ranking != RANKING_POOR_FUNCTIONS)
-        SORT_BY(rows->order, count, id, ~coverage_of(&members[id])->lost);
-    SORT_BY(rows->order, count, id, ~coverage_uncovered(coverage_of(&members[id])));
-    return rows;
-}
-
-void location_rows_close(struct location_rows *rows)
-{
-    for (size_t i = 0; rows->runs && i < rows->table->shards->sent.count; i++)
-        buffer_free(&rows->runs[i].content);
-    free(rows->runs);
-    array_free(&rows->waiting);
-    array_free(&rows->members);
-    free(rows->order);
-    free(rows);
-}
-
-uint64_t location_rows_count(const struct location_rows *rows)
-{
-    return rows->runs ? rows->table->shards->counts[rows->ranking] : rows->members.count;
 }
 
 static const struct location_row *next_member(struct location_rows *rows)
@@ -173,8 +123,10 @@ static void encode_row(const struct location_row *row, struct buffer *out)
         buffer_add_uleb(out, *numbers[i]);
 }
 
-static bool decode_row(const struct location_rows *rows, struct cursor *c, struct location_row *row)
+static void decode_row(const void *context, struct cursor *c, void *opaque)
 {
+    const struct location_rows *rows = context;
+    struct location_row *row = opaque;
     struct bytes *texts[] = TEXTS(row);
     uint64_t *numbers[] = NUMBERS(row);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -183,8 +135,7 @@ static bool decode_row(const struct location_rows *rows, struct cursor *c, struc
         *numbers[i] = cursor_uleb(c);
     if (row->group >= LOCATION_GROUP_COUNT || row->unit >= rows->table->units.count ||
         !belongs(rows->ranking, &row->coverage, row->variable_count))
-        cursor_fail(c, "a worker's row of locations does not fit its table");
-    return cursor_ok(c);
+        cursor_fail(c, "a row of locations does not fit its table");
 }
 
 uint64_t location_rows_store(const struct location_table *table, enum location_ranking ranking,
@@ -195,20 +146,17 @@ uint64_t location_rows_store(const struct location_table *table, enum location_r
     struct buffer parcel = {0};
     for (uint64_t left = count; left--;) {
         encode_row(location_rows_next(rows), &parcel);
-        if (parcel.size >= PARCEL_SIZE || !left) {
-            depot->store(depot, ranking, 0, buffer_bytes(&parcel));
-            parcel.size = 0;
-        }
+        object_store_run(depot, ranking, &parcel, !left);
     }
-    buffer_free(&parcel);
     location_rows_close(rows);
     return count;
 }
 
 // For rows of different shards, which have no function in common.
-static bool is_better(enum location_ranking ranking, const struct location_row *a,
-                      const struct location_row *b)
+static bool goes_after(const void *context, const void *left, const void *right)
 {
+    enum location_ranking ranking = ((const struct location_rows *)context)->ranking;
+    const struct location_row *a = left, *b = right;
     int order = number_compare(coverage_uncovered(&b->coverage), coverage_uncovered(&a->coverage));
     if (!order && ranking != RANKING_POOR_FUNCTIONS)
         order = number_compare(b->coverage.lost, a->coverage.lost);
@@ -217,45 +165,45 @@ static bool is_better(enum location_ranking ranking, const struct location_row *
     return (order ? order : bytes_compare(a->name, b->name)) > 0;
 }
 
-// Has the run wait with its next row, if it has one.
-static void advance(struct location_rows *rows, uint32_t shard)
+struct location_rows *location_rows_open(const struct location_table *table,
+                                         enum location_ranking ranking)
 {
-    struct run *run = &rows->runs[shard];
-    while (!cursor_left(&run->c)) {
-        if (run->next == run->parcels->all.count)
-            return;
-        const struct parcel *parcel = &run->parcels->all.items[run->next++];
-        if (parcel->port == rows->ranking)
-            run->c = cursor_over(location_shards_load(rows->table->shards, parcel, &run->content),
-                                 &rows->err);
+    struct location_rows *rows = memory_zeroed(1, sizeof *rows);
+    rows->table = table;
+    rows->ranking = ranking;
+    if (table->shards) {
+        rows->merger = (struct run_merger){table->shards, ranking,    sizeof(struct location_row),
+                                           decode_row,    goes_after, .context = rows};
+        return rows;
     }
-    if (!decode_row(rows, &run->c, &run->row)) {
-        location_shards_fail(rows->table->shards, &rows->err);
-        return;
-    }
-    size_t count = rows->waiting.count;
-    uint32_t *waiting = array_reserve(&rows->waiting, count + 1);
-    size_t at =
-        COUNT_BEFORE(count, i, is_better(rows->ranking, &rows->runs[waiting[i]].row, &run->row));
-    memmove(&waiting[at + 1], &waiting[at], (rows->waiting.count++ - at) * sizeof *waiting);
-    waiting[at] = shard;
+    list_members(rows);
+    const struct member *members = rows->members.items;
+    size_t count = rows->members.count;
+    rows->order = sort_entries_new(count);
+    if (ranking != RANKING_POOR_FUNCTIONS)
+        SORT_BY(rows->order, count, id, ~coverage_of(&members[id])->lost);
+    SORT_BY(rows->order, count, id, ~coverage_uncovered(coverage_of(&members[id])));
+    return rows;
 }
 
-static const struct location_row *next_of_runs(struct location_rows *rows)
+void location_rows_close(struct location_rows *rows)
 {
-    const struct location_shards *shards = rows->table->shards;
-    if (rows->given)
-        advance(rows, rows->waiting.items[--rows->waiting.count]);
-    for (uint32_t i = 0; !rows->given && i < shards->sent.count; i++) {
-        rows->runs[i] = (struct run){shards->sent.items[i], .content = rows->runs[i].content};
-        advance(rows, i);
-    }
-    return rows->waiting.count ? &rows->runs[*array_last(&rows->waiting)].row : NULL;
+    run_merger_free(&rows->merger);
+    array_free(&rows->members);
+    free(rows->order);
+    free(rows);
+}
+
+uint64_t location_rows_count(const struct location_rows *rows)
+{
+    return rows->merger.shards ? rows->table->shards->counts[rows->ranking] : rows->members.count;
 }
 
 const struct location_row *location_rows_next(struct location_rows *rows)
 {
-    const struct location_row *row = rows->runs ? next_of_runs(rows) : next_member(rows);
+    if (rows->merger.shards)
+        return run_merger_next(&rows->merger);
+    const struct location_row *row = next_member(rows);
     rows->given = row ? rows->given + 1 : 0;
     return row;
 }

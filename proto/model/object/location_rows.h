@@ -38,7 +38,6 @@ uint64_t location_rows_count(const struct location_rows *rows);
 // until the next call, and a failure goes to their depot and ends the rows.
 const struct location_row *location_rows_next(struct location_rows *rows);
 
-// For a shard: stores them as a *run* of small parcels, at the port that is the ranking's number.
-// Returns their count.
+// For a shard: stores them as a run (object_shards.h). Returns their count.
 uint64_t location_rows_store(const struct location_table *table, enum location_ranking ranking,
                              const struct depot *depot);

@@ -1,17 +1,14 @@
 #include "proto/model/object/location_shards.h"
 
-#include "proto/base/compression.h"
 #include "proto/base/hash.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/location_codec.h"
 #include "proto/model/object/location_merge.h"
 
-// A unit starts with 0 or 1. These start with their mark and their unit's content.
-enum { MARK_OUTLINE = 2, MARK_PIECE };
+#include <assert.h>
 
-// After those of the rankings.
-enum { PORT_OF_SUMMARY = RANKING_COUNT, PORT_OF_UNITS };
+static_assert(RANKING_COUNT - MOST_RANKINGS == 0, "a summary has a count for each");
 
 // As in optimized C++ with debug information.
 enum { WEIGHT_PER_BYTE = 4, OBJECT_BYTES_PER_WEIGHT = 2 };
@@ -25,12 +22,6 @@ static uint64_t guess(const struct input *input)
 {
     bool has_rows = input->kind == INPUT_OBJECT && !(input->options & OBJECT_TOTALS_ONLY);
     return has_rows ? input->size / input->parts / OBJECT_BYTES_PER_WEIGHT : 0;
-}
-
-static void begin_cut(struct buffer *out, uint8_t mark, uint64_t content)
-{
-    buffer_add_byte(out, mark);
-    buffer_add_little_endian(out, content, HASH_SIZE);
 }
 
 // Its functions are those that can tell whether its file's remarks are from the same compile.
@@ -53,7 +44,7 @@ static void cut_outline(struct location_unit unit, uint64_t content, struct aren
     unit.functions = own;
     unit.function_count = count;
     unit.set_count = 0;
-    begin_cut(out, MARK_OUTLINE, content);
+    object_cut_begin(out, MARK_OUTLINE, content);
     location_unit_encode(&unit, out);
 }
 
@@ -77,7 +68,7 @@ static void cut_pieces(const struct location_unit *unit, uint64_t content, struc
         if (!part.function_count && !part.set_count && !has_body)
             continue;
         struct buffer *out = &cut->pieces[shard];
-        begin_cut(out, MARK_PIECE, content);
+        object_cut_begin(out, MARK_PIECE, content);
         object_source_encode(&unit->source, out);
         buffer_add_sized(out, has_body ? body : BYTES(""));
         location_part_encode(&part, out);
@@ -108,22 +99,9 @@ static bool split(struct bytes segment, uint32_t version, struct segment_cut *cu
     return cursor_ok(&c);
 }
 
-bool location_segment_is_cut(struct bytes segment)
+bool location_merge_piece(struct location_table *table, struct cursor *c,
+                          const struct origin *origin, uint64_t content)
 {
-    return segment.size && (segment.data[0] == MARK_OUTLINE || segment.data[0] == MARK_PIECE);
-}
-
-bool location_merge_cut(struct location_table *table, struct cursor *c, const struct origin *origin)
-{
-    uint64_t mark = cursor_uint(c, 1), content = cursor_uint(c, HASH_SIZE);
-    if (mark == MARK_OUTLINE) {
-        struct location_unit unit;
-        if (!location_unit_decode(c, origin, table, &unit))
-            return false;
-        unit.content = content;
-        array_push(&table->units, unit);
-        return true;
-    }
     struct location_piece piece = {object_source_decode(c, origin, &table->strings),
                                    .content = content};
     piece.body = arena_copy(&table->arena, cursor_sized(c));
@@ -136,38 +114,19 @@ bool location_merge_cut(struct location_table *table, struct cursor *c, const st
     return cursor_ok(c);
 }
 
-static uint64_t unit_key(const struct object_source *source, uint64_t content)
-{
-    return hash_mix(hash_mix(hash_bytes(source->path), source->role), content);
-}
-
 // For each unit in order: its key, and then 1 + its file if it is counted, or else 0.
 static void brief(void *opaque, struct buffer *out)
 {
     struct location_table *table = opaque;
     location_table_order_units(table);
-    table->shards = memory_zeroed(1, sizeof *table->shards);
-    table->shards->units = memory_zeroed(table->units.count, sizeof(const struct parcel *));
-    pthread_mutex_init(&table->shards->lock, NULL);
+    table->shards = object_shards_new(table->units.count);
     for (size_t file = 0, i = 0; file < table->files.count; file++) {
         for (size_t left = table->files.items[file].unit_count; left; left--) {
             const struct location_unit *unit = &table->units.items[i++];
-            buffer_add_little_endian(out, unit_key(&unit->source, unit->content), HASH_SIZE);
+            buffer_add_little_endian(out, object_cut_key(&unit->source, unit->content), HASH_SIZE);
             buffer_add_uleb(out, unit->counted ? 1 + file : 0);
         }
     }
-}
-
-static void store_unit(const struct location_piece *piece, uint32_t unit, const struct depot *depot)
-{
-    struct buffer plain = {0}, packed = {0};
-    object_source_encode(&piece->source, &plain);
-    buffer_add(&plain, piece->body);
-    buffer_add_uleb(&packed, plain.size);
-    compress_zstd(buffer_bytes(&plain), &packed);
-    depot->store(depot, PORT_OF_UNITS, unit, buffer_bytes(&packed));
-    buffer_free(&plain);
-    buffer_free(&packed);
 }
 
 // Units of one key are alike to the byte, so any of its pieces serves for each.
@@ -178,7 +137,7 @@ static void place_pieces(struct location_table *table, struct cursor *briefing,
     uint32_t *pieces = memory_alloc(table->pieces.count, sizeof *pieces); // by id in `keys`
     for (uint32_t i = 0; i < table->pieces.count; i++) {
         const struct location_piece *piece = &table->pieces.items[i];
-        pieces[id_map_add(&keys, unit_key(&piece->source, piece->content))] = i;
+        pieces[id_map_add(&keys, object_cut_key(&piece->source, piece->content))] = i;
     }
     // `left` keeps a damaged briefing from multiplying the work.
     for (uint32_t unit = 0, id, left = (uint32_t)table->pieces.count; left && cursor_left(briefing);
@@ -190,7 +149,7 @@ static void place_pieces(struct location_table *table, struct cursor *briefing,
         left--;
         struct location_piece *piece = &table->pieces.items[pieces[id]];
         if (piece->body.size)
-            store_unit(piece, unit, depot);
+            object_store_packed(depot, unit, &piece->source, piece->body);
         piece->part.unit = unit;
         piece->part.file = file - 1;
         if (file)
@@ -223,10 +182,11 @@ static void send(void *shard, struct cursor *briefing, const struct depot *depot
     buffer_free(&summary);
 }
 
-static void read_summary(struct location_table *table, struct cursor c)
+static void receive(void *opaque, const struct parcels *sent, const struct depot *depot)
 {
-    for (size_t i = 0; i < RANKING_COUNT; i++)
-        table->shards->counts[i] = number_add(table->shards->counts[i], cursor_uleb(&c));
+    struct location_table *table = opaque;
+    struct buffer content = {0};
+    struct cursor c = object_shards_receive(table->shards, sent, depot, &content);
     for (size_t left = cursor_count(&c, 1); left; left--) {
         uint32_t file = (uint32_t)cursor_below(&c, table->files.count);
         uint64_t n[4];
@@ -236,21 +196,6 @@ static void read_summary(struct location_table *table, struct cursor c)
     }
     while (cursor_left(&c))
         array_push(&table->variable_files, object_text_keep(&table->strings, cursor_sized(&c)));
-}
-
-static void receive(void *opaque, const struct parcels *sent, const struct depot *depot)
-{
-    struct location_table *table = opaque;
-    table->shards->depot = depot;
-    array_push(&table->shards->sent, sent);
-    struct buffer content = {0};
-    for (size_t i = 0; i < sent->all.count; i++) {
-        const struct parcel *parcel = &sent->all.items[i];
-        if (parcel->port == PORT_OF_SUMMARY)
-            read_summary(table, cursor_over(depot->load(depot, parcel, &content), depot->err));
-        else if (parcel->port == PORT_OF_UNITS && parcel->key < table->units.count)
-            table->shards->units[parcel->key] = parcel;
-    }
     buffer_free(&content);
 }
 
@@ -264,44 +209,3 @@ const struct sharding location_sharding = {
     .send = send,
     .receive = receive,
 };
-
-void location_shards_free(struct location_shards *shards)
-{
-    if (!shards)
-        return;
-    pthread_mutex_destroy(&shards->lock);
-    array_free(&shards->sent);
-    free((void *)shards->units);
-    free(shards);
-}
-
-struct bytes location_shards_load(struct location_shards *shards, const struct parcel *parcel,
-                                  struct buffer *content)
-{
-    pthread_mutex_lock(&shards->lock);
-    struct bytes loaded = shards->depot->load(shards->depot, parcel, content);
-    pthread_mutex_unlock(&shards->lock);
-    return loaded;
-}
-
-void location_shards_fail(struct location_shards *shards, const struct error *cause)
-{
-    pthread_mutex_lock(&shards->lock);
-    fail_with(shards->depot->err, "%s", cause->what);
-    pthread_mutex_unlock(&shards->lock);
-}
-
-struct bytes location_shards_packed_unit(struct location_shards *shards, size_t unit,
-                                         struct buffer *content, uint64_t *plain_size)
-{
-    struct error err = {0};
-    const struct parcel *parcel = shards->units[unit];
-    struct cursor c =
-        cursor_over(parcel ? location_shards_load(shards, parcel, content) : BYTES(""), &err);
-    if (!cursor_left(&c))
-        fail_with(&err, "no worker has sent the locations of unit %zu", unit);
-    *plain_size = cursor_uleb(&c);
-    if (!cursor_ok(&c))
-        location_shards_fail(shards, &err);
-    return cursor_bytes(&c, cursor_left(&c));
-}

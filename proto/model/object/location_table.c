@@ -46,11 +46,13 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
     struct location_table *table = opaque;
     struct cursor c = cursor_over(segment, err);
     table->merged_bytes += segment.size;
-    if (!origin->version && location_segment_is_cut(segment))
-        return location_merge_cut(table, &c, origin);
+    uint64_t content = 0;
+    if (object_cut_open(&c, origin, &content) == MARK_PIECE)
+        return location_merge_piece(table, &c, origin, content);
     struct location_unit unit;
     if (!location_unit_decode(&c, origin, table, &unit))
         return false;
+    unit.content = content;
     array_push(&table->units, unit);
     return true;
 }
@@ -179,7 +181,7 @@ static void destroy(void *opaque)
     array_free(&table->parts);
     array_free(&table->pieces);
     array_free(&table->set_sums);
-    location_shards_free(table->shards);
+    object_shards_free(table->shards);
     interner_free(&table->strings);
     arena_free(&table->arena);
     free(table);

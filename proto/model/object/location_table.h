@@ -126,7 +126,7 @@ struct location_table {
 
     // Set if workers merged it. The units are then outlines and `functions` is empty, but
     // location_rows.h gives the same rows.
-    struct location_shards *shards;
+    struct object_shards *shards;
 
     ARRAY(struct location_part) parts; // in the units' order
     ARRAY(struct set_sums) set_sums;

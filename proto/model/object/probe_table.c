@@ -3,9 +3,10 @@
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
+#include "proto/model/object/probe_shards.h"
 
 // The fewest bytes that each takes in a segment.
-enum { HASH_SIZE = 8, DESCRIPTOR_SIZE = 17, BODY_SIZE = 3, FRAME_SIZE = 11, PROBE_SIZE = 5 };
+enum { DESCRIPTOR_SIZE = 17, BODY_SIZE = 3, FRAME_SIZE = 11, PROBE_SIZE = 5 };
 
 void probe_file_free(struct probe_file *file)
 {
@@ -66,81 +67,6 @@ static void decode_frame(struct cursor *c, struct probe_file *file, bool root)
     array_push(&file->frames, frame);
 }
 
-static void decode_body(struct cursor *c, struct probe_file *file, struct interner *strings)
-{
-    struct probe_body body = {.section = object_text_keep(strings, cursor_sized(c)),
-                              .first_frame = (uint32_t)file->frames.count};
-    body.placed = cursor_below(c, 2);
-    body.frame_count = (uint32_t)cursor_count(c, FRAME_SIZE);
-    if (!body.frame_count)
-        cursor_fail(c, "an inline tree has no root");
-    for (size_t i = 0; i < body.frame_count; i++)
-        decode_frame(c, file, i == 0);
-    array_push(&file->bodies, body);
-}
-
-void probe_file_encode(const struct probe_file *file, struct buffer *segment)
-{
-    object_source_encode(&file->source, segment);
-    buffer_add_uleb(segment, file->descriptors.count);
-    for (size_t i = 0; i < file->descriptors.count; i++) {
-        const struct probe_descriptor *descriptor = &file->descriptors.items[i];
-        buffer_add_little_endian(segment, descriptor->guid, HASH_SIZE);
-        buffer_add_little_endian(segment, descriptor->checksum, HASH_SIZE);
-        buffer_add_sized(segment, descriptor->name);
-    }
-    buffer_add_uleb(segment, file->bodies.count);
-    uint64_t last_address = 0;
-    for (size_t i = 0; i < file->bodies.count; i++) {
-        const struct probe_body *body = &file->bodies.items[i];
-        buffer_add_sized(segment, body->section);
-        buffer_add_uleb(segment, body->placed);
-        buffer_add_uleb(segment, body->frame_count);
-        for (size_t f = 0; f < body->frame_count; f++)
-            encode_frame(file, &file->frames.items[body->first_frame + f], &last_address, segment);
-    }
-}
-
-static bool merge(void *opaque, struct bytes segment, const struct origin *origin,
-                  struct error *err)
-{
-    struct probe_table *table = opaque;
-    struct cursor c = cursor_over(segment, err);
-    struct probe_file file = {.source = object_source_decode(&c, origin, &table->strings)};
-    for (size_t left = cursor_count(&c, DESCRIPTOR_SIZE); left; left--) {
-        struct probe_descriptor descriptor = {.guid = cursor_uint(&c, HASH_SIZE)};
-        descriptor.checksum = cursor_uint(&c, HASH_SIZE);
-        descriptor.name = object_text_keep(&table->strings, cursor_sized(&c));
-        array_push(&file.descriptors, descriptor);
-    }
-    for (size_t left = cursor_count(&c, BODY_SIZE); left && cursor_ok(&c); left--)
-        decode_body(&c, &file, &table->strings);
-    if (!cursor_finish(&c)) {
-        probe_file_free(&file);
-        return false;
-    }
-    array_push(&table->files, file);
-    return true;
-}
-
-static int compare_files(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const struct probe_file *a = left, *b = right;
-    int order = object_source_compare(&a->source, &b->source);
-    return order ? order : COMPARE_ENCODED(a, b, probe_file_encode);
-}
-
-static int compare_descriptors(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const struct probe_descriptor *a = left, *b = right;
-    int order = number_compare(a->guid, b->guid);
-    if (!order)
-        order = number_compare(a->checksum, b->checksum);
-    return order ? order : bytes_compare(a->name, b->name);
-}
-
 // Leaves out the addresses, which linking changes.
 static uint64_t body_identity(const struct probe_file *file, const struct probe_body *body)
 {
@@ -154,6 +80,122 @@ static uint64_t body_identity(const struct probe_file *file, const struct probe_
     return hash;
 }
 
+static void decode_body(struct cursor *c, struct probe_file *file, struct interner *strings)
+{
+    struct probe_body body = {.section = object_text_keep(strings, cursor_sized(c)),
+                              .first_frame = (uint32_t)file->frames.count};
+    size_t earlier_probes = file->probes.count;
+    body.placed = cursor_below(c, 2);
+    body.frame_count = (uint32_t)cursor_count(c, FRAME_SIZE);
+    if (!body.frame_count)
+        cursor_fail(c, "an inline tree has no root");
+    for (size_t i = 0; i < body.frame_count; i++)
+        decode_frame(c, file, i == 0);
+    body.probe_count = (uint32_t)(file->probes.count - earlier_probes);
+    body.identity = body_identity(file, &body);
+    array_push(&file->bodies, body);
+}
+
+void probe_descriptors_encode(const struct probe_file *file, struct buffer *segment)
+{
+    buffer_add_uleb(segment, file->descriptors.count);
+    for (size_t i = 0; i < file->descriptors.count; i++) {
+        const struct probe_descriptor *descriptor = &file->descriptors.items[i];
+        buffer_add_little_endian(segment, descriptor->guid, HASH_SIZE);
+        buffer_add_little_endian(segment, descriptor->checksum, HASH_SIZE);
+        buffer_add_sized(segment, descriptor->name);
+    }
+}
+
+void probe_content_encode(const struct probe_file *file, struct buffer *segment)
+{
+    probe_descriptors_encode(file, segment);
+    buffer_add_uleb(segment, file->bodies.count);
+    uint64_t last_address = 0;
+    for (size_t i = 0; i < file->bodies.count; i++) {
+        const struct probe_body *body = &file->bodies.items[i];
+        buffer_add_sized(segment, body->section);
+        buffer_add_uleb(segment, body->placed);
+        buffer_add_uleb(segment, body->frame_count);
+        for (size_t f = 0; f < body->frame_count; f++)
+            encode_frame(file, &file->frames.items[body->first_frame + f], &last_address, segment);
+    }
+}
+
+void probe_file_encode(const struct probe_file *file, struct buffer *segment)
+{
+    object_source_encode(&file->source, segment);
+    probe_content_encode(file, segment);
+}
+
+uint64_t probe_file_content(const struct probe_file *file)
+{
+    if (file->content)
+        return file->content;
+    struct buffer content = {0};
+    probe_content_encode(file, &content);
+    uint64_t hash = hash_bytes(buffer_bytes(&content)) | 1;
+    buffer_free(&content);
+    return hash;
+}
+
+void probe_descriptors_decode(struct cursor *c, struct interner *strings, struct probe_file *file)
+{
+    for (size_t left = cursor_count(c, DESCRIPTOR_SIZE); left; left--) {
+        struct probe_descriptor descriptor = {.guid = cursor_uint(c, HASH_SIZE)};
+        descriptor.checksum = cursor_uint(c, HASH_SIZE);
+        descriptor.name = object_text_keep(strings, cursor_sized(c));
+        array_push(&file->descriptors, descriptor);
+    }
+}
+
+bool probe_file_decode(struct cursor *c, const struct origin *origin, struct interner *strings,
+                       struct probe_file *file)
+{
+    file->source = object_source_decode(c, origin, strings);
+    probe_descriptors_decode(c, strings, file);
+    for (size_t left = cursor_count(c, BODY_SIZE); left && cursor_ok(c); left--)
+        decode_body(c, file, strings);
+    return cursor_finish(c);
+}
+
+static bool merge(void *opaque, struct bytes segment, const struct origin *origin,
+                  struct error *err)
+{
+    struct probe_table *table = opaque;
+    struct cursor c = cursor_over(segment, err);
+    struct probe_file file = {0};
+    bool is_outline = object_cut_open(&c, origin, &file.content);
+    file.content |= is_outline;
+    table->merged_bytes += segment.size;
+    if (!(is_outline ? probe_outline_decode : probe_file_decode)(&c, origin, &table->strings,
+                                                                 &file)) {
+        probe_file_free(&file);
+        return false;
+    }
+    array_push(&table->files, file);
+    return true;
+}
+
+static int compare_files(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct probe_file *a = left, *b = right;
+    int order = object_source_compare(&a->source, &b->source);
+    order = order ? order : COMPARE_ENCODED(a, b, probe_descriptors_encode);
+    return order ? order : number_compare(probe_file_content(a), probe_file_content(b));
+}
+
+static int compare_descriptors(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct probe_descriptor *a = left, *b = right;
+    int order = number_compare(a->guid, b->guid);
+    if (!order)
+        order = number_compare(a->checksum, b->checksum);
+    return order ? order : bytes_compare(a->name, b->name);
+}
+
 static void count_file(struct probe_table *table, struct probe_file *file,
                        struct object_repeats *repeats)
 {
@@ -161,26 +203,47 @@ static void count_file(struct probe_table *table, struct probe_file *file,
         array_push(&table->descriptors, file->descriptors.items[i]);
     for (size_t i = 0; i < file->bodies.count; i++) {
         struct probe_body *body = &file->bodies.items[i];
-        struct bytes first =
-            object_repeats_check(repeats, &file->source, body_identity(file, body));
+        struct bytes first = object_repeats_check(repeats, &file->source, body->identity);
         body->counted = !first.size;
         if (!body->counted && !file->repeated_bodies++)
             file->repeat_of = first;
-        for (size_t f = 0; body->counted && f < body->frame_count; f++)
-            table->probe_count += file->frames.items[body->first_frame + f].probe_count;
+        table->probe_count += body->counted ? body->probe_count : 0;
     }
 }
 
-static void finish(void *opaque, unsigned threads)
+void probe_table_order_files(struct probe_table *table)
 {
-    (void)threads;
-    struct probe_table *table = opaque;
     sort_items(table->files.items, table->files.count, sizeof *table->files.items, compare_files,
                NULL);
     struct object_repeats repeats = {0};
     for (size_t i = 0; i < table->files.count; i++)
         count_file(table, &table->files.items[i], &repeats);
     object_repeats_free(&repeats);
+}
+
+// No reader makes them, and without shards they have no probes.
+static void drop_outlines(struct probe_table *table)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < table->files.count; i++) {
+        if (table->files.items[i].content)
+            probe_file_free(&table->files.items[i]);
+        else
+            table->files.items[kept++] = table->files.items[i];
+    }
+    table->files.count = kept;
+}
+
+static void finish(void *opaque, unsigned threads)
+{
+    (void)threads;
+    struct probe_table *table = opaque;
+    if (!table->shards) {
+        drop_outlines(table);
+        probe_table_order_files(table);
+        for (uint32_t i = 0; i < table->files.count; i++)
+            probe_tally_add_file(table->tally, &table->files.items[i], i);
+    }
 
     struct probe_descriptor *all = table->descriptors.items;
     sort_items(all, table->descriptors.count, sizeof *all, compare_descriptors, NULL);
@@ -199,6 +262,15 @@ const struct probe_descriptor *probe_table_find(const struct probe_table *table,
     return &table->descriptors.items[low];
 }
 
+size_t probe_inline_chain(const struct probe_file *file, uint32_t frame,
+                          const struct probe_frame *chain[PROBE_MAX_DEPTH])
+{
+    const struct probe_frame *frames = file->frames.items;
+    for (const struct probe_frame *at = &frames[frame]; at->depth; at = &frames[at->parent])
+        chain[at->depth - 1] = at;
+    return frames[frame].depth;
+}
+
 static size_t segment_count(const void *opaque)
 {
     const struct probe_table *table = opaque;
@@ -213,7 +285,9 @@ static void encode(const void *opaque, size_t segment, struct buffer *out)
 
 static void *create(void)
 {
-    return memory_zeroed(1, sizeof(struct probe_table));
+    struct probe_table *table = memory_zeroed(1, sizeof *table);
+    table->tally = memory_zeroed(1, sizeof *table->tally);
+    return table;
 }
 
 static void destroy(void *opaque)
@@ -223,6 +297,9 @@ static void destroy(void *opaque)
         probe_file_free(&table->files.items[i]);
     array_free(&table->files);
     array_free(&table->descriptors);
+    probe_tally_free(table->tally);
+    free(table->tally);
+    object_shards_free(table->shards);
     interner_free(&table->strings);
     free(table);
 }
@@ -236,4 +313,5 @@ const struct table_type probe_table_type = {
     .finish = finish,
     .segment_count = segment_count,
     .encode = encode,
+    .sharding = &probe_sharding,
 };

@@ -41,7 +41,9 @@ struct probe_body {
     struct bytes section;              // of the code; empty in a linked file
     bool placed;                       // false if no symbol gives its addresses
     uint32_t first_frame, frame_count; // depth first
-    bool counted;                      // once finished: false if another file holds the same
+    uint32_t probe_count;
+    uint64_t identity; // the same in an object and in whatever is linked from it
+    bool counted;      // once finished: false if another file holds the same
 };
 
 struct probe_file {
@@ -50,6 +52,8 @@ struct probe_file {
     ARRAY(struct probe_body) bodies;
     ARRAY(struct probe_frame) frames;
     ARRAY(struct probe) probes; // frame by frame; sentinels are left out
+
+    uint64_t content; // not 0 in an outline, whose bodies have no frames: see probe_file_content
 
     // Once finished: how many bodies are not counted, and a file that holds one of them.
     size_t repeated_bodies;
@@ -63,12 +67,34 @@ struct probe_table {
     ARRAY(struct probe_descriptor) descriptors;
     uint64_t probe_count; // in counted bodies
 
+    struct probe_tally *tally; // see probe_rows.h
+
+    struct object_shards *shards; // set if workers merged it; the files are then outlines
+    uint64_t merged_bytes;
     struct interner strings;
 };
 
 // The first descriptor with this GUID, or NULL. Any others with that GUID follow it.
 const struct probe_descriptor *probe_table_find(const struct probe_table *table, uint64_t guid);
 
-// A segment is one file.
+// The frames from the root's callee down to `frame`. Returns how many: the frame's depth.
+size_t probe_inline_chain(const struct probe_file *file, uint32_t frame,
+                          const struct probe_frame *chain[PROBE_MAX_DEPTH]);
+
+// The first step of finishing: sorts the files, and finds what is counted.
+void probe_table_order_files(struct probe_table *table);
+
+// A segment is one file: its source, and then its content, which starts with the descriptors.
 void probe_file_encode(const struct probe_file *file, struct buffer *segment);
+void probe_content_encode(const struct probe_file *file, struct buffer *segment);
+void probe_descriptors_encode(const struct probe_file *file, struct buffer *segment);
+
+// Into a zeroed file, which is to be freed either way.
+bool probe_file_decode(struct cursor *c, const struct origin *origin, struct interner *strings,
+                       struct probe_file *file);
+void probe_descriptors_decode(struct cursor *c, struct interner *strings, struct probe_file *file);
+
+// A hash of the content, which is never 0.
+uint64_t probe_file_content(const struct probe_file *file);
+
 void probe_file_free(struct probe_file *file);
