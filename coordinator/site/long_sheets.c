@@ -20,10 +20,28 @@ struct gathering {
     struct long_sheet sheet;
 };
 
-static bool keep_page(void *sheet, struct sheet *page)
+// The sheets that are taken whole. They repeat their names and paths, and so share one copy.
+struct keeping {
+    struct interner texts;
+    struct sheet *sheet; // the latest
+};
+
+static struct bytes keep_text(struct keeping *keeping, struct bytes text)
 {
-    for (size_t row = 0; row < sheet_row_count(page); row++)
-        sheet_copy_row(sheet, page, row);
+    return interner_get(&keeping->texts, interner_add(&keeping->texts, text));
+}
+
+static bool keep_page(void *context, struct sheet *page)
+{
+    struct keeping *keeping = context;
+    size_t first = sheet_row_count(keeping->sheet);
+    for (size_t at = 0; at < page->cells.count; at++) {
+        struct cell cell = page->cells.items[at];
+        array_push(&keeping->sheet->cells,
+                   cell.text ? cell_text(keep_text(keeping, cell_bytes(cell))) : cell);
+    }
+    for (size_t row = 0; row < page->homes.count; row++)
+        sheet_set_home(keeping->sheet, first + row, keep_text(keeping, sheet_home(page, row)));
     return true;
 }
 
@@ -89,13 +107,14 @@ static bool store_page(void *context, struct sheet *page)
 
 // Returns what stands for it in the catalog.
 static const struct sheet *gather(struct site_data *data, const struct sheet *sheet,
-                                  const struct depot *depot)
+                                  const struct depot *depot, struct keeping *keeping)
 {
     struct catalog *catalog = data->catalog;
     struct sheet *own = sheet_list_add(&catalog->own_sheets, &sheet->layout);
     size_t step = data_rows_per_slice(data, sheet->layout.column_count);
     if (!catalog->indexed || sheet_total_rows(sheet) <= step) {
-        report_read_pages(catalog->report, sheet, step, (struct page_sink){keep_page, own});
+        keeping->sheet = own;
+        report_read_pages(catalog->report, sheet, step, (struct page_sink){keep_page, keeping});
         return own;
     }
     struct gathering gathering = {catalog, depot, {.leaders = own, .rows_per_slice = step}};
@@ -110,13 +129,20 @@ void long_sheets_gather(struct site_data *data, const struct reduce_farm *farm)
 {
     struct catalog *catalog = data->catalog;
     const struct sheet_list *list = &catalog->report->sheets;
+    struct keeping keeping = {0};
     for (size_t i = 0; i < list->sheets.count; i++) {
         const struct sheet *sheet = list->sheets.items[i];
         if (sheet_row_count(sheet))
-            catalog_add_sheet(catalog,
-                              sheet->read_pages ? gather(data, sheet, farm->depot) : sheet);
+            catalog_add_sheet(
+                catalog, sheet->read_pages ? gather(data, sheet, farm->depot, &keeping) : sheet);
     }
     catalog->listed_sheets = catalog->sheets.count;
+    // The catalog frees all of its sheets at once, so any one can own the texts.
+    if (keeping.sheet) {
+        keeping.sheet->arena = keeping.texts.arena;
+        keeping.texts.arena = (struct arena){0};
+    }
+    interner_free(&keeping.texts);
 }
 
 bool long_sheets_plan(struct site_data *data, const struct sheet *sheet)
