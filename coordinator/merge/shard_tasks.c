@@ -64,7 +64,7 @@ static void deal_segment(struct dealing *dealing, struct bytes segment, struct c
     struct segment_cut *cut = &dealing->cut;
     struct error damage = {0};
     bool ok = dealing->type->sharding->split(segment, version, cut, &damage);
-    for (size_t i = 0; i < cut->count; cut->pieces[i++].size = 0) {
+    for (size_t i = 0; i < cut->count; buffer_free(&cut->pieces[i++])) {
         if (!ok || !cut->pieces[i].size)
             continue;
         buffer_add(&dealing->dealt[i], origin);
@@ -72,7 +72,7 @@ static void deal_segment(struct dealing *dealing, struct bytes segment, struct c
     }
     buffer_add_sized(&dealing->kept, ok ? buffer_bytes(&cut->kept) : BYTES(""));
     buffer_add_sized(&dealing->kept, bytes_of(damage.what));
-    cut->kept.size = 0;
+    buffer_free(&cut->kept);
 }
 
 void shards_run_deal(struct reduction *task)
@@ -89,13 +89,11 @@ void shards_run_deal(struct reduction *task)
     depot_store_each(depot, PORT_PIECES, dealing.dealt, count, NULL);
     depot->store(depot, PORT_KEPT, 0, buffer_bytes(&dealing.kept));
 
-    for (size_t i = 0; i < count; i++)
-        buffer_free(&dealing.cut.pieces[i]);
     free(dealing.cut.pieces);
     free(dealing.dealt);
-    struct buffer *buffers[] = {&dealing.cut.kept, &dealing.kept, &listed, &content};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        buffer_free(buffers[i]);
+    buffer_free(&dealing.kept);
+    buffer_free(&listed);
+    buffer_free(&content);
 }
 
 static void merge_pieces(const struct table_type *type, void *table, struct cursor c)
@@ -122,7 +120,7 @@ void shards_run_merge(struct reduction *task)
     const struct table_type *type = read_table(&task->terms, &id);
     if (!type)
         return;
-    bool summarized = cursor_below(&task->terms, type->sharding->send ? 2 : 1);
+    bool summarized = cursor_below(&task->terms, 2) && type->sharding->send;
     void *table = type->create();
     struct buffer content = {0};
     for (size_t i = 0; i < task->inputs.all.count; i++) {

@@ -90,10 +90,11 @@ class Sums(ProfileCase):
         self.assertEqual(done.stdout, (CASES / "named.txt").read_text())
 
     def test_a_file_large_enough_for_several_segments(self):
-        body = "".join(f" {at}.1: {2 ** 40}\n" for at in range(9000))
-        text = "".join(f"f{i:03}:1:1\n{body} 9: g{i}:1\n  1: 1\n" for i in range(240))
+        body = "".join(f" {at}.1: {2 ** 40}\n" for at in range(36000))
+        text = "".join(f"f{i:03}:1:1\n{body} 9: g{i}:1\n  1: 1\n" for i in range(60))
         self.write("large.gz", gzip.compress(text.encode(), 1))
-        self.optmill("profdata", "merge", "--sample", "large.gz", "-o", "large.ext", program=RELEASE)
+        self.optmill("profdata", "merge", "--sample", "large.gz", "-o", "large.ext",
+                     program=RELEASE)
         self.assertTrue(self.merged("--sample", "large.ext") == text)
 
     def test_many_small_additions_to_one_large_function(self):

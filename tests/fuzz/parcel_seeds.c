@@ -3,6 +3,7 @@
 #include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/cli/reducers.h"
 #include "coordinator/console/interrupt.h"
+#include "coordinator/llvm/sample_writer.h"
 #include "coordinator/merge/shards.h"
 #include "coordinator/merge/spread.h"
 #include "coordinator/report/query_rows.h"
@@ -202,6 +203,28 @@ static void record_cells(const struct reduce_farm *farm)
     reduce_orders_free(order, 1);
 }
 
+static void record_sample_shards(const struct dataset *dataset, const struct reduce_farm *farm)
+{
+    struct table_set outline;
+    table_set_init(&outline);
+    outline.spills[TABLE_SAMPLES].depot = farm->depot;
+    table_set_add_table(&outline, TABLE_SAMPLES, dataset->tables[TABLE_SAMPLES]);
+    shards_merge(&outline, farm, TABLE_BIT(TABLE_SAMPLES), 1);
+    table_set_finish(&outline, 1);
+    const struct sample_table *table = outline.tables[TABLE_SAMPLES];
+    struct output_file file;
+    output_file_open(&file, "/dev/null", NULL);
+    for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
+        const struct sample_profile *profile = &table->profiles[kind];
+        struct sample_output output = {&table->names, profile, 1, &outline.shards[TABLE_SAMPLES],
+                                       .unfiltered = profile};
+        if (profile->present && sample_write_text(&output, &file))
+            sample_write_extbinary(&output, &file);
+    }
+    output_file_close(&file);
+    table_set_free(&outline);
+}
+
 void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *dataset)
 {
     struct recorder recorder = {.given = given};
@@ -214,6 +237,7 @@ void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *datase
         record_comparison(dataset, &recorder.farm);
         record_cells(&recorder.farm);
     }
+    record_sample_shards(dataset, &recorder.farm);
     record_object_shards(dataset, &recorder.farm);
     memory_depot_close(&recorder.own);
 }

@@ -1,17 +1,18 @@
 #include "worker/profile/sample_binary.h"
 
 #include "proto/base/compression.h"
+#include "proto/base/file.h"
 #include "proto/base/interner.h"
 #include "proto/model/profile/sample_format.h"
-#include "proto/model/profile/sample_shards.h"
 #include "worker/profile/profile_limits.h"
+#include "worker/profile/sample_overflow.h"
 
 #include <inttypes.h>
 
 // The fewest bytes that each can take.
 enum { SMALLEST_FRAME = 3, SMALLEST_CUTOFF = 3, SMALLEST_RECORD = 4 };
 
-enum { SUMMARY_FIELDS = 5 };
+enum { SUMMARY_FIELDS = 5, WINDOW_SIZE = 256 * 1024 };
 
 #define NAME_PAST_TABLE "a name index is past the table of names"
 #define TOO_DEEP "inlined deeper than the limit of 1000"
@@ -36,9 +37,10 @@ struct section {
 };
 
 struct parser {
+    const struct sample_file *file;
+    struct buffer fetched;
     struct sample_segment *segment;
-    const struct segment_sink *overflow;
-    uint64_t passed_size; // of the segments that went there
+    struct sample_overflow overflow;
     uint64_t summary_flags;
     struct sample_frames frames;  // of all contexts
     ARRAY(size_t) context_starts; // into frames
@@ -326,32 +328,27 @@ static void read_function(struct parser *parser, struct cursor *c)
     read_children(parser, c, has_contexts(parser) ? METADATA_NONE : metadata);
 }
 
-// As the one shard of itself, it lists only the names that it uses. The last lists all.
-static void pass_segment_on(struct parser *parser, struct error *err)
+// `size` is that of all functions, and `c` may have just some. Returns where the first one starts
+// that it could not read, which is left out.
+static size_t read_functions(struct parser *parser, struct cursor *c, uint64_t size)
 {
     struct sample_segment *segment = parser->segment;
-    parser->passed_size += segment->functions.size;
-    struct buffer piece = {0};
-    struct segment_cut cut = {&piece, .count = 1};
-    if (sample_sharding.split(sample_segment_finish(segment), 0, &cut, err))
-        parser->overflow->take(parser->overflow->context, buffer_bytes(&piece));
-    segment->functions.size = 0;
-    buffer_free(&piece);
-    buffer_free(&cut.kept);
-}
-
-// A context is stored once and copied for each use, so repeated use must not outgrow the file.
-static void read_functions(struct parser *parser, struct cursor *c)
-{
-    const struct sample_segment *segment = parser->segment;
-    while (cursor_left(c) && cursor_ok(c)) {
+    while (cursor_left(c)) {
         if (segment->functions.size > SAMPLE_SEGMENT_SIZE)
-            pass_segment_on(parser, c->err);
+            sample_overflow_pass(&parser->overflow, segment, c->err);
+        size_t start = c->pos, count = segment->function_count;
         read_function(parser, c);
+        // A context is stored once and copied for each use, which must not outgrow the file.
         if (has_contexts(parser) && segment->function_count > parser->context_starts.count &&
-            (parser->passed_size + segment->functions.size) / SAMPLE_MAX_INLINING > c->end)
+            (parser->overflow.size + segment->functions.size) / SAMPLE_MAX_INLINING > size)
             cursor_fail(c, "contexts are repeated far too often");
+        if (cursor_ok(c))
+            continue;
+        if (segment->function_count > count)
+            sample_segment_cancel_function(segment);
+        return start;
     }
+    return c->pos;
 }
 
 static void read_content(struct parser *parser, struct cursor *c, const struct section *section)
@@ -377,7 +374,7 @@ static void read_content(struct parser *parser, struct cursor *c, const struct s
             sample_segment_add_symbol(parser->segment, cursor_string(c));
         break;
     default:
-        read_functions(parser, c);
+        read_functions(parser, c, c->end);
     }
     cursor_finish(c);
 }
@@ -395,20 +392,57 @@ static void read_packed(struct parser *parser, struct cursor *c, const struct se
         read_content(parser, &unpacked, section);
     }
     if (error_is_set(&inner))
-        fail_at(c->err, section->offset, "in a compressed section: %s", inner.what);
+        fail_at(c->err, 0, "in a compressed section: %s", inner.what);
     buffer_free(&plain);
 }
 
-static void read_section(struct parser *parser, struct cursor file, const struct section *section)
+// Offsets in it, and so in `err`, count from its start. It lasts until the next call.
+static struct cursor fetch(struct parser *parser, uint64_t offset, uint64_t size, struct error *err)
+{
+    const struct sample_file *file = parser->file;
+    if (offset + size <= file->held.size)
+        return cursor_over((struct bytes){file->held.data + offset, size}, err);
+    struct error cause = {0};
+    char *room = buffer_reserve(&parser->fetched, size);
+    if (!file_read_at(file->fd, offset, room, size, &cause))
+        size = fail_at(err, 0, "%s", cause.what);
+    return cursor_over((struct bytes){room, size}, err);
+}
+
+// A function that a window cuts short is read again from the next. Returns where the last started.
+static uint64_t read_in_windows(struct parser *parser, const struct section *section,
+                                struct error *err)
+{
+    for (uint64_t done = 0, size = WINDOW_SIZE;; *err = (struct error){0}) {
+        bool is_last = size >= section->size - done;
+        struct cursor c =
+            fetch(parser, section->offset + done, is_last ? section->size - done : size, err);
+        size_t used = read_functions(parser, &c, section->offset + section->size);
+        if (is_last || !c.end)
+            return section->offset + done;
+        done += used;
+        size = used ? size : 2 * size;
+    }
+}
+
+static void read_section(struct parser *parser, const struct section *section, struct error *err)
 {
     if (section->type == SECTION_METADATA && section->flags & METADATA_CHECKSUMS)
         parser->segment->traits |= SAMPLE_PROBES;
-    cursor_seek(&file, section->offset);
-    struct cursor c = cursor_slice(&file, section->size);
-    if (cursor_left(&c) && section->flags & SECTION_COMPRESSED)
-        read_packed(parser, &c, section);
-    else if (cursor_left(&c))
-        read_content(parser, &c, section);
+    if (!section->size)
+        return;
+    bool packed = section->flags & SECTION_COMPRESSED;
+    uint64_t start = section->offset;
+    struct error inner = {0};
+    if (section->type == SECTION_FUNCTIONS && !packed) {
+        start = read_in_windows(parser, section, &inner);
+    } else {
+        struct cursor c = fetch(parser, section->offset, section->size, &inner);
+        (packed ? read_packed : read_content)(parser, &c, section);
+    }
+    buffer_free(&parser->fetched);
+    if (error_is_set(&inner))
+        fail_at(err, start + inner.position, "%s", inner.what);
 }
 
 static struct section next_section(struct cursor *table)
@@ -420,7 +454,7 @@ static struct section next_section(struct cursor *table)
     return section;
 }
 
-static void check_sections(struct cursor table, size_t file_size, uint64_t *unknown_section)
+static void check_sections(struct cursor table, uint64_t file_size, uint64_t *unknown_section)
 {
     uint64_t total = 0;
     while (cursor_left(&table)) {
@@ -442,7 +476,7 @@ static void read_extended(struct parser *parser, struct cursor *c, uint64_t *unk
                                                 SECTION_SYMBOLS,  SECTION_FUNCTIONS};
     uint64_t count = cursor_uint(c, sizeof count);
     struct cursor table = cursor_slice(c, number_multiply(count, SAMPLE_SECTION_ENTRY_SIZE));
-    check_sections(table, c->end, unknown_section);
+    check_sections(table, parser->file->size, unknown_section);
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         if (order[i] == SECTION_FUNCTIONS)
             parser->segment->traits |=
@@ -452,16 +486,23 @@ static void read_extended(struct parser *parser, struct cursor *c, uint64_t *unk
         for (struct cursor entries = table; cursor_left(&entries) && cursor_ok(c);) {
             struct section section = next_section(&entries);
             if (section.type == order[i])
-                read_section(parser, *c, &section);
+                read_section(parser, &section, c->err);
         }
     }
 }
 
-bool sample_binary_parse(struct bytes file, struct sample_segment *segment,
+bool sample_binary_has_sections(struct bytes head)
+{
+    struct error err = {0};
+    struct cursor c = cursor_over(head, &err);
+    return cursor_uleb(&c) == (SAMPLE_MAGIC | ENCODING_EXTENDED);
+}
+
+bool sample_binary_parse(const struct sample_file *file, struct sample_segment *segment,
                          const struct segment_sink *overflow, uint64_t *unknown_section,
                          struct error *err)
 {
-    struct cursor c = cursor_over(file, err);
+    struct cursor c = cursor_over(file->held, err);
     uint64_t encoding = cursor_uleb(&c) - SAMPLE_MAGIC;
     if (encoding == ENCODING_COMPACT)
         return fail_at(err, 0,
@@ -475,14 +516,15 @@ bool sample_binary_parse(struct bytes file, struct sample_segment *segment,
         return fail_at(err, version_at, "sample profile version %" PRIu64 " is not supported",
                        version);
 
-    struct parser parser = {.segment = segment, .overflow = overflow};
+    struct parser parser = {file, .segment = segment, .overflow.sink = overflow};
     if (encoding == ENCODING_EXTENDED) {
         read_extended(&parser, &c, unknown_section);
     } else {
         skip_summary(&c);
         read_names(&parser, &c, 0);
-        read_functions(&parser, &c);
+        read_functions(&parser, &c, c.end);
     }
+    sample_overflow_finish(&parser.overflow, segment, err);
     array_free(&parser.frames);
     array_free(&parser.context_starts);
     interner_free(&parser.metadata_keys);

@@ -119,13 +119,17 @@ static bool read_text(struct job *job, struct stream *stream, struct buffer *blo
     return ok;
 }
 
-static bool read_binary(struct job *job, struct stream *stream, struct buffer *file,
+static bool read_binary(struct job *job, struct stream *stream, struct buffer *held,
                         struct sample_segment *segment, struct error *err)
 {
     uint64_t unknown_section = 0;
-    if (!stream_read_all(stream, PROFILE_MAX_SIZE, file, err) ||
-        !sample_binary_parse(buffer_bytes(file), segment, &(struct segment_sink){emit, job},
-                             &unknown_section, err))
+    bool whole = stream->decompressor || stream->size > PROFILE_MAX_SIZE ||
+                 !sample_binary_has_sections(buffer_bytes(held));
+    if (whole && !stream_read_all(stream, PROFILE_MAX_SIZE, held, err))
+        return false;
+    struct sample_file file = {buffer_bytes(held), job->fd, whole ? held->size : stream->size};
+    if (!sample_binary_parse(&file, segment, &(struct segment_sink){emit, job}, &unknown_section,
+                             err))
         return false;
     if (unknown_section)
         job_skipped(job, NULL, "a section of the unknown type %" PRIu64 " is left out",

@@ -2,6 +2,25 @@
 
 #include "proto/model/profile/profile_names.h"
 
+void listed_names_decode(struct listed_names *names, struct cursor *c, size_t count)
+{
+    *names = (struct listed_names){memory_alloc(count, sizeof *names->texts),
+                                   memory_alloc(count, sizeof *names->guids),
+                                   memory_alloc(count, sizeof *names->ids), count};
+    for (uint32_t i = 0; i < count; i++) {
+        names->texts[i] = cursor_sized(c);
+        names->guids[i] = names->texts[i].size ? 0 : cursor_uint(c, sizeof *names->guids);
+        names->ids[i] = i;
+    }
+}
+
+void listed_names_free(struct listed_names *names)
+{
+    free(names->texts);
+    free(names->guids);
+    free(names->ids);
+}
+
 uint32_t sample_rows_use_name(struct sample_rows *rows, uint32_t name)
 {
     uint32_t index = id_map_add(&rows->used, name);
@@ -31,6 +50,12 @@ void sample_rows_add(struct sample_rows *rows, const struct sample_frames *key,
         if (entry->checksum || entry->stamp)
             sample_segment_add_metadata(&rows->segment, index, entry->checksum, entry->stamp);
     }
+}
+
+void sample_rows_mark_used(const struct sample_rows *rows, bool *used)
+{
+    for (size_t i = 0; i < rows->used.keys.count; i++)
+        used[rows->used.keys.items[i]] = true;
 }
 
 void sample_rows_finish(struct sample_rows *rows, struct buffer *out)

@@ -55,10 +55,18 @@ void sample_segment_begin_function(struct sample_segment *segment, const struct 
 {
     end_function(segment);
     struct buffer *out = &segment->functions;
+    segment->function_at = out->size;
     sample_key_encode(key, out);
     buffer_add_little_endian(out, 0, FIELD);
     segment->entries_at = out->size;
     segment->function_count++;
+}
+
+void sample_segment_cancel_function(struct sample_segment *segment)
+{
+    end_function(segment);
+    segment->functions.size = segment->function_at;
+    segment->function_count--;
 }
 
 void sample_segment_add_metadata(struct sample_segment *segment, uint32_t node, uint64_t checksum,
@@ -189,12 +197,13 @@ static bool decode_below_root(struct cursor *c, const struct sample_decoding *de
     size_t name_count = decoding->name_count;
     uint32_t deepest = 1;
     bool ascending = true;
-    uintptr_t wanted = (uintptr_t)(decoding->wanted_next ? decoding->wanted_next : tree->items);
+    const struct sample_tree *ahead = decoding->wanted_next.count ? &decoding->wanted_next : tree;
+    const struct sample_entry *wanted = ahead->items, *wanted_end = wanted + ahead->count;
     for (struct sample_entry *out = tree->items + 2, *last = tree->items + tree->count; out < last;
          out++) {
         struct sample_entry entry;
         uint32_t index;
-        __builtin_prefetch((const void *)(wanted += sizeof entry));
+        __builtin_prefetch(wanted += wanted < wanted_end);
         at = decode_entry(at, &entry, &index);
         uint32_t depth = sample_depth(&entry);
         enum sample_type type = sample_type_of(&entry);

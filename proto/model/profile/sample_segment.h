@@ -52,7 +52,7 @@ struct sample_segment {
     struct buffer names, symbols, functions;
 
     // Of the function in hand.
-    size_t entries_at; // in `functions`; 0 if there is none
+    size_t function_at, entries_at; // in `functions`; the second is 0 if there is none
     uint32_t entry_count, metadata_count;
     struct buffer metadata;
 };
@@ -67,6 +67,9 @@ void sample_segment_add_symbol(struct sample_segment *segment, struct bytes text
 // Ends the function in hand, and starts another. Its entries follow in depth-first order, starting
 // with the root and its head. Siblings need no order, and may repeat.
 void sample_segment_begin_function(struct sample_segment *segment, const struct sample_frames *key);
+
+// Takes the function in hand out again.
+void sample_segment_cancel_function(struct sample_segment *segment);
 
 static inline size_t sample_count_width(uint32_t code)
 {
@@ -131,7 +134,7 @@ struct sample_decoding {
     size_t name_count;
     uint64_t weight;
     uint32_t position;
-    const struct sample_entry *wanted_next; // a tree to fetch into the cache meanwhile; or NULL
+    struct sample_tree wanted_next; // to fetch into the cache meanwhile; it is never read
 };
 
 // Leaves `c` at the traits, and returns a cursor over the functions.

@@ -4,7 +4,8 @@
 #include "proto/base/number.h"
 #include "proto/model/profile/sample_rows.h"
 
-enum { EVICTED_SEGMENT_SIZE = 1 << 20, SMALLEST_OUTLINE = 7, SMALLEST_CONFLICT = 4 };
+enum { EVICTED_SEGMENT_SIZE = 1 << 20 };
+enum { SMALLEST_NAME = 2, SMALLEST_OUTLINE = 7, SMALLEST_CONFLICT = 4 };
 
 static uint64_t weight(const void *self)
 {
@@ -17,30 +18,6 @@ static uint64_t guess(const struct input *input)
     return input->kind == INPUT_SAMPLE_PROFILE
                ? input_part_size(input) * WEIGHT_PER_BYTE * (input->compressed ? PACKING : 1)
                : 0;
-}
-
-// A segment's names, numbered as it has them.
-struct listed_names {
-    struct bytes *texts;
-    uint64_t *guids;
-    uint32_t *ids;
-};
-
-static struct listed_names list_names(struct cursor *c, size_t *count)
-{
-    struct profile_name_list list;
-    profile_name_list_decode(&list, c);
-    struct listed_names names = {memory_alloc(list.count, sizeof *names.texts),
-                                 memory_alloc(list.count, sizeof *names.guids),
-                                 memory_alloc(list.count, sizeof *names.ids)};
-    for (uint32_t i = 0; i < list.count; i++) {
-        names.texts[i] = list.items[i].text;
-        names.guids[i] = list.items[i].hash;
-        names.ids[i] = i;
-    }
-    *count = list.count;
-    free(list.items);
-    return names;
 }
 
 static void deal_functions(struct cursor *c, const struct sample_decoding *decoding,
@@ -66,10 +43,10 @@ static bool split(struct bytes segment, uint32_t version, struct segment_cut *cu
 {
     (void)version;
     struct cursor c = cursor_over(segment, err), functions = sample_segment_split(&c);
-    struct sample_decoding decoding = {.traits = (uint32_t)cursor_below(&c, SAMPLE_TRAIT_LIMIT),
-                                       .weight = 1};
-    struct listed_names names = list_names(&c, &decoding.name_count);
-    decoding.name_ids = names.ids;
+    uint32_t traits = (uint32_t)cursor_below(&c, SAMPLE_TRAIT_LIMIT);
+    struct listed_names names;
+    listed_names_decode(&names, &c, cursor_count(&c, SMALLEST_NAME));
+    const struct sample_decoding decoding = {traits, names.ids, names.count, .weight = 1};
     struct sample_rows kept = {names.texts, names.guids, .segment.traits = decoding.traits};
     struct sample_rows *shards = memory_alloc(cut->count, sizeof *shards);
     for (size_t i = 0; i < cut->count; i++)
@@ -81,8 +58,7 @@ static bool split(struct bytes segment, uint32_t version, struct segment_cut *cu
 
     bool *used = memory_zeroed(decoding.name_count, sizeof *used);
     for (size_t i = 0; i < cut->count; i++) {
-        for (size_t at = 0; at < shards[i].used.keys.count; at++)
-            used[shards[i].used.keys.items[at]] = true;
+        sample_rows_mark_used(&shards[i], used);
         if (shards[i].segment.function_count)
             sample_rows_finish(&shards[i], &cut->pieces[i]);
     }
@@ -90,9 +66,9 @@ static bool split(struct bytes segment, uint32_t version, struct segment_cut *cu
         if (!used[name])
             sample_rows_use_name(&kept, name);
     sample_rows_finish(&kept, &cut->kept);
-    void *blocks[] = {used, shards, names.texts, names.guids, names.ids};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    free(used);
+    free(shards);
+    listed_names_free(&names);
     return cursor_ok(&c);
 }
 
@@ -166,7 +142,7 @@ static void send(void *self, struct cursor *brief, const struct depot *depot)
     sample_table_type.finish(self, 1);
     encode_names(&table->names, &out);
     depot->store(depot, SHARD_NAMES, 0, buffer_bytes(&out));
-    out.size = 0;
+    buffer_free(&out);
     for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
         const struct sample_profile *profile = &table->profiles[kind];
         const uint64_t facts[] = {profile->saturated, profile->has_vtables, profile->attributes,

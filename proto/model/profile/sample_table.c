@@ -151,7 +151,7 @@ static void add_functions(struct sample_table *table, struct sample_profile *pro
 
         pthread_mutex_t *lock = &table->tree_locks[array_last(&key)->name % SAMPLE_TREE_LOCKS];
         pthread_mutex_lock(lock);
-        decoding->wanted_next = function ? function->tree.items : NULL;
+        decoding->wanted_next = function ? function->tree : (struct sample_tree){0};
         pthread_mutex_unlock(lock);
         if (!sample_tree_decode(c, decoding, &key, &tree, &scratch))
             break;
