@@ -41,7 +41,10 @@ class Placements(FarmCase):
             self.worker("--cache", "cache")
             self.coordinator("build").finish(3)
             self.assert_same_as_local()
-            self.assertEqual((self.summary()["tasks"], self.summary()["cache"]["hits"]), (4, hits))
+            kinds = [json.loads(line)["kind"] for path in (self.dir / "out/run").glob("worker-*")
+                     for line in path.read_text().splitlines()]
+            reads = [kind for kind in kinds if kind not in ("deal", "shard")]
+            self.assertEqual((len(reads), self.summary()["cache"]["hits"]), (4, hits))
 
     def test_a_result_larger_than_the_credit_window(self):
         self.write("build/wide.opt.yaml", "".join(

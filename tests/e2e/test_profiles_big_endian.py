@@ -10,7 +10,7 @@ SOURCES = [*(f"proto/base/{name}.c" for name in BASE.split()), "proto/model/prof
            "proto/wire/claim_profile.c", "worker/profile/*.c", "coordinator/llvm/sample_*er.c",
            "coordinator/llvm/instr_*_writer.c", "coordinator/console/output_file.c",
            "coordinator/analysis/profile/count_summary.c", "worker/object/counter_map.c",
-           "tests/cross/*.c"]
+           "coordinator/merge/reduce.c", "tests/cross/*.c"]
 
 
 class BigEndian(ProfileCase):
