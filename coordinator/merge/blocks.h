@@ -1,4 +1,4 @@
-// Cuts a build's functions into *blocks*: ranges of linkage names, of some 40,000 remarks each. The
+// Cuts a build's functions into *blocks*: ranges of linkage names, of some 16,000 remarks each. The
 // snapshot and the HTML report are laid out by block, and a partition is a run of blocks. So
 // however many partitions the memory and the workers call for, the reports are the same.
 //
