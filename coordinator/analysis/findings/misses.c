@@ -51,7 +51,7 @@ void misses_drop_outweighed(struct triage *triage)
     struct miss *misses = triage->misses.items;
     const struct remark *rows = triage->table->rows.items;
     struct id_map kinds = {0};
-    ARRAY(size_t) leaders = {0}; // by id in `kinds`
+    ARRAY(struct miss) leaders = {0}; // by id in `kinds`
     size_t kept = 0;
     for (size_t i = 0; i < triage->misses.count; i++) {
         struct miss miss = misses[i];
@@ -64,14 +64,13 @@ void misses_drop_outweighed(struct triage *triage)
                                  miss.adds_up && miss.hotness ? host_of(triage, &miss) : 0};
         uint32_t id =
             id_map_add(&kinds, hash_bytes((struct bytes){(const char *)kind, sizeof kind}));
-        if (id == leaders.count)
-            array_push(&leaders, kept);
-        const struct miss *leader = &misses[leaders.items[id]];
-        if (leaders.items[id] < kept && leader->hotness >= miss.hotness &&
-            leader->estimate >= miss.estimate)
+        if (id >= leaders.count)
+            array_push(&leaders, miss);
+        else if (miss.hotness <= leaders.items[id].hotness &&
+                 miss.estimate <= leaders.items[id].estimate)
             continue;
-        if (miss.hotness >= leader->hotness)
-            leaders.items[id] = kept;
+        else if (miss.hotness >= leaders.items[id].hotness)
+            leaders.items[id] = miss;
         misses[kept++] = miss;
     }
     triage->misses.count = kept;

@@ -213,7 +213,7 @@ function nearLinesNote({ near, slices }, groups) {
         "banner partial near",
         el("span", "", `Only the remarks from line ${first} to line ${last} are loaded.`),
         near.slices[0] !== slices[0] && toLine("Earlier", Math.max(1, first - 1)),
-        near.slices.at(-1) !== slices.at(-1) && toLine("Later", last + 1),
+        !near.slices.includes(slices[slices.length - 1]) && toLine("Later", last + 1),
     );
 }
 

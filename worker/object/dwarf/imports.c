@@ -18,7 +18,7 @@ static void follow_imports(struct import_search *search, struct dwarf_unit *unit
     struct cursor c = dwarf_unit_cursor(unit, unit->details->children, &ignored);
     for (const struct abbrev *abbrev;
          (abbrev = entry_start(unit, &c)) && abbrev->tag == DW_TAG_imported_unit;) {
-        struct dwarf_entry entry;
+        struct dwarf_entry entry = {0};
         entry_read(unit, &c, abbrev, &entry);
         struct entry_place place = dwarf_reference(unit, entry_value(&entry, FIELD_IMPORT));
         struct dwarf_unit *target = dwarf_file_unit_at(search->supplement, place.offset);
