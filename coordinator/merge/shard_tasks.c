@@ -24,7 +24,7 @@ static struct origin decode_origin(struct cursor *c, struct input *input)
 void shards_evict(enum table_id id, void **table, const struct segment_sink *sink, unsigned threads)
 {
     const struct table_type *type = table_type_of(id);
-    if (type->sharding->evict) {
+    if (type->sharding && type->sharding->evict) {
         type->sharding->evict(*table, sink);
         return;
     }

@@ -25,14 +25,13 @@ static void spill_segment(void *context, struct bytes segment)
                           &(struct origin){&input, .input_count = 1});
 }
 
-// Puts what was merged before the limit was reached with the rest.
-static void spill_table(struct sharded *sharded, unsigned threads)
+void shards_spill_table(struct table_set *merged, enum table_id id, const struct reduce_farm *farm,
+                        unsigned threads)
 {
-    struct table_set *merged = sharded->merged;
-    shards_evict(sharded->id, &merged->tables[sharded->id],
-                 &(struct segment_sink){spill_segment, sharded}, threads);
-    merged->dataset.tables[sharded->id] = merged->tables[sharded->id];
-    merged->spills[sharded->id].depot = NULL;
+    struct sharded sharded = {merged, id, .farm = farm};
+    shards_evict(id, &merged->tables[id], &(struct segment_sink){spill_segment, &sharded}, threads);
+    merged->dataset.tables[id] = merged->tables[id];
+    merged->spills[id].depot = NULL;
     memory_return_spare();
 }
 
@@ -202,7 +201,7 @@ void shards_merge(struct table_set *merged, const struct reduce_farm *farm, uint
             merged->spills[id].depot = id == TABLE_REMARKS ? merged->spills[id].depot : NULL;
             continue;
         }
-        spill_table(&sharded, threads);
+        shards_spill_table(merged, id, farm, threads);
         merge_table(&sharded, summarized & TABLE_BIT(id));
     }
 }

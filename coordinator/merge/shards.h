@@ -13,6 +13,10 @@
 void shards_merge(struct table_set *merged, const struct reduce_farm *farm, uint32_t summarized,
                   unsigned threads);
 
+// Puts what was merged before the limit was reached with the rest. It takes the remarks too.
+void shards_spill_table(struct table_set *merged, enum table_id id, const struct reduce_farm *farm,
+                        unsigned threads);
+
 // The workers' side (shard_tasks.c).
 void shards_run_deal(struct reduction *task);
 void shards_run_merge(struct reduction *task);

@@ -1,5 +1,6 @@
 #include "coordinator/merge/spread.h"
 
+#include "coordinator/merge/shards.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
@@ -14,28 +15,11 @@ enum {
 #define LARGEST_BATCH (64 * MIB)
 #define LARGEST_CACHED_BATCH (8 * MIB)
 
-// Puts what was merged before the limit was reached with the rest.
-static void spill_table(struct table_set *merged, unsigned threads)
+static void spill_table(struct table_set *merged, const struct reduce_farm *farm, unsigned threads)
 {
-    const struct table_type *type = table_type_of(TABLE_REMARKS);
-    const struct depot *depot = merged->spills[TABLE_REMARKS].depot;
-    struct remark_table *table = merged->tables[TABLE_REMARKS], *empty = type->create();
-    const struct origin origin = {&(struct input){.path = "", .kind = INPUT_SNAPSHOT},
-                                  .input_count = 1};
-    struct buffer segment = {0};
-    type->finish(table, threads);
-    for (size_t i = 0; i < type->segment_count(table); i++, segment.size = 0) {
-        type->encode(table, i, &segment);
-        table_set_add_spilled(merged, TABLE_REMARKS,
-                              depot->store(depot, PORT_SEGMENT, 0, buffer_bytes(&segment)),
-                              &origin);
-    }
-    buffer_free(&segment);
-    empty->rooted = table->rooted;
-    type->destroy(table);
-    merged->dataset.tables[TABLE_REMARKS] = merged->tables[TABLE_REMARKS] = empty;
-    merged->spills[TABLE_REMARKS].depot = NULL;
-    memory_return_spare();
+    bool rooted = ((const struct remark_table *)merged->tables[TABLE_REMARKS])->rooted;
+    shards_spill_table(merged, TABLE_REMARKS, farm, threads);
+    ((struct remark_table *)merged->tables[TABLE_REMARKS])->rooted = rooted;
 }
 
 // It outlasts an edit of the input, and a move of the checkout.
@@ -153,7 +137,7 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
                    struct blocks *blocks)
 {
     struct name_sample sample = {.grain = grain_of_run()};
-    spill_table(merged, threads);
+    spill_table(merged, farm, threads);
     run_survey(merged, farm, &sample);
     blocks_from_sample(blocks, &sample);
     if (depot_ok(farm->depot) && count_samples(blocks) > MOST_SAMPLES_OF_SMALL)
