@@ -86,7 +86,7 @@ static void write_reports(struct analysis *analysis)
 static void begin_site(struct analysis *analysis)
 {
     if (analysis->formats & 1U << FORMAT_HTML)
-        analysis->site = site_begin(&analysis->report, &analysis->pipeline.blocks);
+        analysis->site = site_begin(&analysis->report);
 }
 
 static void compare(struct analysis *analysis)

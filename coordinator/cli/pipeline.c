@@ -344,7 +344,7 @@ const struct dataset *pipeline_enrich(struct pipeline *pipeline)
 struct snapshot_writer *pipeline_begin_snapshot(struct pipeline *pipeline,
                                                 struct snapshot_sink sink)
 {
-    return snapshot_writer_new(&pipeline->enriched.dataset, &pipeline->blocks, sink);
+    return snapshot_writer_new(&pipeline->enriched.dataset, sink);
 }
 
 int pipeline_complain(const struct pipeline *pipeline, bool skipped)

@@ -69,8 +69,8 @@ static void analyse(struct partition_task *own)
     if (own->goal == GOAL_LISTING)
         query_send_remarks(&own->report, own->blocks.grain);
     else if (own->goal != GOAL_SHEETS)
-        snapshot_send_partitions(dataset, &own->blocks);
-    struct site *site = own->goal >= GOAL_SITE ? site_begin(&own->report, &own->blocks) : NULL;
+        snapshot_send_partitions(dataset);
+    struct site *site = own->goal >= GOAL_SITE ? site_begin(&own->report) : NULL;
     if (board_meet(own->board) && site)
         site_write_partition(site);
     site_free(site);

@@ -22,7 +22,7 @@ struct dataset {
     // NULL unless the remarks are split. Then a partition has just its own, and the coordinator all
     // other tables.
     struct board *board;
-    const struct blocks *blocks; // of those remarks; NULL if it is only to be compared
+    const struct blocks *blocks; // of those remarks; needed for a report or a snapshot
 
     // The rest is zero until it is enriched.
     const struct file_names *files;

@@ -88,13 +88,13 @@ static void send_parts(struct snapshot_writer *writer, struct packed_parts *part
 }
 
 struct snapshot_writer *snapshot_writer_new(const struct dataset *dataset,
-                                            const struct blocks *blocks, struct snapshot_sink sink)
+                                            struct snapshot_sink sink)
 {
     struct snapshot_writer *writer = memory_zeroed(1, sizeof *writer);
     writer->dataset = dataset;
     writer->sink = sink;
     pthread_mutex_init(&writer->lock, NULL);
-    partition_plan_build(&writer->plan, dataset->tables[TABLE_REMARKS], blocks);
+    partition_plan_build(&writer->plan, dataset->tables[TABLE_REMARKS], dataset->blocks);
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
         size_t count =
             id == TABLE_REMARKS
@@ -131,13 +131,13 @@ static void pack_partition(const struct partition_rows *rows, struct packed_part
     buffer_free(&joins);
 }
 
-void snapshot_send_partitions(const struct dataset *dataset, const struct blocks *blocks)
+void snapshot_send_partitions(const struct dataset *dataset)
 {
     if (!board_listens(dataset->board))
         return;
     struct partition_plan plan;
     struct buffer letter = {0};
-    partition_plan_build(&plan, dataset->tables[TABLE_REMARKS], blocks);
+    partition_plan_build(&plan, dataset->tables[TABLE_REMARKS], dataset->blocks);
     for (size_t i = 0; i < partition_plan_count(&plan); i++) {
         struct partition_rows rows = partition_plan_rows(&plan, i);
         struct packed_parts parts = {0};

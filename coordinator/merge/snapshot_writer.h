@@ -12,11 +12,11 @@ struct snapshot_sink {
 
 // Borrows the dataset, which must be enriched. What it stores is the dataset as it was read.
 struct snapshot_writer *snapshot_writer_new(const struct dataset *dataset,
-                                            const struct blocks *blocks, struct snapshot_sink sink);
+                                            struct snapshot_sink sink);
 
 // In a build that is split, each partition packs its own. The writer's jobs must then run after the
 // next meeting, and before the one after that.
-void snapshot_send_partitions(const struct dataset *dataset, const struct blocks *blocks);
+void snapshot_send_partitions(const struct dataset *dataset);
 
 size_t snapshot_writer_job_count(const struct snapshot_writer *writer);
 

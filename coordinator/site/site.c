@@ -18,11 +18,12 @@ struct site {
     struct site_candidates candidates; // if the build is split
 };
 
-struct site *site_begin(const struct report *report, const struct blocks *blocks)
+struct site *site_begin(const struct report *report)
 {
     struct site *site = memory_zeroed(1, sizeof *site);
     struct board *board = report->dataset->board;
-    site->data = (struct site_data){&site->catalog, blocks, .threads = report->threads};
+    site->data =
+        (struct site_data){&site->catalog, report->dataset->blocks, .threads = report->threads};
     catalog_begin(&site->catalog, report);
     if (board_listens(board)) {
         catalog_share(&site->catalog);

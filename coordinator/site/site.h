@@ -1,7 +1,6 @@
 // The HTML report: index.html, and the folder site/ that it loads on demand.
 #pragma once
 
-#include "coordinator/merge/blocks.h"
 #include "coordinator/merge/reduce.h"
 #include "coordinator/report/views/view.h"
 #include "coordinator/sources/sources.h"
@@ -15,7 +14,7 @@ struct site_settings {
 };
 
 // It needs only report_judge. In a build that is split, a meeting follows. Borrows both.
-struct site *site_begin(const struct report *report, const struct blocks *blocks);
+struct site *site_begin(const struct report *report);
 
 // Once the report is concluded. Says on standard error how many sources were not found, and what to
 // pass. In a build that is split it holds a meeting, and a failure goes to the board.

@@ -94,6 +94,7 @@ static void spread(const struct dataset *dataset, const struct reduce_farm *farm
     array_append(&outline->spills[TABLE_REMARKS].segments,
                  spilled.spills[TABLE_REMARKS].segments.items,
                  spilled.spills[TABLE_REMARKS].segments.count);
+    outline->dataset.blocks = blocks;
     outline->dataset.board = spread_split(outline, farm, blocks);
     buffer_free(&segment);
     table_set_free(&spilled);
@@ -129,7 +130,7 @@ static void record_analysis(const struct dataset *dataset, const struct reduce_f
                                      .remarks_only = goal == GOAL_LISTING, .threads = 1};
     enrich(&enriched, &outline.dataset, 1);
     report_judge(&report, &request);
-    struct site *site = goal == GOAL_SITE ? site_begin(&report, &blocks) : NULL;
+    struct site *site = goal == GOAL_SITE ? site_begin(&report) : NULL;
     board_meet(board);
     if (site) {
         report_conclude(&report, &request);

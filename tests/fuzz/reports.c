@@ -7,6 +7,7 @@
 #include "coordinator/llvm/instr_writer.h"
 #include "coordinator/llvm/probe_listing.h"
 #include "coordinator/llvm/sample_listing.h"
+#include "coordinator/merge/blocks.h"
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/report/findings/formats.h"
 #include "coordinator/report/report.h"
@@ -87,12 +88,9 @@ static void write_files(const struct report *report)
     for (size_t i = 0; view_at(i); i++)
         if (view_at(i)->export)
             view_at(i)->export(report, folder);
-    struct blocks blocks;
-    blocks_of_table(&blocks, report->remarks.table->as_read, 1);
-    struct site *site = site_begin(report, &blocks);
+    struct site *site = site_begin(report);
     site_write(site, &(struct site_settings){.no_highlight = true}, folder);
     site_free(site);
-    blocks_free(&blocks);
     output_folder_close(folder);
     array_free(&interrupt.steps);
     file_remove_tree(path);
@@ -104,10 +102,14 @@ static void print_analysis(const struct dataset *dataset, struct buffer *out)
     struct remark_filter *filter =
         remark_filter_new(&(struct filter_settings){0}, &(struct error){0});
     static const struct findings_settings findings;
+    struct blocks blocks;
+    blocks_of_table(&blocks, dataset->as_read->tables[TABLE_REMARKS], 1);
+    struct dataset cut = *dataset;
+    cut.blocks = &blocks;
     struct report report;
     report_build(&report,
                  &(struct report_request){
-                     .dataset = dataset, .filter = filter, .findings = &findings, .threads = 1});
+                     .dataset = &cut, .filter = filter, .findings = &findings, .threads = 1});
     out->size = 0;
     report_print_json(&report, out);
     require_json(out);
@@ -116,6 +118,7 @@ static void print_analysis(const struct dataset *dataset, struct buffer *out)
     findings_print_markdown(&report, out);
     write_files(&report);
     report_free(&report);
+    blocks_free(&blocks);
     remark_filter_free(filter);
 }
 

@@ -21,8 +21,9 @@ void fuzz_write_snapshot(const struct dataset *dataset, struct buffer *snapshot,
     enrich(&enriched, dataset, 1);
     struct blocks blocks;
     blocks_of_table(&blocks, dataset->tables[TABLE_REMARKS], 1);
+    enriched.dataset.blocks = &blocks;
     struct snapshot_writer *writer =
-        snapshot_writer_new(&enriched.dataset, &blocks, (struct snapshot_sink){append, snapshot});
+        snapshot_writer_new(&enriched.dataset, (struct snapshot_sink){append, snapshot});
     for (size_t job = snapshot_writer_job_count(writer); job--;)
         snapshot_writer_run(writer, job);
     snapshot_writer_finish(writer);
