@@ -98,6 +98,7 @@ void pipeline_allow_reducing(struct pipeline *pipeline)
         .workers = dispatch_expected_workers(pipeline->dispatcher),
         .memory = pipeline->farm.memory,
         .cached = pipeline->farm.cache.shown != NULL,
+        .grain = grain_of_run(),
     };
 }
 

@@ -44,6 +44,21 @@ uint64_t parcels_size(const struct parcels *parcels)
     return size;
 }
 
+struct parcels parcels_at(const struct parcels *parcels, enum port port)
+{
+    struct parcels found = {0};
+    for (size_t i = 0; i < parcels->all.count; i++)
+        if (parcels->all.items[i].port == port)
+            array_push(&found.all, parcels->all.items[i]);
+    return found;
+}
+
+void parcels_add_outputs(struct parcels *parcels, const struct reduce_order *orders, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        array_append(&parcels->all, orders[i].outputs.all.items, orders[i].outputs.all.count);
+}
+
 void reduce_route_from(const struct parcels *outputs, uint32_t sender, enum port port,
                        struct reduce_order *to, size_t to_count)
 {

@@ -30,7 +30,6 @@ enum port {
     // Letters, from the partitions to the coordinator.
     LETTER_CRATE_SURVEY,
     LETTER_CRATE_DOUBTS,
-    LETTER_LISTING,
     LETTER_STARTS,
     LETTER_HOMES,
     LETTER_SNAPSHOT,
@@ -59,6 +58,16 @@ enum port {
     PORT_ORIGINS,
     PORT_KEPT,
     PORT_BRIEF,
+    // Comparing (shares.h).
+    PORT_CALLEES,
+    PORT_SINGLES,
+    PORT_ROSTER_HEAD,
+    PORT_ROSTER_FUNCTIONS,
+    PORT_ROSTER_FRAMES,
+    PORT_OUTLINES,
+    PORT_CHANGES,
+    PORT_KEYS,
+    PORT_RUN, // pile.h
     PORT_COUNT
 };
 
@@ -105,6 +114,7 @@ struct reduce_farm {
     size_t workers;
     uint64_t memory; // for each
     bool cached;     // so that small tasks pay: less is done again
+    unsigned grain;  // see blocks.h
 };
 
 static inline bool depot_ok(const struct depot *depot)
@@ -129,6 +139,12 @@ struct task_cutter {
 bool task_cutter_begins(struct task_cutter *cutter, uint64_t hash, uint64_t size);
 
 uint64_t parcels_size(const struct parcels *parcels);
+
+// Those at one port, for the caller to free.
+struct parcels parcels_at(const struct parcels *parcels, enum port port);
+
+// Appends the orders' outputs, in turn.
+void parcels_add_outputs(struct parcels *parcels, const struct reduce_order *orders, size_t count);
 
 // Hands each output at the port to the order that its key names. There its key is 0, since the
 // same task may have another number tomorrow.

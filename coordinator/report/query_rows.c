@@ -1,10 +1,10 @@
 #include "coordinator/report/query_rows.h"
 
+#include "coordinator/merge/pile.h"
 #include "coordinator/names/demangle.h"
 #include "coordinator/names/namesakes.h"
 #include "coordinator/print/sheet_data.h"
 #include "coordinator/print/sheet_text.h"
-#include "coordinator/report/listing_runs.h"
 #include "coordinator/report/report.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -293,6 +293,10 @@ static struct bytes sort_key(const struct cell *cells, size_t column, char numbe
     return (struct bytes){number, sizeof(uint64_t)};
 }
 
+// A split build's rows go by sort key and place, and then by partition, which is to say by
+// function.
+#define LISTING_ORDER "tntnn"
+
 void query_send_remarks(const struct report *report, unsigned grain)
 {
     struct board *board = report->dataset->board;
@@ -304,23 +308,24 @@ void query_send_remarks(const struct report *report, unsigned grain)
     struct rows rows = rows_of_remarks(report);
     if (column < REMARK_COLUMN_COUNT)
         sort_by_column(&rows, column);
-    struct run_writer run = {board, .grain = grain};
-    struct buffer text = {0};
+    struct run_writer run = {board_depot(board), .grain = grain};
+    struct buffer record = {0};
     struct json_writer json;
-    json_open(&json, &text, JSON_LINES);
-    for (size_t i = 0; i < rows.count && i < limit; i++, text.size = 0) {
+    json_open(&json, &record, JSON_LINES);
+    for (size_t i = 0; i < rows.count && i < limit; i++, record.size = 0) {
         const struct remark *remark = &report->remarks.table->rows.items[rows.order[i].id];
         const struct cell *cells = cells_of(&rows, rows.order[i].id);
         char number[sizeof(uint64_t)];
+        buffer_add_sized(&record, sort_key(cells, column, number));
+        buffer_add_uleb(&record, !remark_is_located(remark));
+        buffer_add_sized(&record, cell_bytes(cells[FILE_COLUMN]));
+        buffer_add_ulebs(&record, (uint64_t[]){remark->place.line, remark->place.column}, 2);
         print_row(&remark_layout, cells, format, &json);
-        run_writer_add(
-            &run, &(struct listed_row){sort_key(cells, column, number), !remark_is_located(remark),
-                                       cell_bytes(cells[FILE_COLUMN]), remark->place.line,
-                                       remark->place.column, buffer_bytes(&text)});
+        run_writer_add(&run, buffer_bytes(&record));
     }
-    run_writer_finish(&run);
+    run_writer_finish(&run, NULL);
     json_close(&json);
-    buffer_free(&text);
+    buffer_free(&record);
     buffer_free(&rows.message);
     free(rows.order);
 }
@@ -330,15 +335,21 @@ static bool print_runs(const struct board *board, const struct row_request *requ
     struct buffer out = {0};
     if (request->format == ROWS_CSV)
         sheet_header_to_csv(&remark_layout, &out);
-    struct run_reader *reader = run_reader_open(board);
-    struct bytes text;
+    struct pile runs = {LISTING_ORDER, .farm = board_farm(board)};
+    size_t count;
+    const struct reduce_order *orders = board_last_orders(board, &count);
+    for (size_t i = 0; i < count; i++)
+        pile_add_run(&runs, &orders[i].outputs);
+    struct pile_reader *reader = pile_open(&runs);
+    struct cursor *c;
     bool ok = true;
-    for (uint64_t left = request->limit; ok && left && run_reader_next(reader, &text); left--) {
-        buffer_add(&out, text);
+    for (uint64_t left = request->limit; ok && left && (c = pile_next(reader)); left--) {
+        buffer_add(&out, record_rest(LISTING_ORDER, c));
         ok = write_if_full(request, &out);
     }
     ok = ok && request->write(buffer_bytes(&out));
-    run_reader_close(reader);
+    pile_close(reader);
+    pile_free(&runs);
     buffer_free(&out);
     return ok;
 }

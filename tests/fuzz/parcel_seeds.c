@@ -230,8 +230,9 @@ void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *datase
 {
     struct recorder recorder = {.given = given};
     recorder.depot = memory_depot_open(&recorder.own);
-    recorder.farm = (struct reduce_farm){run_and_record,  keep,         &recorder,
-                                         &recorder.depot, .workers = 1, .memory = GIB};
+    recorder.farm = (struct reduce_farm){run_and_record,         keep,         &recorder,
+                                         &recorder.depot,        .workers = 1, .memory = GIB,
+                                         .grain = grain_of_run()};
     if (((const struct remark_table *)dataset->tables[TABLE_REMARKS])->rows.count) {
         record_analysis(dataset, &recorder.farm, GOAL_SITE);
         record_analysis(dataset, &recorder.farm, GOAL_LISTING);

@@ -3,45 +3,6 @@
 #include "coordinator/cli/reducers.h"
 #include "tests/fuzz/targets.h"
 
-// A copy without spare room, so that a read past the end is seen.
-static struct bytes load(const struct depot *depot, const struct parcel *parcel,
-                         struct buffer *content)
-{
-    const struct memory_depot *own = depot->context;
-    buffer_free(content);
-    if (!depot_ok(depot) || !parcel->size)
-        return BYTES("");
-    struct bytes stored = own->contents.items[parcel->file];
-    *content = (struct buffer){memory_copy(stored.data, stored.size, 1), stored.size, stored.size};
-    return buffer_bytes(content);
-}
-
-static struct parcel store(const struct depot *depot, uint32_t port, uint32_t key,
-                           struct bytes content)
-{
-    struct memory_depot *own = depot->context;
-    if (!depot_ok(depot))
-        return (struct parcel){0};
-    struct parcel parcel = {port, key, own->contents.count, .size = content.size,
-                            .checksum = hash_bytes(content)};
-    array_push(&own->contents, arena_copy(&own->arena, content));
-    array_push(&own->stored.all, parcel);
-    return parcel;
-}
-
-struct depot memory_depot_open(struct memory_depot *own)
-{
-    *own = (struct memory_depot){0};
-    return (struct depot){load, store, own, &own->err};
-}
-
-void memory_depot_close(struct memory_depot *own)
-{
-    array_free(&own->contents);
-    array_free(&own->stored.all);
-    arena_free(&own->arena);
-}
-
 void fuzz_run_reducer(struct bytes name, struct reduction *task)
 {
     for (const struct reducer *reducer = reducers; reducer->name; reducer++)
@@ -71,7 +32,7 @@ void fuzz_parcels(const struct fuzz_case *given)
     task.terms = cursor_over(cursor_sized(&c), &own.err);
     while (cursor_left(&c)) {
         uint32_t port = cursor_uleb32(&c), key = cursor_uleb32(&c);
-        array_push(&task.inputs.all, store(&task.depot, port, key, cursor_sized(&c)));
+        array_push(&task.inputs.all, task.depot.store(&task.depot, port, key, cursor_sized(&c)));
     }
     fuzz_run_reducer(name, &task);
     array_free(&task.inputs.all);

@@ -1,6 +1,7 @@
 // The fuzz targets: each gives arbitrary bytes to a parser, and what comes of them to its users.
 #pragma once
 
+#include "coordinator/merge/memory_depot.h"
 #include "coordinator/merge/table_set.h"
 
 #include <stdio.h>
@@ -64,17 +65,6 @@ bool fuzz_read_snapshot(struct bytes content, struct table_set *merged, bool sea
 
 // Checks that a finished dataset survives a snapshot, then prints every report of it (reports.c).
 void fuzz_reports(const struct dataset *dataset);
-
-// A depot in memory. It must not move.
-struct memory_depot {
-    ARRAY(struct bytes) contents; // by a parcel's file
-    struct parcels stored;
-    struct arena arena;
-    struct error err;
-};
-
-struct depot memory_depot_open(struct memory_depot *own);
-void memory_depot_close(struct memory_depot *own);
 
 // Does nothing if there is none of this name.
 void fuzz_run_reducer(struct bytes name, struct reduction *task);
