@@ -75,6 +75,8 @@ static void write_reports(struct analysis *analysis)
     for (size_t i = 0; view_at(i); i++)
         if (view_at(i)->export)
             view_at(i)->export(&analysis->report, analysis->folder);
+    if (report->comparison)
+        diff_files_write(report->comparison, analysis->formats, true, analysis->folder);
     if (analysis->site) {
         struct site_settings site = analysis->settings->site;
         site.input_paths = analysis->pipeline.paths;
@@ -213,8 +215,6 @@ static int read_and_report(struct analysis *analysis)
     if (!make_reports(analysis))
         return EXIT_NOTHING_PRODUCED;
     const struct comparison *comparison = analysis->report.comparison;
-    if (comparison)
-        diff_files_write(comparison, analysis->formats, true, analysis->folder);
     run_log_end_stage(&pipeline->log, "render");
     run_log_write(&pipeline->log, analysis->folder);
     int status = comparison ? comparison_conclude(comparison) : pipeline_complain(pipeline, false);

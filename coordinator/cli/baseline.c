@@ -82,10 +82,10 @@ const struct comparison *baseline_compare(struct baseline *baseline,
 {
     if (!baseline->old)
         return NULL;
-    const struct pipeline *read =
-        baseline_is_large(baseline) ? &baseline->abridged.pipeline : pipeline;
-    baseline->now =
-        build_of(label_of(pipeline), &read->enriched.dataset, sources, pipeline->paths, arena);
+    struct build tables = baseline_is_large(baseline)
+                              ? compared_build_tables(&baseline->abridged)
+                              : (struct build){.dataset = &pipeline->enriched.dataset};
+    baseline->now = build_of(label_of(pipeline), tables, sources, pipeline->paths, arena);
     comparison_build(&baseline->comparison, baseline->old->build, baseline->now, &baseline->book,
                      pipeline->threads);
     comparison_find_commits(&baseline->comparison);

@@ -22,25 +22,35 @@ static const struct option options[] = {
 
 const struct option_group gate_options = {"Comparing", options, COUNT_OF(options)};
 
-struct build build_of(const char *label, const struct dataset *dataset,
-                      const struct source_settings *sources, struct text_list input_paths,
-                      struct arena *arena)
+struct build build_of(const char *label, struct build tables, const struct source_settings *sources,
+                      struct text_list input_paths, struct arena *arena)
 {
-    struct build build = {
-        label, dataset,
-        .checkout = {
-            source_finder_new(sources, input_paths, dataset->tables[TABLE_REMARKS], dataset->files),
-            .provenance = dataset->tables[TABLE_PROVENANCE]}};
+    const struct dataset *dataset = tables.dataset;
+    struct build build = tables;
+    build.label = label;
+    build.checkout = (struct checkout){
+        source_finder_new(sources, input_paths, dataset->tables[TABLE_REMARKS], dataset->files),
+        .provenance = dataset->tables[TABLE_PROVENANCE]};
     build.checkout.repository = checkout_find_repository(&build.checkout, sources, arena);
     return build;
+}
+
+struct build compared_build_tables(const struct compared_build *side)
+{
+    const struct large_build *large = side->stand_in;
+    return (struct build){.dataset = &side->pipeline.enriched.dataset,
+                          .plan = large ? large->plan : NULL,
+                          .remarks = large ? &large->abridged->remarks : NULL};
 }
 
 bool compared_build_read(struct compared_build *side, const char *path,
                          const struct pipeline_request *like, const struct source_settings *sources,
                          const struct invocation *call)
 {
-    *side = (struct compared_build){
-        .build.label = path, .pipeline_settings = *like->settings, .source_settings = *sources};
+    *side = (struct compared_build){.build.label = path,
+                                    .stand_in = like->stand_in,
+                                    .pipeline_settings = *like->settings,
+                                    .source_settings = *sources};
     side->pipeline_settings.files_from = (struct text_list){0};
     struct pipeline_request request = *like;
     request.settings = &side->pipeline_settings;
@@ -60,7 +70,8 @@ bool compared_build_open(struct compared_build *side, const char *path,
 {
     if (!compared_build_read(side, path, like, sources, call))
         return false;
-    side->build = build_of(path, pipeline_enrich(&side->pipeline), &side->source_settings,
+    pipeline_enrich(&side->pipeline);
+    side->build = build_of(path, compared_build_tables(side), &side->source_settings,
                            side->pipeline.paths, call->arena);
     return true;
 }

@@ -11,18 +11,21 @@ struct gate_settings {
 
 extern const struct option_group gate_options;
 
-// It borrows the arguments. Free its checkout's finder.
-struct build build_of(const char *label, const struct dataset *dataset,
-                      const struct source_settings *sources, struct text_list input_paths,
-                      struct arena *arena);
+// Gives a build its label and its checkout. It borrows the arguments. Free the checkout's finder.
+struct build build_of(const char *label, struct build tables, const struct source_settings *sources,
+                      struct text_list input_paths, struct arena *arena);
 
 // It must not move while it is open.
 struct compared_build {
     struct build build;
     struct pipeline pipeline;
+    const struct large_build *stand_in; // or NULL
     struct pipeline_settings pipeline_settings;
     struct source_settings source_settings;
 };
+
+// Its tables, once its pipeline is enriched.
+struct build compared_build_tables(const struct compared_build *side);
 
 // Reads `path` in place of the paths of `like`. False, after a complaint, if nothing could be read.
 // Call compared_build_close either way.

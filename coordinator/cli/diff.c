@@ -38,12 +38,13 @@ static int compare(struct diff_run *work, const struct invocation *call)
     comparison_find_commits(&comparison);
     diff_files_write(&comparison, work->formats, false, work->folder);
     int status = EXIT_NOTHING_PRODUCED;
-    if (output_folder_commit(work->folder)) {
-        struct buffer text = {0};
-        diff_print_text(&comparison, DIFF_BRIEF, &text);
+    struct buffer text = {0};
+    diff_print_text(&comparison, DIFF_BRIEF, &text);
+    if (large_builds_conclude(&work->large) && output_folder_commit(work->folder)) {
         print_outcome(&text, work->output, diff_files_first(work->formats), call->arena);
         status = comparison_conclude(&comparison);
     }
+    buffer_free(&text);
     comparison_free(&comparison);
     return status;
 }

@@ -4,6 +4,13 @@
 #include "coordinator/report/diff/printers.h"
 #include "coordinator/site/diff_page.h"
 
+#define JSON_FILE "diff.json"
+
+static void append_json(void *folder, struct bytes text)
+{
+    output_folder_append(folder, JSON_FILE, text);
+}
+
 static void print_full_text(const struct comparison *comparison, struct buffer *out)
 {
     diff_print_text(comparison, DIFF_FULL, out);
@@ -14,7 +21,7 @@ static const struct {
     void (*print)(const struct comparison *comparison, struct buffer *out);
 } outputs[FORMAT_COUNT] = {
     [FORMAT_HTML] = {"index.html", NULL},
-    [FORMAT_JSON] = {"diff.json", diff_print_json},
+    [FORMAT_JSON] = {JSON_FILE, NULL},
     [FORMAT_TEXT] = {"diff.txt", print_full_text},
     [FORMAT_SARIF] = {"diff.sarif", diff_print_sarif},
     [FORMAT_MARKDOWN] = {"diff.md", diff_print_markdown},
@@ -28,7 +35,9 @@ void diff_files_write(const struct comparison *comparison, unsigned formats, boo
         if (!(formats & 1U << format))
             continue;
         const char *file = outputs[format].file;
-        if (format != FORMAT_HTML) {
+        if (format == FORMAT_JSON) {
+            diff_print_json(comparison, &text, (struct json_drain){append_json, folder});
+        } else if (format != FORMAT_HTML) {
             outputs[format].print(comparison, &text);
         } else if (beside_report) {
             file = DIFF_PAGE;
@@ -37,7 +46,7 @@ void diff_files_write(const struct comparison *comparison, unsigned formats, boo
             diff_print_html(comparison, NULL, 0, &text);
             page_write_stylesheet(folder);
         }
-        output_folder_write(folder, file, buffer_bytes(&text));
+        output_folder_append(folder, file, buffer_bytes(&text));
     }
     buffer_free(&text);
 }

@@ -54,7 +54,7 @@ static void show_hidden_losses(struct walk *walk, const struct seen_build *now, 
     const struct history_settings *settings = walk->call->settings;
     const struct text_list *paths = &walk->call->operands;
     struct build first =
-        build_of(paths->items[0], &walk->history.first_seen->enriched.dataset, &settings->sources,
+        build_of(paths->items[0], blend_as_build(walk->history.first_seen), &settings->sources,
                  (struct text_list){paths->items, 1}, walk->call->arena);
     first.checkout.doubts_today = true;
     struct comparison direct;
@@ -71,8 +71,7 @@ static void show_hidden_losses(struct walk *walk, const struct seen_build *now, 
 static void settle(struct walk *walk, const struct comparison *step, const struct seen_build *now,
                    size_t night)
 {
-    const struct dataset *sides[SIDE_COUNT] = {&walk->history.first_seen->enriched.dataset,
-                                               now->build.dataset};
+    const struct build sides[SIDE_COUNT] = {blend_as_build(walk->history.first_seen), now->build};
     struct remark_diff direct;
     remark_diff_build(&direct, sides, now->night.pipeline.threads);
     bool hidden = history_settle(&walk->history, step, &direct);
@@ -160,7 +159,8 @@ static int run(const struct invocation *call)
         large_builds_abridge(&walk.large, &(struct rule_list){0}, &request, call);
     for (size_t night = 0; ok && night < call->operands.count; night++)
         ok = add_night(&walk, night);
-    int status = ok ? finish(&walk, output) : EXIT_NOTHING_PRODUCED;
+    int status =
+        ok && large_builds_conclude(&walk.large) ? finish(&walk, output) : EXIT_NOTHING_PRODUCED;
     seen_build_close(walk.seen);
     history_free(&walk.history);
     large_builds_close(&walk.large);

@@ -12,7 +12,7 @@
 #include "proto/wire/parcel_file.h"
 
 // A comparison holds two builds, and as much again to match them.
-enum { BUILDS_IN_MEMORY = 4 };
+enum { BUILDS_IN_MEMORY = 5 };
 
 static bool open_snapshot(struct large_build *build, const char *path, struct error *err)
 {
@@ -49,14 +49,14 @@ static bool is_large(struct large_build *build, const struct pipeline_request *l
                                          .threads = parallel_cpu_count()},
              &problems);
     unsigned grain = grain_of_run();
-    uint64_t small = 2 * SMALL_BUILD_ROWS / grain;
-    bool large = discovery_likely_remarks(&found) >
-                 number_max(small, farm.memory / WEIGHT_PER_REMARK / BUILDS_IN_MEMORY / grain);
+    uint64_t small = 2 * SMALL_BUILD_ROWS / grain,
+             room = farm.memory / WEIGHT_PER_REMARK / BUILDS_IN_MEMORY / grain;
+    bool large = discovery_likely_remarks(&found) > room;
     build->was_snapshot = found.snapshots.count;
     if (found.snapshots.count == 1 && !found.inputs.count &&
         open_snapshot(build, arena_printf(arena, "%s", found.snapshots.items->path),
                       &(struct error){0}))
-        large = likely_rows(&build->snapshot) > small;
+        large = likely_rows(&build->snapshot) > number_min(small, room);
     discovery_free(&found);
     table_set_free(&problems);
     farm_free(&farm);
@@ -168,8 +168,11 @@ static void abridge_on(struct large_builds *builds, const struct rule_list *rule
     for (size_t i = 0; i < builds->count; i++) {
         builds->abridged[i].snapshot = &builds->all[i].snapshot;
         builds->all[i].abridged = &builds->abridged[i];
+        builds->all[i].plan = &builds->plan;
     }
     abridge(builds->abridged, builds->count, rules, &pipeline->reducing);
+    builds->plan =
+        share_plan_for(builds->abridged, builds->count, &pipeline->reducing, pipeline->farm.listen);
     run_log_end_stage(&pipeline->log, "abridge");
 }
 
@@ -183,6 +186,14 @@ bool large_builds_abridge(struct large_builds *builds, const struct rule_list *r
     if (!pipeline_gather_workers(&builds->workers, &request, call))
         return false;
     abridge_on(builds, rules, &builds->workers);
+    return depot_ok(&builds->workers.work.depot) || large_builds_conclude(builds);
+}
+
+bool large_builds_conclude(struct large_builds *builds)
+{
+    if (!builds->workers.settings)
+        return true;
+    run_log_end_stage(&builds->workers.log, "compare");
     return pipeline_end_reducing(&builds->workers);
 }
 
@@ -211,7 +222,7 @@ void large_builds_close(struct large_builds *builds)
     if (!builds->all)
         return;
     for (size_t i = 0; i < builds->count; i++)
-        array_free(&builds->abridged[i].remarks.all);
+        abridged_free(&builds->abridged[i]);
     free(builds->abridged);
     free_builds(builds);
     pipeline_close(&builds->workers);

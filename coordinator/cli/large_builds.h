@@ -2,7 +2,7 @@
 // if it is none yet, and read as abridge.h leaves it. Otherwise every function here does nothing.
 #pragma once
 
-#include "coordinator/analysis/diff/abridge.h"
+#include "coordinator/analysis/diff/share_plan.h"
 #include "coordinator/cli/pipeline.h"
 
 // Zero-initialise it. It must not move.
@@ -10,6 +10,7 @@ struct large_builds {
     struct large_build *all; // NULL unless they are large
     struct abridged *abridged;
     size_t count;
+    struct share_plan plan;
     struct work_folder snapshots;
     struct pipeline workers; // unless the caller has some
 };
@@ -36,5 +37,9 @@ bool large_builds_abridge_with(struct large_builds *builds, const struct rule_li
 // `like`, changed so that it reads that build.
 struct pipeline_request large_builds_request(const struct large_builds *builds, size_t build,
                                              const struct pipeline_request *like);
+
+// Lets its own workers go, once all is compared and printed. False, after a complaint, if any of
+// their tasks failed.
+bool large_builds_conclude(struct large_builds *builds);
 
 void large_builds_close(struct large_builds *builds);

@@ -1,6 +1,6 @@
 #include "coordinator/cli/pipeline.h"
 
-#include "coordinator/analysis/diff/abridge.h"
+#include "coordinator/analysis/diff/share_plan.h"
 #include "coordinator/analysis/profile/profile_warnings.h"
 #include "coordinator/analysis/remarks/snapshot_search.h"
 #include "coordinator/cli/pipeline_memory.h"
@@ -261,7 +261,7 @@ static bool read_stand_in(struct pipeline *pipeline, const struct large_build *b
 {
     const struct abridged *abridged = build->abridged;
     pipeline->read_snapshot = build->was_snapshot;
-    abridged_merge(abridged, &pipeline->merged, pipeline->threads);
+    abridged_merge(abridged, !share_plan_cuts(build->plan), &pipeline->merged, pipeline->threads);
     *used += snapshot_report_damage(abridged->snapshot, &pipeline->merged);
     if (!depot_ok(abridged->depot))
         complain("%s", abridged->depot->err->what);

@@ -35,6 +35,7 @@ struct large_build {
     struct input input;
     struct snapshot snapshot;
     const struct abridged *abridged;
+    const struct share_plan *plan;
 };
 
 // What `collect` knows of the inputs that it has made.

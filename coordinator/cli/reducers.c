@@ -1,6 +1,7 @@
 #include "coordinator/cli/reducers.h"
 
 #include "coordinator/analysis/diff/abridge.h"
+#include "coordinator/analysis/diff/share.h"
 #include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/analysis/findings/speed.h"
 #include "coordinator/llvm/sample_shard_jobs.h"
@@ -101,10 +102,16 @@ const struct reducer reducers[] = {
     {"sites", speed_run_sites},
     {"groups", speed_run_groups},
     {"slices", site_run_slices},
-    {"compare", abridge_run_compare},
-    {"abridge", abridge_run_abridge},
     {"narrow", site_run_narrow},
     {"digest", site_run_digest},
+    // Comparisons.
+    {"compare", abridge_run_compare},
+    {"abridge", abridge_run_abridge},
+    {"share", share_run_deal},
+    {"roster", share_run_question},
+    {"outline", share_run_question},
+    {"align", share_run_question},
+    {"pick", share_run_question},
     // Any other table.
     {"deal", shards_run_deal},
     {"shard", shards_run_merge},

@@ -31,7 +31,7 @@ void seen_build_follow(struct seen_build *seen, const struct comparison *step,
     struct compared_build *night = &seen->night;
     seen->patch = last_seen_after(step, night->pipeline.threads);
     if (seen->patch && seen->patch->blend) {
-        seen->build = build_of(night->build.label, &seen->patch->blend->enriched.dataset,
+        seen->build = build_of(night->build.label, blend_as_build(seen->patch->blend),
                                &night->source_settings, night->pipeline.paths, call->arena);
         seen->finder = seen->build.checkout.finder;
         seen->build.checkout.doubts_today = night->pipeline.read_snapshot;

@@ -61,9 +61,11 @@ enum port {
     // Comparing (shares.h).
     PORT_CALLEES,
     PORT_SINGLES,
+    PORT_MOVED,
     PORT_ROSTER_HEAD,
     PORT_ROSTER_FUNCTIONS,
-    PORT_ROSTER_FRAMES,
+    PORT_OLD_FRAMES,
+    PORT_NEW_FRAMES,
     PORT_OUTLINES,
     PORT_CHANGES,
     PORT_KEYS,

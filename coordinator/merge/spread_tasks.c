@@ -1,6 +1,5 @@
 #include "coordinator/merge/spread.h"
 
-#include "proto/base/sort.h"
 #include "proto/model/remarks/remark_extract.h"
 #include "proto/model/remarks/remark_image.h"
 
@@ -77,33 +76,15 @@ void spread_run_survey(struct reduction *task)
         buffer_free(buffers[i]);
 }
 
-static void split_table(const struct remark_table *table, const struct blocks *starts,
-                        struct buffer *pieces, struct arena *arena)
-{
-    size_t count = table->rows.count;
-    uint32_t *blocks = blocks_of_rows(starts, table),
-             *rows = arena_alloc(arena, count, sizeof *rows);
-    struct sort_entry *order = sort_entries_new(count);
-    SORT_BY(order, count, id, blocks[id]);
-    free(blocks);
-    struct buffer piece = {0};
-    for (size_t first = 0, end = 0; first < count; first = end, piece.size = 0) {
-        for (; end < count && order[end].key == order[first].key; end++)
-            rows[end] = order[end].id;
-        remark_extract_rows(table, rows + first, end - first, 0, &piece);
-        buffer_add_sized(&pieces[order[first].key], buffer_bytes(&piece));
-    }
-    buffer_free(&piece);
-    free(order);
-}
-
 // The survey has named those that are damaged.
 static void split_segment(struct bytes encoded, const struct blocks *starts, struct buffer *pieces)
 {
     struct opened opened;
     if (open_segment(&opened, encoded)) {
         struct remark_table table = remark_table_over(&opened.segment, &opened.arena);
-        split_table(&table, starts, pieces, &opened.arena);
+        uint32_t *blocks = blocks_of_rows(starts, &table);
+        remark_extract_pieces(&table, blocks, pieces);
+        free(blocks);
     }
     close_segment(&opened);
 }

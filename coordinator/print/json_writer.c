@@ -1,11 +1,14 @@
 #include "coordinator/print/json_writer.h"
 
 #include "proto/base/memory.h"
+#include "proto/base/number.h"
 #include "proto/base/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <yajl/yajl_gen.h>
+
+#define DRAINED_SIZE MIB
 
 static void append(void *out, const char *text, size_t size)
 {
@@ -57,6 +60,10 @@ void json_end_object(struct json_writer *json)
     yajl_gen_map_close(json->generator);
     json->depth--;
     end_value(json);
+    if (!json->drain.take || json->out->size < DRAINED_SIZE)
+        return;
+    json->drain.take(json->drain.context, buffer_bytes(json->out));
+    json->out->size = 0;
 }
 
 void json_begin_array(struct json_writer *json, const char *key)

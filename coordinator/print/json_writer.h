@@ -9,9 +9,16 @@ enum json_style {
     JSON_LINES, // each top-level value on one line
 };
 
+// Takes the text so far whenever an object ends and there is much of it.
+struct json_drain {
+    void (*take)(void *context, struct bytes text); // or NULL
+    void *context;
+};
+
 struct json_writer {
     struct yajl_gen_t *generator;
     struct buffer *out;
+    struct json_drain drain; // may be set once it is open
     struct buffer scratch;
     enum json_style style;
     unsigned depth; // at most 127

@@ -171,7 +171,7 @@ void markdown_add_sheet(struct buffer *out, const struct sheet *sheet, size_t ro
         buffer_add_text(out, "|\n");
     }
     buffer_add_byte(out, '\n');
-    add_count_left_out(out, sheet_row_count(sheet) - rows);
+    add_count_left_out(out, sheet_total_rows(sheet) - rows);
 }
 
 void markdown_add_problems(struct buffer *out, const struct problem_table *problems)

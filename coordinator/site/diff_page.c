@@ -18,7 +18,6 @@ enum {
     OPEN_CAUSES = 3,
     MOST_LISTED = 50,
     MOST_ROWS = 15,
-    MOST_MARKED_ROWS = 200, // of a table: those that a rule fired on, or would have
     LINES_AFTER_PLACE = 3,
     LINES_OF_CALLEE = 8,
 };
@@ -45,12 +44,13 @@ static void add_remainder(struct buffer *out, const char *tag, size_t count, siz
                       tag);
 }
 
+// Those that a rule fired on, or would have, are all shown if the sheet has them.
 static size_t rows_shown(const struct metric_change *change)
 {
     size_t marked = 0;
     for (size_t i = 0; i < change->shifts.count; i++)
         marked += change->shifts.items[i].fired || change->shifts.items[i].suppressed;
-    return number_max(MOST_ROWS, number_min(marked, MOST_MARKED_ROWS));
+    return number_max(MOST_ROWS, number_min(marked, SUMMARY_MOST_SHIFTS));
 }
 
 static size_t row_of_total(const struct metric_diff *metrics, enum metric metric)
@@ -68,8 +68,8 @@ static bool begin_breach_link(struct printer *printer, const struct breach *brea
     const struct comparison *comparison = printer->comparison;
     const char *list = change_kind_name(CHANGE_LOST);
     size_t row, rows = MOST_CAUSES;
-    if (breach->cause) {
-        row = (size_t)(breach->cause - comparison->remarks.lists[CHANGE_LOST].causes.items);
+    if (breach->cause_plus_one) {
+        row = breach->cause_plus_one - 1;
     } else {
         enum metric metric = breach->rule->type->metric;
         const struct metric_change *change = &comparison->metrics.metrics[metric];
@@ -95,8 +95,8 @@ static void add_rules(struct printer *printer)
         add_element(printer, result->status == RULE_HELD && !result->idle_glob ? "span" : "b",
                     NULL);
         buffer_add_text(out, "<ul>");
-        for (size_t j = 0; j < number_min(count, MOST_ROWS); j++) {
-            const struct breach *breach = summary_breach(gate, i, j);
+        struct breach_walk walk = breaches_of(printer->comparison, i, MOST_ROWS);
+        for (const struct breach *breach; (breach = breaches_next(&walk));) {
             buffer_add_text(out, breach->suppressed ? "<li class=\"quiet\">" : "<li>");
             bool linked = begin_breach_link(printer, breach);
             if (breach->file.size)
@@ -181,12 +181,12 @@ static void add_commits(struct printer *printer, const struct commit_list *commi
 // An edit to the callee is the usual reason for a change in inlining.
 static void add_callee(struct printer *printer, const struct change *change)
 {
-    if (!change->sides[OLD].callee_line || !change->sides[NEW].callee_line)
+    if (!change->sides[OLD].callee_home.line || !change->sides[NEW].callee_home.line)
         return;
     struct excerpt_side sides[SIDE_COUNT];
     for (enum side side = OLD; side < SIDE_COUNT; side++)
-        sides[side] = (struct excerpt_side){change->sides[side].callee_file,
-                                            .line = change->sides[side].callee_line};
+        sides[side] = (struct excerpt_side){change->sides[side].callee_home.file,
+                                            .line = change->sides[side].callee_home.line};
     buffer_add_text(printer->out, "<h4>The callee</h4>");
     excerpts_add(&printer->excerpts, sides, LINES_OF_CALLEE, printer->out);
     buffer_add_text(printer->out, "<h4>Its callers</h4>");
@@ -231,33 +231,35 @@ static void add_changes(struct printer *printer, enum change_kind kind)
     const struct change_list *list = &printer->comparison->remarks.lists[kind];
     struct buffer *out = printer->out;
     page_begin_section(out, change_kind_title(kind));
-    for (size_t i = 0, spent = 0, fired = 0; i < number_min(list->causes.count, MOST_CAUSES); i++) {
-        const struct change_cause *cause = &list->causes.items[i];
+    size_t spent = 0, fired = 0;
+    struct cause_walk walk = causes_of(list, MOST_CAUSES);
+    for (const struct change_cause *cause; (cause = causes_next(&walk));) {
         buffer_printf(out, "<details class=\"panel cause\" id=\"%s-%zu\"%s><summary>",
-                      change_kind_name(kind), i + 1,
-                      kind == CHANGE_LOST &&
-                              (i < OPEN_CAUSES || (cause->breaches && fired++ < MOST_ROWS))
+                      change_kind_name(kind), cause->rank + 1,
+                      kind == CHANGE_LOST && (cause->rank < OPEN_CAUSES ||
+                                              (cause->first.fired && fired++ < MOST_ROWS))
                           ? " open"
                           : "");
         html_add_element(out, "h3", NULL, cause->title);
         summary_add_extent(&printer->text, cause);
         add_element(printer, "span", "number");
-        html_add_element(out, "span", "reason", cause->changes->reason);
+        html_add_element(out, "span", "reason", cause->first.reason);
         buffer_add_text(out, "</summary>");
         add_commits(printer, &cause->commits);
-        add_callee(printer, cause->changes);
+        add_callee(printer, &cause->first);
         size_t shown = number_min(cause->count, spent < PLACE_BUDGET ? MOST_PLACES : 1);
-        for (size_t j = 0; j < shown; j++) {
+        const struct change *change;
+        for (size_t j = 0; j < shown && (change = changes_next(&walk)); j++) {
             if (j == FIRST_PLACES)
                 buffer_printf(out, "<details class=\"rest\"><summary>%zu more</summary>",
                               cause->count - j);
-            add_place(printer, &cause->changes[j], j == 0, kind);
+            add_place(printer, change, j == 0, kind);
         }
         add_remainder(out, "p", cause->count, shown);
         buffer_add_text(out, shown > FIRST_PLACES ? "</details></details>\n" : "</details>\n");
         spent += shown;
     }
-    add_remainder(out, "p", list->causes.count, MOST_CAUSES);
+    add_remainder(out, "p", list->cause_count, MOST_CAUSES);
     page_end_section(out);
 }
 
@@ -290,13 +292,13 @@ void diff_print_html(const struct comparison *comparison, const struct page_link
     buffer_add_text(out, "</section>\n");
     buffer_add_text(out, "<nav class=\"jump\">");
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)
-        if (lists[kind].causes.count)
+        if (lists[kind].cause_count)
             page_add_section_link(out, change_kind_title(kind));
     if (has_figures)
         page_add_section_link(out, "Figures");
     buffer_add_text(out, "</nav>\n");
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)
-        if (lists[kind].causes.count)
+        if (lists[kind].cause_count)
             add_changes(&printer, kind);
     if (has_figures)
         add_figures(&printer, &figures);

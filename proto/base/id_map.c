@@ -56,6 +56,19 @@ void id_map_renumber(struct id_map *map, const uint32_t *new_ids)
             map->index.slots[at].id_plus_one = new_ids[map->index.slots[at].id_plus_one - 1] + 1;
 }
 
+void id_map_encode(const struct id_map *map, struct buffer *out)
+{
+    buffer_add_uleb(out, map->keys.count);
+    for (size_t i = 0; i < map->keys.count; i++)
+        buffer_add_little_endian(out, map->keys.items[i], sizeof(uint64_t));
+}
+
+void id_map_decode(struct id_map *map, struct cursor *c)
+{
+    for (size_t left = cursor_count(c, sizeof(uint64_t)); left; left--)
+        id_map_add(map, cursor_uint(c, sizeof(uint64_t)));
+}
+
 void id_map_clear(struct id_map *map)
 {
     map->keys.count = 0;

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "proto/base/array.h"
+#include "proto/base/buffer.h"
+#include "proto/base/cursor.h"
 #include "proto/base/hash_index.h"
 
 struct id_map {
@@ -19,6 +21,10 @@ void id_map_prefetch(const struct id_map *map, uint64_t key); // for a later loo
 
 // Gives each key the id `new_ids[its old one]`.
 void id_map_renumber(struct id_map *map, const uint32_t *new_ids);
+
+// For keys that are hashes. The second adds to those that the map has.
+void id_map_encode(const struct id_map *map, struct buffer *out);
+void id_map_decode(struct id_map *map, struct cursor *c);
 
 void id_map_clear(struct id_map *map); // keeps the memory
 

@@ -169,7 +169,7 @@ static void record_comparison(const struct dataset *dataset, const struct reduce
     }
     abridge(builds, 2, &(struct rule_list){0}, farm);
     for (size_t i = 0; i < 2; i++) {
-        array_free(&builds[i].remarks.all);
+        abridged_free(&builds[i]);
         snapshot_close(&snapshots[i]);
         close(files[i].fd);
     }

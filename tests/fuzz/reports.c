@@ -127,13 +127,15 @@ static void print_comparison(const struct dataset *old, const struct dataset *ne
 {
     static const struct source_settings settings;
     struct arena arena = {0};
-    struct build before = build_of("old", old, &settings, (struct text_list){0}, &arena),
-                 after = build_of("new", new, &settings, (struct text_list){0}, &arena);
+    struct build before = build_of("old", (struct build){.dataset = old}, &settings,
+                                   (struct text_list){0}, &arena),
+                 after = build_of("new", (struct build){.dataset = new}, &settings,
+                                  (struct text_list){0}, &arena);
     struct rule_book book = {0};
     struct comparison comparison;
     comparison_build(&comparison, before, after, &book, 1);
     out->size = 0;
-    diff_print_json(&comparison, out);
+    diff_print_json(&comparison, out, (struct json_drain){0});
     require_json(out);
     diff_print_text(&comparison, DIFF_FULL, out);
     diff_print_html(&comparison, NULL, 0, out);

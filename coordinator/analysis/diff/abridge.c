@@ -1,13 +1,15 @@
 #include "coordinator/analysis/diff/abridge.h"
 
 #include "coordinator/analysis/diff/wants.h"
-#include "coordinator/merge/blocks.h"
 #include "coordinator/merge/partition.h"
 #include "coordinator/merge/snapshot_format.h"
 #include "proto/base/parallel.h"
 #include "proto/base/sort.h"
 
 #define NO_COPY UINT32_MAX
+
+// Every process holds all wants, in a sixteenth of its memory.
+enum { MEMORY_PER_WANT = 512 };
 
 // One build's partition.
 struct listed {
@@ -80,7 +82,7 @@ static void cut_ranges(struct abridging *work)
     const struct listing *most = work->listings;
     for (size_t i = 0; i < work->count; i++)
         most = work->listings[i].all.count > most->all.count ? &work->listings[i] : most;
-    unsigned grain = grain_of_run();
+    unsigned grain = work->farm->grain;
     uint64_t rows = PARTITION_USUAL_ROWS / grain;
     struct task_cutter cutter = {
         .limit = reduce_rows_per_task(work->farm, most->all.count * rows, grain)};
@@ -157,15 +159,19 @@ static struct parcel find_wants(const struct abridging *work, const struct reduc
     work->farm->run(work->farm, "compare", comparing, count);
     struct wants wants = {.has_objects = any_has_objects(work)};
     struct buffer content = {0};
+    unsigned grain = work->farm->grain;
     wants_add_globs(&wants, rules);
     for (size_t i = 0; i < count; i++) {
         struct cursor c =
             reduction_open(&(struct reduction){.inputs = comparing[i].outputs, .depot = *depot},
                            PORT_WANTS, &content);
-        if (cursor_left(&c))
+        if (cursor_left(&c) && !wants.everything)
             wants_decode(&wants, &c);
+        wants.everything |= wants.keys.keys.count > work->farm->memory / MEMORY_PER_WANT / grain;
         array_free(&comparing[i].outputs.all);
     }
+    if (wants.everything)
+        id_map_clear(&wants.keys);
     content.size = 0;
     wants_encode(&wants, &content);
     struct parcel parcel = depot->store(depot, PORT_WANTS, 0, buffer_bytes(&content));
@@ -181,6 +187,7 @@ static void take_output(struct abridging *work, size_t build, const struct liste
     const struct depot *depot = work->farm->depot;
     if (output->port == PORT_SEGMENT) {
         array_push(&work->builds[build].remarks.all, *output);
+        array_push(&work->builds[build].labels, partition->label);
         return;
     }
     struct buffer content = {0};
@@ -247,6 +254,12 @@ void abridge(struct abridged *builds, size_t count, const struct rule_list *rule
     array_free(&work.starts);
 }
 
+void abridged_free(struct abridged *build)
+{
+    array_free(&build->remarks.all);
+    array_free(&build->labels);
+}
+
 struct merging {
     struct snapshot *snapshot;
     size_t with_sources;
@@ -260,12 +273,13 @@ static void merge_other_part(void *context, size_t part)
         snapshot_merge_part(merging->snapshot, part, merging->merged);
 }
 
-void abridged_merge(const struct abridged *build, struct table_set *merged, unsigned threads)
+void abridged_merge(const struct abridged *build, bool with_remarks, struct table_set *merged,
+                    unsigned threads)
 {
     parallel_for(build->snapshot->parts.count, threads, merge_other_part,
                  &(struct merging){build->snapshot, part_with_sources(build->snapshot), merged});
     struct buffer segment = {0};
-    for (uint32_t i = 0; i < build->remarks.all.count; i++)
+    for (uint32_t i = 0; with_remarks && i < build->remarks.all.count; i++)
         table_set_add_segment(
             merged, TABLE_REMARKS,
             build->depot->load(build->depot, &build->remarks.all.items[i], &segment), i);

@@ -1,4 +1,4 @@
-// Cuts large builds down to what comparing them takes, so that the comparison can hold them whole.
+// Cuts large builds down to what comparing them takes, which on most nights is little.
 //
 // A function is *settled* if its remarks are the same in all of the builds, but for their lines,
 // their folders and their hotness. Nothing can be lost or gained in it. So the workers keep all
@@ -18,14 +18,18 @@ struct abridged {
     struct snapshot *snapshot;
     const struct depot *depot;
     struct parcels remarks;
+    ARRAY(struct bytes) labels; // of the partitions that those are from
 };
 
 // A failure goes to the farm's depot, and damage to the snapshots.
 void abridge(struct abridged *builds, size_t count, const struct rule_list *rules,
              const struct reduce_farm *farm);
 
-// Adds all other tables of the snapshot, and what is left of its remarks.
-void abridged_merge(const struct abridged *build, struct table_set *merged, unsigned threads);
+void abridged_free(struct abridged *build);
+
+// Adds all other tables of the snapshot, and perhaps what is left of its remarks.
+void abridged_merge(const struct abridged *build, bool with_remarks, struct table_set *merged,
+                    unsigned threads);
 
 // The workers' side (abridge_tasks.c).
 void abridge_run_compare(struct reduction *task);

@@ -333,7 +333,7 @@ void abridge_run_abridge(struct reduction *task)
     wants_decode(&work.wants, &c);
     buffer_free(&content);
     for (size_t i = 0; i < work.range.partitions; i++)
-        if (!is_in_every_version(&work.range, i))
+        if (!is_in_every_version(&work.range, i) && !work.wants.everything)
             note_witnesses(&work, i);
     for (uint32_t i = 0; i < work.range.partitions; i++)
         store_abridged(&work, i);

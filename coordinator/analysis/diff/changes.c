@@ -2,18 +2,11 @@
 
 #include "coordinator/names/demangle.h"
 #include "coordinator/names/same_function.h"
-#include "coordinator/names/short_name.h"
 #include "proto/base/number.h"
-#include "proto/base/path.h"
-#include "proto/base/sort.h"
 
 enum { MOST_REASONS_QUOTED = 3 };
 
-const char *change_kind_name(enum change_kind kind)
-{
-    static const char *const names[CHANGE_KIND_COUNT] = {"lost", "gained", "changed"};
-    return names[kind];
-}
+#define PARCEL_SIZE (256 * KIB)
 
 bool answer_includes(const struct answer *answer, const struct event *event)
 {
@@ -98,48 +91,43 @@ static struct bytes reason_of_inlining(struct arena *arena, struct bytes message
     return after(message, BYTES(" because "));
 }
 
+// A line of 0 leaves the place to the roster.
+static struct change_home home_of(const struct identities *identities, uint32_t name,
+                                  struct remark_place place)
+{
+    return (struct change_home){
+        identities->keys.keys.items[identities->functions[name]],
+        place.line ? remark_string(identities->table, place.file) : BYTES(""), place.line};
+}
+
 // Fills in one side of the change, and returns the remark that stands for it.
-static const struct remark *describe_side(struct remark_diff *diff, struct change *change,
+static const struct remark *describe_side(struct change_writer *writer, struct change *change,
                                           const struct answer *answers, enum side side,
                                           enum outcome outcome)
 {
-    const struct remark_table *table = diff->identities.sides[side].table;
+    const struct identities *identities = writer->decisions[side].identities;
+    const struct remark_table *table = identities->table;
     const struct answer *answer = &answers[side], *other = &answers[side_other(side)];
     const struct event *event = telling_event(answer, other, outcome);
     const struct remark *row = &table->rows.items[(event ? event : answer->spot->events)->row];
     struct change_side *own = &change->sides[side];
-    *own = (struct change_side){outcome == OUTCOME_DONE,
-                                remark_string(table, row->function),
-                                BYTES(""),
-                                row->place.line,
-                                row->place.column,
-                                .name = BYTES(""),
-                                .message = BYTES(""),
-                                .reason = BYTES(""),
-                                .callee_file = BYTES("")};
-    const struct decisions *decisions = &diff->decisions[side];
-    struct remark_place home = decisions->homes[decisions->identities->functions[row->function]];
-    if (remark_is_located(row)) {
-        own->file = remark_string(table, row->place.file);
-        own->holder_line = decisions_last_start(
-            decisions, decisions->identities->files[row->place.file], row->place.line);
-    }
-    own->function_line = home.line;
-    own->function_file = home.line ? remark_string(table, home.file) : BYTES("");
+    *own = (struct change_side){
+        outcome == OUTCOME_DONE,
+        remark_string(table, row->function),
+        remark_is_located(row) ? remark_string(table, row->place.file) : BYTES(""),
+        row->place.line,
+        row->place.column,
+        .home = home_of(identities, row->function,
+                        identities->all.items[identities->functions[row->function]].home)};
     for (size_t i = 0; i < answer->count; i++)
         change->hotness = number_max(
             change->hotness, remark_hotness(table, &table->rows.items[answer->events[i].row]));
     if (!event)
         return row;
-    const struct remark_argument *callee = identities_callee(&diff->identities.sides[side], row);
+    const struct remark_argument *callee = identities_callee(identities, row);
     if (callee && event->subject == SUBJECT_CALLEE) {
         change->callee = remark_string(table, callee->value);
-        home = callee->place.line
-                   ? callee->place
-                   : decisions->homes[decisions->identities->functions[callee->value]];
-        own->callee_line = home.line;
-        if (own->callee_line)
-            own->callee_file = remark_string(table, home.file);
+        own->callee_home = home_of(identities, callee->value, callee->place);
     }
 
     const struct event *reason =
@@ -152,9 +140,10 @@ static const struct remark *describe_side(struct remark_diff *diff, struct chang
         add_reasons(&message, table, answer, reason);
     else
         add_message(&message, table, event->row);
-    own->message = arena_copy(&diff->arena, bytes_trim(buffer_bytes(&message)));
-    own->reason = event->subject == SUBJECT_CALLEE ? reason_of_inlining(&diff->arena, own->message)
-                                                   : own->message;
+    own->message = arena_copy(&writer->arena, bytes_trim(buffer_bytes(&message)));
+    own->reason = event->subject == SUBJECT_CALLEE
+                      ? reason_of_inlining(&writer->arena, own->message)
+                      : own->message;
     own->name = remark_string(
         table, remark_topic_of(table, &table->rows.items[(reason ? reason : event)->row])->name);
     buffer_free(&message);
@@ -167,134 +156,45 @@ static uint64_t cause_key(const struct change *change, enum subject subject)
     const struct change_side *now = &change->sides[NEW];
     uint64_t cause = hash_bytes(change->pass) + now->done;
     if (change->callee.size)
-        return hash_mix(hash_mix(cause, hash_bytes(now->name)), stable_name_hash(change->callee));
+        return hash_mix(hash_mix(cause, hash_bytes(now->name)), change->key.subject);
     if (subject == SUBJECT_LOOP && now->line)
         return hash_mix(hash_mix(cause, hash_bytes(now->file)),
                         (uint64_t)now->line << 32 | now->column);
-    return hash_mix(cause, stable_name_hash(change->function));
+    return hash_mix(cause, now->home.key);
 }
 
-void changes_add(struct remark_diff *diff, enum change_kind kind,
+static void store_changes(struct change_writer *writer, enum change_kind kind)
+{
+    if (writer->found[kind].size)
+        writer->depot->store(writer->depot, PORT_CHANGES, kind, buffer_bytes(&writer->found[kind]));
+    buffer_free(&writer->found[kind]);
+}
+
+void changes_add(struct change_writer *writer, enum change_kind kind,
                  const struct answer answers[SIDE_COUNT])
 {
-    struct change_list *list = &diff->lists[kind];
     bool done[SIDE_COUNT] = {kind == CHANGE_LOST, kind == CHANGE_GAINED};
     if (kind == CHANGE_OF_REASON)
         done[OLD] = done[NEW] = answers[NEW].done;
     struct change change = {.callee = BYTES("")};
     const struct remark *rows[SIDE_COUNT];
     for (enum side side = OLD; side < SIDE_COUNT; side++)
-        rows[side] =
-            describe_side(diff, &change, answers, side, done[side] ? OUTCOME_DONE : OUTCOME_MISSED);
+        rows[side] = describe_side(writer, &change, answers, side,
+                                   done[side] ? OUTCOME_DONE : OUTCOME_MISSED);
 
-    const struct side_identities *sides = diff->identities.sides;
     enum side spoken = done[OLD] ? OLD : NEW;
-    enum subject subject = answers[spoken].events->subject;
-    change.pass = remark_string(sides[spoken].table,
-                                remark_topic_of(sides[spoken].table, rows[spoken])->pass);
-    change.function = remark_string(sides[NEW].table, rows[NEW]->function);
-    change.reason = change.sides[NEW].reason.size ? change.sides[NEW].reason
-                                                  : BYTES("no remark from this pass");
-    change.cause = cause_key(&change, subject);
-    change.key =
-        (struct decision_key){stable_name_hash(change.function),
-                              stable_name_hash(change.callee.size ? change.callee : change.pass)};
-    array_push(&list->changes, change);
+    const struct remark_table *table = writer->decisions[spoken].identities->table;
+    change.pass = remark_string(table, remark_topic_of(table, rows[spoken])->pass);
+    change.key.subject = stable_name_hash(change.callee.size ? change.callee : change.pass);
+    change.cause = cause_key(&change, answers[spoken].events->subject);
+    change_encode(&change, &writer->found[kind]);
+    arena_free(&writer->arena);
+    if (writer->found[kind].size >= PARCEL_SIZE)
+        store_changes(writer, kind);
 }
 
-static int compare_by_heat(const struct change *a, const struct change *b)
+void changes_finish(struct change_writer *writer)
 {
-    const struct change_side *here = &a->sides[NEW], *there = &b->sides[NEW];
-    int order = number_compare(b->hotness, a->hotness);
-    order = order ? order : bytes_compare(here->file, there->file);
-    order = order ? order : number_compare(here->line, there->line);
-    order = order ? order : number_compare(here->column, there->column);
-    order = order ? order : bytes_compare(a->function, b->function);
-    order = order ? order : bytes_compare(a->sides[OLD].message, b->sides[OLD].message);
-    order = order ? order : bytes_compare(here->message, there->message);
-    return order ? order : number_compare(a->cause, b->cause);
-}
-
-static int compare_changes(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const struct change *a = left, *b = right;
-    int order = number_compare(a->cause, b->cause);
-    return order ? order : compare_by_heat(a, b);
-}
-
-// Where nothing else decides, inlining goes first: other changes tend to follow from it.
-static int compare_causes(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const struct change_cause *a = left, *b = right;
-    int order = number_compare(b->hotness, a->hotness);
-    order = order ? order : number_compare(!a->changes->callee.size, !b->changes->callee.size);
-    order = order ? order : number_compare(b->count, a->count);
-    return order ? order : compare_by_heat(a->changes, b->changes);
-}
-
-static void add_subject(struct buffer *out, const struct change_cause *cause)
-{
-    const struct change *first = cause->changes;
-    if (first->callee.size) {
-        short_name_add(out, first->callee);
-        return;
-    }
-    enum job job = pass_named(first->pass)->job;
-    bool loads = job == JOB_REMOVE_LOADS, one_place = true;
-    for (size_t i = 1; i < cause->count; i++)
-        one_place &= first[i].sides[NEW].line == first->sides[NEW].line;
-    if (question_of(job)->subject == SUBJECT_LOOP)
-        buffer_add_text(out, "a loop in ");
-    else
-        buffer_add_text(out, !loads ? "code in " : one_place ? "a load in " : "loads in ");
-    short_name_add(out, first->function);
-}
-
-static struct bytes title_of(struct arena *arena, const struct change_cause *cause,
-                             enum change_kind kind)
-{
-    const struct change *first = cause->changes;
-    const char *participle = question_of(pass_named(first->pass)->job)->participle;
-    const char *adverb = kind == CHANGE_LOST      ? "no longer"
-                         : kind == CHANGE_GAINED  ? "now"
-                         : first->sides[NEW].done ? "still"
-                                                  : "still not";
-    struct buffer title = {0};
-    add_subject(&title, cause);
-    if (participle)
-        buffer_printf(&title, " %s %s", adverb, participle);
-    else
-        buffer_printf(&title, " %s optimized by %.*s", adverb, BYTES_FORMAT(first->pass));
-    struct bytes kept = arena_copy(arena, buffer_bytes(&title));
-    buffer_free(&title);
-    return kept;
-}
-
-void changes_group(struct remark_diff *diff, enum change_kind kind)
-{
-    struct change_list *list = &diff->lists[kind];
-    struct change *changes = list->changes.items;
-    sort_items(changes, list->changes.count, sizeof *changes, compare_changes, NULL);
-    for (size_t i = 0; i < list->changes.count; i++) {
-        if (!i || changes[i].cause != changes[i - 1].cause)
-            array_push(&list->causes, (struct change_cause){.changes = &changes[i]});
-        struct change_cause *cause = array_last(&list->causes);
-        cause->count++;
-        cause->hotness = number_add(cause->hotness, changes[i].hotness);
-    }
-    sort_items(list->causes.items, list->causes.count, sizeof *list->causes.items, compare_causes,
-               NULL);
-
-    struct change *ranked = memory_alloc(list->changes.count, sizeof *ranked), *next = ranked;
-    for (size_t i = 0; i < list->causes.count; i++) {
-        struct change_cause *cause = &list->causes.items[i];
-        cause->changes = memcpy(next, cause->changes, cause->count * sizeof *next);
-        cause->title = title_of(&diff->arena, cause, kind);
-        next += cause->count;
-    }
-    free(changes);
-    list->changes.items = ranked;
-    list->changes.capacity = list->changes.count;
+    for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)
+        store_changes(writer, kind);
 }

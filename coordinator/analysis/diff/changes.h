@@ -1,7 +1,9 @@
-// Puts a difference between two decisions into words, and groups the differences by cause.
+// Puts a difference between two decisions into words.
 #pragma once
 
-#include "coordinator/analysis/diff/remark_diff.h"
+#include "coordinator/analysis/diff/change.h"
+#include "coordinator/analysis/diff/decisions.h"
+#include "coordinator/merge/reduce.h"
 
 // What one build says to one question at one spot.
 struct answer {
@@ -16,8 +18,14 @@ struct answer {
 // Whether the answer holds an event with this one's outcome and reason.
 bool answer_includes(const struct answer *answer, const struct event *event);
 
-void changes_add(struct remark_diff *diff, enum change_kind kind,
-                 const struct answer answers[SIDE_COUNT]);
+// Stores them at PORT_CHANGES, with their kind as the key. Set the first two, and zero the rest.
+struct change_writer {
+    const struct decisions *decisions; // by side
+    const struct depot *depot;
+    struct buffer found[CHANGE_KIND_COUNT];
+    struct arena arena;
+};
 
-// After the last changes_add.
-void changes_group(struct remark_diff *diff, enum change_kind kind);
+void changes_add(struct change_writer *writer, enum change_kind kind,
+                 const struct answer answers[SIDE_COUNT]);
+void changes_finish(struct change_writer *writer);

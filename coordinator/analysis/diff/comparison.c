@@ -23,8 +23,8 @@ static void add_notes(struct comparison *comparison)
                                 part->night, part->file.size ? "it" : "them"));
     }
     struct buffer text = {0};
-    for (size_t i = 0; i < comparison->remarks.renames.rows.count; i++, text.size = 0) {
-        const struct rename *rename = &comparison->remarks.renames.rows.items[i];
+    for (size_t i = 0; i < comparison->remarks.partners.renames.rows.count; i++, text.size = 0) {
+        const struct rename *rename = &comparison->remarks.partners.renames.rows.items[i];
         short_name_add(&text, rename->names[OLD]);
         buffer_add_text(&text, " was renamed to ");
         short_name_add(&text, rename->names[NEW]);
@@ -33,18 +33,33 @@ static void add_notes(struct comparison *comparison)
     buffer_free(&text);
 }
 
+struct marking {
+    struct comparison *comparison;
+    bool *reverted;
+};
+
+static void mark_loss(void *context, struct change *loss)
+{
+    const struct marking *marking = context;
+    past_steps_excuse(marking->comparison->builds[OLD].past_steps, marking->reverted, loss);
+    gate_mark_loss(marking->comparison, loss);
+}
+
 void comparison_build(struct comparison *comparison, struct build old_build, struct build new_build,
                       const struct rule_book *book, unsigned threads)
 {
     *comparison = (struct comparison){{old_build, new_build}, .book = book};
     const struct dataset *const datasets[SIDE_COUNT] = {old_build.dataset, new_build.dataset};
-    remark_diff_build(&comparison->remarks, datasets, threads);
-    metric_diff_build(&comparison->metrics, datasets, &comparison->remarks.renames, threads);
+    remark_diff_build(&comparison->remarks, comparison->builds, threads);
+    metric_diff_build(&comparison->metrics, datasets, &comparison->remarks.partners, threads);
     if (old_build.last_seen)
         last_seen_restore_totals(old_build.last_seen, &comparison->metrics);
     gaps_find(&comparison->gaps, comparison->builds, &comparison->remarks, &comparison->metrics);
-    if (old_build.past_steps)
-        past_steps_excuse_reverts(old_build.past_steps, &comparison->remarks);
+    struct marking marking = {comparison,
+                              past_steps_find_reverted(old_build.past_steps, &comparison->remarks)};
+    gate_open(comparison);
+    remark_diff_rank(&comparison->remarks, mark_loss, &marking);
+    free(marking.reverted);
     add_notes(comparison);
     gate_judge(comparison);
 }

@@ -9,7 +9,7 @@ enum rule_status { RULE_HELD, RULE_FIRED, RULE_UNCHECKED, RULE_SUPPRESSED };
 struct rule_result {
     const struct rule *rule;
     enum rule_status status;
-    size_t breaches, covered; // in the gate's two lists
+    size_t breaches, covered; // the second would have been, but for a suppression
     const char *obstacle;     // why it is unchecked
     const char *idle_glob;    // "file=scr/*" if that matches nothing in either build, or NULL
 };
@@ -22,7 +22,7 @@ struct breach {
     const char *message;    // what happened, and by how much
     const char *suppressed; // the reason, if it is covered
     // Its row: one of these, or neither for a total.
-    const struct change_cause *cause;
+    size_t cause_plus_one; // by rank
     const struct shift *shift;
 };
 
@@ -34,13 +34,13 @@ const char *verdict_name(enum verdict verdict);
 struct gate {
     enum verdict verdict;
     ARRAY(struct rule_result) results; // by rule
-    ARRAY(struct breach) breaches;     // by rule, the worst first
-    ARRAY(struct breach) covered;      // likewise, those that would have been but for a suppression
+    size_t covered;                    // of all rules
+    struct pile breaches;              // see gate.h
     size_t *suppression_uses;
     struct arena arena;
 };
 
-// It borrows from the builds and the rules.
+// It borrows from the builds and the rules, and must not move.
 struct comparison {
     struct build builds[SIDE_COUNT];
     const struct rule_book *book;

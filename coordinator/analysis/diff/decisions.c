@@ -2,7 +2,7 @@
 
 #include "proto/base/number.h"
 
-enum key_use { KEY_OTHER, KEY_REASON, KEY_INSTRUCTION, KEY_CALLER, KEY_WORDS };
+enum key_use { KEY_OTHER, KEY_REASON, KEY_INSTRUCTION, KEY_WORDS };
 
 // What a topic's remarks are as events.
 struct topic_facts {
@@ -51,7 +51,6 @@ static enum key_use use_of_key(struct bytes key)
 {
     return argument_is_reason(key)             ? KEY_REASON
            : bytes_equal(key, BYTES("Inst"))   ? KEY_INSTRUCTION
-           : bytes_equal(key, BYTES("Caller")) ? KEY_CALLER
            : bytes_equal(key, BYTES("String")) ? KEY_WORDS
                                                : KEY_OTHER;
 }
@@ -70,15 +69,6 @@ static void study_vocabulary(struct arranging *work)
     }
 }
 
-// Lambdas that share a number have several starts. The first stands for all.
-static void note_start(struct arranging *work, uint32_t name, struct remark_place place)
-{
-    struct remark_place *start =
-        &work->decisions->homes[work->decisions->identities->functions[name]];
-    if (place.line && !place.column && (!start->line || place.line < start->line))
-        *start = place;
-}
-
 static void read_arguments(struct arranging *work, const struct remark *row, struct event *event)
 {
     const struct remark_table *table = work->table;
@@ -92,8 +82,6 @@ static void read_arguments(struct arranging *work, const struct remark *row, str
                 hash_mix(event->reason, hash_bytes(remark_string(table, argument->value)));
         else if (use == KEY_INSTRUCTION)
             instruction = remark_string(table, argument->value);
-        else if (use == KEY_CALLER && remark_is_located(&(struct remark){.place = argument->place}))
-            note_start(work, row->function, argument->place);
     }
     if (event->subject == SUBJECT_INSTRUCTION) {
         event->question = hash_mix(event->question, hash_bytes(instruction));
@@ -134,16 +122,25 @@ static void read_meaning(const struct remark_rule *rule, struct event *event)
         event->reason = CAUSE_NONE;
 }
 
+static uint32_t file_number(const struct decisions *decisions, uint32_t string)
+{
+    return matching_common_number(&decisions->pairing->files, decisions->side,
+                                  decisions->paths[string]);
+}
+
 static struct event event_of(struct arranging *work, uint32_t index)
 {
-    const struct side_identities *identities = work->decisions->identities;
+    const struct decisions *decisions = work->decisions;
+    const struct identities *identities = decisions->identities;
     const struct remark *row = &work->table->rows.items[index];
     struct topic_facts facts = work->facts[row->topic];
-    bool placed = remark_is_located(row) && !work->decisions->placeless;
+    // Against a build without debug information, all of a function's events are one spot.
+    bool placed =
+        remark_is_located(row) && decisions->pairing->paths[side_other(decisions->side)].keys.count;
     struct event event = {
         .question = facts.question_hash,
         .reason = facts.name_hash,
-        .file = placed ? identities->files[row->place.file] : REMARK_NO_FILE,
+        .file = placed ? file_number(decisions, row->place.file) : REMARK_NO_FILE,
         .line = placed ? row->place.line : 0,
         .column = placed ? row->place.column : 0,
         .row = index,
@@ -160,7 +157,10 @@ static struct event event_of(struct arranging *work, uint32_t index)
     const struct remark_argument *callee =
         facts.question->subject == SUBJECT_CALLEE ? identities_callee(identities, row) : NULL;
     if (callee)
-        event.question = hash_mix(event.question, identities->functions[callee->value]);
+        event.question = hash_mix(
+            event.question,
+            pairing_key(decisions->pairing, decisions->side,
+                        identities->keys.keys.items[identities->functions[callee->value]]));
     return event;
 }
 
@@ -238,8 +238,8 @@ static void add_tracks(struct arranging *work, uint32_t function, struct event *
     qsort(events, count, sizeof *events, compare_events);
     if (move_reasons_to_loops(events, count))
         qsort(events, count, sizeof *events, compare_events);
-    struct remark_place start = decisions->homes[function];
-    start.file = start.line ? decisions->identities->files[start.file] : REMARK_NO_FILE;
+    struct remark_place start = decisions->identities->all.items[function].home;
+    start.file = start.line ? file_number(decisions, start.file) : REMARK_NO_FILE;
     for (size_t i = 0; i < count; i += array_last(&decisions->spots)->event_count) {
         array_push(&decisions->spots, spot_at(&events[i], count - i));
         if (!i || events[i].file != events[i - 1].file)
@@ -251,58 +251,43 @@ static void add_tracks(struct arranging *work, uint32_t function, struct event *
     }
 }
 
-// The rows that are events, by function. Notes on the way what code generation says.
-static struct sort_entry *order_rows(struct arranging *work, size_t *count)
+// The rows that are events, by function.
+static struct sort_entry *order_rows(const struct identities *identities, const bool *wanted,
+                                     size_t *count)
 {
-    struct decisions *decisions = work->decisions;
-    struct sort_entry *order = memory_alloc(work->table->rows.count, sizeof *order);
+    const struct remark_table *table = identities->table;
+    struct sort_entry *order = memory_alloc(table->rows.count, sizeof *order);
     *count = 0;
-    for (uint32_t i = 0; i < work->table->rows.count; i++) {
-        const struct remark *row = &work->table->rows.items[i];
-        uint32_t function = decisions->identities->functions[row->function];
-        enum outcome outcome = work->facts[row->topic].outcome;
-        if (outcome == OUTCOME_EMITTED) {
-            decisions->emitted[function] = decisions->any_emitted = true;
-            if (remark_is_located(row))
-                note_start(work, row->function, row->place);
-        } else if (outcome != OUTCOME_NONE && (!work->facts[row->topic].unnamed ||
-                                               work->table->messages.items[row->message].count)) {
+    for (uint32_t i = 0; i < table->rows.count; i++) {
+        uint32_t function = identities->functions[table->rows.items[i].function];
+        if ((!wanted || wanted[function]) &&
+            identities_use_of(identities, &table->rows.items[i]) == FUNCTION_OPTIMIZED)
             order[(*count)++] = (struct sort_entry){function, i};
-        }
     }
     sort_by_key(order, *count);
     return order;
 }
 
-// A function that has no remarks of its own is known by the calls to it.
-static void list_starts(struct decisions *decisions, size_t function_count)
+static void number_files(struct decisions *decisions)
 {
-    const struct side_identities *identities = decisions->identities;
-    for (size_t i = 0; i < identities->table->arguments.count; i++) {
-        const struct remark_argument *argument = &identities->table->arguments.items[i];
-        if (argument->key == identities->callee_keys[0] && argument->place.line &&
-            !decisions->homes[identities->functions[argument->value]].line)
-            decisions->homes[identities->functions[argument->value]] = argument->place;
+    const struct remark_table *table = decisions->identities->table;
+    decisions->paths = memory_alloc(interner_count(&table->strings), sizeof *decisions->paths);
+    for (size_t i = 0; i < table->files.count; i++) {
+        uint32_t *path = &decisions->paths[table->files.items[i]];
+        if (!id_map_find(&decisions->pairing->paths[decisions->side],
+                         hash_bytes(remark_string(table, table->files.items[i])), path))
+            *path = NO_PARTNER;
     }
-    for (uint32_t function = 0; function < function_count; function++) {
-        struct remark_place home = decisions->homes[function];
-        if (home.line)
-            array_push(
-                &decisions->starts,
-                (struct sort_entry){sort_pair(identities->files[home.file], home.line), function});
-    }
-    sort_by_key(decisions->starts.items, decisions->starts.count);
 }
 
-void decisions_build(struct decisions *decisions, size_t function_count)
+void decisions_build(struct decisions *decisions, const bool *wanted)
 {
     struct arranging work = {decisions, .table = decisions->identities->table};
-    decisions->homes = memory_zeroed(function_count, sizeof *decisions->homes);
-    decisions->emitted = memory_zeroed(function_count, sizeof *decisions->emitted);
+    number_files(decisions);
     study_vocabulary(&work);
     work.rules = remark_rules_match(work.table);
     size_t count;
-    struct sort_entry *order = order_rows(&work, &count);
+    struct sort_entry *order = order_rows(decisions->identities, wanted, &count);
     // Tracks and spots point into these, which must therefore never move.
     array_reserve(&decisions->events, count);
     array_reserve(&decisions->spots, count);
@@ -315,7 +300,6 @@ void decisions_build(struct decisions *decisions, size_t function_count)
     free(work.facts);
     free(work.key_uses);
     free(work.rules);
-    list_starts(decisions, function_count);
 }
 
 void decisions_free(struct decisions *decisions)
@@ -323,29 +307,16 @@ void decisions_free(struct decisions *decisions)
     array_free(&decisions->events);
     array_free(&decisions->spots);
     array_free(&decisions->tracks);
-    free(decisions->emitted);
-    free(decisions->homes);
-    array_free(&decisions->starts);
+    free(decisions->paths);
 }
 
-static size_t starts_up_to(const struct decisions *decisions, uint32_t file, uint32_t line)
+const struct track *decisions_of(const struct decisions *decisions, uint32_t function,
+                                 size_t *count)
 {
-    return COUNT_BEFORE(decisions->starts.count, i,
-                        decisions->starts.items[i].key <= sort_pair(file, line));
-}
-
-uint32_t decisions_last_start(const struct decisions *decisions, uint32_t file, uint32_t line)
-{
-    size_t count = starts_up_to(decisions, file, line);
-    return count && decisions->starts.items[count - 1].key >> 32 == file
-               ? (uint32_t)decisions->starts.items[count - 1].key
-               : 0;
-}
-
-uint32_t decisions_next_start(const struct decisions *decisions, uint32_t file, uint32_t line)
-{
-    size_t at = starts_up_to(decisions, file, line);
-    return at < decisions->starts.count && decisions->starts.items[at].key >> 32 == file
-               ? (uint32_t)decisions->starts.items[at].key
-               : UINT32_MAX;
+    const struct track *all = decisions->tracks.items;
+    size_t first = COUNT_BEFORE(decisions->tracks.count, i, all[i].function < function);
+    for (*count = 0;
+         first + *count < decisions->tracks.count && all[first + *count].function == function;)
+        ++*count;
+    return *count ? all + first : NULL;
 }

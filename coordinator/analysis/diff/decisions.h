@@ -4,6 +4,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/identities.h"
+#include "coordinator/analysis/diff/pairing.h"
 #include "coordinator/analysis/remarks/remark_rules.h"
 #include "proto/base/sort.h"
 
@@ -25,29 +26,27 @@ struct spot {
 };
 
 struct track {
-    uint32_t function, file; // as identities number them; the file may be REMARK_NO_FILE
-    uint32_t start;          // the function's first line, or 0 if that is not known to be here
+    uint32_t function; // as the identities number it
+    uint32_t file;     // a number that both builds share, or REMARK_NO_FILE
+    uint32_t start;    // the function's first line, or 0 if that is not known to be here
     const struct spot *spots;
     size_t spot_count;
 };
 
 struct decisions {
-    const struct side_identities *identities;
-    bool placeless; // set it to put all of a function's events in one spot
+    const struct identities *identities;
+    const struct pairing *pairing;
+    enum side side;
+    uint32_t *paths; // by string, for a file: its id in the pairing, or NO_PARTNER
     ARRAY(struct event) events;
     ARRAY(struct spot) spots;
     ARRAY(struct track) tracks; // by function and file
-    bool *emitted;              // by function: code generation spoke of it
-    bool any_emitted;
-    struct remark_place *homes; // by function: where it starts, with line 0 if that is not known
-    ARRAY(struct sort_entry) starts; // the keys are those places' files, as numbered, and lines
 };
 
-// Set `identities` and `placeless` first, and zero the rest.
-void decisions_build(struct decisions *decisions, size_t function_count);
+// Set the first three, and zero the rest. `wanted` is by function, or NULL for all.
+void decisions_build(struct decisions *decisions, const bool *wanted);
 void decisions_free(struct decisions *decisions);
 
-// The line on which a function starts in a file: the last up to `line`, or 0; and the first after
-// it, or UINT32_MAX.
-uint32_t decisions_last_start(const struct decisions *decisions, uint32_t file, uint32_t line);
-uint32_t decisions_next_start(const struct decisions *decisions, uint32_t file, uint32_t line);
+// A function's tracks.
+const struct track *decisions_of(const struct decisions *decisions, uint32_t function,
+                                 size_t *count);

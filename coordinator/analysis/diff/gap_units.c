@@ -37,6 +37,7 @@ struct search {
     unsigned holdings[SIDE_COUNT]; // of any unit
     struct interner paths[SIDE_COUNT];
     ARRAY(struct unit) units[SIDE_COUNT]; // by id in `paths`
+    uint32_t *remarked[SIDE_COUNT];       // by the roster's path: such an id, or NO_PARTNER
     struct matching files;
 };
 
@@ -54,42 +55,46 @@ static struct unit *unit_of(struct search *search, enum side side, struct bytes 
     return &search->units[side].items[id];
 }
 
-static bool *find_optimized(const struct remark_diff *remarks, enum side side)
+static void count_function(struct unit *unit, unsigned own, unsigned there, bool any_emitted_there)
 {
-    bool *optimized = memory_zeroed(remarks->identities.function_count, sizeof *optimized);
-    for (size_t i = 0; i < remarks->decisions[side].tracks.count; i++)
-        optimized[remarks->decisions[side].tracks.items[i].function] = true;
-    return optimized;
+    unit->functions++;
+    unit->compiled_there += (there & FUNCTION_COMPILED) != 0;
+    unit->only_called_there += there && !(there & FUNCTION_COMPILED);
+    unit->emits_callee |= own & FUNCTION_EMITTED && there && !(there & FUNCTION_EMITTED);
+    if (own & FUNCTION_OPTIMIZED && there & FUNCTION_EMITTED)
+        (there & FUNCTION_OPTIMIZED ? unit->with_stage : unit->without_stage)[STAGE_OPTIMIZER]++;
+    if (own & FUNCTION_EMITTED && any_emitted_there && there & FUNCTION_COMPILED)
+        (there & FUNCTION_EMITTED ? unit->with_stage : unit->without_stage)[STAGE_CODEGEN]++;
 }
 
-static void study_remarks(struct search *search, enum side side, bool *const *optimized)
+static void study_function(void *context, const struct roster_function *function)
 {
-    const struct identities *identities = &search->remarks->identities;
-    const struct side_identities *own = &identities->sides[side];
-    enum side other = side_other(side);
-    struct unit *unit = NULL;
-    for (size_t i = 0; i < own->contents.count; i++) {
-        uint32_t file = own->contents.items[i] >> 32, function = (uint32_t)own->contents.items[i];
-        if (!i || file != own->contents.items[i - 1] >> 32)
-            unit =
-                unit_of(search, side, interner_get(&identities->paths[side], file), HOLDS_REMARKS);
-        if (!unit)
-            continue;
-        uint8_t uses = identities->sides[other].uses[function];
-        unit->functions++;
-        unit->compiled_there += uses & FUNCTION_COMPILED;
-        unit->only_called_there += uses == FUNCTION_CALLED;
-        const struct decisions *decisions = search->remarks->decisions;
-        unit->emits_callee |=
-            decisions[side].emitted[function] && uses && !decisions[other].emitted[function];
-        bool emitted = decisions[other].emitted[function];
-        if (optimized[side][function] && emitted)
-            (optimized[other][function] ? unit->with_stage
-                                        : unit->without_stage)[STAGE_OPTIMIZER]++;
-        if (decisions[side].emitted[function] && decisions[other].any_emitted &&
-            uses & FUNCTION_COMPILED)
-            (emitted ? unit->with_stage : unit->without_stage)[STAGE_CODEGEN]++;
+    const struct search *search = context;
+    const struct partners *partners = &search->remarks->partners;
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        const struct roster_facts *facts = &function->sides[side];
+        for (size_t i = 0; i < facts->file_count; i++) {
+            uint32_t id = search->remarked[side][facts->files[i]];
+            if (id != NO_PARTNER)
+                count_function(&search->units[side].items[id], facts->uses,
+                               partners_uses(partners, function, side),
+                               partners->pairing.any_emitted[side_other(side)]);
+        }
     }
+}
+
+static void study_remarks(struct search *search)
+{
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        const struct interner *paths = &search->remarks->roster.sides[side].paths;
+        search->remarked[side] = memory_alloc(interner_count(paths), sizeof(uint32_t));
+        for (uint32_t id = 0; id < interner_count(paths); id++)
+            search->remarked[side][id] =
+                unit_of(search, side, interner_get(paths, id), HOLDS_REMARKS)
+                    ? (uint32_t)search->units[side].count - 1
+                    : NO_PARTNER;
+    }
+    roster_each_function(&search->remarks->roster, study_function, search);
 }
 
 static void study_readings(struct search *search, enum side side, const struct readings *readings,
@@ -99,10 +104,19 @@ static void study_readings(struct search *search, enum side side, const struct r
         unit_of(search, side, readings->items[i].file, holding);
 }
 
+static void note_code(void *check, const struct roster_frame *frame)
+{
+    compiles_note_code(check, frame->name, frame->file, frame->line);
+}
+
 static void study_compiles(struct search *search, enum side side)
 {
     struct compiles *compiles = &search->compiles[side];
-    compiles_check(compiles, search->builds[side].dataset);
+    const struct roster *roster = &search->remarks->roster;
+    struct compile_check *check = compiles_begin(compiles, search->builds[side].dataset);
+    if (check && roster->sides[side].any_cold)
+        roster_each_frame(roster, side, note_code, check);
+    compiles_finish(check);
     for (size_t i = 0; i < compiles->rows.count; i++) {
         const struct compile *compile = &compiles->rows.items[i];
         uint32_t id;
@@ -118,13 +132,11 @@ static void study_compiles(struct search *search, enum side side)
 // Renamed files, which the remarks know by their functions.
 static void adopt_renames(struct search *search)
 {
-    const struct identities *identities = &search->remarks->identities;
-    for (uint32_t i = 0, before, now; i < identities->files.counts[OLD]; i++) {
-        uint32_t partner = identities->files.partners[OLD][i];
-        if (partner != NO_PARTNER &&
-            interner_find(&search->paths[OLD], interner_get(&identities->paths[OLD], i), &before) &&
-            interner_find(&search->paths[NEW], interner_get(&identities->paths[NEW], partner),
-                          &now) &&
+    const struct matching *files = &search->remarks->partners.pairing.files;
+    for (uint32_t i = 0, before, now; i < files->counts[OLD]; i++) {
+        uint32_t partner = files->partners[OLD][i];
+        if (partner != NO_PARTNER && (before = search->remarked[OLD][i]) != NO_PARTNER &&
+            (now = search->remarked[NEW][partner]) != NO_PARTNER &&
             matching_is_single(&search->files, OLD, before) &&
             matching_is_single(&search->files, NEW, now))
             matching_join(&search->files, before, now);
@@ -269,8 +281,8 @@ static void check_stages(struct search *search, uint32_t id)
 static bool is_the_projects(struct search *search, struct bytes path)
 {
     if (!search->ownership.rules)
-        ownership_build(&search->ownership, search->remarks->identities.sides[NEW].table, NULL,
-                        NULL);
+        ownership_build(&search->ownership, search->builds[NEW].dataset->tables[TABLE_REMARKS],
+                        NULL, NULL);
     return ownership_owns_path(&search->ownership, path);
 }
 
@@ -350,10 +362,8 @@ void gaps_find_in_units(struct gaps *gaps, const struct build builds[SIDE_COUNT]
                         const struct remark_diff *remarks, const struct metric_diff *metrics)
 {
     struct search *search = &(struct search){gaps, remarks, .builds = builds};
-    bool *optimized[SIDE_COUNT] = {find_optimized(search->remarks, OLD),
-                                   find_optimized(search->remarks, NEW)};
+    study_remarks(search);
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
-        study_remarks(search, side, optimized);
         study_readings(search, side, &metrics->metrics[METRIC_SIZE].readings[side], HOLDS_OBJECT);
         study_readings(search, side, &metrics->metrics[METRIC_COMPILE_TIME].readings[side],
                        HOLDS_TIMES);
@@ -364,7 +374,7 @@ void gaps_find_in_units(struct gaps *gaps, const struct build builds[SIDE_COUNT]
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         for (uint32_t id = 0; id < search->units[side].count; id++)
             check_unit(search, side, id);
-    struct unchanged_remarks unchanged = {.builds = builds};
+    struct unchanged_remarks unchanged = {.roster = &remarks->roster};
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         for (uint32_t id = 0; id < search->units[side].count; id++)
             check_fit(search, side, id, &unchanged);
@@ -372,7 +382,7 @@ void gaps_find_in_units(struct gaps *gaps, const struct build builds[SIDE_COUNT]
     ownership_free(&search->ownership);
     matching_free(&search->files);
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
-        free(optimized[side]);
+        free(search->remarked[side]);
         compiles_free(&search->compiles[side]);
         interner_free(&search->paths[side]);
         array_free(&search->units[side]);

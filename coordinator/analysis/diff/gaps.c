@@ -54,9 +54,9 @@ static void check_kinds(struct gaps *gaps, const struct remark_diff *remarks,
 {
     bool any[SIDE_COUNT], emitted[SIDE_COUNT], optimized[SIDE_COUNT];
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
-        any[side] = remarks->identities.sides[side].table->rows.count > 0;
-        emitted[side] = remarks->decisions[side].any_emitted;
-        optimized[side] = remarks->decisions[side].tracks.count > 0;
+        any[side] = remarks->roster.sides[side].uses;
+        emitted[side] = remarks->roster.sides[side].uses & FUNCTION_EMITTED;
+        optimized[side] = remarks->roster.sides[side].uses & FUNCTION_OPTIMIZED;
     }
     check_kind(gaps, any, GAP_MISSING, CODE_TABLES, "remarks");
     if (any[OLD] && any[NEW])
@@ -85,18 +85,6 @@ static void add_short_run(struct gaps *gaps, const char *what, const uint64_t va
             ->tables = tables;
 }
 
-static uint64_t hottest_recorded(const struct remark_table *table, bool *any)
-{
-    uint64_t hottest = 0;
-    for (size_t i = 0; i < table->rows.count; i++) {
-        if (table->rows.items[i].hotness_source != HOTNESS_RECORDED)
-            continue;
-        hottest = number_max(hottest, table->rows.items[i].hotness);
-        *any = true;
-    }
-    return hottest;
-}
-
 // A profile of a run that died says that hot code is cold. The compiler may have had it even if the
 // inputs do not.
 static void check_profiles(struct gaps *gaps, const struct remark_diff *remarks,
@@ -104,11 +92,9 @@ static void check_profiles(struct gaps *gaps, const struct remark_diff *remarks,
 {
     for (size_t i = 0; i < totals->shifts.count; i++)
         add_short_run(gaps, "the profile's total", totals->shifts.items[i].values, PROFILE_TABLES);
-    uint64_t hottest[SIDE_COUNT];
-    bool recorded[SIDE_COUNT] = {false};
-    for (enum side side = OLD; side < SIDE_COUNT; side++)
-        hottest[side] = hottest_recorded(remarks->identities.sides[side].table, &recorded[side]);
-    if (recorded[NEW] && !metric_is_compared(totals) && !gaps_spoil_totals(gaps, NEW))
+    const struct roster_side *sides = remarks->roster.sides;
+    const uint64_t hottest[SIDE_COUNT] = {sides[OLD].hottest_recorded, sides[NEW].hottest_recorded};
+    if (sides[NEW].any_recorded && !metric_is_compared(totals) && !gaps_spoil_totals(gaps, NEW))
         add_short_run(gaps, "the hotness of the hottest remark", hottest, CODE_TABLES);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/build.h"
+#include "coordinator/analysis/diff/metric_diff.h"
 #include "coordinator/analysis/diff/remark_diff.h"
 
 enum gap_kind {

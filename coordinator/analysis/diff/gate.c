@@ -29,15 +29,8 @@ static struct target target_of(const struct change *change)
     return (struct target){change->function, change->callee, change->pass, change->sides[NEW].file};
 }
 
-static void mark_suppressed(struct comparison *comparison)
+static void mark_gaps(struct comparison *comparison)
 {
-    struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
-    for (size_t i = 0; i < lost->changes.count; i++) {
-        struct target target = target_of(&lost->changes.items[i]);
-        if (!lost->changes.items[i].reverts)
-            lost->changes.items[i].suppressed =
-                suppression_of(comparison, TEST_LOSSES, NULL, &target);
-    }
     for (size_t i = 0; i < comparison->gaps.rows.count; i++) {
         struct gap *gap = &comparison->gaps.rows.items[i];
         if (gap->kind == GAP_MISSING)
@@ -46,18 +39,64 @@ static void mark_suppressed(struct comparison *comparison)
     }
 }
 
+// A record starts with its rule's number, and whether it is covered.
+#define BREACH_ORDER "nn"
+
 // Takes the message, and leaves its buffer empty.
-static void add_breach(struct gate *gate, struct breach breach, struct buffer *message)
+static void add_breach(struct comparison *comparison, struct breach breach, struct buffer *message)
 {
+    struct gate *gate = &comparison->gate;
     struct rule_result *result = array_last(&gate->results);
-    breach.rule = result->rule;
-    breach.message = arena_copy(&gate->arena, buffer_bytes(message)).data;
-    if (breach.suppressed)
-        array_push(&gate->covered, breach);
-    else
-        array_push(&gate->breaches, breach);
+    const struct shift *shifts =
+        comparison->metrics.metrics[result->rule->type->metric].shifts.items;
+    const uint64_t numbers[] = {gate->results.count - 1, breach.suppressed != NULL, breach.line,
+                                breach.cause_plus_one,
+                                breach.shift ? (size_t)(breach.shift - shifts) + 1 : 0};
+    struct buffer record = {0};
+    buffer_add_ulebs(&record, numbers, COUNT_OF(numbers));
+    buffer_add_sized(&record, breach.function);
+    buffer_add_sized(&record, breach.file);
+    buffer_printf(&record, "%s%c%s%c", buffer_text(message), 0,
+                  breach.suppressed ? breach.suppressed : "", 0);
+    pile_add(&gate->breaches, &record);
     ++*(breach.suppressed ? &result->covered : &result->breaches);
+    gate->covered += breach.suppressed != NULL;
+    buffer_free(&record);
     buffer_free(message);
+}
+
+struct breach_walk breaches_of(const struct comparison *comparison, size_t rule, size_t most)
+{
+    const struct rule_result *result = &comparison->gate.results.items[rule];
+    return (struct breach_walk){comparison, rule,
+                                number_min(most, result->breaches + result->covered),
+                                .reader = pile_open(&comparison->gate.breaches)};
+}
+
+const struct breach *breaches_next(struct breach_walk *walk)
+{
+    struct cursor *c = NULL;
+    while (walk->left && (c = pile_next(walk->reader)) && cursor_uleb(c) != walk->rule)
+        continue;
+    if (!c) {
+        pile_close(walk->reader);
+        return NULL;
+    }
+    walk->left--;
+    struct breach *breach = &walk->breach;
+    *breach = (struct breach){.rule = walk->comparison->gate.results.items[walk->rule].rule};
+    const struct metric_change *metric =
+        &walk->comparison->metrics.metrics[breach->rule->type->metric];
+    bool covered = cursor_below(c, 2);
+    breach->line = cursor_uleb32(c);
+    breach->cause_plus_one = cursor_uleb(c);
+    size_t shift = cursor_below(c, metric->shifts.count + 1);
+    breach->shift = shift ? &metric->shifts.items[shift - 1] : NULL;
+    breach->function = cursor_sized(c);
+    breach->file = cursor_sized(c);
+    breach->message = cursor_string(c).data;
+    breach->suppressed = covered ? cursor_string(c).data : NULL;
+    return breach;
 }
 
 static uint64_t share_of(uint64_t whole, uint64_t hundredths_of_a_percent)
@@ -66,40 +105,78 @@ static uint64_t share_of(uint64_t whole, uint64_t hundredths_of_a_percent)
                       number_multiply(whole % WHOLE_SHARE, hundredths_of_a_percent) / WHOLE_SHARE);
 }
 
-static void judge_cause(struct gate *gate, const struct rule *rule, struct change_cause *cause,
-                        uint64_t floor, bool suppressed)
+static uint64_t hotness_floor(const struct remark_diff *remarks, const struct rule *rule)
 {
-    const struct change *hottest = NULL;
-    size_t count = 0;
-    for (struct change *loss = cause->changes; loss < cause->changes + cause->count; loss++) {
-        struct target target = target_of(loss);
-        if ((loss->suppressed != NULL) != suppressed || loss->hotness < floor ||
-            !scope_covers(&rule->scope, &target))
-            continue;
-        loss->fired |= !suppressed;
-        hottest = count++ ? hottest : loss;
-    }
-    if (!hottest)
-        return;
-    cause->breaches |= !suppressed;
+    uint64_t floor = rule->relative ? share_of(remarks->hottest, rule->threshold) : rule->threshold;
+    return number_max(floor, rule->threshold > 0);
+}
+
+static bool is_caught(const struct comparison *comparison, const struct rule *rule,
+                      const struct change *loss)
+{
+    struct target target = target_of(loss);
+    return rule->type->test == TEST_LOSSES &&
+           loss->hotness >= hotness_floor(&comparison->remarks, rule) &&
+           scope_covers(&rule->scope, &target);
+}
+
+void gate_mark_loss(struct comparison *comparison, struct change *loss)
+{
+    struct target target = target_of(loss);
+    if (!loss->reverts)
+        loss->suppressed = suppression_of(comparison, TEST_LOSSES, NULL, &target);
+    const struct rule_list *rules = &comparison->book->rules;
+    for (size_t i = 0; i < rules->count && !loss->suppressed && !loss->fired; i++)
+        loss->fired = is_caught(comparison, &rules->items[i], loss);
+}
+
+// Those of a cause's losses that a rule catches.
+struct catch {
+    size_t count;
+    struct buffer hottest;
+};
+
+static void add_cause_breach(struct comparison *comparison, const struct rule *rule,
+                             const struct change_cause *cause, const struct catch *caught)
+{
+    struct error err = {0};
+    struct cursor c = cursor_over(buffer_bytes(&caught->hottest), &err);
+    struct change hottest = change_decode(&c);
+    uint64_t floor = hotness_floor(&comparison->remarks, rule);
     struct buffer message = {0};
-    buffer_printf(&message, "%.*s, at %zu place%s", BYTES_FORMAT(cause->title), count,
-                  count == 1 ? "" : "s");
-    if (hottest->hotness) {
-        buffer_add_text(&message, count == 1 ? " with hotness " : " with hotness up to ");
-        format_number(&message, COLUMN_COUNT, hottest->hotness);
+    buffer_printf(&message, "%.*s, at %zu place%s", BYTES_FORMAT(cause->title), caught->count,
+                  caught->count == 1 ? "" : "s");
+    if (hottest.hotness) {
+        buffer_add_text(&message, caught->count == 1 ? " with hotness " : " with hotness up to ");
+        format_number(&message, COLUMN_COUNT, hottest.hotness);
     }
     if (floor) {
         buffer_add_text(&message, "; the floor is ");
         format_number(&message, COLUMN_COUNT, floor);
     }
-    add_breach(gate,
-               (struct breach){.function = hottest->function,
-                               .file = hottest->sides[NEW].file,
-                               .line = hottest->sides[NEW].line,
-                               .suppressed = hottest->suppressed,
-                               .cause = cause},
+    add_breach(comparison,
+               (struct breach){.function = hottest.function,
+                               .file = hottest.sides[NEW].file,
+                               .line = hottest.sides[NEW].line,
+                               .suppressed = hottest.suppressed,
+                               .cause_plus_one = cause->rank + 1},
                &message);
+}
+
+static void judge_cause(struct comparison *comparison, const struct rule *rule,
+                        struct cause_walk *walk)
+{
+    struct catch catches[2] = {0}; // the second has those that are suppressed
+    for (const struct change *loss; (loss = changes_next(walk));) {
+        struct catch *caught = &catches[loss->suppressed != NULL];
+        if (is_caught(comparison, rule, loss) && !caught->count++)
+            change_encode(loss, &caught->hottest);
+    }
+    for (size_t i = 0; i < COUNT_OF(catches); i++) {
+        if (catches[i].count)
+            add_cause_breach(comparison, rule, &walk->cause, &catches[i]);
+        buffer_free(&catches[i].hottest);
+    }
 }
 
 // The judges return what kept them from checking, or NULL.
@@ -107,21 +184,17 @@ static void judge_cause(struct gate *gate, const struct rule *rule, struct chang
 static const char *judge_losses(struct comparison *comparison, const struct rule *rule)
 {
     const struct remark_diff *remarks = &comparison->remarks;
-    const struct change_list *lost = &remarks->lists[CHANGE_LOST];
     if (!remarks->compared)
         return "it needs remarks in both builds";
-    uint64_t floor = rule->relative ? share_of(remarks->hottest, rule->threshold) : rule->threshold;
-    if (rule->threshold && !remarks->has_hotness) {
-        for (size_t i = 0; i < lost->changes.count; i++)
-            if (!lost->changes.items[i].suppressed)
-                return "its hotness floor needs a profile, and neither build has one";
-        return NULL;
+    bool any_stands = false;
+    for (struct cause_walk walk = causes_of(&remarks->lists[CHANGE_LOST], SIZE_MAX);
+         causes_next(&walk);) {
+        any_stands |= walk.cause.suppressed < walk.cause.count;
+        judge_cause(comparison, rule, &walk);
     }
-    for (size_t i = 0; i < lost->causes.count; i++)
-        for (int suppressed = 0; suppressed <= 1; suppressed++)
-            judge_cause(&comparison->gate, rule, &lost->causes.items[i],
-                        number_max(floor, rule->threshold > 0), suppressed);
-    return NULL;
+    return rule->threshold && !remarks->has_hotness && any_stands
+               ? "its hotness floor needs a profile, and neither build has one"
+               : NULL;
 }
 
 static bool is_past_threshold(const struct rule *rule, const uint64_t values[SIDE_COUNT])
@@ -163,7 +236,7 @@ static void judge_each(struct comparison *comparison, const struct rule *rule)
         else
             buffer_add(&message, target.file);
         add_movement(&message, words->value_type, shift->values);
-        add_breach(&comparison->gate,
+        add_breach(comparison,
                    (struct breach){.function = target.function,
                                    target.file,
                                    shift->line,
@@ -178,7 +251,7 @@ static void add_build_breach(struct comparison *comparison, const struct rule *r
 {
     const char *reason =
         suppression_of(comparison, rule->type->test, rule->type, &(struct target){0});
-    add_breach(&comparison->gate, (struct breach){.suppressed = reason}, message);
+    add_breach(comparison, (struct breach){.suppressed = reason}, message);
 }
 
 static void judge_total(struct comparison *comparison, const struct rule *rule)
@@ -230,29 +303,19 @@ static const char *judge_metric(struct comparison *comparison, const struct rule
     return NULL;
 }
 
-// A cause is shown at its first place, which should be the one to act on.
-static void put_fired_first(struct change_list *lost)
+void gate_open(struct comparison *comparison)
 {
-    for (size_t i = 0; i < lost->causes.count; i++) {
-        struct change_cause *cause = &lost->causes.items[i];
-        struct change *changes = memory_copy(cause->changes, cause->count, sizeof *changes);
-        struct sort_entry *order = sort_entries_new(cause->count);
-        SORT_BY(order, cause->count, id,
-                sort_pair(!changes[id].fired, changes[id].suppressed != NULL));
-        for (size_t j = 0; j < cause->count; j++)
-            cause->changes[j] = changes[order[j].id];
-        free(order);
-        free(changes);
-    }
+    struct gate *gate = &comparison->gate;
+    gate->suppression_uses =
+        arena_alloc(&gate->arena, comparison->book->suppressions.count + 1, sizeof(size_t));
+    gate->breaches = (struct pile){BREACH_ORDER, .farm = comparison->remarks.farm};
 }
 
 void gate_judge(struct comparison *comparison)
 {
     struct gate *gate = &comparison->gate;
     const struct rule_book *book = comparison->book;
-    gate->suppression_uses =
-        arena_alloc(&gate->arena, book->suppressions.count + 1, sizeof(size_t));
-    mark_suppressed(comparison);
+    mark_gaps(comparison);
     bool incomplete = comparison_open_gaps(comparison) > 0;
     for (size_t i = 0; i < book->rules.count; i++) {
         const struct rule *rule = &book->rules.items[i];
@@ -265,19 +328,18 @@ void gate_judge(struct comparison *comparison)
                          : result->covered  ? RULE_SUPPRESSED
                                             : RULE_HELD;
         if (result->status == RULE_HELD)
-            result->idle_glob = scope_idle_glob(&rule->scope, comparison->builds, &gate->arena);
+            result->idle_glob = scope_idle_glob(&rule->scope, comparison, &gate->arena);
         incomplete |= result->status == RULE_UNCHECKED;
     }
-    put_fired_first(&comparison->remarks.lists[CHANGE_LOST]);
-    gate->verdict = gate->breaches.count ? VERDICT_FAIL
-                    : incomplete         ? VERDICT_INCOMPLETE
-                                         : VERDICT_PASS;
+    pile_finish(&gate->breaches);
+    gate->verdict = gate->breaches.count > gate->covered ? VERDICT_FAIL
+                    : incomplete                         ? VERDICT_INCOMPLETE
+                                                         : VERDICT_PASS;
 }
 
 void gate_free(struct gate *gate)
 {
     array_free(&gate->results);
-    array_free(&gate->breaches);
-    array_free(&gate->covered);
+    pile_free(&gate->breaches);
     arena_free(&gate->arena);
 }

@@ -1,8 +1,8 @@
 #include "coordinator/analysis/diff/history.h"
 
 #include "coordinator/analysis/diff/first_seen.h"
-#include "coordinator/names/same_function.h"
 #include "proto/base/number.h"
+#include "proto/base/sort.h"
 
 #define REGAINED "regained"
 
@@ -18,6 +18,8 @@ struct open_place {
 struct tally {
     struct id_map identities;
     ARRAY(size_t) counts;
+    size_t total;
+    const struct id_map *except; // functions whose changes do not count, or NULL
 };
 
 static void tally_add(struct tally *tally, struct decision_key key)
@@ -26,6 +28,14 @@ static void tally_add(struct tally *tally, struct decision_key key)
     if (id == tally->counts.count)
         array_push(&tally->counts, 0);
     tally->counts.items[id]++;
+    tally->total++;
+}
+
+static void tally_change(void *context, struct change *change)
+{
+    struct tally *tally = context;
+    if (!tally->except || !id_map_find(tally->except, change->key.function, &(uint32_t){0}))
+        tally_add(tally, change->key);
 }
 
 static bool tally_take(struct tally *tally, struct decision_key key)
@@ -65,7 +75,7 @@ static struct commit_list copy_commits(struct arena *arena, const struct commit_
 }
 
 static void add_loss(struct history *history, const struct change_cause *cause,
-                     const struct change *first, size_t base, size_t rank)
+                     const struct change *first, size_t base)
 {
     struct arena *arena = &history->arena;
     array_push(&history->losses, (struct past_loss){
@@ -78,7 +88,7 @@ static void add_loss(struct history *history, const struct change_cause *cause,
                                      .line = first->sides[NEW].line,
                                      .night = history->nights.count - 1,
                                      .base = base,
-                                     .rank = rank,
+                                     .rank = cause->rank + 1,
                                      .closed = NEVER,
                                      .commits = copy_commits(arena, &cause->commits),
                                  });
@@ -91,16 +101,14 @@ static void add_loss(struct history *history, const struct change_cause *cause,
 static void add_losses(struct history *history, const struct change_list *lost, size_t base,
                        const struct id_map *replaced, struct tally *known)
 {
-    for (size_t i = 0; i < lost->causes.count; i++) {
-        const struct change_cause *cause = &lost->causes.items[i];
+    for (struct cause_walk walk = causes_of(lost, SIZE_MAX); causes_next(&walk);) {
         size_t index = history->losses.count;
-        for (const struct change *change = cause->changes; change < cause->changes + cause->count;
-             change++) {
+        for (const struct change *change; (change = changes_next(&walk));) {
             uint32_t id;
             if (id_map_find(replaced, change->key.function, &id) || tally_take(known, change->key))
                 continue;
             if (history->losses.count == index)
-                add_loss(history, cause, change, base, i + 1);
+                add_loss(history, &walk.cause, change, base);
             struct past_loss *loss = array_last(&history->losses);
             loss->outstanding = ++loss->count;
             loss->hotness = number_add(loss->hotness, change->hotness);
@@ -129,14 +137,11 @@ static void follow_renames(struct history *history, const struct renames *rename
 }
 
 // The newest go first.
-static void close_regained(struct history *history, const struct change_list *gained,
+static void close_regained(struct history *history, const struct remark_diff *diff,
                            const struct id_map *replaced)
 {
-    struct tally gains = {0};
-    uint32_t id;
-    for (size_t i = 0; i < gained->changes.count; i++)
-        if (!id_map_find(replaced, gained->changes.items[i].key.function, &id))
-            tally_add(&gains, gained->changes.items[i].key);
+    struct tally gains = {.except = replaced};
+    remark_diff_each(diff, CHANGE_GAINED, tally_change, &gains);
     struct open_place *places = history->places.items;
     size_t first_kept = history->places.count;
     for (size_t i = history->places.count; i--;) {
@@ -157,8 +162,8 @@ static struct night night_of(struct history *history, const struct comparison *s
     struct night night = {
         .label = arena_printf(&history->arena, "%s", step->builds[NEW].label),
         .commit = arena_copy(&history->arena, checkout_commit(&step->builds[NEW].checkout)),
-        .changes = {[CHANGE_GAINED] = lists[CHANGE_GAINED].changes.count,
-                    [CHANGE_OF_REASON] = lists[CHANGE_OF_REASON].changes.count},
+        .changes = {[CHANGE_GAINED] = lists[CHANGE_GAINED].count,
+                    [CHANGE_OF_REASON] = lists[CHANGE_OF_REASON].count},
     };
     for (size_t i = 0; i < step->gaps.rows.count; i++) {
         const struct gap *gap = &step->gaps.rows.items[i];
@@ -181,8 +186,8 @@ void history_add_night(struct history *history, const struct comparison *step,
     struct night night = night_of(history, step);
     array_push(&history->nights, night);
     first_seen_extend(&history->first_seen, &history->known, step, threads);
-    follow_renames(history, &step->remarks.renames, replaced);
-    close_regained(history, &step->remarks.lists[CHANGE_GAINED], replaced);
+    follow_renames(history, &step->remarks.partners.renames, replaced);
+    close_regained(history, &step->remarks, replaced);
     add_losses(history, &step->remarks.lists[CHANGE_LOST], history->nights.count - 2, replaced,
                &(struct tally){0});
 }
@@ -213,23 +218,12 @@ static const char *why_closed(const struct history *history, const struct open_p
                           : "its code was deleted or rewritten";
 }
 
-static struct id_map names_in(const struct side_identities *side)
-{
-    struct id_map names = {0};
-    for (uint32_t id = 0; id < interner_count(&side->table->strings); id++)
-        if (side->functions[id] != NO_PARTNER)
-            id_map_add(&names, stable_name_hash(remark_string(side->table, id)));
-    return names;
-}
-
 bool history_settle(struct history *history, const struct comparison *step,
                     const struct remark_diff *direct)
 {
-    const struct change_list *lost = &direct->lists[CHANGE_LOST];
     struct tally still_lost = {0};
     struct id_map names = {0};
-    for (size_t i = 0; i < lost->changes.count; i++)
-        tally_add(&still_lost, lost->changes.items[i].key);
+    remark_diff_each(direct, CHANGE_LOST, tally_change, &still_lost);
     size_t kept = 0;
     for (size_t i = 0; i < history->places.count; i++) {
         const struct open_place *place = &history->places.items[i];
@@ -238,13 +232,13 @@ bool history_settle(struct history *history, const struct comparison *step,
             continue;
         }
         if (!names.keys.count)
-            names = names_in(&direct->identities.sides[NEW]);
+            roster_add_keys(&direct->roster, FUNCTION_COMPILED | FUNCTION_CALLED, &names);
         close_place(history, place, why_closed(history, place, &step->gaps, &names));
     }
     array_last(&history->nights)->outstanding = history->places.count = kept;
     tally_free(&still_lost);
     id_map_free(&names);
-    return kept < lost->changes.count;
+    return kept < still_lost.total;
 }
 
 void history_add_hidden_losses(struct history *history, const struct remark_diff *direct)

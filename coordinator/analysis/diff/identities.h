@@ -1,39 +1,46 @@
-// Numbers the functions and source files of two builds' remarks so that the same one has the same
-// number in both, whatever became of its name, its path or the checkout's root.
+// Numbers the functions of one build's remarks by stable name, and notes what the remarks say of
+// each.
 #pragma once
 
-#include "coordinator/analysis/diff/matching.h"
-#include "coordinator/analysis/diff/renames.h"
+#include "coordinator/analysis/diff/side.h"
+#include "proto/base/id_map.h"
 #include "proto/model/remarks/remark_table.h"
 
 enum function_use {
-    FUNCTION_COMPILED = 1, // it has remarks
-    FUNCTION_CALLED = 2,   // a remark names it as a callee
+    FUNCTION_COMPILED = 1,  // it has remarks
+    FUNCTION_OPTIMIZED = 2, // some of which are events (decisions.h)
+    FUNCTION_EMITTED = 4,   // code generation spoke of it
+    // Only the roster knows these two.
+    FUNCTION_CALLED = 8, // a remark names it as a callee
+    FUNCTION_INLINED = 16,
+    FUNCTION_USE_LIMIT = 32
 };
 
-struct side_identities {
-    const struct remark_table *table;
-    uint32_t callee_keys[2]; // the strings "Callee" and "DirectCallee", or NO_PARTNER
-    // By string id, for the strings that are such things; NO_PARTNER for others.
-    uint32_t *functions, *files;
-    uint8_t *uses; // by function: function_use bits
-    // Each file and function that share a remark, once: (id in `paths`) << 32 | function. Sorted.
-    ARRAY(uint64_t) contents;
+struct identity {
+    uint32_t name; // one of its strings
+    uint8_t uses;
+    struct remark_place home; // where its own remarks say that it starts, or line 0
 };
 
 struct identities {
-    struct side_identities sides[SIDE_COUNT];
-    size_t function_count;
-    // The files that hold remarks. A file's number is its common number in `files`.
-    struct interner paths[SIDE_COUNT];
-    struct matching files;
+    const struct remark_table *table;
+    uint32_t callee_keys[2];    // the strings "Callee" and "DirectCallee", or NO_PARTNER
+    struct id_map keys;         // hashes of the stable names, of callees too
+    ARRAY(struct identity) all; // by id in `keys`
+    uint32_t *functions;        // by string: such an id, or NO_PARTNER
+    uint8_t *topic_uses;        // by topic: what a remark makes of its function
 };
 
-void identities_build(struct identities *identities, const struct remark_table *old_table,
-                      const struct remark_table *new_table, const struct renames *renames,
-                      unsigned threads);
+// Set `table` first, and zero the rest.
+void identities_build(struct identities *identities);
 void identities_free(struct identities *identities);
 
+// NO_PARTNER unless a function with this key has remarks here.
+uint32_t identities_find_compiled(const struct identities *identities, uint64_t key);
+
+// FUNCTION_OPTIMIZED, FUNCTION_EMITTED or 0.
+enum function_use identities_use_of(const struct identities *identities, const struct remark *row);
+
 // The argument that names the function called, or NULL.
-const struct remark_argument *identities_callee(const struct side_identities *side,
+const struct remark_argument *identities_callee(const struct identities *identities,
                                                 const struct remark *remark);

@@ -4,6 +4,44 @@
 #include "proto/model/object/function_table.h"
 #include "proto/model/remarks/remark_table.h"
 
+static const char *const field_names[GLOB_FIELDS] = {"function", "callee", "pass", "file"};
+
+static const char **field_of(struct scope *scope, size_t field)
+{
+    const char **fields[GLOB_FIELDS] = {&scope->function, &scope->callee, &scope->pass,
+                                        &scope->file};
+    return fields[field];
+}
+
+bool scope_has_glob(struct scope scope, size_t field)
+{
+    return *field_of(&scope, field);
+}
+
+struct scope scope_glob(struct scope scope, size_t field)
+{
+    struct scope glob = {0};
+    *field_of(&glob, field) = *field_of(&scope, field);
+    return glob;
+}
+
+void glob_encode(struct scope glob, struct buffer *out)
+{
+    size_t field = 0;
+    while (!scope_has_glob(glob, field))
+        field++;
+    buffer_add_uleb(out, field);
+    buffer_add_sized(out, bytes_of(*field_of(&glob, field)));
+}
+
+struct scope glob_decode(struct cursor *c, struct arena *arena)
+{
+    struct scope glob = {0};
+    const char **field = field_of(&glob, cursor_below(c, GLOB_FIELDS));
+    *field = arena_copy(arena, cursor_sized(c)).data;
+    return glob;
+}
+
 // A name may stand in every field.
 bool scope_fits(const struct scope *scope, struct bytes name)
 {
@@ -24,16 +62,32 @@ static bool fits_a_function(const struct scope *scope, const struct remark_table
     return found;
 }
 
-static bool fits_anything(const struct scope *scope, const struct dataset *dataset)
+static bool fits_a_remark(const struct scope *scope, const struct remark_table *remarks)
 {
-    const struct remark_table *remarks = dataset->tables[TABLE_REMARKS];
-    const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
-    const struct trace_table *traces = dataset->tables[TABLE_TRACES];
     bool found = (scope->function || scope->callee) && fits_a_function(scope, remarks);
     for (size_t i = 0; scope->pass && i < remarks->topics.count && !found; i++)
         found = scope_fits(scope, remark_string(remarks, remarks->topics.items[i].pass));
     for (size_t i = 0; scope->file && i < remarks->files.count && !found; i++)
         found = scope_fits(scope, remark_string(remarks, remarks->files.items[i]));
+    return found;
+}
+
+// Any answer is a yes.
+void share_fit_glob(const struct share *share, struct cursor *brief)
+{
+    struct arena arena = {0};
+    struct scope glob = glob_decode(brief, &arena);
+    if (fits_a_remark(&glob, share->sides[NEW].table) ||
+        fits_a_remark(&glob, share->sides[OLD].table))
+        share->depot->store(share->depot, PORT_KEYS, 0, BYTES("y"));
+    arena_free(&arena);
+}
+
+static bool fits_another_table(const struct scope *scope, const struct dataset *dataset)
+{
+    const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
+    const struct trace_table *traces = dataset->tables[TABLE_TRACES];
+    bool found = false;
     for (size_t i = 0; !scope->pass && i < functions->rows.count && !found; i++)
         found = scope_fits(scope, scope->file ? functions->rows.items[i].file
                                               : functions->rows.items[i].name);
@@ -43,21 +97,23 @@ static bool fits_anything(const struct scope *scope, const struct dataset *datas
     return found;
 }
 
-const char *scope_idle_glob(const struct scope *scope, const struct build builds[SIDE_COUNT],
+static bool fits_anything(struct scope glob, const struct comparison *comparison)
+{
+    struct buffer brief = {0};
+    glob_encode(glob, &brief);
+    struct parcels answers = shares_ask(comparison->remarks.shares, ASK_GLOB, &brief);
+    bool found = answers.all.count;
+    array_free(&answers.all);
+    return found || fits_another_table(&glob, comparison->builds[NEW].dataset) ||
+           fits_another_table(&glob, comparison->builds[OLD].dataset);
+}
+
+const char *scope_idle_glob(const struct scope *scope, const struct comparison *comparison,
                             struct arena *arena)
 {
-    const struct {
-        const char *key, *glob;
-        struct scope alone;
-    } parts[] = {
-        {"function", scope->function, {.function = scope->function}},
-        {"callee", scope->callee, {.callee = scope->callee}},
-        {"pass", scope->pass, {.pass = scope->pass}},
-        {"file", scope->file, {.file = scope->file}},
-    };
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (parts[i].glob && !fits_anything(&parts[i].alone, builds[NEW].dataset) &&
-            !fits_anything(&parts[i].alone, builds[OLD].dataset))
-            return arena_printf(arena, "%s=%s", parts[i].key, parts[i].glob);
+    struct scope own = *scope;
+    for (size_t field = 0; field < GLOB_FIELDS; field++)
+        if (scope_has_glob(own, field) && !fits_anything(scope_glob(own, field), comparison))
+            return arena_printf(arena, "%s=%s", field_names[field], *field_of(&own, field));
     return NULL;
 }

@@ -1,7 +1,6 @@
 #include "coordinator/analysis/diff/last_seen.h"
 
 #include "coordinator/names/compiled_file.h"
-#include "coordinator/names/same_function.h"
 #include "proto/base/path.h"
 #include "proto/model/object/function_table.h"
 #include "proto/model/object/location_table.h"
@@ -68,19 +67,18 @@ static struct bytes stem_of(struct bytes path)
 static void plan_damaged(struct patching *work)
 {
     const struct gaps *gaps = &work->step->gaps;
-    const struct identities *identities = &work->step->remarks.identities;
+    const struct roster_side *sides = work->step->remarks.roster.sides;
     struct interner stems[SIDE_COUNT] = {0};
     for (size_t i = 0; i < gaps->rows.count && gaps->rows.items[i].kind == GAP_DAMAGED; i++)
         interner_add(&stems[gaps->rows.items[i].side], stem_of(gaps->rows.items[i].path));
-    for (uint32_t i = 0, id; i < interner_count(&identities->paths[OLD]); i++) {
-        struct bytes files[SIDE_COUNT] = {interner_get(&identities->paths[OLD], i), BYTES("")},
+    for (uint32_t i = 0, id; i < interner_count(&sides[OLD].paths); i++) {
+        struct bytes files[SIDE_COUNT] = {interner_get(&sides[OLD].paths, i), BYTES("")},
                      stem = stem_of(files[OLD]);
         if (!file_is_compiled_alone(files[OLD]) || !interner_find(&stems[NEW], stem, &id) ||
             interner_find(&stems[OLD], stem, &id))
             continue;
-        uint32_t partner = identities->files.partners[OLD][i];
-        files[NEW] =
-            partner == NO_PARTNER ? files[OLD] : interner_get(&identities->paths[NEW], partner);
+        uint32_t partner = work->step->remarks.partners.pairing.files.partners[OLD][i];
+        files[NEW] = partner == NO_PARTNER ? files[OLD] : interner_get(&sides[NEW].paths, partner);
         add_swap(work, &work->code, files);
         interner_add(&work->mended, stem);
     }
@@ -113,54 +111,27 @@ static bool plan(struct patching *work)
     return any;
 }
 
-// By string: the compiled file that a function belongs to, or REMARK_NO_FILE for a header's.
-static uint32_t *find_units(const struct decisions *decisions)
-{
-    const struct remark_table *table = decisions->identities->table;
-    size_t count = interner_count(&table->strings);
-    uint32_t *units = memset(memory_alloc(count + 1, sizeof *units), 0xFF, count * sizeof *units);
-    bool *is_unit = memory_zeroed(count, sizeof *is_unit);
-    for (size_t i = 0; i < table->files.count; i++)
-        is_unit[table->files.items[i]] =
-            file_is_compiled_alone(remark_string(table, table->files.items[i]));
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct remark *row = &table->rows.items[i];
-        struct remark_place home =
-            decisions->homes[decisions->identities->functions[row->function]];
-        // Under LTO a function has lines of other files too, so its own start decides.
-        if (remark_is_located(row) && is_unit[row->place.file] &&
-            (units[row->function] == REMARK_NO_FILE || (home.line && home.file == row->place.file)))
-            units[row->function] = row->place.file;
-    }
-    free(is_unit);
-    return units;
-}
-
-// Any of the missing files may have been the one to use a header's function.
-static void add_remarks(struct patching *work, enum side side)
+// The brief is as share_patch reads it.
+static void add_remarks(struct patching *work)
 {
     const struct remark_diff *diff = &work->step->remarks;
-    const struct side_identities *own = &diff->identities.sides[side];
-    uint32_t count = interner_count(&own->table->strings),
-             *units = find_units(&diff->decisions[side]);
-    bool *wanted = memory_zeroed(count, sizeof *wanted);
-    for (uint32_t id = 0; id < count; id++) {
-        if (own->functions[id] == NO_PARTNER)
-            continue;
-        if (units[id] != REMARK_NO_FILE)
-            wanted[id] = swap_keeps(&work->code, side, remark_string(own->table, units[id]));
-        else
-            wanted[id] =
-                side == NEW ||
-                (interner_count(&work->code.files[OLD]) &&
-                 !(diff->identities.sides[NEW].uses[own->functions[id]] & FUNCTION_COMPILED));
-        if (side == NEW && (!wanted[id] || work->whole_tables & 1 << TABLE_REMARKS))
-            id_map_add(&work->seen->replaced, stable_name_hash(remark_string(own->table, id)));
+    struct buffer brief = {0};
+    buffer_add_uleb(&brief, (work->whole_tables & 1 << TABLE_REMARKS) != 0);
+    pairing_encode(&diff->partners.pairing, false, &brief);
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        struct id_map files = {0};
+        for (uint32_t id = 0; id < interner_count(&work->code.files[side]); id++)
+            id_map_add(&files, hash_bytes(interner_get(&work->code.files[side], id)));
+        id_map_encode(&files, &brief);
+        id_map_free(&files);
+        blend_add_sources(work->seen->blend, &work->step->builds[side]);
     }
-    if (!(work->whole_tables & 1 << TABLE_REMARKS))
-        blend_add_remarks(work->seen->blend, own->table, wanted);
-    free(wanted);
-    free(units);
+    struct parcels answers = shares_ask(diff->shares, ASK_PATCH, &brief);
+    blend_add_remarks(work->seen->blend, diff->shares, &answers);
+    for (struct answers keys = shares_answers(diff->shares, &answers, PORT_KEYS);
+         answers_next(&keys);)
+        id_map_decode(&work->seen->replaced, &keys.c);
+    array_free(&answers.all);
 }
 
 static void add_functions(const struct patching *work, enum side side, struct buffer *segment)
@@ -246,16 +217,15 @@ static void build_blend(struct patching *work, unsigned threads)
         BY_FILE = 1 << TABLE_PROBLEMS | 1 << TABLE_REMARKS | 1 << TABLE_FUNCTIONS |
                   1 << TABLE_LOCATIONS | 1 << TABLE_PROVENANCE | 1 << TABLE_TRACES
     };
-    struct blend *blend = work->seen->blend = blend_new();
+    struct blend *blend = work->seen->blend = blend_new(work->step->builds[NEW].plan);
     bool whole_code = work->whole_tables & 1 << TABLE_REMARKS;
     work->whole_tables |= whole_code << TABLE_PROVENANCE;
     for (enum table_id id = 0; id < TABLE_COUNT; id++)
         if (work->whole_tables & 1U << id || !(BY_FILE & 1U << id))
-            table_set_add_table(
-                &blend->merged, id,
-                work->datasets[work->whole_tables & 1U << id ? OLD : NEW]->as_read->tables[id]);
+            blend_add_table(blend, id,
+                            &work->step->builds[work->whole_tables & 1U << id ? OLD : NEW]);
+    add_remarks(work);
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
-        add_remarks(work, side);
         if (!whole_code)
             add_objects(work, side);
         if (!(work->whole_tables & 1 << TABLE_TRACES))

@@ -1,6 +1,6 @@
 #include "coordinator/analysis/diff/metric_diff.h"
 
-#include "coordinator/analysis/diff/matching.h"
+#include "coordinator/analysis/diff/partners.h"
 #include "coordinator/analysis/diff/readings.h"
 #include "coordinator/analysis/diff/time_noise.h"
 #include "coordinator/analysis/profile/profile_overlap.h"
@@ -16,7 +16,7 @@
 struct comparing {
     struct metric_diff *diff;
     const struct dataset *const *datasets;
-    const struct renames *renames;
+    const struct partners *partners;
 };
 
 // What a function's reading is known by.
@@ -237,7 +237,8 @@ static int compare_shifts(const void *left, const void *right, void *context)
 static void take_side(void *context, size_t side)
 {
     struct comparing *work = context;
-    readings_take(work->diff->metrics, side, work->datasets[side], &work->diff->arenas[side]);
+    readings_take(work->diff->metrics, side, work->datasets[side], work->partners->roster,
+                  &work->diff->arenas[side]);
 }
 
 static void compare_metric(void *context, size_t metric)
@@ -248,7 +249,7 @@ static void compare_metric(void *context, size_t metric)
     if (metric_is_compared(change) && metric == METRIC_OVERLAP)
         add_overlaps(work->diff, work->datasets);
     else if (metric_is_compared(change))
-        add_shifts(change, metric, work->renames);
+        add_shifts(change, metric, &work->partners->renames);
     memcpy(change->judged, change->totals, sizeof change->judged);
     if (metric == METRIC_COMPILE_TIME)
         work->diff->time_noise = time_noise_remove(change);
@@ -257,10 +258,10 @@ static void compare_metric(void *context, size_t metric)
 }
 
 void metric_diff_build(struct metric_diff *diff, const struct dataset *const datasets[SIDE_COUNT],
-                       const struct renames *renames, unsigned threads)
+                       const struct partners *partners, unsigned threads)
 {
     *diff = (struct metric_diff){0};
-    struct comparing work = {diff, datasets, renames};
+    struct comparing work = {diff, datasets, partners};
     parallel_for(SIDE_COUNT, threads, take_side, &work);
     parallel_for(METRIC_COUNT, threads, compare_metric, &work);
 }

@@ -66,8 +66,9 @@ struct metric_diff {
     struct arena arenas[SIDE_COUNT];
 };
 
+struct partners;
 void metric_diff_build(struct metric_diff *diff, const struct dataset *const datasets[SIDE_COUNT],
-                       const struct renames *renames, unsigned threads);
+                       const struct partners *partners, unsigned threads);
 void metric_diff_free(struct metric_diff *diff);
 
 static inline bool metric_is_compared(const struct metric_change *change)

@@ -5,47 +5,56 @@ struct past_step {
     struct id_map lost, gained; // identities
 };
 
-static struct id_map identities_of(const struct change_list *list)
+static void add_identity(void *identities, struct change *change)
+{
+    id_map_add(identities, decision_identity(change->key));
+}
+
+static struct id_map identities_of(const struct remark_diff *diff, enum change_kind kind)
 {
     struct id_map identities = {0};
-    for (size_t i = 0; i < list->changes.count; i++)
-        id_map_add(&identities, decision_identity(list->changes.items[i].key));
+    remark_diff_each(diff, kind, add_identity, &identities);
     return identities;
 }
 
 void past_steps_add(struct past_steps *steps, const struct remark_diff *diff, const char *night)
 {
     const struct change_list *lists = diff->lists;
-    bool any_stands = false;
-    for (size_t i = 0; i < lists[CHANGE_LOST].changes.count; i++)
-        any_stands |= !lists[CHANGE_LOST].changes.items[i].reverts;
-    if (any_stands && lists[CHANGE_GAINED].changes.count)
+    if (lists[CHANGE_LOST].count > lists[CHANGE_LOST].reverts && lists[CHANGE_GAINED].count)
         array_push(&steps->rows,
                    (struct past_step){
                        arena_printf(&steps->arena,
                                     "it came with the losses of %s, which are reverted", night),
-                       identities_of(&lists[CHANGE_LOST]), identities_of(&lists[CHANGE_GAINED])});
+                       identities_of(diff, CHANGE_LOST), identities_of(diff, CHANGE_GAINED)});
 }
 
-void past_steps_excuse_reverts(const struct past_steps *steps, struct remark_diff *diff)
+bool *past_steps_find_reverted(const struct past_steps *steps, const struct remark_diff *diff)
 {
-    struct id_map gained = identities_of(&diff->lists[CHANGE_GAINED]);
-    struct change_list *lost = &diff->lists[CHANGE_LOST];
+    if (!steps || !steps->rows.count)
+        return NULL;
+    bool *reverted = memory_alloc(steps->rows.count, sizeof *reverted);
+    struct id_map gained = identities_of(diff, CHANGE_GAINED);
     for (size_t s = 0; s < steps->rows.count; s++) {
-        const struct past_step *step = &steps->rows.items[s];
+        const struct id_map *lost = &steps->rows.items[s].lost;
         size_t regained = 0;
-        uint32_t id;
-        for (size_t i = 0; i < step->lost.keys.count; i++)
-            regained += id_map_find(&gained, step->lost.keys.items[i], &id);
-        for (size_t i = 0; i < lost->changes.count && 2 * regained > step->lost.keys.count; i++) {
-            struct change *loss = &lost->changes.items[i];
-            if (id_map_find(&step->gained, decision_identity(loss->key), &id)) {
-                loss->reverts = true;
-                loss->suppressed = step->excuse;
-            }
-        }
+        for (size_t i = 0; i < lost->keys.count; i++)
+            regained += id_map_find(&gained, lost->keys.items[i], &(uint32_t){0});
+        reverted[s] = 2 * regained > lost->keys.count;
     }
     id_map_free(&gained);
+    return reverted;
+}
+
+void past_steps_excuse(const struct past_steps *steps, const bool *reverted, struct change *loss)
+{
+    for (size_t s = 0; reverted && s < steps->rows.count; s++) {
+        const struct past_step *step = &steps->rows.items[s];
+        if (reverted[s] &&
+            id_map_find(&step->gained, decision_identity(loss->key), &(uint32_t){0})) {
+            loss->reverts = true;
+            loss->suppressed = step->excuse;
+        }
+    }
 }
 
 void past_steps_free(struct past_steps *steps)

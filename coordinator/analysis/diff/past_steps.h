@@ -14,7 +14,10 @@ struct past_steps {
 
 void past_steps_add(struct past_steps *steps, const struct remark_diff *diff, const char *night);
 
-// Marks as suppressed each loss that a night gained, if most of that night's losses are regained.
-void past_steps_excuse_reverts(const struct past_steps *steps, struct remark_diff *diff);
+// By night, for the caller to free: whether most of its losses are regained. `steps` may be NULL.
+bool *past_steps_find_reverted(const struct past_steps *steps, const struct remark_diff *diff);
+
+// Marks the loss as suppressed if such a night gained it.
+void past_steps_excuse(const struct past_steps *steps, const bool *reverted, struct change *loss);
 
 void past_steps_free(struct past_steps *steps);

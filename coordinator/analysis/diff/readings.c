@@ -3,7 +3,6 @@
 #include "coordinator/analysis/compile/compile_times.h"
 #include "coordinator/analysis/profile/count_summary.h"
 #include "coordinator/analysis/profile/staleness.h"
-#include "coordinator/analysis/remarks/frames.h"
 #include "proto/model/object/function_table.h"
 #include "proto/model/object/location_table.h"
 #include "proto/model/profile/instr_table.h"
@@ -14,16 +13,30 @@ struct taking {
     enum side side;
     const struct dataset *dataset;
     struct arena *arena;
+    struct id_map path_ids;
+    ARRAY(struct bytes) paths; // by those; they are in the arena
 };
+
+static void count(const struct taking *work, enum metric metric, uint64_t value)
+{
+    struct metric_change *change = &work->metrics[metric];
+    change->present[work->side] = true;
+    uint64_t *total = &change->totals[work->side];
+    *total = metric == METRIC_STACK ? number_max(*total, value) : number_add(*total, value);
+}
 
 static void add(const struct taking *work, enum metric metric, struct reading reading)
 {
-    struct metric_change *change = &work->metrics[metric];
-    array_push(&change->readings[work->side], reading);
-    change->present[work->side] = true;
-    uint64_t *total = &change->totals[work->side];
-    *total = metric == METRIC_STACK ? number_max(*total, reading.value)
-                                    : number_add(*total, reading.value);
+    array_push(&work->metrics[metric].readings[work->side], reading);
+    count(work, metric, reading.value);
+}
+
+static struct bytes keep_path(struct taking *work, struct bytes path)
+{
+    uint32_t id = id_map_add(&work->path_ids, hash_bytes(path));
+    if (id == work->paths.count)
+        array_push(&work->paths, arena_copy(work->arena, path));
+    return work->paths.items[id];
 }
 
 static void take_sizes(const struct taking *work)
@@ -37,25 +50,21 @@ static void take_sizes(const struct taking *work)
     }
 }
 
-static void take_frames(const struct taking *work)
+static void take_frame(void *context, const struct roster_frame *frame)
 {
-    const struct remark_table *table = work->dataset->tables[TABLE_REMARKS];
-    struct frames frames = {0};
-    struct remark_selection all = selection_of_all(table);
-    frames_build(&frames, &all);
-    for (size_t i = 0; i < frames.rows.count; i++) {
-        const struct frame *frame = &frames.rows.items[i];
-        if (!frame->known[FRAME_STACK_BYTES])
-            continue;
-        struct reading reading = {remark_string(table, frame->function), BYTES(""),
-                                  frame->place.line, .value = frame->measures[FRAME_STACK_BYTES]};
-        if (frame->place.file != REMARK_NO_FILE)
-            reading.file = remark_string(table, frame->place.file);
-        add(work, METRIC_STACK, reading);
-        reading.value = frame->measures[FRAME_SPILLS];
-        add(work, METRIC_SPILLS, reading);
+    struct taking *work = context;
+    if (!frame->has_stack)
+        return;
+    if (frame->settled) {
+        count(work, METRIC_STACK, frame->stack);
+        count(work, METRIC_SPILLS, frame->spills);
+        return;
     }
-    frames_free(&frames);
+    struct reading reading = {arena_copy(work->arena, frame->name), keep_path(work, frame->file),
+                              frame->line, .value = frame->stack};
+    add(work, METRIC_STACK, reading);
+    reading.value = frame->spills;
+    add(work, METRIC_SPILLS, reading);
 }
 
 static uint64_t share_covered(struct coverage coverage)
@@ -142,13 +151,15 @@ static void take_compile_times(const struct taking *work)
 }
 
 void readings_take(struct metric_change metrics[METRIC_COUNT], enum side side,
-                   const struct dataset *dataset, struct arena *arena)
+                   const struct dataset *dataset, const struct roster *roster, struct arena *arena)
 {
-    const struct taking work = {metrics, side, dataset, arena};
+    struct taking work = {metrics, side, dataset, .arena = arena};
     take_sizes(&work);
-    take_frames(&work);
+    roster_each_frame(roster, side, take_frame, &work);
     take_coverage(&work);
     take_profiles(&work);
     take_counters(&work);
     take_compile_times(&work);
+    id_map_free(&work.path_ids);
+    array_free(&work.paths);
 }

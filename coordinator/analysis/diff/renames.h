@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/side.h"
-#include "proto/base/bytes.h"
+#include "proto/base/arena.h"
 #include "proto/base/id_map.h"
 
 struct rename {
@@ -14,13 +14,11 @@ struct rename {
 struct renames {
     ARRAY(struct rename) rows;
     struct id_map old_keys; // numbers the rows
+    struct arena arena;
 };
 
 // The new hash for that of an old stable name; any other stays as it is.
 uint64_t renames_apply(const struct renames *renames, uint64_t key);
 
-// Adds those that the decisions leave no doubt about. Returns whether there were any.
-struct decisions;
-bool renames_find(struct renames *renames, const struct decisions *by_side);
-
+void renames_add(struct renames *renames, const struct bytes names[SIDE_COUNT]);
 void renames_free(struct renames *renames);

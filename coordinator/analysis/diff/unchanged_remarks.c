@@ -1,6 +1,5 @@
 #include "coordinator/analysis/diff/unchanged_remarks.h"
 
-#include "coordinator/analysis/remarks/frames.h"
 #include "proto/base/path.h"
 
 // As many instructions can take more bytes, with larger constants or other alignment; but not
@@ -16,30 +15,27 @@ static uint64_t key_of(struct bytes name, struct bytes file)
     return hash_mix(hash_bytes(name), hash_bytes(path_name(file)));
 }
 
-static void study_side(struct unchanged_remarks *unchanged, enum side side)
+struct study {
+    struct unchanged_remarks *unchanged;
+    enum side side;
+};
+
+static void study_frame(void *context, const struct roster_frame *frame)
 {
-    const struct remark_table *table = unchanged->builds[side].dataset->tables[TABLE_REMARKS];
-    struct remark_selection all = selection_of_all(table);
-    struct frames frames;
-    frames_build(&frames, &all);
-    for (size_t i = 0; i < frames.rows.count; i++) {
-        const struct frame *frame = &frames.rows.items[i];
-        if (frame->place.file == REMARK_NO_FILE)
-            continue;
-        uint32_t id =
-            id_map_add(&unchanged->functions, key_of(remark_string(table, frame->function),
-                                                     remark_string(table, frame->place.file)));
-        if (id == unchanged->instructions.count)
-            array_push(&unchanged->instructions, (struct instruction_counts){0});
-        unchanged->instructions.items[id].by_side[side] = frame->measures[FRAME_INSTRUCTIONS];
-    }
-    frames_free(&frames);
+    const struct study *study = context;
+    struct unchanged_remarks *unchanged = study->unchanged;
+    if (!frame->file.size)
+        return;
+    uint32_t id = id_map_add(&unchanged->functions, key_of(frame->name, frame->file));
+    if (id == unchanged->instructions.count)
+        array_push(&unchanged->instructions, (struct instruction_counts){0});
+    unchanged->instructions.items[id].by_side[study->side] = frame->instructions;
 }
 
 static bool remarks_are_unchanged(struct unchanged_remarks *unchanged, const struct compile *now)
 {
     for (enum side side = OLD; side < SIDE_COUNT && !unchanged->studied; side++)
-        study_side(unchanged, side);
+        roster_each_frame(unchanged->roster, side, study_frame, &(struct study){unchanged, side});
     unchanged->studied = true;
     size_t alike = 0;
     for (size_t i = 0; i < now->unit->function_count; i++) {

@@ -2,13 +2,13 @@
 // to the instruction, while the object's code is plainly not.
 #pragma once
 
-#include "coordinator/analysis/diff/build.h"
+#include "coordinator/analysis/diff/roster.h"
 #include "coordinator/analysis/remarks/compiles.h"
 #include "proto/base/id_map.h"
 
-// Set `builds`, and zero the rest.
+// Set `roster`, and zero the rest.
 struct unchanged_remarks {
-    const struct build *builds;
+    const struct roster *roster;
     bool studied;
     struct id_map functions;                       // by a hash of the name and the file's own name
     ARRAY(struct instruction_counts) instructions; // by id in `functions`

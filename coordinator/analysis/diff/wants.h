@@ -17,6 +17,7 @@ struct wants {
     struct id_map keys;
     ARRAY(struct scope) globs; // the rules', one in each
     bool has_objects;
+    bool everything; // so many functions differ that none counts as settled
     struct arena arena;
 };
 
@@ -27,7 +28,7 @@ uint64_t want_of_file(struct bytes path);
 static inline bool wants_have(const struct wants *wants, uint64_t key)
 {
     uint32_t id;
-    return id_map_find(&wants->keys, key, &id);
+    return wants->everything || id_map_find(&wants->keys, key, &id);
 }
 
 void wants_add_globs(struct wants *wants, const struct rule_list *rules);

@@ -9,10 +9,12 @@
 #include "proto/model/object/function_table.h"
 
 // Files go by their own names here, since remarks and DWARF may put different folders in front.
-struct check {
+struct compile_check {
     const struct dataset *dataset;
     const struct remark_table *remarks;
-    struct arena *arena;
+    struct compiles *compiles;
+    bool any_code;
+    struct id_map built;         // the objects' functions
     struct id_map emitted;       // by function_key, of the remarks
     ARRAY(uint32_t) last_lines;  // by id in `emitted`: the last line on which it starts
     struct id_map remarked;      // the files that have any remark
@@ -65,50 +67,59 @@ void compiles_send(const struct dataset *dataset)
     buffer_free(&survey);
 }
 
-static void note_emitted(struct check *check, const struct id_map *built, struct bytes name,
-                         struct bytes path, uint32_t line)
+struct compile_check *compiles_begin(struct compiles *compiles, const struct dataset *dataset)
 {
+    const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
+    *compiles = (struct compiles){0};
+    if (!((const struct location_table *)dataset->tables[TABLE_LOCATIONS])->units.count)
+        return NULL;
+    struct compile_check *check = memory_alloc(1, sizeof *check);
+    *check = (struct compile_check){dataset, dataset->tables[TABLE_REMARKS], .compiles = compiles};
+    for (size_t i = 0; i < functions->rows.count; i++)
+        if (functions->rows.items[i].size)
+            id_map_add(&check->built, hash_bytes(function_stem(functions->rows.items[i].name)));
+    for (size_t i = 0; i < check->remarks->files.count; i++)
+        id_map_add(&check->remarked,
+                   file_key(remark_string(check->remarks, check->remarks->files.items[i])));
+    return check;
+}
+
+void compiles_note_code(struct compile_check *check, struct bytes name, struct bytes path,
+                        uint32_t line)
+{
+    check->any_code = true;
+    if (!path.size)
+        return;
     uint32_t id = id_map_add(&check->emitted, function_key(name, path)), known;
     if (id == check->last_lines.count)
         array_push(&check->last_lines, 0);
     check->last_lines.items[id] = number_max(check->last_lines.items[id], line ? line : UINT32_MAX);
     if (!file_is_compiled_alone(path) ||
-        id_map_find(built, hash_bytes(function_stem(name)), &known))
+        id_map_find(&check->built, hash_bytes(function_stem(name)), &known))
         return;
     id = id_map_add(&check->lacking_files, hash_bytes(path));
     if (id == check->lacking.count)
-        array_push(&check->lacking, arena_copy(check->arena, name));
+        array_push(&check->lacking, arena_copy(&check->compiles->arena, name));
     else if (bytes_compare(name, check->lacking.items[id]) < 0)
-        check->lacking.items[id] = arena_copy(check->arena, name);
+        check->lacking.items[id] = arena_copy(&check->compiles->arena, name);
 }
 
-// False if there are none.
-static bool study_frames(struct check *check)
+static void study_frames(struct compile_check *check)
 {
-    const struct function_table *functions = check->dataset->tables[TABLE_FUNCTIONS];
-    struct id_map built = {0}, seen = {0};
-    for (size_t i = 0; i < functions->rows.count; i++)
-        if (functions->rows.items[i].size)
-            id_map_add(&built, hash_bytes(function_stem(functions->rows.items[i].name)));
-    bool any = false;
+    struct id_map seen = {0};
     for (struct letters letters =
              board_letters(check->dataset->board, LETTER_EMITTED, survey_frames(check->remarks));
          letters_next(&letters);) {
-        for (; cursor_left(&letters.c); any = true) {
+        while (cursor_left(&letters.c)) {
             struct bytes name = cursor_sized(&letters.c), path = cursor_sized(&letters.c);
             uint32_t line = cursor_uleb32(&letters.c);
             size_t known = seen.keys.count;
             // A giant's later stretches may have more remarks on the same code.
-            if (id_map_add(&seen, cursor_uint(&letters.c, sizeof(uint64_t))) == known && path.size)
-                note_emitted(check, &built, name, path, line);
+            if (id_map_add(&seen, cursor_uint(&letters.c, sizeof(uint64_t))) == known)
+                compiles_note_code(check, name, path, line);
         }
     }
-    for (size_t i = 0; i < check->remarks->files.count; i++)
-        id_map_add(&check->remarked,
-                   file_key(remark_string(check->remarks, check->remarks->files.items[i])));
-    id_map_free(&built);
     id_map_free(&seen);
-    return any;
 }
 
 static void set_stale(struct compile *compile, struct bytes function, const char *misfit)
@@ -118,7 +129,7 @@ static void set_stale(struct compile *compile, struct bytes function, const char
     compile->misfit = misfit;
 }
 
-static void check_fit(const struct check *check, struct compile *compile)
+static void check_fit(const struct compile_check *check, struct compile *compile)
 {
     const struct location_unit *unit = compile->unit;
     const struct location_function *unreported = NULL, *moved = NULL;
@@ -157,16 +168,13 @@ static unsigned traits_of(const struct provenance_table *provenance, struct byte
     return traits;
 }
 
-void compiles_check(struct compiles *compiles, const struct dataset *dataset)
+void compiles_finish(struct compile_check *check)
 {
-    const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
-    struct check check = {dataset, dataset->tables[TABLE_REMARKS], .arena = &compiles->arena};
-    *compiles = (struct compiles){0};
-    if (!locations->units.count)
+    if (!check)
         return;
-    // A hotness threshold drops the remarks of cold functions.
-    bool can_tell =
-        dataset->census[CENSUS_HOT] < dataset->census[CENSUS_ROWS] && study_frames(&check);
+    const struct dataset *dataset = check->dataset;
+    const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
+    struct compiles *compiles = check->compiles;
     for (size_t i = 0; i < locations->units.count; i++) {
         const struct location_unit *unit = &locations->units.items[i];
         struct compile compile = {unit, file_names_path(dataset->files, unit->name),
@@ -176,18 +184,28 @@ void compiles_check(struct compiles *compiles, const struct dataset *dataset)
             continue;
         // A program also holds what others compiled, such as the C library, and lacks what the
         // linker dropped.
-        if (can_tell && compile.traits & UNIT_BY_CLANG && unit->source.role != OBJECT_LINKED &&
-            file_is_compiled_alone(compile.path)) {
-            check_fit(&check, &compile);
+        if (check->any_code && compile.traits & UNIT_BY_CLANG &&
+            unit->source.role != OBJECT_LINKED && file_is_compiled_alone(compile.path)) {
+            check_fit(check, &compile);
             compiles->held++;
         }
         array_push(&compiles->rows, compile);
     }
-    id_map_free(&check.emitted);
-    array_free(&check.last_lines);
-    id_map_free(&check.remarked);
-    id_map_free(&check.lacking_files);
-    array_free(&check.lacking);
+    id_map_free(&check->emitted);
+    array_free(&check->last_lines);
+    id_map_free(&check->remarked);
+    id_map_free(&check->lacking_files);
+    array_free(&check->lacking);
+    id_map_free(&check->built);
+    free(check);
+}
+
+void compiles_check(struct compiles *compiles, const struct dataset *dataset)
+{
+    struct compile_check *check = compiles_begin(compiles, dataset);
+    if (check && dataset->census[CENSUS_HOT] < dataset->census[CENSUS_ROWS])
+        study_frames(check);
+    compiles_finish(check);
 }
 
 void compiles_free(struct compiles *compiles)

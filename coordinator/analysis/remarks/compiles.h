@@ -35,4 +35,13 @@ struct compiles {
 void compiles_send(const struct dataset *dataset);
 
 void compiles_check(struct compiles *compiles, const struct dataset *dataset);
+
+// The same in steps, for a caller who knows the functions that code generation spoke of. Leave
+// those out if no remark is cold: a hotness threshold drops cold functions. The check is NULL
+// without objects, and the last step takes that too.
+struct compile_check *compiles_begin(struct compiles *compiles, const struct dataset *dataset);
+void compiles_note_code(struct compile_check *check, struct bytes name, struct bytes path,
+                        uint32_t line);
+void compiles_finish(struct compile_check *check);
+
 void compiles_free(struct compiles *compiles);

@@ -7,7 +7,7 @@ static void build(const struct report *report, struct sheet_list *sheets)
 {
     if (!report->comparison)
         return;
-    struct sheet *losses = summary_add_causes(sheets, report->comparison, CHANGE_LOST);
+    struct sheet *losses = summary_add_causes(sheets, report->comparison, CHANGE_LOST, 0);
     losses->layout.section = "Verdict";
     losses->layout.role = SHEET_VERDICT;
 }

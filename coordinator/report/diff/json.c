@@ -52,11 +52,11 @@ static void add_remarks(struct json_writer *json, const struct remark_diff *rema
 {
     json_begin_object(json, "remarks");
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++) {
-        const struct change_list *list = &remarks->lists[kind];
         json_begin_array(json, change_kind_name(kind));
-        for (size_t i = 0; i < list->causes.count; i++)
-            for (size_t j = 0; j < list->causes.items[i].count; j++)
-                add_change(json, &list->causes.items[i].changes[j], i);
+        for (struct cause_walk walk = causes_of(&remarks->lists[kind], SIZE_MAX);
+             causes_next(&walk);)
+            for (const struct change *change; (change = changes_next(&walk));)
+                add_change(json, change, walk.cause.rank);
         json_end_array(json);
     }
     json_end_object(json);
@@ -79,13 +79,13 @@ static void add_causes(struct json_writer *json, const struct remark_diff *remar
     json_begin_object(json, "causes");
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++) {
         json_begin_array(json, change_kind_name(kind));
-        for (size_t i = 0; i < remarks->lists[kind].causes.count; i++) {
-            const struct change_cause *cause = &remarks->lists[kind].causes.items[i];
+        struct cause_walk walk = causes_of(&remarks->lists[kind], SIZE_MAX);
+        for (const struct change_cause *cause; (cause = causes_next(&walk));) {
             json_begin_object(json, NULL);
             json_bytes(json, "title", cause->title);
-            json_bytes(json, "pass", cause->changes->pass);
-            diff_add_json_text(json, "callee", cause->changes->callee);
-            json_bytes(json, "reason", cause->changes->reason);
+            json_bytes(json, "pass", cause->first.pass);
+            diff_add_json_text(json, "callee", cause->first.callee);
+            json_bytes(json, "reason", cause->first.reason);
             json_uint(json, "count", cause->count);
             json_uint(json, "hotness", cause->hotness);
             diff_add_json_commits(json, &cause->commits);
@@ -122,12 +122,14 @@ static void add_metric(struct json_writer *json, const struct metric_change *cha
     json_end_object(json);
 }
 
-static void add_breaches(struct json_writer *json, const char *key, const struct gate *gate,
-                         size_t rule, size_t first, size_t end)
+static void add_breaches(struct json_writer *json, const char *key,
+                         const struct comparison *comparison, size_t rule, bool covered)
 {
     json_begin_array(json, key);
-    for (size_t i = first; i < end; i++) {
-        const struct breach *breach = summary_breach(gate, rule, i);
+    struct breach_walk walk = breaches_of(comparison, rule, SIZE_MAX);
+    for (const struct breach *breach; (breach = breaches_next(&walk));) {
+        if ((breach->suppressed != NULL) != covered)
+            continue;
         json_begin_object(json, NULL);
         diff_add_json_text(json, "function", breach->function);
         diff_add_json_text(json, "file", breach->file);
@@ -140,8 +142,9 @@ static void add_breaches(struct json_writer *json, const char *key, const struct
     json_end_array(json);
 }
 
-static void add_rules(struct json_writer *json, const struct gate *gate)
+static void add_rules(struct json_writer *json, const struct comparison *comparison)
 {
+    const struct gate *gate = &comparison->gate;
     json_begin_array(json, "rules");
     for (size_t i = 0; i < gate->results.count; i++) {
         const struct rule_result *result = &gate->results.items[i];
@@ -151,9 +154,8 @@ static void add_rules(struct json_writer *json, const struct gate *gate)
         json_text(json, "status", rule_status_name(result->status));
         add_optional_text(json, "obstacle", result->obstacle);
         add_optional_text(json, "matches_nothing", result->idle_glob);
-        add_breaches(json, "breaches", gate, i, 0, result->breaches);
-        add_breaches(json, "suppressed", gate, i, result->breaches,
-                     result->breaches + result->covered);
+        add_breaches(json, "breaches", comparison, i, false);
+        add_breaches(json, "suppressed", comparison, i, true);
         json_end_object(json);
     }
     json_end_array(json);
@@ -166,11 +168,11 @@ static void add_matching(struct json_writer *json, const struct comparison *comp
         json_text(json, NULL, comparison->notes.items[i]);
     json_end_array(json);
     json_begin_array(json, "renamed");
-    for (size_t i = 0; i < comparison->remarks.renames.rows.count; i++) {
+    for (size_t i = 0; i < comparison->remarks.partners.renames.rows.count; i++) {
         json_begin_object(json, NULL);
         for (enum side side = OLD; side < SIDE_COUNT; side++)
             json_bytes(json, side_name(side),
-                       comparison->remarks.renames.rows.items[i].names[side]);
+                       comparison->remarks.partners.renames.rows.items[i].names[side]);
         json_end_object(json);
     }
     json_end_array(json);
@@ -228,21 +230,23 @@ void diff_add_json_summary(const struct comparison *comparison, struct json_writ
         json_text(json, side_name(side), comparison->builds[side].label);
     json_begin_object(json, "counts");
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++)
-        json_uint(json, change_kind_name(kind), comparison->remarks.lists[kind].changes.count);
+        json_uint(json, change_kind_name(kind), comparison->remarks.lists[kind].count);
     json_end_object(json);
 }
 
-void diff_print_json(const struct comparison *comparison, struct buffer *out)
+void diff_print_json(const struct comparison *comparison, struct buffer *out,
+                     struct json_drain drain)
 {
     struct json_writer json;
     json_open(&json, out, JSON_INDENTED);
+    json.drain = drain;
     json_begin_object(&json, NULL);
     json_uint(&json, "schema", DIFF_SCHEMA);
     diff_add_json_summary(comparison, &json);
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         diff_add_json_text(&json, side == OLD ? "old_commit" : "new_commit",
                            checkout_commit(&comparison->builds[side].checkout));
-    add_rules(&json, &comparison->gate);
+    add_rules(&json, comparison);
     add_suppressions(&json, comparison);
     add_gaps(&json, "problems", &comparison->gaps, true);
     add_gaps(&json, "unpaired", &comparison->gaps, false);

@@ -16,16 +16,17 @@ static void add_line(struct buffer *out, const char *before, struct buffer *text
     buffer_free(text);
 }
 
-static void add_gate(struct buffer *out, const struct gate *gate)
+static void add_gate(struct buffer *out, const struct comparison *comparison)
 {
+    const struct gate *gate = &comparison->gate;
     struct buffer text = {0};
     for (size_t i = 0; i < gate->results.count; i++) {
         const struct rule_result *result = &gate->results.items[i];
         size_t count = result->breaches + result->covered;
         summary_add_rule(&text, result);
         add_line(out, "- ", &text);
-        for (size_t j = 0; j < number_min(count, MOST_ROWS); j++) {
-            const struct breach *breach = summary_breach(gate, i, j);
+        struct breach_walk walk = breaches_of(comparison, i, MOST_ROWS);
+        for (const struct breach *breach; (breach = breaches_next(&walk));) {
             buffer_add_text(out, "  - ");
             if (breach->file.size)
                 markdown_add_place(out, breach->file, breach->line, false);
@@ -54,20 +55,21 @@ static void add_gaps(struct buffer *out, const struct gaps *gaps)
     buffer_add_byte(out, '\n');
 }
 
-static void add_callers(struct buffer *out, const struct change_cause *cause)
+static void add_callers(struct buffer *out, struct cause_walk *walk)
 {
-    struct interner callers = {0};
-    for (size_t i = 0; i < cause->count; i++)
-        interner_add(&callers, cause->changes[i].function);
-    markdown_add_function(out, cause->changes->callee, false);
-    for (uint32_t i = 0; i < number_min(interner_count(&callers), MOST_ROWS); i++) {
-        buffer_add_text(out, i ? ", " : " is now called from ");
-        markdown_add_function(out, interner_get(&callers, i), false);
+    struct id_map callers = {0};
+    markdown_add_function(out, walk->cause.first.callee, false);
+    for (const struct change *change; (change = changes_next(walk));) {
+        size_t known = callers.keys.count;
+        if (id_map_add(&callers, hash_bytes(change->function)) < known || known >= MOST_ROWS)
+            continue;
+        buffer_add_text(out, known ? ", " : " is now called from ");
+        markdown_add_function(out, change->function, false);
     }
-    if (interner_count(&callers) > MOST_ROWS)
-        buffer_printf(out, " and %u more", interner_count(&callers) - MOST_ROWS);
+    if (callers.keys.count > MOST_ROWS)
+        buffer_printf(out, " and %zu more", callers.keys.count - MOST_ROWS);
     buffer_add_text(out, ".\n\n");
-    interner_free(&callers);
+    id_map_free(&callers);
 }
 
 static void add_commits(struct buffer *out, const struct change_cause *cause)
@@ -104,7 +106,7 @@ static void add_sheet(struct buffer *out, const struct sheet *sheet, bool folded
         return;
     if (folded)
         buffer_printf(out, "<details><summary>%s (%zu)</summary>\n\n", sheet->layout.title,
-                      sheet_row_count(sheet));
+                      sheet_total_rows(sheet));
     else
         buffer_printf(out, "### %s\n\n", sheet->layout.title);
     markdown_add_sheet(out, sheet, MOST_ROWS);
@@ -124,22 +126,22 @@ void diff_print_markdown(const struct comparison *comparison, struct buffer *out
     summary_add_counts(&text, comparison);
     add_line(out, ": ", &text);
     buffer_add_byte(out, '\n');
-    add_gate(out, &comparison->gate);
+    add_gate(out, comparison);
     add_gaps(out, &comparison->gaps);
     add_notes(out, comparison);
 
     struct sheet_list list = {0};
-    add_sheet(out, summary_add_causes(&list, comparison, CHANGE_LOST), false);
+    add_sheet(out, summary_add_causes(&list, comparison, CHANGE_LOST, MOST_ROWS), false);
     const struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
-    for (size_t i = 0; i < number_min(lost->causes.count, MOST_ROWS); i++) {
-        if (lost->causes.items[i].changes->callee.size)
-            add_callers(out, &lost->causes.items[i]);
-        add_commits(out, &lost->causes.items[i]);
+    for (struct cause_walk walk = causes_of(lost, MOST_ROWS); causes_next(&walk);) {
+        if (walk.cause.first.callee.size)
+            add_callers(out, &walk);
+        add_commits(out, &walk.cause);
     }
     size_t totals = list.sheets.count;
     summary_add_figures(&list, comparison);
-    summary_add_causes(&list, comparison, CHANGE_GAINED);
-    summary_add_causes(&list, comparison, CHANGE_OF_REASON);
+    summary_add_causes(&list, comparison, CHANGE_GAINED, MOST_ROWS);
+    summary_add_causes(&list, comparison, CHANGE_OF_REASON, MOST_ROWS);
     for (size_t i = totals; i < list.sheets.count; i++)
         add_sheet(out, list.sheets.items[i], i > totals);
     sheet_list_free(&list);

@@ -15,7 +15,8 @@ void diff_print_text(const struct comparison *comparison, enum diff_length lengt
                      struct buffer *out);
 void diff_print_markdown(const struct comparison *comparison, struct buffer *out);
 void diff_print_sarif(const struct comparison *comparison, struct buffer *out);
-void diff_print_json(const struct comparison *comparison, struct buffer *out);
+void diff_print_json(const struct comparison *comparison, struct buffer *out,
+                     struct json_drain drain);
 
 // Null if it is empty.
 void diff_add_json_text(struct json_writer *json, const char *key, struct bytes text);

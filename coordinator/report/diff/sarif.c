@@ -21,25 +21,24 @@ static const struct sarif_rule gap_rule = {
     "missing-input", "An input is missing or damaged",
     "Part of the build could not be compared, so a loss there would go unseen.", NULL};
 
-static struct sarif_place place_of(const struct change *change)
+static struct sarif_place place_of(const struct change *change, struct arena *arena)
 {
     const struct change_side *now = &change->sides[NEW];
-    return (struct sarif_place){now->file, now->line, now->column, .function = change->function};
+    return (struct sarif_place){arena_copy(arena, now->file), now->line, now->column,
+                                .function = arena_copy(arena, change->function)};
 }
 
-static void add_loss(struct sarif_writer *sarif, const struct change_cause *cause)
+static void add_loss(struct sarif_writer *sarif, struct cause_walk *walk)
 {
-    struct sarif_place places[1 + MOST_RELATED];
-    const struct change *first = NULL;
-    size_t count = 0;
-    for (const struct change *loss = cause->changes; loss < cause->changes + cause->count; loss++) {
-        if (loss->suppressed || count == COUNT_OF(places))
-            continue;
-        first = first ? first : loss;
-        places[count++] = place_of(loss);
-    }
-    if (!first)
+    const struct change_cause *cause = &walk->cause;
+    const struct change *first = &cause->first, *loss;
+    if (first->suppressed)
         return;
+    struct arena arena = {0};
+    struct sarif_place places[1 + MOST_RELATED] = {place_of(changes_next(walk), &arena)};
+    size_t count = 1;
+    while (count < COUNT_OF(places) && (loss = changes_next(walk)) && !loss->suppressed)
+        places[count++] = place_of(loss, &arena);
     struct buffer message = {0}, identity = {0};
     buffer_printf(&message, "%.*s (", BYTES_FORMAT(cause->title));
     summary_add_extent(&message, cause);
@@ -47,9 +46,10 @@ static void add_loss(struct sarif_writer *sarif, const struct change_cause *caus
     buffer_printf(&identity, "%" PRIx64,
                   first->callee.size ? first->cause : decision_identity(first->key));
     sarif_add_result(
-        sarif, &(struct sarif_result){loss_rule, cause->breaches ? SARIF_ERROR : SARIF_WARNING,
+        sarif, &(struct sarif_result){loss_rule, first->fired ? SARIF_ERROR : SARIF_WARNING,
                                       buffer_bytes(&message), places[0], places + 1, count - 1,
                                       buffer_bytes(&identity), cause->hotness, cause->count});
+    arena_free(&arena);
     buffer_free(&message);
     buffer_free(&identity);
 }
@@ -101,14 +101,15 @@ void diff_print_sarif(const struct comparison *comparison, struct buffer *out)
     const struct build *now = &comparison->builds[NEW];
     sarif_open(&sarif, now->checkout.finder, now->dataset->tables, out);
     const struct change_list *lost = &comparison->remarks.lists[CHANGE_LOST];
-    for (size_t i = 0; i < number_min(lost->causes.count, MOST_RESULTS); i++)
-        add_loss(&sarif, &lost->causes.items[i]);
-    const struct gate *gate = &comparison->gate;
-    for (size_t i = 0, added = 0; i < gate->breaches.count && added < MOST_RESULTS; i++) {
-        if (gate->breaches.items[i].rule->type->test != TEST_LOSSES) {
-            add_breach(&sarif, &gate->breaches.items[i]);
-            added++;
-        }
+    for (struct cause_walk walk = causes_of(lost, MOST_RESULTS); causes_next(&walk);)
+        add_loss(&sarif, &walk);
+    for (size_t i = 0, left = MOST_RESULTS; i < comparison->gate.results.count; i++) {
+        const struct rule_result *result = &comparison->gate.results.items[i];
+        struct breach_walk walk = breaches_of(
+            comparison, i,
+            result->rule->type->test == TEST_LOSSES ? 0 : number_min(result->breaches, left));
+        for (const struct breach *breach; (breach = breaches_next(&walk)); left--)
+            add_breach(&sarif, breach);
     }
     for (size_t i = 0; i < number_min(comparison->gaps.rows.count, MOST_RESULTS); i++) {
         const struct gap *gap = &comparison->gaps.rows.items[i];

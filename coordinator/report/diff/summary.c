@@ -2,6 +2,7 @@
 
 #include "coordinator/analysis/diff/metric_words.h"
 #include "coordinator/print/sheet_text.h"
+#include "coordinator/report/views/row_source.h"
 
 enum { BRIEF_ROWS = 5 };
 
@@ -23,10 +24,10 @@ void summary_add_verdict(struct buffer *out, const struct comparison *comparison
                                  : "Incomplete: a rule could not be checked");
     } else if (gate->results.count) {
         buffer_add_text(out, "Passed: no rule fired");
-        if (gate->covered.count)
-            buffer_printf(out, ", with %zu suppressed", gate->covered.count);
+        if (gate->covered)
+            buffer_printf(out, ", with %zu suppressed", gate->covered);
     } else {
-        buffer_add_text(out, comparison->remarks.lists[CHANGE_LOST].changes.count
+        buffer_add_text(out, comparison->remarks.lists[CHANGE_LOST].count
                                  ? "Optimizations were lost"
                                  : "No loss was found");
     }
@@ -37,8 +38,7 @@ const char *summary_tone(const struct comparison *comparison)
     const struct gate *gate = &comparison->gate;
     if (gate->verdict != VERDICT_PASS)
         return gate->verdict == VERDICT_FAIL ? "bad" : "warn";
-    return !gate->results.count && comparison->remarks.lists[CHANGE_LOST].changes.count ? "bad"
-                                                                                        : "good";
+    return !gate->results.count && comparison->remarks.lists[CHANGE_LOST].count ? "bad" : "good";
 }
 
 void summary_add_counts(struct buffer *out, const struct comparison *comparison)
@@ -48,21 +48,13 @@ void summary_add_counts(struct buffer *out, const struct comparison *comparison)
         return;
     }
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++) {
-        size_t count = comparison->remarks.lists[kind].changes.count;
+        size_t count = comparison->remarks.lists[kind].count;
         buffer_add_text(out, kind == CHANGE_LOST ? "" : ", ");
         format_number(out, COLUMN_COUNT, count);
         if (kind == CHANGE_LOST)
             buffer_add_text(out, count == 1 ? " optimization" : " optimizations");
         buffer_printf(out, " %s", change_kind_name(kind));
     }
-}
-
-static size_t count_suppressed(const struct change_cause *cause)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < cause->count; i++)
-        count += cause->changes[i].suppressed != NULL;
-    return count;
 }
 
 void summary_add_extent(struct buffer *out, const struct change_cause *cause)
@@ -73,9 +65,8 @@ void summary_add_extent(struct buffer *out, const struct change_cause *cause)
         buffer_add_text(out, ", hotness ");
         format_number(out, COLUMN_COUNT, cause->hotness);
     }
-    size_t suppressed = count_suppressed(cause);
-    if (suppressed)
-        buffer_printf(out, ", %zu suppressed", suppressed);
+    if (cause->suppressed)
+        buffer_printf(out, ", %zu suppressed", cause->suppressed);
 }
 
 const char *rule_status_name(enum rule_status status)
@@ -102,17 +93,6 @@ void summary_add_breach(struct buffer *out, const struct breach *breach)
     buffer_add_text(out, breach->message);
     if (breach->suppressed)
         buffer_printf(out, " (suppressed: %s)", breach->suppressed);
-}
-
-const struct breach *summary_breach(const struct gate *gate, size_t rule, size_t index)
-{
-    size_t fired = 0, covered = 0, own = gate->results.items[rule].breaches;
-    for (size_t i = 0; i < rule; i++) {
-        fired += gate->results.items[i].breaches;
-        covered += gate->results.items[i].covered;
-    }
-    return index < own ? &gate->breaches.items[fired + index]
-                       : &gate->covered.items[covered + index - own];
 }
 
 void summary_add_commit(struct buffer *out, const struct commit *commit)
@@ -256,8 +236,10 @@ static void add_shifts(struct sheet_list *sheets, const struct metric_diff *metr
                          (double)metrics->time_noise / 100);
     for (int rank = 0; rank <= shift_rank(&(struct shift){0}); rank++)
         for (size_t i = 0; i < change->shifts.count; i++)
-            if (shift_rank(&change->shifts.items[i]) == rank)
+            if (shift_rank(&change->shifts.items[i]) == rank &&
+                sheet_row_count(sheet) < SUMMARY_MOST_SHIFTS)
                 add_shift(sheet, &change->shifts.items[i], words->value_type, placed);
+    sheet->rows_elsewhere = change->shifts.count - sheet_row_count(sheet);
 }
 
 void summary_add_figures(struct sheet_list *sheets, const struct comparison *comparison)
@@ -267,8 +249,46 @@ void summary_add_figures(struct sheet_list *sheets, const struct comparison *com
         add_shifts(sheets, &comparison->metrics, metric);
 }
 
+struct cause_rows {
+    const struct remark_diff *diff;
+    enum change_kind kind;
+    struct cause_walk walk;
+};
+
+static void *open_causes(const void *context, uint64_t *count)
+{
+    struct cause_rows *rows = memory_copy(context, 1, sizeof *rows);
+    rows->walk = causes_of(&rows->diff->lists[rows->kind], SIZE_MAX);
+    *count = rows->walk.list->cause_count;
+    return rows;
+}
+
+static bool add_cause(void *reader, struct sheet *sheet)
+{
+    struct cause_rows *rows = reader;
+    const struct change_cause *cause = causes_next(&rows->walk);
+    if (!cause)
+        return false;
+    const struct change_side *now = &cause->first.sides[NEW];
+    struct buffer title = {0};
+    buffer_add(&title, cause->title);
+    if (cause->suppressed == cause->count)
+        buffer_printf(&title, " (suppressed: %s)", cause->first.suppressed);
+    sheet_add_row(sheet, keep(sheet, &title), cell_number(cause->count),
+                  rows->diff->has_hotness ? cell_number(cause->hotness) : cell_blank(),
+                  cell_text(arena_copy(&sheet->arena, now->file)), cell_number(now->line),
+                  cell_text(arena_copy(&sheet->arena, cause->first.reason)));
+    return true;
+}
+
+static void close_causes(void *reader)
+{
+    causes_stop(&((struct cause_rows *)reader)->walk);
+    free(reader);
+}
+
 struct sheet *summary_add_causes(struct sheet_list *sheets, const struct comparison *comparison,
-                                 enum change_kind kind)
+                                 enum change_kind kind, size_t first_rows)
 {
     static const struct column columns[] = {
         {"cause", "What", COLUMN_TEXT, NULL},
@@ -280,19 +300,11 @@ struct sheet *summary_add_causes(struct sheet_list *sheets, const struct compari
     };
     struct sheet *sheet = sheet_list_add(
         sheets, &(struct sheet_layout){change_kind_name(kind), "Changes", change_kind_title(kind),
-                                       NULL, columns, COUNT_OF(columns), .brief_rows = BRIEF_ROWS});
-    const struct change_list *list = &comparison->remarks.lists[kind];
-    for (size_t i = 0; i < list->causes.count; i++) {
-        const struct change_cause *cause = &list->causes.items[i];
-        const struct change_side *now = &cause->changes->sides[NEW];
-        struct buffer title = {0};
-        buffer_add(&title, cause->title);
-        if (count_suppressed(cause) == cause->count)
-            buffer_printf(&title, " (suppressed: %s)", cause->changes->suppressed);
-        sheet_add_row(sheet, keep(sheet, &title), cell_number(cause->count),
-                      comparison->remarks.has_hotness ? cell_number(cause->hotness) : cell_blank(),
-                      cell_text(now->file), cell_number(now->line),
-                      cell_text(cause->changes->reason));
-    }
+                                       NULL, columns, COUNT_OF(columns),
+                                       .brief_rows = first_rows ? first_rows : BRIEF_ROWS});
+    struct cause_rows *rows = arena_alloc(&sheet->arena, 1, sizeof *rows);
+    *rows = (struct cause_rows){&comparison->remarks, .kind = kind};
+    row_source_fill((struct row_source){open_causes, add_cause, close_causes, rows}, sheet,
+                    first_rows || comparison->remarks.lists[kind].records.runs.count);
     return sheet;
 }

@@ -1,7 +1,7 @@
 // The sentences and tables that every form of a comparison's report shares.
 #pragma once
 
-#include "coordinator/analysis/diff/comparison.h"
+#include "coordinator/analysis/diff/gate.h"
 #include "coordinator/print/sheet.h"
 
 #define TOTALS_SHEET "diff_totals"
@@ -24,8 +24,6 @@ const char *rule_status_name(enum rule_status status);
 // The rule's label and status, with its reason and what kept it from being checked.
 void summary_add_rule(struct buffer *out, const struct rule_result *result);
 
-// A rule's breaches, and then those that are covered.
-const struct breach *summary_breach(const struct gate *gate, size_t rule, size_t index);
 void summary_add_breach(struct buffer *out, const struct breach *breach);
 
 // "0123456789 Its subject".
@@ -43,9 +41,10 @@ void summary_add_gap(struct buffer *out, const struct gap *gap);
 // "Lost", "Gained" or "Changed".
 const char *change_kind_title(enum change_kind kind);
 
-// Adds the totals, then each metric's shifts, all in the section "Figures".
+// Adds the totals, then each metric's first shifts, all in the section "Figures".
+enum { SUMMARY_MOST_SHIFTS = 200 };
 void summary_add_figures(struct sheet_list *sheets, const struct comparison *comparison);
 
-// Adds a table of the causes of one kind of change.
+// Adds a table of the causes of one kind of change. It holds just its first rows, unless that is 0.
 struct sheet *summary_add_causes(struct sheet_list *sheets, const struct comparison *comparison,
-                                 enum change_kind kind);
+                                 enum change_kind kind, size_t first_rows);

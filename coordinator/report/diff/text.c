@@ -60,8 +60,8 @@ static void print_gate(struct printer *printer)
         buffer_add_text(line, "  ");
         summary_add_rule(line, result);
         end_line(printer);
-        for (size_t j = 0; j < number_min(count, printer->limits.rows); j++) {
-            const struct breach *breach = summary_breach(gate, i, j);
+        struct breach_walk walk = breaches_of(printer->comparison, i, printer->limits.rows);
+        for (const struct breach *breach; (breach = breaches_next(&walk));) {
             buffer_add_text(line, "    ");
             add_place(line, breach->file, breach->line, 0);
             summary_add_breach(line, breach);
@@ -101,11 +101,12 @@ static void print_notes(struct printer *printer)
     add_remainder(printer, 2, comparison->notes.count, printer->limits.rows);
 }
 
-static void print_cause(struct printer *printer, size_t rank, const struct change_cause *cause)
+static void print_cause(struct printer *printer, struct cause_walk *walk)
 {
+    const struct change_cause *cause = &walk->cause;
     struct buffer *line = &printer->line;
-    const struct change *first = cause->changes;
-    buffer_printf(line, "%3zu. %.*s (", rank, BYTES_FORMAT(cause->title));
+    const struct change *first = &cause->first, *change;
+    buffer_printf(line, "%3zu. %.*s (", cause->rank + 1, BYTES_FORMAT(cause->title));
     summary_add_extent(line, cause);
     buffer_add_byte(line, ')');
     end_line(printer);
@@ -121,18 +122,18 @@ static void print_cause(struct printer *printer, size_t rank, const struct chang
         end_line(printer);
     }
     add_remainder(printer, 5, cause->commits.count, printer->limits.places);
-    for (size_t i = 0; i < number_min(cause->count, printer->limits.places); i++) {
-        const struct change_side *now = &first[i].sides[NEW];
+    for (size_t i = 0; i < printer->limits.places && (change = changes_next(walk)); i++) {
+        const struct change_side *now = &change->sides[NEW];
         buffer_add_text(line, "       ");
         add_place(line, now->file, now->line, now->column);
         buffer_add_text(line, "in ");
-        short_name_add(line, first[i].function);
-        if (first[i].hotness) {
+        short_name_add(line, change->function);
+        if (change->hotness) {
             buffer_add_text(line, ", hotness ");
-            format_number(line, COLUMN_COUNT, first[i].hotness);
+            format_number(line, COLUMN_COUNT, change->hotness);
         }
-        if (first[i].suppressed)
-            buffer_printf(line, " (suppressed: %s)", first[i].suppressed);
+        if (change->suppressed)
+            buffer_printf(line, " (suppressed: %s)", change->suppressed);
         end_line(printer);
     }
     add_remainder(printer, 7, cause->count, printer->limits.places);
@@ -141,11 +142,11 @@ static void print_cause(struct printer *printer, size_t rank, const struct chang
 static void print_changes(struct printer *printer, enum change_kind kind, size_t most)
 {
     const struct change_list *list = &printer->comparison->remarks.lists[kind];
-    if (list->causes.count)
+    if (list->cause_count)
         buffer_printf(printer->out, "\n%s\n", change_kind_title(kind));
-    for (size_t i = 0; i < number_min(list->causes.count, most); i++)
-        print_cause(printer, i + 1, &list->causes.items[i]);
-    add_remainder(printer, 2, list->causes.count, most);
+    for (struct cause_walk walk = causes_of(list, most); causes_next(&walk);)
+        print_cause(printer, &walk);
+    add_remainder(printer, 2, list->cause_count, most);
 }
 
 static void print_figures(struct printer *printer)
@@ -154,7 +155,7 @@ static void print_figures(struct printer *printer)
     summary_add_figures(&list, printer->comparison);
     for (size_t i = 0; i < list.sheets.count; i++) {
         const struct sheet *sheet = list.sheets.items[i];
-        size_t count = sheet_row_count(sheet);
+        size_t count = sheet_total_rows(sheet);
         size_t shown =
             number_min(count, number_max(printer->limits.rows, sheet->layout.brief_rows));
         if (!count)

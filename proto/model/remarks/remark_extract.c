@@ -2,6 +2,7 @@
 
 #include "proto/base/number.h"
 #include "proto/base/renumbering.h"
+#include "proto/base/sort.h"
 #include "proto/model/remarks/remark_segment.h"
 
 enum { SEGMENT_ROWS = 65536 };
@@ -125,6 +126,26 @@ void remark_extract_rows(const struct remark_table *table, const uint32_t *rows,
     renumbering_free(&extract.topics);
     renumbering_free(&extract.arguments);
     renumbering_free(&extract.messages);
+}
+
+void remark_extract_pieces(const struct remark_table *table, const uint32_t *numbers,
+                           struct buffer *pieces)
+{
+    size_t count = table->rows.count;
+    uint32_t *rows = memory_alloc(count, sizeof *rows);
+    struct sort_entry *order = sort_entries_new(count);
+    SORT_BY(order, count, id, numbers[id]);
+    struct buffer piece = {0};
+    for (size_t first = 0, end = 0; first < count && order[first].key != EXTRACT_NO_PIECE;
+         first = end, piece.size = 0) {
+        for (; end < count && order[end].key == order[first].key; end++)
+            rows[end] = order[end].id;
+        remark_extract_rows(table, rows + first, end - first, 0, &piece);
+        buffer_add_sized(&pieces[order[first].key], buffer_bytes(&piece));
+    }
+    buffer_free(&piece);
+    free(order);
+    free(rows);
 }
 
 size_t remark_extract_count(const void *self)

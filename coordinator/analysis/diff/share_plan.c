@@ -1,0 +1,84 @@
+#include "coordinator/analysis/diff/share_plan.h"
+
+#include "coordinator/analysis/diff/deal.h"
+#include "coordinator/names/same_function.h"
+#include "proto/base/number.h"
+#include "proto/base/sort.h"
+
+// For each byte of one build's segments, a comparison of two holds up to this many. A history holds
+// twice as much.
+enum { MEMORY_PER_BYTE = 16 };
+
+// Smaller shares fit the processor's caches better, and larger ones repeat fewer names.
+#define USUAL_SHARE (8 * MIB)
+#define SMALL_BUILD (32 * MIB)
+
+// A segment's functions follow its label closely, if not in Rust. There the labels are still a fair
+// sample of the stable names.
+struct landmark {
+    struct bytes name;
+    size_t build;
+    uint64_t size;
+};
+
+static int compare_landmarks(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct landmark *a = left, *b = right;
+    int order = bytes_compare(a->name, b->name);
+    return order ? order : number_compare(a->build, b->build);
+}
+
+// A share ends before any one build would have more than `limit` in it.
+static size_t cut(const struct landmark *marks, size_t count, size_t builds, uint64_t limit,
+                  struct buffer *starts)
+{
+    uint64_t *sizes = memory_zeroed(builds, sizeof *sizes);
+    size_t shares = 1;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        bool full = false;
+        for (; end < count && bytes_equal(marks[end].name, marks[first].name); end++)
+            full |= sizes[marks[end].build] && sizes[marks[end].build] + marks[end].size > limit;
+        if (full && shares < MOST_SHARES) {
+            buffer_add_sized(starts, marks[first].name);
+            memset(sizes, 0, builds * sizeof *sizes);
+            shares++;
+        }
+        for (size_t i = first; i < end; i++)
+            sizes[marks[i].build] += marks[i].size;
+    }
+    free(sizes);
+    return shares;
+}
+
+struct share_plan share_plan_for(const struct abridged *builds, size_t count,
+                                 const struct reduce_farm *farm, bool elsewhere)
+{
+    struct share_plan plan = {.farm = farm};
+    uint64_t largest = 0, room = farm->memory / MEMORY_PER_BYTE / 2 / farm->grain;
+    for (size_t i = 0; i < count; i++)
+        largest = number_max(largest, parcels_size(&builds[i].remarks));
+    if (largest <= (elsewhere ? number_min(room / 2, SMALL_BUILD / farm->grain) : room / 2))
+        return plan;
+
+    ARRAY(struct landmark) marks = {0};
+    struct arena arena = {0};
+    struct buffer text = {0};
+    for (size_t build = 0; build < count; build++) {
+        for (size_t i = 0; i < builds[build].remarks.all.count; i++, text.size = 0) {
+            stable_name_add(&text, builds[build].labels.items[i]);
+            array_push(&marks,
+                       (struct landmark){arena_copy(&arena, buffer_bytes(&text)), build,
+                                         parcel_content_size(&builds[build].remarks.all.items[i])});
+        }
+    }
+    sort_items(marks.items, marks.count, sizeof *marks.items, compare_landmarks, NULL);
+    uint64_t limit = number_min(number_min(room, USUAL_SHARE / farm->grain),
+                                largest / (farm->workers * REDUCE_TASKS_PER_WORKER));
+    plan.count = cut(marks.items, marks.count, count, number_round_down(limit), &text);
+    plan.starts = farm->depot->store(farm->depot, PORT_BRIEF, 0, buffer_bytes(&text));
+    buffer_free(&text);
+    arena_free(&arena);
+    array_free(&marks);
+    return plan;
+}

@@ -1,0 +1,177 @@
+#include "coordinator/analysis/diff/shares.h"
+
+#include "coordinator/analysis/diff/deal.h"
+#include "coordinator/merge/memory_depot.h"
+#include "coordinator/merge/spread.h"
+#include "proto/base/parallel.h"
+
+struct shares {
+    const struct depot *depot;
+
+    // If the builds are held whole.
+    struct share whole;
+    struct memory_depot memory;
+    struct depot in_memory;
+    struct parcels calls;
+
+    // Otherwise.
+    const struct reduce_farm *farm;
+    size_t count;
+    struct reduce_order *kept; // by share: all that its tasks may need
+    struct parcels made;       // in files that go with the shares
+};
+
+struct listing_calls {
+    const struct share *share;
+    struct buffer calls[SIDE_COUNT];
+};
+
+static void list_calls(void *context, size_t side)
+{
+    struct listing_calls *work = context;
+    calls_encode(work->share->sides[side].table, &work->calls[side]);
+}
+
+static void open_whole(struct shares *shares, const struct build *builds, unsigned threads)
+{
+    shares->in_memory = memory_depot_open(&shares->memory);
+    shares->depot = &shares->in_memory;
+    shares->whole = (struct share){{{.table = builds[OLD].dataset->tables[TABLE_REMARKS]},
+                                    {.table = builds[NEW].dataset->tables[TABLE_REMARKS]}},
+                                   &shares->calls,
+                                   shares->depot,
+                                   threads,
+                                   .is_whole = true};
+    share_open(&shares->whole);
+    struct listing_calls work = {.share = &shares->whole};
+    parallel_for(SIDE_COUNT, threads, list_calls, &work);
+    depot_store_each(shares->depot, PORT_CALLEES, work.calls, SIDE_COUNT, &shares->calls);
+}
+
+static void deal_side(struct shares *shares, const struct build *build, enum side side)
+{
+    const struct reduce_farm *farm = shares->farm;
+    size_t count;
+    struct reduce_order *orders = spread_batch(build->remarks, NULL, farm, &count);
+    for (size_t i = 0; i < count; i++)
+        array_push(&orders[i].inputs.all, build->plan->starts);
+    farm->run(farm, "share", orders, count);
+    for (size_t i = 0; i < count; i++) {
+        reduce_route_from(&orders[i].outputs, side, PORT_PIECES, shares->kept, shares->count);
+        reduce_route_from(&orders[i].outputs, side, PORT_CALLEES, shares->kept, shares->count);
+    }
+    parcels_add_outputs(&shares->made, orders, count);
+    reduce_orders_free(orders, count);
+}
+
+struct shares *shares_open(const struct build builds[SIDE_COUNT], unsigned threads)
+{
+    struct shares *shares = memory_zeroed(1, sizeof *shares);
+    const struct share_plan *plan = builds[NEW].plan;
+    if (!share_plan_cuts(plan)) {
+        open_whole(shares, builds, threads);
+        return shares;
+    }
+    shares->farm = plan->farm;
+    shares->depot = plan->farm->depot;
+    shares->count = plan->count;
+    shares->kept = memory_zeroed(shares->count, sizeof *shares->kept);
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        deal_side(shares, &builds[side], side);
+    return shares;
+}
+
+void shares_close(struct shares *shares)
+{
+    if (shares->farm)
+        shares->farm->drop(shares->farm, &shares->made);
+    share_close(&shares->whole);
+    memory_depot_close(&shares->memory);
+    reduce_orders_free(shares->kept, shares->count);
+    array_free(&shares->calls.all);
+    array_free(&shares->made.all);
+    free(shares);
+}
+
+const struct depot *shares_depot(const struct shares *shares)
+{
+    return shares->depot;
+}
+
+static const struct {
+    const char *reducer;
+    enum port takes[2];
+} stages[ASK_COUNT] = {
+    [ASK_ROSTER] = {"roster", {PORT_PIECES, PORT_CALLEES}},
+    [ASK_OUTLINES] = {"outline", {PORT_SINGLES, PORT_SINGLES}},
+    [ASK_MOVES] = {"outline", {PORT_SINGLES, PORT_SINGLES}},
+    [ASK_CHANGES] = {"align", {PORT_PIECES, PORT_MOVED}},
+    [ASK_GLOB] = {"pick", {PORT_PIECES, PORT_PIECES}},
+    [ASK_PATCH] = {"pick", {PORT_PIECES, PORT_PIECES}},
+    [ASK_PICK] = {"pick", {PORT_PIECES, PORT_PIECES}},
+};
+
+static void ask_workers(struct shares *shares, enum share_question question, struct bytes brief,
+                        struct parcels *answers)
+{
+    struct parcel briefing = shares->depot->store(shares->depot, PORT_BRIEF, 0, brief);
+    struct reduce_order *orders = memory_zeroed(shares->count, sizeof *orders);
+    for (size_t i = 0; i < shares->count; i++) {
+        const struct parcels *kept = &shares->kept[i].inputs;
+        for (const struct parcel *parcel = kept->all.items;
+             parcel && parcel <= array_last(&kept->all); parcel++)
+            if (parcel->port == stages[question].takes[0] ||
+                parcel->port == stages[question].takes[1])
+                array_push(&orders[i].inputs.all, *parcel);
+        array_push(&orders[i].inputs.all, briefing);
+        buffer_add_uleb(&orders[i].terms, question);
+    }
+    shares->farm->run(shares->farm, stages[question].reducer, orders, shares->count);
+    for (size_t i = 0; i < shares->count; i++) {
+        struct parcels singles = parcels_at(&orders[i].outputs, PORT_SINGLES);
+        array_append(&shares->kept[i].inputs.all, singles.all.items, singles.all.count);
+        array_free(&singles.all);
+        reduce_route_from(&orders[i].outputs, OLD, PORT_MOVED, shares->kept, shares->count);
+    }
+    parcels_add_outputs(answers, orders, shares->count);
+    if (question != ASK_PATCH && question != ASK_PICK)
+        parcels_add_outputs(&shares->made, orders, shares->count);
+    reduce_orders_free(orders, shares->count);
+}
+
+struct parcels shares_ask(struct shares *shares, enum share_question question, struct buffer *brief)
+{
+    struct parcels answers = {0};
+    if (shares->farm) {
+        ask_workers(shares, question, buffer_bytes(brief), &answers);
+    } else {
+        struct parcels *stored = &shares->memory.stored;
+        struct cursor c = cursor_over(buffer_bytes(brief), shares->depot->err);
+        stored->all.count = 0;
+        share_answer(&shares->whole, question, &c);
+        array_append(&answers.all, stored->all.items, stored->all.count);
+    }
+    buffer_free(brief);
+    return answers;
+}
+
+struct answers shares_answers(const struct shares *shares, const struct parcels *parcels,
+                              enum port port)
+{
+    return (struct answers){shares->depot, parcels, .port = port};
+}
+
+bool answers_next(struct answers *answers)
+{
+    const struct depot *depot = answers->depot;
+    while (answers->next < answers->parcels->all.count) {
+        const struct parcel *parcel = &answers->parcels->all.items[answers->next++];
+        if (parcel->port != answers->port)
+            continue;
+        answers->key = parcel->key;
+        answers->c = cursor_over(depot->load(depot, parcel, &answers->content), depot->err);
+        return true;
+    }
+    buffer_free(&answers->content);
+    return false;
+}
