@@ -203,11 +203,8 @@ static int read_and_report(struct analysis *analysis)
         return EXIT_NOTHING_PRODUCED;
     request.collected = settings->collected;
     request.keep_workers = baseline_is_large(&analysis->baseline);
-    // A demangler is this machine's.
-    request.may_split =
-        (!settings->baselines.count || request.keep_workers) && !settings->demangler;
-    // A comparison needs the coverage of every function.
-    if (!settings->baselines.count && !settings->demangler)
+    request.may_split = !settings->baselines.count || request.keep_workers;
+    if (request.may_split)
         request.summarized |= TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES);
     if (!pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;

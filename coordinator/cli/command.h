@@ -17,6 +17,7 @@ struct invocation {
     struct text_list operands;
     struct arena *arena;         // lasts until the command returns
     struct interrupt *interrupt; // what to undo on Ctrl-C
+    bool *warned_of_memory;      // by any of the command's runs
 };
 
 enum flag_style {

@@ -32,6 +32,21 @@ static uint64_t likely_rows(const struct snapshot *snapshot)
     return partitions * PARTITION_USUAL_ROWS;
 }
 
+// The memory that the rows from its objects take.
+static uint64_t likely_object_weight(const struct snapshot *snapshot, const struct discovery *found)
+{
+    enum { WEIGHT_PER_PACKED_BYTE = 24 };
+    uint64_t weight = 0;
+    for (enum table_id id = TABLE_LOCATIONS; id <= TABLE_PROBES; id++) {
+        for (size_t part = 0; snapshot->input && part < snapshot->parts.count; part++)
+            if (snapshot_part_is(snapshot, part, table_type_of(id)->name))
+                weight += snapshot->parts.items[part].size * WEIGHT_PER_PACKED_BYTE;
+        for (size_t i = 0; i < found->inputs.count; i++)
+            weight += table_type_of(id)->sharding->guess(&found->inputs.items[i]);
+    }
+    return weight;
+}
+
 // Opens its snapshot too, if that is all it is. Abridging one is quicker than loading it. Anything
 // else must be made a snapshot first, which pays only if memory is short.
 static bool is_large(struct large_build *build, const struct pipeline_request *like,
@@ -57,6 +72,7 @@ static bool is_large(struct large_build *build, const struct pipeline_request *l
         open_snapshot(build, arena_printf(arena, "%s", found.snapshots.items->path),
                       &(struct error){0}))
         large = likely_rows(&build->snapshot) > number_min(small, room);
+    large |= likely_object_weight(&build->snapshot, &found) > room * WEIGHT_PER_REMARK;
     discovery_free(&found);
     table_set_free(&problems);
     farm_free(&farm);
@@ -107,6 +123,8 @@ static bool make_snapshot(struct large_builds *builds, struct large_build *build
     struct work_folder *folder = &builds->snapshots;
     struct compared_build read = {0};
     request.may_split = true;
+    request.sharded = TABLE_BIT(TABLE_SAMPLES) | TABLE_BIT(TABLE_FUNCTIONS);
+    request.summarized = TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES);
     work_folder_begin_file(folder);
     bool ok = compared_build_read(&read, build->paths.items[0], &request, sources, call) &&
               write_snapshot(&read.pipeline, &folder->depot);

@@ -74,7 +74,8 @@ static int run_guarded(struct invocation *call)
 static int run_command(const struct command *command, char *const *words, bool help)
 {
     struct arena arena = {0};
-    struct invocation call = {.command = command, .arena = &arena};
+    struct invocation call = {
+        .command = command, .arena = &arena, .warned_of_memory = &(bool){false}};
     call.settings = arena_alloc(&arena, 1, command->settings_size + 1);
     struct arguments arguments = {.call = &call, .help = help};
     struct error err = {0};

@@ -1,12 +1,16 @@
 // optmill opt-diff: stands in for opt-diff.py.
 #include "coordinator/cli/pipeline.h"
-#include "coordinator/llvm/exact_difference.h"
+#include "coordinator/cli/pipeline_memory.h"
+#include "coordinator/llvm/difference_files.h"
 #include "coordinator/llvm/remark_yaml.h"
-#include "proto/base/file.h"
+#include "coordinator/llvm/split_difference.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
 
-enum { USUAL_MAX_SIZE = 100000, SCRIPT_FAILED = 1, WIDEST_FIELD = 64 };
+enum { USUAL_MAX_SIZE = 100000, SCRIPT_FAILED = 1 };
+
+// Of the memory, for each build.
+enum { MEMORY_PARTS = 4 };
 
 struct opt_diff_settings {
     struct optional_number max_size;
@@ -26,149 +30,159 @@ static const struct option options[] = {
 
 static const struct option_group opt_diff_options = {"Options", options, COUNT_OF(options)};
 
+// Of builds that are held whole.
 struct difference {
+    const struct difference_files *files;
     const struct remark_table *tables[SIDE_COUNT];
     uint64_t hottest[SIDE_COUNT];
     ARRAY(const struct remark *) rows; // the removed ones first
     size_t removed;
-
-    const char *pattern;
-    size_t per_file;
     struct error *errors; // by file
 };
 
-// The script formats a float, so "{}" gives "0.0". Returns false for a field that is not known.
-static bool add_field(struct buffer *name, struct bytes field, size_t number)
-{
-    field = bytes_after(field, bytes_starts_with(field, BYTES("0")));
-    if (!field.size || bytes_equal(field, BYTES(":")) || bytes_equal(field, BYTES(":g"))) {
-        buffer_printf(name, field.size == 2 ? "%zu" : "%zu.0", number);
-        return true;
-    }
-    const char *point = memchr(field.data, '.', field.size), *end = field.data + field.size - 1;
-    uint64_t width = 0, precision;
-    if (field.data[0] != ':' || !point || *end != 'f' ||
-        (point > field.data + 1 && !bytes_to_uint(bytes_between(field.data + 1, point), &width)) ||
-        !bytes_to_uint(bytes_between(point + 1, end), &precision) ||
-        number_max(width, precision) > WIDEST_FIELD)
-        return false;
-    buffer_printf(name, field.data[1] == '0' ? "%0*.*f" : "%*.*f", (int)width, (int)precision,
-                  (double)number);
-    return true;
-}
+struct place {
+    const struct difference *difference;
+    size_t row;
+};
 
-// Python's str.format with one argument.
-static bool add_file_name(struct buffer *name, const char *pattern, size_t number)
+static bool add_next_row(void *context, struct buffer *out)
 {
-    for (const char *at = pattern; *at; at++) {
-        bool brace = *at == '{' || *at == '}';
-        if (!brace || at[1] == *at) {
-            buffer_add_byte(name, (uint8_t)*at);
-            at += brace;
-            continue;
-        }
-        const char *end = strchr(at, '}');
-        if (!end || end == at || !add_field(name, bytes_between(at + 1, end), number))
-            return false;
-        at = end;
-    }
+    struct place *place = context;
+    const struct difference *difference = place->difference;
+    if (place->row == difference->rows.count)
+        return false;
+    enum side side = place->row < difference->removed ? OLD : NEW;
+    remark_yaml_begin(out, difference->tables[side], difference->rows.items[place->row++]);
+    remark_yaml_end(out, side == NEW, difference->hottest[side]);
     return true;
 }
 
 static void write_file(void *context, size_t number)
 {
-    struct difference *difference = context;
-    struct buffer name = {0}, content = {0};
-    size_t first = number * difference->per_file;
-    size_t end = first + number_min(difference->per_file, difference->rows.count - first);
-    for (size_t i = first; i < end; i++) {
-        enum side side = i < difference->removed ? OLD : NEW;
-        remark_yaml_add_difference(&content, difference->tables[side], difference->rows.items[i],
-                                   side == OLD ? REMARK_REMOVED : REMARK_ADDED,
-                                   difference->hottest[side]);
-    }
-    add_file_name(&name, difference->pattern, number);
-    struct error cause = {0};
-    if (!file_save(buffer_text(&name), buffer_bytes(&content), &cause))
-        error_record(&difference->errors[number], ERROR_NO_PLACE, 0, "%s: %s", buffer_text(&name),
-                     cause.what);
-    buffer_free(&name);
-    buffer_free(&content);
+    const struct difference *difference = context;
+    difference_files_write(difference->files, number, add_next_row,
+                           &(struct place){difference, number * difference->files->per_file},
+                           &difference->errors[number]);
 }
 
-static bool write_difference(struct difference *difference, unsigned threads)
+static bool write_whole(const struct difference_files *files, struct pipeline *pipelines)
 {
-    bool *only[SIDE_COUNT];
-    exact_difference(difference->tables, threads, only);
+    struct difference difference = {.files = files};
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
-        difference->removed = difference->rows.count;
-        for (size_t i = 0; i < difference->tables[side]->rows.count; i++) {
-            const struct remark *row = &difference->tables[side]->rows.items[i];
-            if (remark_is_located(row))
-                difference->hottest[side] = number_max(difference->hottest[side], row->hotness);
+        if (!pipeline_order(&pipelines[side], false))
+            return false;
+        difference.tables[side] = pipelines[side].merged.tables[TABLE_REMARKS];
+    }
+    bool *only[SIDE_COUNT];
+    exact_difference(difference.tables, pipelines->threads, only);
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        difference.removed = difference.rows.count;
+        difference.hottest[side] = exact_difference_hottest(difference.tables[side]);
+        for (size_t i = 0; i < difference.tables[side]->rows.count; i++)
             if (only[side][i])
-                array_push(&difference->rows, row);
-        }
+                array_push(&difference.rows, &difference.tables[side]->rows.items[i]);
         free(only[side]);
     }
-    size_t files = number_divide_up(difference->rows.count, difference->per_file), good = 0;
-    difference->errors = memory_zeroed(files, sizeof *difference->errors);
-    parallel_for(files, threads, write_file, difference);
-    while (good < files && !error_is_set(&difference->errors[good]))
+    size_t count = number_divide_up(difference.rows.count, files->per_file), good = 0;
+    difference.errors = memory_zeroed(count, sizeof *difference.errors);
+    parallel_for(count, pipelines->threads, write_file, &difference);
+    while (good < count && !error_is_set(&difference.errors[good]))
         good++;
-    if (good < files)
-        complain("%s", difference->errors[good].what);
-    free(difference->errors);
-    array_free(&difference->rows);
-    return good == files;
+    if (good < count)
+        complain("%s", difference.errors[good].what);
+    free(difference.errors);
+    array_free(&difference.rows);
+    return good == count;
 }
 
-// The script would write each file over the last if they all had one name. We write one file.
-static bool check_pattern(struct difference *difference)
+struct documents {
+    struct split_difference difference;
+    struct pile_reader *reader;
+};
+
+static bool add_next_document(void *context, struct buffer *out)
 {
-    struct buffer first = {0}, second = {0};
-    bool valid = add_file_name(&first, difference->pattern, 0) &&
-                 add_file_name(&second, difference->pattern, 1);
-    if (bytes_equal(buffer_bytes(&first), buffer_bytes(&second)))
-        difference->per_file = SIZE_MAX;
-    buffer_free(&first);
-    buffer_free(&second);
-    return valid;
+    struct documents *documents = context;
+    struct cursor *record = pile_next(documents->reader);
+    if (record)
+        split_difference_add(&documents->difference, record, out);
+    return record;
+}
+
+// The new build's workers do the work, and know only their own run's folder.
+static void hand_over_spilled(struct pipeline *from, struct pipeline *to)
+{
+    struct spill *spill = &from->merged.spills[TABLE_REMARKS];
+    struct depot source = from->work.depot;
+    source.err = to->work.depot.err;
+    struct buffer content = {0};
+    for (size_t i = 0; i < spill->segments.count; i++) {
+        struct parcel *parcel = &spill->segments.items[i].parcel;
+        *parcel = to->work.depot.store(&to->work.depot, parcel->port, parcel->key,
+                                       source.load(&source, parcel, &content));
+    }
+    buffer_free(&content);
+    work_folder_empty(&from->work);
+}
+
+static bool write_split(const struct difference_files *files, struct pipeline *pipelines)
+{
+    struct pipeline *now = &pipelines[NEW];
+    hand_over_spilled(&pipelines[OLD], now);
+    struct documents documents;
+    split_difference_find(&documents.difference,
+                          (struct table_set *[]){&pipelines[OLD].merged, &now->merged},
+                          &now->reducing, now->threads);
+    documents.reader = pile_open(&documents.difference.documents);
+    struct error err = {0};
+    for (size_t number = 0;
+         difference_files_write(files, number, add_next_document, &documents, &err);)
+        number++;
+    pile_close(documents.reader);
+    pile_free(&documents.difference.documents);
+    if (error_is_set(&err))
+        complain("%s", err.what);
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        table_set_finish(&pipelines[side].merged, 1);
+    run_log_end_stage(&now->log, "difference");
+    return pipeline_end_reducing(now) && !error_is_set(&err);
 }
 
 static int run(const struct invocation *call)
 {
     struct opt_diff_settings *settings = call->settings;
-    struct difference difference = {
+    struct difference_files files = {
         .pattern = settings->output ? settings->output : "diff{}.opt.yaml",
         .per_file = settings->max_size.given ? number_min(settings->max_size.value, SIZE_MAX)
                                              : USUAL_MAX_SIZE};
     if (call->operands.count != SIDE_COUNT || settings->pipeline.files_from.count)
         return usage_error(call->command, "name the old and the new file or folder");
-    if (!difference.per_file)
+    if (!files.per_file)
         return usage_error(call->command, "--max-size must be at least 1");
-    if (!check_pattern(&difference))
+    if (!difference_files_check(&files))
         return usage_error(call->command, "--output takes {} or {:.0f} for a file's number, and "
                                           "{{ or }} for a brace");
     settings->pipeline.no_progress |= settings->quiet;
 
     struct pipeline pipelines[SIDE_COUNT];
     size_t opened = 0;
-    int status = EXIT_DONE;
-    bool ok = true;
+    bool ok = true, split = false;
     for (; ok && opened < SIDE_COUNT; opened++) {
         const struct pipeline_request request = {
-            &settings->pipeline, .paths = {&call->operands.items[opened], 1},
-            .kinds = KIND_BIT(INPUT_REMARKS_YAML) | KIND_BIT(INPUT_REMARKS_BITSTREAM) |
-                     KIND_BIT(INPUT_REMARKS_GCC),
-            .fallback = INPUT_REMARKS_YAML};
+            &settings->pipeline,          .paths = {&call->operands.items[opened], 1},
+            .kinds = REMARK_KINDS,        .fallback = INPUT_REMARKS_YAML,
+            .memory_parts = MEMORY_PARTS, .keep_workers = split};
         ok = (settings->quiet || print_result(BYTES("Reading YAML files...\n")));
         ok = pipeline_run(&pipelines[opened], &request, call) && ok;
-        difference.tables[opened] = pipelines[opened].merged.tables[TABLE_REMARKS];
-        if (ok && pipeline_complain(&pipelines[opened], false) != EXIT_DONE)
-            status = EXIT_INPUT_DAMAGED;
+        split = split || pipelines[opened].merged.spilling;
+        if (ok && opened == OLD)
+            ok = pipeline_end_reducing(&pipelines[OLD]);
     }
-    ok = ok && write_difference(&difference, pipelines[NEW].threads);
+    ok = ok && (split ? write_split : write_whole)(&files, pipelines);
+    int status = EXIT_DONE;
+    for (size_t side = 0; ok && side < SIDE_COUNT; side++)
+        if (pipeline_complain(&pipelines[side], false) != EXIT_DONE)
+            status = EXIT_INPUT_DAMAGED;
     while (opened)
         pipeline_close(&pipelines[--opened]);
     return ok ? status : SCRIPT_FAILED;

@@ -233,7 +233,9 @@ static bool begin(struct pipeline *pipeline, const struct pipeline_request *requ
                   const struct invocation *call)
 {
     struct optional_number jobs = request->settings->jobs;
-    *pipeline = (struct pipeline){.settings = request->settings, .threads = parallel_cpu_count()};
+    *pipeline = (struct pipeline){.settings = request->settings,
+                                  .threads = parallel_cpu_count(),
+                                  .warned_of_memory = call->warned_of_memory};
     if (jobs.value)
         pipeline->threads = (unsigned)number_min(pipeline->threads, jobs.value);
     table_set_init(&pipeline->merged);
@@ -261,7 +263,9 @@ static bool read_stand_in(struct pipeline *pipeline, const struct large_build *b
 {
     const struct abridged *abridged = build->abridged;
     pipeline->read_snapshot = build->was_snapshot;
+    share_plan_begin_tables(build->plan, &pipeline->merged);
     abridged_merge(abridged, !share_plan_cuts(build->plan), &pipeline->merged, pipeline->threads);
+    share_plan_end_tables(build->plan, &pipeline->merged, pipeline->threads);
     *used += snapshot_report_damage(abridged->snapshot, &pipeline->merged);
     if (!depot_ok(abridged->depot))
         complain("%s", abridged->depot->err->what);
@@ -280,8 +284,9 @@ static bool read_paths(struct pipeline *pipeline, const struct pipeline_request 
     if (collected && error_is_set(&collected->workload_fault))
         table_set_add_problem(&pipeline->merged, "the workload", SEVERITY_DAMAGED,
                               &collected->workload_fault);
-    if (request->may_split)
-        pipeline_allow_spilling(pipeline);
+    // A report leaves half of the memory for the other tables, and for itself.
+    if (request->may_split || request->memory_parts)
+        pipeline_allow_spilling(pipeline, request->may_split ? 2 : request->memory_parts);
     if (request->only_counts)
         pipeline_keep_digests(pipeline);
     pipeline_allow_sharding(pipeline, request);
@@ -309,7 +314,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
         complain_of_no_input(pipeline);
     else if (ok && request->only_counts)
         finish_problems(pipeline);
-    else if (ok)
+    else if (ok && !request->memory_parts)
         ok = pipeline_order(pipeline, request->keep_workers);
     return ok && used;
 }

@@ -65,6 +65,9 @@ struct pipeline_request {
 
     bool keep_workers; // until pipeline_end_reducing, for `reducing`
     bool may_split;    // the command can work with a board
+    // Unless it is 0, remarks that outgrow this part of the memory are spilled, and then the
+    // workers stay. The command must call pipeline_order itself, if it wants that.
+    unsigned memory_parts;
     // The TABLE_BITs of those that workers merge if they are large (proto/model/sharding.h). Of the
     // first the command gets all rows. Of the second it gets a summary, and then the workers stay.
     uint32_t sharded, summarized;
@@ -84,6 +87,7 @@ struct pipeline {
     bool searched;          // the request's search was applied, so the tables hold nothing else
     struct text_list paths; // the request's, then those of --files-from
     const struct pipeline_settings *settings;
+    bool *warned_of_memory;
 
     // The workers stay as long as the dataset has a board.
     struct farm farm;

@@ -15,13 +15,13 @@ enum { GUESS_MARGIN = 4 };
 enum { PARTS_FOR_TABLES = 8 };
 #define SMALL_TABLE (64 * MIB)
 
-// Half of the memory is left for the other tables and the reports. On a farm, all that is not small
+// On a farm, all that is not small
 // is split, since the coordinator would keep the workers waiting; and so it is with a cache, which
 // then spares the partitions that are last night's.
-void pipeline_allow_spilling(struct pipeline *pipeline)
+void pipeline_allow_spilling(struct pipeline *pipeline, unsigned parts)
 {
     const struct farm *farm = &pipeline->farm;
-    uint64_t rows = farm->memory / 2 / WEIGHT_PER_REMARK;
+    uint64_t rows = farm->memory / parts / WEIGHT_PER_REMARK;
     if (farm->listen || farm->cache.shown)
         rows = number_min(rows, SMALL_BUILD_ROWS);
     rows /= grain_of_run();
@@ -88,11 +88,17 @@ static void drop_parcels(const struct reduce_farm *farm, const struct parcels *p
     work_folder_drop(&((struct pipeline *)farm->context)->work, parcels);
 }
 
+static void fence_parcels(const struct reduce_farm *farm)
+{
+    work_folder_begin_file(&((struct pipeline *)farm->context)->work);
+}
+
 void pipeline_allow_reducing(struct pipeline *pipeline)
 {
     pipeline->reducing = (struct reduce_farm){
         .run = run_reduce_tasks,
         .drop = drop_parcels,
+        .fence = fence_parcels,
         .context = pipeline,
         .depot = &pipeline->work.depot,
         .workers = dispatch_expected_workers(pipeline->dispatcher),
@@ -131,8 +137,10 @@ bool pipeline_end_reducing(struct pipeline *pipeline)
 void pipeline_warn_of_memory(const struct pipeline *pipeline)
 {
     uint64_t peak = pipeline->settings->farm.memory ? run_log_peak_memory(&pipeline->log) : 0;
-    if (peak > pipeline->farm.memory && pipeline->log.stages.count)
-        complain("warning: a process held %" PRIu64 " MiB, which is more than --memory %s; "
-                 "docs/scaling.md says what cannot be split",
-                 number_divide_up(peak, MIB), pipeline->settings->farm.memory);
+    if (peak <= pipeline->farm.memory || !pipeline->log.stages.count || *pipeline->warned_of_memory)
+        return;
+    *pipeline->warned_of_memory = true;
+    complain("warning: a process held %" PRIu64 " MiB, which is more than --memory %s; "
+             "docs/scaling.md says what cannot be split",
+             number_divide_up(peak, MIB), pipeline->settings->farm.memory);
 }

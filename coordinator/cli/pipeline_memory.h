@@ -7,7 +7,7 @@
 enum { WEIGHT_PER_REMARK = 256 };
 
 // Once the inputs are found.
-void pipeline_allow_spilling(struct pipeline *pipeline);
+void pipeline_allow_spilling(struct pipeline *pipeline, unsigned parts); // of which remarks get one
 void pipeline_keep_digests(struct pipeline *pipeline);
 void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_request *request);
 

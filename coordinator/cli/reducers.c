@@ -5,6 +5,7 @@
 #include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/analysis/findings/speed.h"
 #include "coordinator/llvm/sample_shard_jobs.h"
+#include "coordinator/llvm/split_difference.h"
 #include "coordinator/merge/notes.h"
 #include "coordinator/merge/shards.h"
 #include "coordinator/merge/snapshot_writer.h"
@@ -112,6 +113,7 @@ const struct reducer reducers[] = {
     {"outline", share_run_question},
     {"align", share_run_question},
     {"pick", share_run_question},
+    {"difference", split_difference_run},
     // Any other table.
     {"deal", shards_run_deal},
     {"shard", shards_run_merge},

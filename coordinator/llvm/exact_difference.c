@@ -154,3 +154,12 @@ void exact_difference(const struct remark_table *const tables[SIDE_COUNT], unsig
         free(translation.ids[part]);
     free(translation.strings);
 }
+
+uint64_t exact_difference_hottest(const struct remark_table *table)
+{
+    uint64_t hottest = 0;
+    for (size_t i = 0; i < table->rows.count; i++)
+        if (remark_is_located(&table->rows.items[i]))
+            hottest = number_max(hottest, table->rows.items[i].hotness);
+    return hottest;
+}

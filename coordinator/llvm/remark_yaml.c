@@ -100,9 +100,8 @@ static void add_place(struct buffer *out, const char *indent, const struct remar
     buffer_add_text(out, " }\n");
 }
 
-void remark_yaml_add_difference(struct buffer *out, const struct remark_table *table,
-                                const struct remark *remark, enum remark_side side,
-                                uint64_t hottest)
+void remark_yaml_begin(struct buffer *out, const struct remark_table *table,
+                       const struct remark *remark)
 {
     const struct remark_topic *topic = remark_topic_of(table, remark);
     buffer_add_text(out, "--- !");
@@ -122,8 +121,11 @@ void remark_yaml_add_difference(struct buffer *out, const struct remark_table *t
         add_field(out, remark_string(table, argument->key), remark_string(table, argument->value));
         add_place(out, "    ", table, argument->place);
     }
-    buffer_add_text(out,
-                    side == REMARK_ADDED ? "Added:           true\n" : "Added:           false\n");
+}
+
+void remark_yaml_end(struct buffer *out, bool added, uint64_t hottest)
+{
+    buffer_add_text(out, added ? "Added:           true\n" : "Added:           false\n");
     buffer_add_text(out, "max_hotness:     ");
     buffer_add_decimal(out, hottest);
     buffer_add_text(out, "\n...\n");

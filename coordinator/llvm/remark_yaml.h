@@ -4,7 +4,7 @@
 #include "proto/base/buffer.h"
 #include "proto/model/remarks/remark_table.h"
 
-// Appends one document, with the keys that opt-diff.py adds for `side` and the build's hottest.
-void remark_yaml_add_difference(struct buffer *out, const struct remark_table *table,
-                                const struct remark *remark, enum remark_side side,
-                                uint64_t hottest);
+// Each appends a part of one document. The second has the keys that opt-diff.py adds.
+void remark_yaml_begin(struct buffer *out, const struct remark_table *table,
+                       const struct remark *remark);
+void remark_yaml_end(struct buffer *out, bool added, uint64_t hottest);

@@ -305,6 +305,14 @@ bool letters_next(struct letters *letters)
     return true;
 }
 
+struct parcel board_reply(const struct letters *letters, enum port port, struct bytes content)
+{
+    struct board *board = letters->board;
+    struct parcel reply = board->depot->store(board->depot, port, 0, content);
+    array_push(&board->partitions[letters->partition - 1].inputs.all, reply);
+    return reply;
+}
+
 const struct reduce_farm *board_farm(const struct board *board)
 {
     return board->farm;

@@ -91,6 +91,9 @@ struct letters {
 struct letters board_letters(struct board *board, enum port letter, struct buffer own);
 bool letters_next(struct letters *letters);
 
+// Answers the partition whose letter is in hand. It finds that as it finds news.
+struct parcel board_reply(const struct letters *letters, enum port port, struct bytes content);
+
 // The coordinator's means, for a stage that is not by partition: where to run it, the news so far,
 // and what each partition stored before the last meeting.
 const struct reduce_farm *board_farm(const struct board *board);

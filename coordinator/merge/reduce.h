@@ -14,6 +14,7 @@ enum port {
     PORT_IMAGE,  // a partition, merged and in order
     PORT_NOTES,
     PORT_ANSWERS,
+    PORT_GLOSSES,
 
     // News, from the coordinator to all partitions.
     NEWS_TOPICS,
@@ -25,11 +26,13 @@ enum port {
     NEWS_HEAT,
     NEWS_PROJECT_ROOT,
     NEWS_HAS_OBJECTS,
+    NEWS_HAS_DEMANGLER,
     NEWS_SITE,
 
     // Letters, from the partitions to the coordinator.
     LETTER_CRATE_SURVEY,
     LETTER_CRATE_DOUBTS,
+    LETTER_NAMES,
     LETTER_STARTS,
     LETTER_HOMES,
     LETTER_SNAPSHOT,
@@ -111,6 +114,8 @@ struct reduce_farm {
                 size_t count);
     // Frees the room of these parcels, and of all that were stored with them.
     void (*drop)(const struct reduce_farm *farm, const struct parcels *parcels);
+    // What the coordinator stores from now on is not stored with anything earlier.
+    void (*fence)(const struct reduce_farm *farm);
     void *context;
     const struct depot *depot;
     size_t workers;

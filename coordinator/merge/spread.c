@@ -171,9 +171,10 @@ static size_t *cut_by_rows(const struct blocks *blocks, const struct reduce_farm
     return firsts.items;
 }
 
-// An order for each of the blocks `starts`, with its pieces of the parcels.
-static struct reduce_order *run_split(const struct parcels *parcels, const struct spilled *origins,
-                                      const struct reduce_farm *farm, const struct blocks *starts)
+// Gives the order of each of the blocks `starts` its pieces of the parcels.
+static void run_split(const struct parcels *parcels, const struct spilled *origins, uint32_t build,
+                      const struct reduce_farm *farm, const struct blocks *starts,
+                      struct reduce_order *pieces)
 {
     struct buffer content = {0};
     blocks_encode(starts, 0, starts->own.count, &content);
@@ -184,42 +185,104 @@ static struct reduce_order *run_split(const struct parcels *parcels, const struc
     for (size_t i = 0; i < count; i++)
         array_push(&orders[i].inputs.all, plan);
     farm->run(farm, "split", orders, count);
-    struct reduce_order *pieces = memory_zeroed(starts->own.count, sizeof *pieces);
-    reduce_route(orders, count, PORT_PIECES, pieces, starts->own.count);
+    for (size_t i = 0; i < count; i++)
+        reduce_route_from(&orders[i].outputs, build, PORT_PIECES, pieces, starts->own.count);
     reduce_orders_free(orders, count);
-    return pieces;
+}
+
+struct splitting {
+    const struct table_set *const *builds;
+    uint32_t build_count;
+    const struct reduce_farm *farm;
+    const struct blocks *blocks;
+};
+
+// An order for each run of blocks.
+static struct reduce_order *split_by_run(const struct splitting *work, const size_t *firsts,
+                                         size_t count)
+{
+    struct blocks starts = {.grain = work->blocks->grain};
+    for (size_t i = 0; i < count; i++)
+        array_push(&starts.own, work->blocks->own.items[firsts[i]]);
+    struct reduce_order *runs = memory_zeroed(count, sizeof *runs);
+    struct parcels done = {0};
+    for (uint32_t build = 0; build < work->build_count; build++) {
+        const struct spill *spill = &work->builds[build]->spills[TABLE_REMARKS];
+        struct parcels spilled = spread_list_spilled(spill, compare_spilled);
+        run_split(&spilled, spill->segments.items, build, work->farm, &starts, runs);
+        array_append(&done.all, spilled.all.items, spilled.all.count);
+        array_free(&spilled.all);
+    }
+    work->farm->drop(work->farm, &done);
+    array_free(&done.all);
+    blocks_free(&starts);
+    return runs;
 }
 
 // An order for each block. A run's pieces go to its first, unless they turn out to be too many
 // bytes: those are split again, by block.
-static struct reduce_order *split_by_block(const struct spill *spill,
-                                           const struct reduce_farm *farm,
-                                           const struct blocks *blocks, const size_t *firsts,
+static struct reduce_order *split_by_block(const struct splitting *work, const size_t *firsts,
                                            size_t count)
 {
-    struct blocks starts = {.grain = blocks->grain};
-    for (size_t i = 0; i < count; i++)
-        array_push(&starts.own, blocks->own.items[firsts[i]]);
-    struct parcels spilled = spread_list_spilled(spill, compare_spilled);
-    struct reduce_order *runs = run_split(&spilled, spill->segments.items, farm, &starts);
-    farm->drop(farm, &spilled);
-    array_free(&spilled.all);
-    struct parcels heavy = {0};
+    struct reduce_order *runs = split_by_run(work, firsts, count);
+    struct reduce_order *by_block = memory_zeroed(work->blocks->own.count, sizeof *by_block);
+    struct parcels *heavy = memory_zeroed(work->build_count, sizeof *heavy);
     for (size_t i = 0; i < count; i++) {
-        struct parcels *pieces = &runs[i].inputs;
-        if (parcels_size(pieces) > reduce_bytes_per_task(farm, blocks->grain)) {
-            array_append(&heavy.all, pieces->all.items, pieces->all.count);
-            pieces->all.count = 0;
+        const struct parcels *pieces = &runs[i].inputs;
+        bool fits = parcels_size(pieces) <= reduce_bytes_per_task(work->farm, work->blocks->grain);
+        for (size_t at = 0; at < pieces->all.count; at++) {
+            struct parcel piece = pieces->all.items[at];
+            array_push(fits ? &by_block[firsts[i]].inputs.all : &heavy[piece.key].all, piece);
         }
     }
-    struct reduce_order *by_block = run_split(&heavy, NULL, farm, blocks);
-    for (size_t i = 0; i < count; i++)
-        array_append(&by_block[firsts[i]].inputs.all, runs[i].inputs.all.items,
-                     runs[i].inputs.all.count);
-    array_free(&heavy.all);
+    for (uint32_t build = 0; build < work->build_count; build++) {
+        run_split(&heavy[build], NULL, build, work->farm, work->blocks, by_block);
+        array_free(&heavy[build].all);
+    }
+    free(heavy);
     reduce_orders_free(runs, count);
-    blocks_free(&starts);
     return by_block;
+}
+
+// An order for each partition. Its terms are its blocks.
+static struct reduce_order *split(const struct splitting *work, size_t *count)
+{
+    const struct blocks *blocks = work->blocks;
+    size_t runs, *firsts = cut_by_rows(blocks, work->farm, &runs);
+    struct reduce_order *orders = split_by_block(work, firsts, runs);
+    *count = 0;
+    for (size_t run = 0, first = 0, end; first < blocks->own.count; first = end) {
+        run += first == firsts[run + 1];
+        end = reduce_orders_join(orders, first, firsts[run + 1],
+                                 reduce_bytes_per_task(work->farm, blocks->grain));
+        blocks_encode(blocks, first, end, &orders[first].terms);
+        orders[(*count)++] = orders[first];
+    }
+    free(firsts);
+    return orders;
+}
+
+struct reduce_order *spread_alike(struct table_set **builds, size_t build_count,
+                                  const struct reduce_farm *farm, unsigned threads, size_t *count)
+{
+    struct name_sample sample = {.grain = farm->grain};
+    for (size_t i = 0; i < build_count; i++) {
+        spill_table(builds[i], farm, threads);
+        run_survey(builds[i], farm, &sample);
+    }
+    struct blocks blocks;
+    blocks_from_sample(&blocks, &sample);
+    // What the builds have in common is sampled once.
+    struct reduce_farm tighter = *farm;
+    tighter.memory /= build_count;
+    struct reduce_order *orders =
+        split(&(struct splitting){(const struct table_set *const *)builds, (uint32_t)build_count,
+                                  &tighter, &blocks},
+              count);
+    for (size_t i = 0; i < *count; i++)
+        orders[i].terms.size = 0;
+    blocks_free(&blocks);
+    return orders;
 }
 
 // A partition's notes take about an eighth of the memory that its analysis does. Any change reaches
@@ -240,17 +303,8 @@ static size_t count_buckets(const struct reduce_order *partitions, size_t count,
 struct board *spread_split(const struct table_set *merged, const struct reduce_farm *farm,
                            const struct blocks *blocks)
 {
-    size_t runs, count = 0, *firsts = cut_by_rows(blocks, farm, &runs);
-    struct reduce_order *orders =
-        split_by_block(&merged->spills[TABLE_REMARKS], farm, blocks, firsts, runs);
-    for (size_t run = 0, first = 0, end; first < blocks->own.count; first = end) {
-        run += first == firsts[run + 1];
-        end = reduce_orders_join(orders, first, firsts[run + 1],
-                                 reduce_bytes_per_task(farm, blocks->grain));
-        blocks_encode(blocks, first, end, &orders[first].terms);
-        orders[count++] = orders[first];
-    }
-    free(firsts);
+    size_t count;
+    struct reduce_order *orders = split(&(struct splitting){&merged, 1, farm, blocks}, &count);
     struct board *board =
         board_open(farm, orders, count, count_buckets(orders, count, farm, blocks));
 

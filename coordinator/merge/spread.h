@@ -19,6 +19,11 @@ bool spread_survey(struct table_set *merged, const struct reduce_farm *farm, uns
 struct board *spread_split(const struct table_set *merged, const struct reduce_farm *farm,
                            const struct blocks *blocks);
 
+// Instead of both, for several builds that are to be cut at the same places: an order for each
+// partition, whose pieces have their build's number as the key.
+struct reduce_order *spread_alike(struct table_set **builds, size_t build_count,
+                                  const struct reduce_farm *farm, unsigned threads, size_t *count);
+
 // Sorts the spilled segments, and lists their parcels.
 struct parcels spread_list_spilled(const struct spill *spill,
                                    int (*compare)(const void *a, const void *b, void *context));
@@ -30,6 +35,11 @@ struct reduce_order *spread_batch(const struct parcels *parcels, const struct sp
 // The workers' side (spread_tasks.c).
 void spread_run_survey(struct reduction *task);
 void spread_run_split(struct reduction *task);
+
+// Merges the remarks in a task's inputs that have this port and key. Each is segments for
+// cursor_sized.
+void spread_merge_pieces(const struct reduction *task, enum port port, uint32_t key,
+                         struct table_set *tables);
 
 // Gives a partition's task its remarks, in tables that are otherwise empty. It reads the terms that
 // follow the board's. Free both whatever happens.

@@ -112,22 +112,22 @@ void spread_run_split(struct reduction *task)
     blocks_free(&starts);
 }
 
-static void merge_pieces(struct reduction *task, struct table_set *tables, struct buffer *content)
+void spread_merge_pieces(const struct reduction *task, enum port port, uint32_t key,
+                         struct table_set *tables)
 {
     const struct depot *depot = &task->depot;
     const struct origin origin = {&(struct input){.path = "", .kind = INPUT_SNAPSHOT},
                                   .input_count = 1};
+    struct buffer content = {0};
     for (size_t i = 0; i < task->inputs.all.count; i++) {
         const struct parcel *parcel = &task->inputs.all.items[i];
-        if (parcel->port == NEWS_TOPICS)
-            table_set_merge(tables, TABLE_REMARKS, depot->load(depot, parcel, content), &origin,
-                            depot->err);
-        if (parcel->port != PORT_PIECES)
+        if (parcel->port != port || parcel->key != key)
             continue;
-        for (struct cursor c = cursor_over(depot->load(depot, parcel, content), depot->err);
+        for (struct cursor c = cursor_over(depot->load(depot, parcel, &content), depot->err);
              cursor_left(&c);)
             table_set_merge(tables, TABLE_REMARKS, cursor_sized(&c), &origin, depot->err);
     }
+    buffer_free(&content);
 }
 
 bool spread_load_partition(struct reduction *task, struct table_set *tables, struct blocks *blocks)
@@ -141,7 +141,9 @@ bool spread_load_partition(struct reduction *task, struct table_set *tables, str
         table_set_finish(tables, 1);
         remark_image_load(tables->tables[TABLE_REMARKS], buffer_bytes(&content), task->depot.err);
     } else {
-        merge_pieces(task, tables, &content);
+        reduction_open(task, NEWS_TOPICS, &content);
+        table_set_add_segment(tables, TABLE_REMARKS, buffer_bytes(&content), 0);
+        spread_merge_pieces(task, PORT_PIECES, 0, tables);
         table_set_finish(tables, 1);
         content.size = 0;
         remark_image_encode(tables->tables[TABLE_REMARKS], &content);

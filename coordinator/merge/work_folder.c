@@ -79,10 +79,17 @@ void work_folder_open(struct work_folder *work, const char *parent, struct inter
     interrupt_release(interrupt);
 }
 
-void work_folder_close(struct work_folder *work)
+void work_folder_empty(struct work_folder *work)
 {
     interrupt_hold(work->interrupt);
     remove_folder(work);
+    interrupt_release(work->interrupt);
+}
+
+void work_folder_close(struct work_folder *work)
+{
+    work_folder_empty(work);
+    interrupt_hold(work->interrupt);
     interrupt_forget_undo(work->interrupt, work);
     interrupt_release(work->interrupt);
     pthread_mutex_destroy(&work->lock);

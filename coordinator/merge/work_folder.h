@@ -19,6 +19,9 @@ struct work_folder {
 void work_folder_open(struct work_folder *work, const char *parent, struct interrupt *interrupt);
 void work_folder_close(struct work_folder *work);
 
+// Gives its room back early. Nothing may be stored or loaded afterwards.
+void work_folder_empty(struct work_folder *work);
+
 // Has what is stored from now on go to a new file.
 void work_folder_begin_file(struct work_folder *work);
 

@@ -1,7 +1,7 @@
 #include "coordinator/report/report.h"
 
-#include "coordinator/console/messages.h"
 #include "coordinator/names/namesakes.h"
+#include "coordinator/report/told_names.h"
 #include "proto/base/parallel.h"
 
 struct building {
@@ -75,8 +75,10 @@ void report_conclude(struct report *report, const struct report_request *request
     remark_counts_finish(&report->counts, report->dataset->board);
     // In a build that is split, ranking runs tasks, which only this thread may do.
     struct findings_request findings = findings_request_of(report, request);
-    if (report->dataset->board)
+    if (report->dataset->board) {
         findings_rank(&report->findings, &findings);
+        told_names_recall_quoted(report);
+    }
     size_t count = 0;
     while (view_at(count))
         count++;
@@ -94,13 +96,11 @@ bool report_judge(struct report *report, const struct report_request *request)
 {
     *report = (struct report){.dataset = request->dataset, .threads = request->threads};
     const struct remark_table *remarks = request->dataset->tables[TABLE_REMARKS];
-    struct error err = {0};
     remark_names_init(&report->names, remarks);
-    if ((request->demangler || request->remarks_only || remark_filter_is_active(request->filter)) &&
-        !remark_names_keep(&report->names, request->demangler, request->threads, &err)) {
-        complain("%s", err.what);
+    if (!told_names_learn(report, request->demangler))
         return false;
-    }
+    if (request->remarks_only || remark_filter_is_active(request->filter))
+        remark_names_keep(&report->names, request->threads);
     report->remarks = remark_filter_select(request->filter, &report->names);
     if (request->remarks_only)
         return true;
@@ -129,5 +129,6 @@ void report_free(struct report *report)
     findings_free(&report->findings);
     if (report->ownership.rules)
         ownership_free(&report->ownership);
+    array_free(&report->glosses.all);
     remark_names_free(&report->names);
 }

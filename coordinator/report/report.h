@@ -12,7 +12,7 @@ struct report_request {
     const struct comparison *comparison; // with a baseline, or NULL
     const struct remark_filter *filter;  // or NULL
     const struct findings_settings *findings;
-    const char *demangler; // see remark_names_keep
+    const char *demangler; // see told_names.h
     bool remarks_only;     // stop before the findings and the sheets
     unsigned threads;
 };

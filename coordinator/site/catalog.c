@@ -39,11 +39,20 @@ struct bytes catalog_string(const struct catalog *catalog, uint32_t id)
                        : interner_get(&catalog->more_strings, id - shared);
 }
 
+const struct bytes *catalog_gloss(const struct catalog *catalog, struct bytes name)
+{
+    const struct bytes *gloss = glosses_find(&catalog->glosses, name);
+    return gloss || !catalog->report ? gloss : glosses_find(&catalog->report->names.glosses, name);
+}
+
 struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch)
 {
-    static const struct remark_names built_in;
-    return remark_names_of_text(catalog->report ? &catalog->report->names : &built_in,
-                                catalog_string(catalog, id), scratch);
+    const struct bytes *gloss = catalog_gloss(catalog, catalog_string(catalog, id));
+    if (gloss)
+        return *gloss;
+    scratch->size = 0;
+    demangle(catalog_string(catalog, id), scratch);
+    return buffer_bytes(scratch);
 }
 
 const uint32_t *catalog_cell_ids(const struct catalog *catalog, const struct sheet *sheet)
@@ -253,6 +262,7 @@ void catalog_free(struct catalog *catalog)
     free(catalog->function_totals);
     free(catalog->file_of_string);
     interner_free(&catalog->more_strings);
+    glosses_free(&catalog->glosses);
     interner_free(&catalog->paths);
     array_free(&catalog->roles);
     for (size_t i = 0; i < catalog->cell_ids.count; i++)

@@ -72,8 +72,9 @@ struct catalog {
 
     // The site's strings are the remark table's, and then these from the sheets.
     struct interner more_strings;
-    ARRAY(uint8_t) roles;  // by string
-    const uint32_t *homes; // by string, if the table has no namesakes to tell: 1 + its file, or 0
+    struct glosses glosses; // for its strings, besides the report's
+    ARRAY(uint8_t) roles;   // by string
+    const uint32_t *homes;  // by string, if the table has no namesakes to tell: 1 + its file, or 0
     const uint64_t *spellings; // likewise, by argument: a hash of its path as it was read, or 0
 
     struct interner paths;         // in order, and a file's id is its path's
@@ -128,6 +129,9 @@ static inline uint32_t catalog_string_count(const struct catalog *catalog)
 struct bytes catalog_string(const struct catalog *catalog, uint32_t id);
 
 // The string, demangled if it is a linkage name; perhaps in `scratch`.
+// NULL unless --demangler has spoken of it.
+const struct bytes *catalog_gloss(const struct catalog *catalog, struct bytes name);
+
 struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch);
 
 // By cell of one of the catalog's sheets, the id of its text: a file's for a COLUMN_SOURCE, else a

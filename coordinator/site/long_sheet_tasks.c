@@ -100,6 +100,8 @@ void long_sheets_run_cells(struct reduction *task)
                                                                 .role = role});
     struct buffer content = {0};
     read_files(&own.catalog, reduction_open(task, NEWS_SITE, &content));
+    struct cursor glosses = reduction_open(task, PORT_GLOSSES, &content);
+    glosses_decode(&own.catalog.glosses, &glosses, NULL, NULL);
     struct cursor rows = reduction_open(task, PORT_ROWS, &content);
     sheet_unpack_rows(sheet, &rows);
     add_sheet(&own, sheet, task->depot.err);

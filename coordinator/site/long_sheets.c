@@ -178,11 +178,35 @@ static struct parcel store_files(const struct catalog *catalog, const struct dep
     return parcel;
 }
 
-static struct reduce_order order_slices(const struct site_data *data, size_t first,
-                                        const struct sheet_layout *layout, struct parcel rows)
+static struct parcel store_glosses(const struct catalog *catalog, const struct sheet_layout *layout,
+                                   const struct parcel *rows, const struct depot *depot)
 {
+    struct sheet sheet = {.layout = *layout};
+    struct buffer content = {0}, glosses = {0};
+    struct cursor c = cursor_over(depot->load(depot, rows, &content), depot->err);
+    sheet_unpack_rows(&sheet, &c);
+    for (size_t at = 0; at < sheet.cells.count; at++) {
+        struct cell cell = sheet.cells.items[at];
+        const struct bytes *gloss = cell.text ? catalog_gloss(catalog, cell_bytes(cell)) : NULL;
+        if (gloss)
+            gloss_encode(cell_bytes(cell), *gloss, &glosses);
+    }
+    struct parcel parcel = depot->store(depot, PORT_GLOSSES, 0, buffer_bytes(&glosses));
+    sheet_clear(&sheet);
+    buffer_free(&content);
+    buffer_free(&glosses);
+    return parcel;
+}
+
+static struct reduce_order order_slices(const struct site_data *data, size_t first,
+                                        const struct sheet_layout *layout, struct parcel rows,
+                                        const struct depot *depot)
+{
+    const struct catalog *catalog = data->catalog;
     struct reduce_order order = {0};
     array_push(&order.inputs.all, rows);
+    if (catalog->glosses.readable.count || catalog->report->names.glosses.readable.count)
+        array_push(&order.inputs.all, store_glosses(catalog, layout, &rows, depot));
     const uint64_t numbers[] = {first, data_rows_per_slice(data, layout->column_count) - 1,
                                 layout->role};
     buffer_add_ulebs(&order.terms, numbers, COUNT_OF(numbers));
@@ -218,7 +242,7 @@ static struct reduce_order hand_over(struct site_data *data, size_t *index,
         slice->catalog = NULL;
     }
     return order_slices(data, first, &sheet->layout,
-                        store_rows(sheet, slices[first].first, slices[*index].end, depot));
+                        store_rows(sheet, slices[first].first, slices[*index].end, depot), depot);
 }
 
 void long_sheets_write(struct site_data *data, const struct reduce_farm *farm)
@@ -229,9 +253,9 @@ void long_sheets_write(struct site_data *data, const struct reduce_farm *farm)
     for (size_t i = 0; i < data->long_sheets.count; i++) {
         const struct long_sheet *sheet = &data->long_sheets.items[i];
         for (size_t page = 0; page < sheet->pages.all.count; page++)
-            array_push(&orders,
-                       order_slices(data, sheet->first_slice + page * SLICES_PER_TASK,
-                                    &sheet->leaders->layout, sheet->pages.all.items[page]));
+            array_push(&orders, order_slices(data, sheet->first_slice + page * SLICES_PER_TASK,
+                                             &sheet->leaders->layout, sheet->pages.all.items[page],
+                                             farm->depot));
     }
     for (size_t i = 0; i < data->slices.count; i++)
         if (goes_on(data, i))

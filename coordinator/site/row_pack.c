@@ -7,6 +7,8 @@
 #include "proto/base/renumbering.h"
 #include "proto/base/sort.h"
 
+enum { HAS_GLOSS = ROLE_COMBINATIONS }; // beside a string's roles
+
 struct known_ids {
     struct renumbering numbers;
     uint32_t count;
@@ -34,9 +36,12 @@ static void pack_string(struct packer *packer, uint32_t id)
     if (!pack_reference(packer, &packer->strings, id))
         return;
     struct function_address address = catalog_address(packer->catalog, id);
-    buffer_add_uleb(packer->out, packer->catalog->roles.items[id]);
+    const struct bytes *gloss = catalog_gloss(packer->catalog, address.name);
+    buffer_add_uleb(packer->out, packer->catalog->roles.items[id] | (gloss ? HAS_GLOSS : 0));
     buffer_add_sized(packer->out, address.name);
     buffer_add_sized(packer->out, address.home);
+    if (gloss)
+        buffer_add_sized(packer->out, *gloss);
 }
 
 static void pack_place(struct packer *packer, struct remark_place place)
@@ -157,10 +162,12 @@ static uint32_t unpack_string(struct unpacker *unpacker)
     uint32_t id;
     if (unpack_reference(unpacker, &unpacker->strings, &id))
         return id;
-    uint8_t roles = (uint8_t)cursor_below(&unpacker->c, ROLE_COMBINATIONS);
+    uint8_t roles = (uint8_t)cursor_below(&unpacker->c, 2 * (size_t)HAS_GLOSS);
     struct bytes text = cursor_sized(&unpacker->c);
     id = add_string(unpacker->rows, text, cursor_sized(&unpacker->c));
-    unpacker->rows->catalog.roles.items[id] |= roles;
+    unpacker->rows->catalog.roles.items[id] |= roles & ~HAS_GLOSS;
+    if (roles & HAS_GLOSS)
+        glosses_add(&unpacker->rows->catalog.glosses, text, cursor_sized(&unpacker->c));
     array_push(&unpacker->strings.ids, id);
     return id;
 }
@@ -302,6 +309,7 @@ void rows_unpack(struct unpacked_rows *rows, const struct catalog *whole,
 void unpacked_rows_free(struct unpacked_rows *rows)
 {
     array_free(&rows->catalog.roles);
+    glosses_free(&rows->catalog.glosses);
     array_free(&rows->catalog.slice_starts);
     interner_free(&rows->table.strings);
     array_free(&rows->table.arguments);

@@ -1,5 +1,6 @@
 #include "coordinator/site/site.h"
 
+#include "coordinator/report/told_names.h"
 #include "coordinator/site/assets.h"
 #include "coordinator/site/catalog_share.h"
 #include "coordinator/site/function_sheet.h"
@@ -114,6 +115,14 @@ static uint64_t write_index_or_texts(struct site_data *data, size_t index)
                : data_write_namesakes(data, index - shared_string_parts(data));
 }
 
+static bool is_in_catalog(const void *context, struct bytes name)
+{
+    const struct catalog *catalog = context;
+    uint32_t id;
+    return interner_find(&catalog->more_strings, name, &id) ||
+           interner_find(&catalog->remarks->strings, name, &id);
+}
+
 // False if a stage on the workers failed.
 static bool write_data(struct site *site, const struct site_settings *settings)
 {
@@ -133,6 +142,7 @@ static bool write_data(struct site *site, const struct site_settings *settings)
     }
     if (catalog->indexed)
         plan_function_leaders(data);
+    told_names_recall(catalog->report, &site->catalog.glosses, is_in_catalog, catalog);
     data_claim_remarks(data, catalog);
     long_sheets_write(data, settings->farm);
     data_write_slices(data);

@@ -1,11 +1,14 @@
 """`optmill opt-diff` beside opt-diff.py."""
+import os
 import sys
 from collections import Counter
 
 import yaml
 
+import random_program
 from diff_support import KERNELS_C, DiffCase, edit
-from support import OPTMILL, tool
+from support import OPTMILL, report_files, tool
+from test_partitions import FINE, SPLIT
 
 SCRIPTS = "/usr/lib/llvm-22/share/opt-viewer"
 
@@ -73,6 +76,25 @@ class OptDiff(DiffCase):
              self.dir / "theirs.yaml")
         self.assertEqual([len(remarks([self.dir / name])) for name in ("ours.yaml", "theirs.yaml")],
                          [2, 1])
+
+    def test_builds_that_outgrow_memory(self):
+        random_program.write(self.dir / "old", 5, hot=True)
+        random_program.write(self.dir / "new", 5, hot=True)
+        random_program.write(self.dir / "new/more", 6)
+        (self.dir / "new/1.opt.yaml").unlink()
+        self.write("small/a.opt.yaml", remark("f", "x"))
+        self.write("new/cut.opt.yaml", remark("g", "x") + "--- !Missed\nPass: [")
+        for number, sides in enumerate([("old", "new"), ("small", "new"), ("new", "small")]):
+            whole, split = (self.dir / f"{name}{number}" for name in ("whole", "split"))
+            whole.mkdir(), split.mkdir()
+            said = self.optmill("opt-diff", *sides, "-m100", "-o", whole / "{}", status=3)
+            done = self.optmill("opt-diff", *sides, "-m100", "-o", split / "{}", *SPLIT,
+                                "--info-output-file=-", status=3, env={**os.environ, **FINE})
+            self.assertIn("reduce.difference", done.stdout)
+            self.assertEqual(done.stderr, said.stderr)
+            self.assertGreater(len(report_files(whole)), 2)
+            self.assertEqual(report_files(split), report_files(whole))
+            self.assertEqual(list(self.dir.glob("work/*")), [])
 
     def test_failures(self):
         old, new = self.write("a.opt.yaml", remark("f", "x")), self.write("b.opt.yaml",

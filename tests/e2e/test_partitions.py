@@ -205,12 +205,16 @@ class SameReports(SplitCase):
         self.assert_splits_alike("build")
         self.assertIn("[hashbrown]/src/map.rs", {row["file"] for row in self.query("out")})
 
-    def test_with_a_demangler_nothing_is_split(self):
-        random_program.write(self.dir / "build", 12)
-        self.run_whole("build", "--demangler=cat")
-        self.run_split("build", "--demangler=cat")
-        self.assertEqual(self.tasks()["merge"], 0)
-        self.assert_same_as_local()
+    def test_a_demangler_runs_on_the_coordinator(self):
+        shutil.copytree(real_build(), self.dir / "build")
+        random_program.write(self.dir / "build/more", 12)
+        self.assert_splits_alike("build", "--demangler=sed s/^/told_/", ALL_FORMATS)
+        self.assertIn("told_", (self.dir / "out/index.html").read_text())
+        self.assert_splits_alike("build", "--demangler=sed s/^/told_/", "--function=^told_f1")
+        self.assertTrue(json.loads((self.dir / "out/report.json").read_text())["findings"])
+        done = self.run_split("build", "--demangler=true", status=2)
+        self.assertEqual(done.stderr.count("printed fewer lines"), 1)
+        self.assert_cleaned()
 
 
 class Listings(SplitCase):

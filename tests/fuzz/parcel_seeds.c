@@ -72,6 +72,11 @@ static void keep(const struct reduce_farm *farm, const struct parcels *parcels)
     (void)farm, (void)parcels;
 }
 
+static void fence(const struct reduce_farm *farm)
+{
+    (void)farm;
+}
+
 // spread_survey takes so few remarks back, so `outline` stands in for what it leaves of a large
 // build.
 static void spread(const struct dataset *dataset, const struct reduce_farm *farm,
@@ -230,9 +235,9 @@ void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *datase
 {
     struct recorder recorder = {.given = given};
     recorder.depot = memory_depot_open(&recorder.own);
-    recorder.farm = (struct reduce_farm){run_and_record,         keep,         &recorder,
-                                         &recorder.depot,        .workers = 1, .memory = GIB,
-                                         .grain = grain_of_run()};
+    recorder.farm =
+        (struct reduce_farm){run_and_record,  keep,         fence,         &recorder,
+                             &recorder.depot, .workers = 1, .memory = GIB, .grain = grain_of_run()};
     if (((const struct remark_table *)dataset->tables[TABLE_REMARKS])->rows.count) {
         record_analysis(dataset, &recorder.farm, GOAL_SITE);
         record_analysis(dataset, &recorder.farm, GOAL_LISTING);

@@ -284,6 +284,4 @@ void abridged_merge(const struct abridged *build, bool with_remarks, struct tabl
             merged, TABLE_REMARKS,
             build->depot->load(build->depot, &build->remarks.all.items[i], &segment), i);
     buffer_free(&segment);
-    // Crates were told apart when the build was whole.
-    ((struct remark_table *)merged->tables[TABLE_REMARKS])->rooted = true;
 }

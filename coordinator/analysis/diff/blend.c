@@ -7,13 +7,13 @@ struct blend *blend_new(const struct share_plan *plan)
     struct blend *blend = memory_zeroed(1, sizeof *blend);
     blend->plan = plan;
     table_set_init(&blend->merged);
+    share_plan_begin_tables(plan, &blend->merged);
     return blend;
 }
 
 void blend_finish(struct blend *blend, unsigned threads)
 {
-    // The crates of a large build were told apart when it was whole.
-    ((struct remark_table *)blend->merged.tables[TABLE_REMARKS])->rooted |= blend->plan != NULL;
+    share_plan_end_tables(blend->plan, &blend->merged, threads);
     table_set_finish(&blend->merged, threads);
     enrich(&blend->enriched, &blend->merged.dataset, threads);
 }

@@ -374,7 +374,7 @@ void gaps_find_in_units(struct gaps *gaps, const struct build builds[SIDE_COUNT]
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         for (uint32_t id = 0; id < search->units[side].count; id++)
             check_unit(search, side, id);
-    struct unchanged_remarks unchanged = {.roster = &remarks->roster};
+    struct unchanged_remarks unchanged = {builds, .roster = &remarks->roster};
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         for (uint32_t id = 0; id < search->units[side].count; id++)
             check_fit(search, side, id, &unchanged);

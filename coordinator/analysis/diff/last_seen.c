@@ -175,7 +175,7 @@ static void add_objects(const struct patching *work, enum side side)
         if (!swap_keeps(&work->code, side,
                         file_names_path(dataset->files, locations->units.items[i].name)))
             continue;
-        location_unit_encode(&locations->units.items[i], &segment);
+        table_type_of(TABLE_LOCATIONS)->encode(locations, i, &segment);
         table_set_add_segment(merged, TABLE_LOCATIONS, buffer_bytes(&segment), 0);
     }
     add_functions(work, side, &segment);

@@ -3,8 +3,9 @@
 #include "coordinator/analysis/compile/compile_times.h"
 #include "coordinator/analysis/profile/count_summary.h"
 #include "coordinator/analysis/profile/staleness.h"
+#include "proto/base/sort.h"
 #include "proto/model/object/function_table.h"
-#include "proto/model/object/location_table.h"
+#include "proto/model/object/location_rows.h"
 #include "proto/model/profile/instr_table.h"
 #include "proto/model/profile/sample_table.h"
 
@@ -74,15 +75,50 @@ static uint64_t share_covered(struct coverage coverage)
                                 : 0;
 }
 
-static void take_coverage(const struct taking *work)
+static void add_coverage(const struct taking *work, struct reading reading,
+                         struct coverage coverage)
+{
+    reading.value = share_covered(coverage);
+    reading.extent = coverage.scope_bytes;
+    if (coverage.scope_bytes)
+        add(work, METRIC_COVERAGE, reading);
+}
+
+static int compare_readings(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct reading *a = left, *b = right;
+    return COMPARE_NAME_FILE_LINE(a, b);
+}
+
+// The rows of shards do not last, but the table of functions has their names too.
+static void take_coverage_of_shards(struct taking *work, const struct location_table *table)
+{
+    struct location_rows *rows = location_rows_open(table, RANKING_FUNCTIONS);
+    for (const struct location_row *row; (row = location_rows_next(rows));) {
+        if (!row->coverage.scope_bytes)
+            continue;
+        const struct function *known =
+            function_table_find(work->dataset->tables[TABLE_FUNCTIONS], row->name);
+        add_coverage(work,
+                     (struct reading){known ? known->name : arena_copy(work->arena, row->name),
+                                      keep_path(work, row->file), .line = (uint32_t)row->line},
+                     row->coverage);
+    }
+    location_rows_close(rows);
+    struct readings *readings = &work->metrics[METRIC_COVERAGE].readings[work->side];
+    sort_items(readings->items, readings->count, sizeof *readings->items, compare_readings, NULL);
+}
+
+static void take_coverage(struct taking *work)
 {
     const struct location_table *table = work->dataset->tables[TABLE_LOCATIONS];
+    if (table->shards)
+        take_coverage_of_shards(work, table);
     for (size_t i = 0; i < table->functions.count; i++) {
         const struct location_function *row = &table->functions.items[i];
-        if (row->coverage.scope_bytes)
-            add(work, METRIC_COVERAGE,
-                (struct reading){row->name, row->file, row->line, share_covered(row->coverage),
-                                 row->coverage.scope_bytes});
+        add_coverage(work, (struct reading){row->name, row->file, .line = row->line},
+                     row->coverage);
     }
     work->metrics[METRIC_COVERAGE].totals[work->side] =
         share_covered(location_totals_coverage(&table->totals));

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/diff/share.h"
 
 #include "coordinator/analysis/diff/blend.h"
+#include "coordinator/merge/spread.h"
 #include "proto/base/parallel.h"
 #include "proto/model/remarks/remark_extract.h"
 
@@ -52,20 +53,10 @@ void share_store_rows(const struct share *share, enum side side, const bool *wan
 
 static struct blend *load_side(const struct reduction *task, enum side side)
 {
-    const struct depot *depot = &task->depot;
-    const struct origin origin = {&(struct input){.path = "", .kind = INPUT_SNAPSHOT},
-                                  .input_count = 1};
+    static const enum port ports[] = {PORT_PIECES, PORT_SINGLES, PORT_MOVED};
     struct blend *blend = blend_new(NULL);
-    struct buffer content = {0};
-    for (size_t i = 0; i < task->inputs.all.count; i++) {
-        const struct parcel *parcel = &task->inputs.all.items[i];
-        if (parcel->key != side || parcel->port == PORT_BRIEF || parcel->port == PORT_CALLEES)
-            continue;
-        for (struct cursor c = cursor_over(depot->load(depot, parcel, &content), depot->err);
-             cursor_left(&c);)
-            table_set_merge(&blend->merged, TABLE_REMARKS, cursor_sized(&c), &origin, depot->err);
-    }
-    buffer_free(&content);
+    for (size_t i = 0; i < COUNT_OF(ports); i++)
+        spread_merge_pieces(task, ports[i], side, &blend->merged);
     // Crates were told apart when the build was whole.
     ((struct remark_table *)blend->merged.tables[TABLE_REMARKS])->rooted = true;
     blend_finish(blend, 1);

@@ -1,9 +1,11 @@
 #include "coordinator/analysis/diff/share_plan.h"
 
 #include "coordinator/analysis/diff/deal.h"
+#include "coordinator/merge/shards.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
+#include "proto/model/remarks/remark_table.h"
 
 // For each byte of one build's segments, a comparison of two holds up to this many. A history holds
 // twice as much.
@@ -12,6 +14,33 @@ enum { MEMORY_PER_BYTE = 16 };
 // Smaller shares fit the processor's caches better, and larger ones repeat fewer names.
 #define USUAL_SHARE (8 * MIB)
 #define SMALL_BUILD (32 * MIB)
+
+// Of the memory, for each such table of each build.
+enum { PARTS_FOR_TABLES = 32 };
+
+#define SUMMARIZED (TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES))
+
+void share_plan_begin_tables(const struct share_plan *plan, struct table_set *merged)
+{
+    if (!plan)
+        return;
+    const struct reduce_farm *farm = plan->farm;
+    farm->fence(farm);
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        merged->spills[id].depot = SUMMARIZED & TABLE_BIT(id) ? farm->depot : NULL;
+        merged->spills[id].limit = farm->memory / PARTS_FOR_TABLES / farm->grain;
+    }
+}
+
+void share_plan_end_tables(const struct share_plan *plan, struct table_set *merged,
+                           unsigned threads)
+{
+    if (!plan)
+        return;
+    // Crates were told apart when the build was whole.
+    ((struct remark_table *)merged->tables[TABLE_REMARKS])->rooted = true;
+    shards_merge(merged, plan->farm, SUMMARIZED, threads);
+}
 
 // A segment's functions follow its label closely, if not in Rust. There the labels are still a fair
 // sample of the stable names.

@@ -32,14 +32,15 @@ static void study_frame(void *context, const struct roster_frame *frame)
     unchanged->instructions.items[id].by_side[study->side] = frame->instructions;
 }
 
-static bool remarks_are_unchanged(struct unchanged_remarks *unchanged, const struct compile *now)
+static bool remarks_are_unchanged(struct unchanged_remarks *unchanged,
+                                  const struct location_unit *unit)
 {
     for (enum side side = OLD; side < SIDE_COUNT && !unchanged->studied; side++)
         roster_each_frame(unchanged->roster, side, study_frame, &(struct study){unchanged, side});
     unchanged->studied = true;
     size_t alike = 0;
-    for (size_t i = 0; i < now->unit->function_count; i++) {
-        const struct location_function *function = &now->unit->functions[i];
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const struct location_function *function = &unit->functions[i];
         uint32_t id;
         if (!function->copies ||
             !id_map_find(&unchanged->functions, key_of(function->name, function->file), &id))
@@ -68,13 +69,9 @@ static const char *plain_difference(const struct location_function *a,
     return NULL;
 }
 
-void unchanged_remarks_check(struct unchanged_remarks *unchanged, const struct compile *before,
-                             struct compile *now)
+static void find_misfit(const struct location_unit *old_unit, const struct location_unit *new_unit,
+                        struct compile *now)
 {
-    const struct location_unit *old_unit = before->unit, *new_unit = now->unit;
-    if (old_unit->totals.code_size == new_unit->totals.code_size ||
-        !remarks_are_unchanged(unchanged, now))
-        return;
     struct id_map names = {0};
     ARRAY(const struct location_function *) old_functions = {0};
     for (size_t i = 0; i < old_unit->function_count; i++)
@@ -92,8 +89,27 @@ void unchanged_remarks_check(struct unchanged_remarks *unchanged, const struct c
     array_free(&old_functions);
 }
 
+void unchanged_remarks_check(struct unchanged_remarks *unchanged, const struct compile *before,
+                             struct compile *now)
+{
+    if (before->unit->totals.code_size == now->unit->totals.code_size)
+        return;
+    const struct table_type *type = table_type_of(TABLE_LOCATIONS);
+    struct location_table *scratch = type->create();
+    struct location_unit new_unit = location_table_whole_unit(
+        unchanged->builds[NEW].dataset->tables[TABLE_LOCATIONS], now->unit, scratch);
+    if (remarks_are_unchanged(unchanged, &new_unit)) {
+        struct location_unit old_unit = location_table_whole_unit(
+            unchanged->builds[OLD].dataset->tables[TABLE_LOCATIONS], before->unit, scratch);
+        find_misfit(&old_unit, &new_unit, now);
+        now->function = arena_copy(&unchanged->arena, now->function);
+    }
+    type->destroy(scratch);
+}
+
 void unchanged_remarks_free(struct unchanged_remarks *unchanged)
 {
     id_map_free(&unchanged->functions);
     array_free(&unchanged->instructions);
+    arena_free(&unchanged->arena);
 }

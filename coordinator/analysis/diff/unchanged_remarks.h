@@ -6,12 +6,14 @@
 #include "coordinator/analysis/remarks/compiles.h"
 #include "proto/base/id_map.h"
 
-// Set `roster`, and zero the rest.
+// Set the first two, and zero the rest.
 struct unchanged_remarks {
+    const struct build *builds;
     const struct roster *roster;
     bool studied;
     struct id_map functions;                       // by a hash of the name and the file's own name
     ARRAY(struct instruction_counts) instructions; // by id in `functions`
+    struct arena arena;
 };
 
 // Makes `now` FIT_STALE if so.

@@ -93,7 +93,7 @@ static void merge_wanted(const struct search *search, size_t part,
     struct remark_names names;
     remark_names_init(&names, &partition->table);
     if (remark_filter_uses(filter, FIELD_TEXT))
-        remark_names_keep(&names, NULL, 1, &(struct error){0});
+        remark_names_keep(&names, 1);
     struct remark_selection wanted = remark_filter_select(filter, &names);
     if (wanted.count) {
         struct buffer segment = {0};

@@ -15,6 +15,7 @@ struct report {
     struct remark_selection remarks; // those that the filters chose
     struct remark_counts counts;
     struct remark_names names;
+    struct parcels glosses; // see told_names.h
     struct ownership ownership;
     struct findings findings;
     const struct comparison *comparison; // with the baseline, or NULL

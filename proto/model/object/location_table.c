@@ -163,7 +163,27 @@ static size_t segment_count(const void *opaque)
 static void encode(const void *opaque, size_t segment, struct buffer *out)
 {
     const struct location_table *table = opaque;
-    location_unit_encode(&table->units.items[segment], out);
+    if (table->shards)
+        object_shards_encode(table->shards, segment, out);
+    else
+        location_unit_encode(&table->units.items[segment], out);
+}
+
+struct location_unit location_table_whole_unit(const struct location_table *table,
+                                               const struct location_unit *unit,
+                                               struct location_table *scratch)
+{
+    struct location_unit whole = *unit;
+    if (!table->shards)
+        return whole;
+    struct buffer segment = {0};
+    encode(table, (size_t)(unit - table->units.items), &segment);
+    struct cursor c = cursor_over(buffer_bytes(&segment), &(struct error){0});
+    const struct origin nowhere = {&(struct input){.path = ""}, .input_count = 1};
+    if (!location_unit_decode(&c, &nowhere, scratch, &whole))
+        whole = *unit;
+    buffer_free(&segment);
+    return whole;
 }
 
 static void *create(void)

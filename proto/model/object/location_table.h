@@ -139,6 +139,11 @@ struct location_table {
 // The first step of finishing: sorts the units, and fills in the files.
 void location_table_order_units(struct location_table *table);
 
+// One of its units, with all functions even if that is an outline. They may be kept in `scratch`.
+struct location_unit location_table_whole_unit(const struct location_table *table,
+                                               const struct location_unit *unit,
+                                               struct location_table *scratch);
+
 // A segment is one unit.
 void location_unit_encode(const struct location_unit *unit, struct buffer *segment);
 

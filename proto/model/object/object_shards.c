@@ -116,6 +116,17 @@ struct bytes object_shards_packed(struct object_shards *shards, size_t segment,
     return cursor_bytes(&c, cursor_left(&c));
 }
 
+void object_shards_encode(struct object_shards *shards, size_t segment, struct buffer *out)
+{
+    struct buffer content = {0};
+    struct error err = {0};
+    uint64_t size;
+    struct bytes frame = object_shards_packed(shards, segment, &content, &size);
+    if (!decompress(COMPRESSION_ZSTD, frame, size, out, &err))
+        fail_run(shards, &err);
+    buffer_free(&content);
+}
+
 struct shard_run {
     size_t next; // of the shard's parcels
     struct buffer content;

@@ -52,7 +52,10 @@ struct cursor object_shards_receive(struct object_shards *shards, const struct p
 
 // From here on any number of threads may use the shards, and a failure goes to their depot.
 
-// In place of the table's `encode`: the segment as a zstd frame, in `content`, and its size.
+// The table's `encode`.
+void object_shards_encode(struct object_shards *shards, size_t segment, struct buffer *out);
+
+// The same segment as a zstd frame, in `content`, and its size.
 struct bytes object_shards_packed(struct object_shards *shards, size_t segment,
                                   struct buffer *content, uint64_t *plain_size);
 

@@ -280,7 +280,10 @@ static size_t segment_count(const void *opaque)
 static void encode(const void *opaque, size_t segment, struct buffer *out)
 {
     const struct probe_table *table = opaque;
-    probe_file_encode(&table->files.items[segment], out);
+    if (table->shards)
+        object_shards_encode(table->shards, segment, out);
+    else
+        probe_file_encode(&table->files.items[segment], out);
 }
 
 static void *create(void)
