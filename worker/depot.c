@@ -1,10 +1,12 @@
 #include "worker/depot.h"
 
 #include "proto/base/compression.h"
+#include "proto/base/file.h"
 #include "proto/base/number.h"
 #include "proto/wire/parcel_file.h"
 
 #define MOST_GATHERED (256 * KIB)
+#define LEAST_READ_AHEAD (16 * KIB)
 
 static void fetch_chunk(struct worker_depot *own, struct message request, struct buffer *content,
                         struct error *err)
@@ -36,10 +38,25 @@ static void fetch(struct worker_depot *own, const struct parcel *parcel, struct 
     buffer_free(&name);
 }
 
+// A task's inputs lie in many files, and a disk serves them sooner if it is asked for all at once.
+static void read_ahead(struct worker_depot *own)
+{
+    for (size_t i = 0; own->folder && own->expected && i < own->expected->all.count; i++) {
+        const struct parcel *parcel = &own->expected->all.items[i];
+        if (parcel->size < LEAST_READ_AHEAD)
+            continue;
+        char *path = parcel_file_path(own->folder, parcel->file);
+        file_expect(path, parcel->offset, parcel->size);
+        free(path);
+    }
+    own->expected = NULL;
+}
+
 static struct bytes load(const struct depot *depot, const struct parcel *parcel,
                          struct buffer *content)
 {
     struct worker_depot *own = depot->context;
+    read_ahead(own);
     content->size = 0;
     own->link->steps++;
     own->loaded_bytes += parcel->size;
@@ -104,4 +121,5 @@ void worker_depot_close(struct worker_depot *own)
     array_free(&own->stored.all);
     buffer_free(&own->gathered);
     own->gathers = false;
+    own->expected = NULL;
 }

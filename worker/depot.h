@@ -12,6 +12,7 @@ struct worker_depot {
     // Of the attempt in hand.
     bool gathers; // small parcels into one write, until worker_depot_flush
     struct buffer gathered;
+    const struct parcels *expected; // read ahead when the first is loaded; or NULL
     uint64_t file_size;
     struct parcels stored;
     uint64_t loaded_bytes, fetched_bytes;

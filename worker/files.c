@@ -1,6 +1,7 @@
 #include "worker/files.h"
 
 #include "proto/base/file.h"
+#include "proto/base/number.h"
 #include "proto/base/path.h"
 #include "proto/wire/stamp.h"
 
@@ -80,6 +81,14 @@ int files_open_input(struct files *files, const struct input *input, struct erro
     if (fd >= 0)
         close(fd);
     return fetch_input(files, input, err);
+}
+
+void files_expect(const struct files *files, const struct input *input)
+{
+    // For less, asking costs more than it can save. For more, the kernel reads ahead by itself.
+    const uint64_t least = 64 * KIB, most = 2 * MIB;
+    if (files->link->channel == CHANNEL_LOCAL && input->size >= least && input->parts == 1)
+        file_expect(input->path, 0, most);
 }
 
 int files_open_companion(struct files *files, const char *path, uint64_t *size, struct error *err)

@@ -214,6 +214,8 @@ void task_run(const struct input *inputs, size_t count, const struct task_host *
         job.index_in_group = (uint32_t)(i - group_start);
         // An entry is about one input, so that it serves however inputs are batched.
         bool ends_group = host->cache || i + 1 == count || inputs[i + 1].kind != inputs[i].kind;
+        if (i + 1 < count && !host->cache)
+            files_expect(host->files, &inputs[i + 1]);
         serve_input(&job, ends_group, telemetry);
         output.bytes_read = telemetry->bytes += input_part_size(job.input);
         job_progress(&job, 0);

@@ -152,6 +152,7 @@ static void reduce(struct worker *worker, const struct message *order)
     struct reduction task = {cursor_slice(&c, cursor_uleb(&c)),
                              .depot = worker_depot_open(&worker->depot, &err)};
     worker->depot.gathers = true;
+    worker->depot.expected = &task.inputs;
     if (!reducer->name)
         fail_with(&err, "the worker knows no such task");
     else if (parcels_decode(&c, &task.inputs))

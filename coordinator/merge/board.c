@@ -21,7 +21,10 @@ struct board {
     size_t count;
     struct reduce_order *partitions; // what each keeps from task to task
     struct reduce_order *last;       // its latest task
+    bool keeps_last;                 // since those tasks' files hold some of what is kept
+    size_t *first_answers;           // by partition: where the last meeting's begin in its inputs
     struct parcels news;
+    struct parcels answer_files; // a parcel from each
 };
 
 static struct bytes load_for_good(struct board *board, const struct parcel *parcel)
@@ -60,6 +63,7 @@ struct board *board_open(const struct reduce_farm *farm, struct reduce_order *pa
     board->farm = farm;
     board->partitions = partitions;
     board->last = memory_zeroed(count, sizeof *board->last);
+    board->first_answers = memory_zeroed(count, sizeof *board->first_answers);
     board->count = count;
     return board;
 }
@@ -90,7 +94,9 @@ void board_close(struct board *board)
     array_free(&board->answers);
     reduce_orders_free(board->partitions, board->count);
     reduce_orders_free(board->last, board->count);
+    free(board->first_answers);
     array_free(&board->news.all);
+    array_free(&board->answer_files.all);
     free(board);
 }
 
@@ -106,8 +112,7 @@ bool board_listens(const struct board *board)
 
 static void run_partitions(struct board *board)
 {
-    // The first tasks' files also hold the partitions themselves.
-    if (board->meetings > 1)
+    if (!board->keeps_last)
         reduce_orders_drop(board->farm, board->last, board->count);
     reduce_orders_free(board->last, board->count);
     board->last = memory_zeroed(board->count, sizeof *board->last);
@@ -122,15 +127,22 @@ static void run_partitions(struct board *board)
     board->farm->run(board->farm, board->meetings ? "analyse" : "merge", board->last, board->count);
 }
 
-static void replace_pieces(struct board *board, size_t partition)
+// An image replaces the pieces, and a conclusion the last answers.
+static void take_what_stays(struct board *board, size_t partition)
 {
     struct parcels *kept = &board->partitions[partition].inputs;
     const struct parcels *outputs = &board->last[partition].outputs;
-    board->farm->drop(board->farm, kept);
-    kept->all.count = 0;
-    for (size_t i = 0; i < outputs->all.count; i++)
-        if (outputs->all.items[i].port == PORT_IMAGE)
-            array_push(&kept->all, outputs->all.items[i]);
+    if (!board->meetings)
+        board->farm->drop(board->farm, kept);
+    for (size_t i = 0; i < outputs->all.count; i++) {
+        enum port port = outputs->all.items[i].port;
+        if (port != PORT_IMAGE && port != PORT_CONCLUSION)
+            continue;
+        kept->all.count = number_min(board->first_answers[partition], kept->all.count);
+        array_push(&kept->all, outputs->all.items[i]);
+        board->keeps_last = true;
+    }
+    board->first_answers[partition] = kept->all.count;
 }
 
 // The coordinator is the member after the last partition.
@@ -146,6 +158,8 @@ static void combine_notes(struct board *board, const struct parcels *own)
             orders[count++] = orders[i];
     board->farm->run(board->farm, "combine", orders, count);
     for (size_t i = 0; i < count; i++) {
+        array_append(&board->answer_files.all, orders[i].outputs.all.items,
+                     orders[i].outputs.all.count > 0);
         for (size_t at = 0; at < orders[i].outputs.all.count; at++) {
             const struct parcel *answers = &orders[i].outputs.all.items[at];
             if (answers->key == board->count)
@@ -168,8 +182,9 @@ bool board_meet(struct board *board)
     depot_store_each(board->depot, PORT_NOTES, board->buckets, board->bucket_count, &own);
     if (board->farm) {
         run_partitions(board);
-        for (size_t i = 0; !board->meetings && i < board->count; i++)
-            replace_pieces(board, i);
+        board->keeps_last = false;
+        for (size_t i = 0; i < board->count; i++)
+            take_what_stays(board, i);
         combine_notes(board, &own);
         board->meetings_held = ++board->meetings;
     }
@@ -227,6 +242,18 @@ struct answer board_answer(const struct board *board, uint64_t key)
     answer.count = cursor_count(&c, 1);
     answer.values = cursor_slice(&c, cursor_uleb(&c));
     return answer;
+}
+
+void board_conclude(struct board *board, struct bytes conclusion)
+{
+    board_send(board, PORT_CONCLUSION, conclusion);
+}
+
+struct cursor board_conclusion(struct board *board)
+{
+    return board_is_partitions(board)
+               ? cursor_over(board_announce(board, PORT_CONCLUSION, BYTES("")), board->depot->err)
+               : (struct cursor){0};
 }
 
 void board_add_all(struct board *board, enum note note, const uint64_t *numbers, size_t count)
@@ -321,6 +348,22 @@ const struct reduce_farm *board_farm(const struct board *board)
 const struct parcels *board_news(const struct board *board)
 {
     return &board->news;
+}
+
+void board_drop_partitions(struct board *board)
+{
+    for (size_t i = 0; i < board->count; i++) {
+        struct parcels image = parcels_at(&board->partitions[i].inputs, PORT_IMAGE);
+        board->farm->drop(board->farm, &image);
+        array_free(&image.all);
+    }
+    board->farm->drop(board->farm, &board->answer_files);
+}
+
+void board_drop_letters(struct board *board)
+{
+    if (board)
+        reduce_orders_drop(board->farm, board->last, board->count);
 }
 
 size_t board_bucket_count(const struct board *board)

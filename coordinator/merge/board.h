@@ -62,6 +62,12 @@ struct answer {
 // It is empty if nobody left a note. Values last as long as the board.
 struct answer board_answer(const struct board *board, uint64_t key);
 
+// For a meeting whose answers take long to apply. The task that first passes it may store what came
+// of them. The partition's later tasks then find that with the second, and lack those answers.
+// Only one meeting of a run may be so. The second is empty for all other callers.
+void board_conclude(struct board *board, struct bytes conclusion);
+struct cursor board_conclusion(struct board *board);
+
 // Before a meeting, and after it: each number becomes the sum over the whole build. A partition
 // learns only whether that is 0.
 void board_add_all(struct board *board, enum note note, const uint64_t *numbers, size_t count);
@@ -99,6 +105,10 @@ struct parcel board_reply(const struct letters *letters, enum port port, struct 
 const struct reduce_farm *board_farm(const struct board *board);
 const struct parcels *board_news(const struct board *board);
 const struct reduce_order *board_last_orders(const struct board *board, size_t *count);
+
+// After the last meeting, they give back the room of the partitions, and of what those last stored.
+void board_drop_partitions(struct board *board);
+void board_drop_letters(struct board *board);
 
 // Where a partition stores what is for such a stage.
 const struct depot *board_depot(const struct board *board);

@@ -14,6 +14,7 @@ enum port {
     PORT_IMAGE,  // a partition, merged and in order
     PORT_NOTES,
     PORT_ANSWERS,
+    PORT_CONCLUSION, // stands for a meeting's answers
     PORT_GLOSSES,
 
     // News, from the coordinator to all partitions.
@@ -22,6 +23,7 @@ enum port {
     NEWS_LISTING,
     NEWS_HAS_CRATES,
     NEWS_CRATE_ROOTS,
+    NEWS_CENSUS,
     NEWS_WANTS, // what the coordinator's other tables need of the remarks
     NEWS_HEAT,
     NEWS_PROJECT_ROOT,

@@ -79,8 +79,33 @@ void work_folder_open(struct work_folder *work, const char *parent, struct inter
     interrupt_release(interrupt);
 }
 
+static void *sweep(void *context)
+{
+    struct work_folder *work = context;
+    pthread_mutex_lock(&work->lock);
+    while (work->doomed.count) {
+        uint64_t file = work->doomed.items[--work->doomed.count];
+        pthread_mutex_unlock(&work->lock);
+        work_folder_remove_file(work, file);
+        pthread_mutex_lock(&work->lock);
+    }
+    work->sweeps = false;
+    pthread_mutex_unlock(&work->lock);
+    return NULL;
+}
+
+static void wait_for_sweeper(struct work_folder *work)
+{
+    if (work->has_sweeper)
+        pthread_join(work->sweeper, NULL);
+    work->has_sweeper = false;
+}
+
 void work_folder_empty(struct work_folder *work)
 {
+    sweep(work);
+    wait_for_sweeper(work);
+    array_free(&work->doomed);
     interrupt_hold(work->interrupt);
     remove_folder(work);
     interrupt_release(work->interrupt);
@@ -113,11 +138,17 @@ void work_folder_remove_file(struct work_folder *work, uint64_t file)
 
 void work_folder_drop(struct work_folder *work, const struct parcels *parcels)
 {
+    pthread_mutex_lock(&work->lock);
     for (size_t i = 0; i < parcels->all.count; i++) {
         uint64_t file = parcels->all.items[i].file;
         if (!i || file != parcels->all.items[i - 1].file)
-            work_folder_remove_file(work, file);
+            array_push(&work->doomed, file);
         if (file == work->file)
             work_folder_begin_file(work);
     }
+    if (work->doomed.count && !work->sweeps) {
+        wait_for_sweeper(work);
+        work->sweeps = work->has_sweeper = pthread_create(&work->sweeper, NULL, sweep, work) == 0;
+    }
+    pthread_mutex_unlock(&work->lock);
 }

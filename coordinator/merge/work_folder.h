@@ -13,6 +13,11 @@ struct work_folder {
     uint64_t file, file_size; // the one that the coordinator adds to
     struct depot depot;       // any thread may store
     struct error err;
+
+    // Removing a gigabyte takes up to a second, which the workers should not wait for.
+    ARRAY(uint64_t) doomed;
+    pthread_t sweeper;
+    bool has_sweeper, sweeps;
 };
 
 // `parent` may be NULL. Call it before workers start, so that a signal ends them first.
@@ -27,5 +32,5 @@ void work_folder_begin_file(struct work_folder *work);
 
 void work_folder_remove_file(struct work_folder *work, uint64_t file);
 
-// Removes these parcels' files, with all else that is in them.
+// Has these parcels' files removed soon, with all else that is in them.
 void work_folder_drop(struct work_folder *work, const struct parcels *parcels);

@@ -148,6 +148,7 @@ static bool write_data(struct site *site, const struct site_settings *settings)
     data_write_slices(data);
     data_run(data, write_index_or_texts,
              INDEXES + shared_string_parts(data) + namesake_parts(data));
+    board_drop_letters(board);
     data_run(data, data_write_grams, data_gram_shards(data));
     data->stamp += data_write_manifest(data, !settings->no_highlight);
     return true;

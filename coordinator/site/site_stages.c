@@ -93,6 +93,7 @@ static void narrow(const struct stages *stages, struct reduce_order *orders, siz
             reduce_route(&orders[i], 1, PORT_HOTTEST, &next[i / LISTS_PER_NARROWING], 1);
         }
         run(stages, "narrow", next, fewer);
+        reduce_orders_drop(stages->farm, orders, count);
         reduce_orders_free(orders, count);
         orders = next;
         count = fewer;
@@ -133,6 +134,7 @@ void site_stages_run(struct site_data *data, struct optional_number hottest,
                             number_max(1, rows * data->plan.grain / REMARKS_PER_SLICE), packs};
     announce_plan(&stages, hottest);
     board_meet(board);
+    board_drop_partitions(board);
     size_t count;
     const struct reduce_order *partitions = board_last_orders(board, &count);
     site_receive_slices(data, farm->depot, partitions, count);

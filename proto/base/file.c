@@ -103,6 +103,15 @@ bool file_write(int fd, struct bytes content, struct error *err)
     return true;
 }
 
+void file_expect(const char *path, uint64_t offset, uint64_t size)
+{
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    posix_fadvise(fd, (off_t)offset, (off_t)size, POSIX_FADV_WILLNEED);
+    close(fd);
+}
+
 bool file_save(const char *path, struct bytes content, struct error *err)
 {
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);

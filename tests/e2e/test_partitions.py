@@ -168,7 +168,7 @@ class SameReports(SplitCase):
         for part in range(4):
             self.write(f"build/{part}.opt.yaml", "".join(
                 remark("generated.c", line, "table", topic=f"sink/Kept{part % 2}")
-                for line in range(1, 400)))
+                for line in range(1, 400)) * 16)
         self.assert_splits_alike("build", "--format=html,json")
         self.assertEqual(self.report()["remarks"]["unique"], 798)
 

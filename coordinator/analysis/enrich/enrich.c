@@ -54,6 +54,18 @@ static void take_census(uint64_t census[CENSUS_COUNT], const struct remark_table
     }
 }
 
+// A partition no longer has the answers of that meeting.
+static void share_census(struct dataset *dataset)
+{
+    board_take_all(dataset->board, NOTE_CENSUS, dataset->census, CENSUS_COUNT);
+    uint64_t any = 0;
+    for (unsigned i = 0; i < CENSUS_COUNT; i++)
+        any |= (uint64_t)(dataset->census[i] > 0) << i;
+    any = board_announce_number(dataset->board, NEWS_CENSUS, any);
+    for (unsigned i = 0; board_is_partitions(dataset->board) && i < CENSUS_COUNT; i++)
+        dataset->census[i] = any >> i & 1;
+}
+
 enum { WANTS_NAMES = 1, WANTS_STARTS = 2 };
 
 // Gives sample profiles their names, and the lines that their offsets count from.
@@ -106,7 +118,7 @@ bool enrich(struct enriched *enriched, const struct dataset *as_read, unsigned t
     board_add_all(dataset->board, NOTE_CENSUS, dataset->census, CENSUS_COUNT);
     if (!remarks_identify(&enriched->remarks, as_read, &enriched->files, problems))
         return false;
-    board_take_all(dataset->board, NOTE_CENSUS, dataset->census, CENSUS_COUNT);
+    share_census(dataset);
     dataset->tables[TABLE_REMARKS] = &enriched->remarks;
     if (!join_samples(enriched, threads) || !remark_heat_estimate(&enriched->heat, dataset))
         return false;

@@ -167,6 +167,44 @@ static void take_homes(struct remark_table *table, const struct board *board)
     }
 }
 
+// The conclusion has the paths that the answers brought, and then the homes.
+static void settle_homes(struct remark_table *table, struct board *board)
+{
+    uint32_t known = interner_count(&table->strings);
+    if (board)
+        take_homes(table, board);
+    order_homes(table);
+    if (!board_is_partitions(board))
+        return;
+    struct buffer conclusion = {0};
+    buffer_add_uleb(&conclusion, interner_count(&table->strings) - known);
+    for (uint32_t id = known; id < interner_count(&table->strings); id++)
+        buffer_add_sized(&conclusion, remark_string(table, id));
+    for (size_t i = 0; i < table->homes.count; i++) {
+        const struct remark_home *home = &table->homes.items[i];
+        const uint64_t numbers[] = {home->name - (i ? home[-1].name : 0), home->file, home->line,
+                                    home->witness};
+        buffer_add_ulebs(&conclusion, numbers, COUNT_OF(numbers));
+    }
+    board_conclude(board, buffer_bytes(&conclusion));
+    buffer_free(&conclusion);
+}
+
+static void recall_homes(struct remark_table *table, struct cursor *c)
+{
+    for (size_t left = cursor_count(c, 1); left; left--)
+        interner_add(&table->strings, cursor_sized(c));
+    uint32_t count = interner_count(&table->strings);
+    for (uint32_t name = 0; cursor_left(c);) {
+        name += (uint32_t)cursor_below(c, count - name);
+        struct remark_place place = {.file = (uint32_t)cursor_below(c, count)};
+        place.line = cursor_uleb32(c);
+        enum home_witness witness = (enum home_witness)cursor_below(c, HOME_WITNESS_COUNT);
+        if (cursor_ok(c))
+            add_home(table, name, place, witness);
+    }
+}
+
 static void send_shared_names(const struct remark_table *table, struct board *board)
 {
     struct buffer letter = {0};
@@ -213,9 +251,11 @@ bool homes_collect(struct remark_table *table, const uint32_t *row_files,
     }
     if (!board_meet(board))
         return false;
-    if (board)
-        take_homes(table, board);
-    order_homes(table);
+    struct cursor conclusion = board_conclusion(board);
+    if (cursor_left(&conclusion))
+        recall_homes(table, &conclusion);
+    else
+        settle_homes(table, board);
     if (board_listens(board))
         send_shared_names(table, board);
     if (!board_meet(board))
