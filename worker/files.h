@@ -23,7 +23,7 @@ struct files {
 int files_open_input(struct files *files, const struct input *input, struct error *err);
 int files_open_companion(struct files *files, const char *path, uint64_t *size, struct error *err);
 
-// Has the disk begin on the input that will be opened next.
+// Has the disk begin on an input that will be opened soon.
 void files_expect(const struct files *files, const struct input *input);
 
 void files_close(struct files *files);

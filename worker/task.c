@@ -204,6 +204,8 @@ void task_run(const struct input *inputs, size_t count, const struct task_host *
 {
     struct job_output output = {.host = host, .memo = {.cache = host->cache, .files = host->files}};
     struct job job = {.output = &output};
+    for (size_t i = 1; i < count && !host->cache; i++)
+        files_expect(host->files, &inputs[i]);
     for (size_t i = 0, group_start = 0; i < count; i++) {
         if (host->files->link->state != LINK_OPEN)
             count = i + 1;
@@ -214,8 +216,6 @@ void task_run(const struct input *inputs, size_t count, const struct task_host *
         job.index_in_group = (uint32_t)(i - group_start);
         // An entry is about one input, so that it serves however inputs are batched.
         bool ends_group = host->cache || i + 1 == count || inputs[i + 1].kind != inputs[i].kind;
-        if (i + 1 < count && !host->cache)
-            files_expect(host->files, &inputs[i + 1]);
         serve_input(&job, ends_group, telemetry);
         output.bytes_read = telemetry->bytes += input_part_size(job.input);
         job_progress(&job, 0);

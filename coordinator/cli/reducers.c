@@ -111,6 +111,7 @@ const struct reducer reducers[] = {
     {"share", share_run_deal},
     {"roster", share_run_question},
     {"outline", share_run_question},
+    {"window", share_run_question},
     {"align", share_run_question},
     {"pick", share_run_question},
     {"difference", split_difference_run},

@@ -5,6 +5,7 @@ import shutil
 
 from diff_support import (KERNELS_C, PROJECT, SHAPES_CC, DiffCase, compile_tree, decisions, edit,
                           line_of)
+from site_support import remark
 from support import SHARED, needs_shared, scratch_folder, tool
 
 NOINLINE = "__attribute__((noinline)) "
@@ -162,6 +163,15 @@ class Decisions(DiffCase):
                     "            a[n - 1] = a[n] * a[n];\n    }\n")
         self.assertIn(("loop-vectorize", "three_loops", line_of(text, "while (--n")),
                       decisions(self.gate(self.c, self.build("new", text), status=1)))
+
+    def test_a_call_is_known_by_its_callee_though_another_took_its_place(self):
+        def calls(name, *rows):
+            return self.write(f"{name}.opt.yaml", "".join(
+                remark("a.c", line, "f", ("Callee", callee), kind=kind, topic="inline/N")
+                for line, (callee, kind) in enumerate(rows, 1)))
+        report = self.gate(calls("old", ("g", "Passed")),
+                           calls("new", ("h", "Passed"), ("g", "Missed")), status=1)
+        self.assertEqual(decisions(report), [("inline", "f", "g")])
 
     def test_a_load_in_another_column_is_another_load_unless_all_moved(self):
         def remarks(name, call_columns, load_kind, load_column):

@@ -71,9 +71,9 @@ class LargeCase(FarmCase):
         return files, (done.returncode, done.stdout, done.stderr), set(re.findall(r"reduce\.(\w+)",
                                                                                   times))
 
-    def assert_abridged_alike(self, *arguments, stages=("abridge", "align")):
+    def assert_abridged_alike(self, *arguments, stages=("abridge", "align"), grain=None):
         """Returns diff.json, if there is one."""
-        expected, printed, _ = self.compare(*arguments)
+        expected, printed, _ = self.compare(*arguments, env={**os.environ, **(grain or {})})
         ran = set()
         for flags in ["--memory=1T", "--work-dir=work"], SPLIT:
             found, said, own = self.compare(*arguments, *flags, env={**os.environ, **FINE})
@@ -203,6 +203,61 @@ class SameResults(LargeCase):
             found = self.assert_abridged_alike("diff", *nights[:2])
             self.assertEqual(found["verdict"], "incomplete")
             self.assert_abridged_alike("history", *nights)
+
+
+class Giants(LargeCase):
+    """Under the tests' grain, a function with over 128 remarks is compared in windows."""
+
+    def table(self, name, calls, lost=(), others=True):
+        """One function that makes the calls, a line for each."""
+        self.write(f"{name}/table.opt.yaml", "".join(
+            remark("table.c", line, "table", ("Callee", f"g{call}"), hotness=call,
+                   **({"topic": "inline/TooCostly"} if call in lost else
+                      {"topic": "inline/Inlined", "kind": "Passed"}))
+            for line, call in enumerate(calls, 2)) +
+            remark("table.c", 1, "table", ("NumStackBytes", str(8 + 64 * len(lost))),
+                   kind="Analysis", topic="prologepilog/StackSize", column=0))
+        if others:
+            self.write(f"{name}/other.opt.yaml", "".join(
+                remark("other.c", n, f"f{n}", ("Callee", "table")) for n in range(1, 300)))
+        return self.store(name, f"{name}-report")
+
+    def test_windows_find_what_one_alignment_does(self):
+        calls, added = list(range(1000)), list(range(5000, 5400))
+        lost = set(calls[::37])
+        old = self.table("old", calls)
+        for name, edited in {
+                "same": calls,
+                "inserted": added[:3] + calls[:500] + added[3:] + calls[500:],
+                "deleted": calls[5:200] + calls[700:],
+                "appended": calls + added,
+                "thinned": [call for call in calls if call % 23]}.items():
+            with self.subTest(name):
+                found = self.assert_abridged_alike("diff", old, self.table(name, edited, lost),
+                                                   ALL_FORMATS, *RULES, stages=["window"])
+                self.assertEqual(found["counts"]["lost"], len(lost & set(edited)))
+
+    def test_a_function_that_is_a_giant_in_one_build_only(self):
+        few, many = self.table("few", range(100)), self.table("many", range(900), {7, 800})
+        for builds, list_name in ((few, many), "lost"), ((many, few), "gained"):
+            found = self.assert_abridged_alike("diff", *builds, ALL_FORMATS, stages=["window"])
+            self.assertEqual(found["counts"][list_name], 1)
+
+    def test_its_history(self):
+        calls = range(600)
+        nights = [self.table("a", calls), self.table("b", calls, {5, 400}),
+                  self.table("c", calls, {5, 400}, others=False), self.table("d", calls, {400})]
+        self.assert_abridged_alike("history", *nights, stages=["window"])
+        self.assert_abridged_alike("analyze", "d", "--baseline", nights[0], "--baseline", nights[2],
+                                   "--format=json,text", stages=["window"])
+
+    def test_random_edits(self):
+        for seed in range(4):
+            with self.subTest(seed):
+                nights = list(self.nights(seed, 3, random_program.Giants))
+                self.assert_abridged_alike("diff", nights[0], nights[2], ALL_FORMATS, *RULES,
+                                           grain=FINE, stages=["window"])
+                self.assert_abridged_alike("history", *nights, grain=FINE)
 
 
 class Faults(LargeCase):

@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 
 from nights_support import MIX, SUM, WHOLE, NightsCase, noinline, statuses
+from site_support import remark
 from support import RELEASE
 
 SLOW = {**WHOLE, "mix.c": noinline(MIX)}
@@ -122,6 +123,14 @@ class Closing(NightsCase):
         self.assertIn("which are reverted", report["remarks"]["lost"][0]["suppressed"])
         self.assertEqual(self.read("store/history/history.json")["nights"][-1]["outstanding"], 0)
         self.assertEqual(statuses(self.night(after, 1))["lost-optimization"], "fired")
+
+    def test_a_call_the_other_way_regains_nothing(self):
+        for night, kinds in enumerate(["Passed Missed", "Missed Missed", "Missed Passed"]):
+            self.write(f"{night}/a.opt.yaml", "".join(
+                remark("a.c", line, caller, ("Callee", callee), kind=kind, topic="inline/N")
+                for line, caller, callee, kind in zip((3, 9), "fg", "gf", kinds.split())))
+        self.optmill("history", "0", "1", "2", "-o", "store/history", status=None)
+        self.assertEqual(self.losses(), {"g no longer inlined": ("1", None)})
 
     def test_a_gain_that_was_meant_may_not_be_lost(self):
         self.night(SLOW)

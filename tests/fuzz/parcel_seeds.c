@@ -1,5 +1,4 @@
 // Seeds for parcels.c: the tasks of split runs, which are all done in this process.
-#include "coordinator/analysis/diff/abridge.h"
 #include "coordinator/analysis/enrich/enrich.h"
 #include "coordinator/cli/reducers.h"
 #include "coordinator/console/interrupt.h"
@@ -13,8 +12,6 @@
 #include "proto/base/number.h"
 #include "proto/model/remarks/remark_extract.h"
 #include "tests/fuzz/targets.h"
-
-#include <unistd.h>
 
 struct recorder {
     const struct fuzz_case *given;
@@ -149,38 +146,6 @@ static void record_analysis(const struct dataset *dataset, const struct reduce_f
     table_set_free(&outline);
 }
 
-// Against a build that has only the first remark.
-static void record_comparison(const struct dataset *dataset, const struct reduce_farm *farm)
-{
-    struct table_set other;
-    struct buffer segment = {0};
-    table_set_init(&other);
-    remark_extract_rows(dataset->tables[TABLE_REMARKS], (uint32_t[]){0}, 1, 0, &segment);
-    table_set_add_segment(&other, TABLE_REMARKS, buffer_bytes(&segment), 0);
-    table_set_finish(&other, 1);
-    buffer_free(&segment);
-    struct memory_file files[2];
-    struct input inputs[2];
-    struct snapshot snapshots[2];
-    struct abridged builds[2];
-    for (size_t i = 0; i < 2; i++) {
-        struct buffer content = {0};
-        fuzz_write_snapshot(i ? dataset : &other.dataset, &content, NULL);
-        files[i] = memory_file_of(buffer_bytes(&content));
-        buffer_free(&content);
-        inputs[i] = (struct input){.path = files[i].path, .kind = INPUT_SNAPSHOT, .parts = 1};
-        snapshot_open(&snapshots[i], &inputs[i], &(struct error){0});
-        builds[i] = (struct abridged){.snapshot = &snapshots[i]};
-    }
-    abridge(builds, 2, &(struct rule_list){0}, farm);
-    for (size_t i = 0; i < 2; i++) {
-        abridged_free(&builds[i]);
-        snapshot_close(&snapshots[i]);
-        close(files[i].fd);
-    }
-    table_set_free(&other);
-}
-
 static void record_object_shards(const struct dataset *dataset, const struct reduce_farm *farm)
 {
     struct table_set spilled;
@@ -241,7 +206,7 @@ void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *datase
     if (((const struct remark_table *)dataset->tables[TABLE_REMARKS])->rows.count) {
         record_analysis(dataset, &recorder.farm, GOAL_SITE);
         record_analysis(dataset, &recorder.farm, GOAL_LISTING);
-        record_comparison(dataset, &recorder.farm);
+        fuzz_compare_with_half(dataset, &recorder.farm);
         record_cells(&recorder.farm);
     }
     record_sample_shards(dataset, &recorder.farm);

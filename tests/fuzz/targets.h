@@ -75,6 +75,9 @@ void fuzz_encode_task(const struct memory_depot *own, const char *reducer,
 
 void fuzz_save_seed(const struct fuzz_case *given, const char *target, struct bytes seed);
 
+// Has the farm compare the dataset's remarks with half of them, in every way (comparison_seeds.c).
+void fuzz_compare_with_half(const struct dataset *dataset, const struct reduce_farm *farm);
+
 // Saves such cases, for the dataset's remarks (parcel_seeds.c).
 void fuzz_save_tasks(const struct fuzz_case *given, const struct dataset *dataset);
 

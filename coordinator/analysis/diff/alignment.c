@@ -297,17 +297,35 @@ static void part_moved_code(const struct aligner *aligner, bool *const has_twin[
     }
 }
 
-// A call that moved past other code is still known by its callee.
+static bool is_loose_call(const struct aligner *aligner, enum side side, size_t index)
+{
+    const struct spot *spot = spot_of(aligner, side, index);
+    uint32_t partner = aligner->pairs->partners[side][index];
+    return shared_subjects(spot, spot) & 1U << SUBJECT_CALLEE &&
+           (partner == NO_PARTNER ||
+            !shared_subjects(spot, spot_of(aligner, side_other(side), partner)));
+}
+
+// A call that moved past other code is still known by its callee, whatever has taken its place.
 static void pair_moved_calls(const struct aligner *aligner, bool *const has_twin[SIDE_COUNT])
 {
-    for (enum side side = OLD; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < aligner->pairs->counts[side]; i++) {
-            const struct spot *spot = spot_of(aligner, side, i);
-            if (!has_twin[side][i] && shared_subjects(spot, spot) & 1U << SUBJECT_CALLEE)
-                matching_offer(aligner->pairs, side, i, spot->shape);
-        }
+    struct matching calls, *pairs = aligner->pairs;
+    matching_init(&calls, pairs->counts[OLD], pairs->counts[NEW]);
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < pairs->counts[side]; i++)
+            if (!has_twin[side][i] && is_loose_call(aligner, side, i))
+                matching_offer(&calls, side, i, spot_of(aligner, side, i)->shape);
+    matching_settle(&calls);
+    for (uint32_t i = 0; i < pairs->counts[OLD]; i++) {
+        const uint32_t call[SIDE_COUNT] = {i, calls.partners[OLD][i]};
+        if (call[NEW] == NO_PARTNER)
+            continue;
+        for (enum side side = OLD; side < SIDE_COUNT; side++)
+            if (!matching_is_single(pairs, side, call[side]))
+                pairs->partners[side_other(side)][pairs->partners[side][call[side]]] = NO_PARTNER;
+        matching_join(pairs, call[OLD], call[NEW]);
     }
-    matching_settle(aligner->pairs);
+    matching_free(&calls);
 }
 
 void tracks_align(struct matching *spots, const struct track *old_track,

@@ -43,7 +43,7 @@ struct decision_key {
 
 static inline uint64_t decision_identity(struct decision_key key)
 {
-    return hash_mix(key.subject, key.function);
+    return hash_mix(hash_mix(0, key.subject), key.function);
 }
 
 struct change {

@@ -96,7 +96,7 @@ static struct change_home home_of(const struct identities *identities, uint32_t 
                                   struct remark_place place)
 {
     return (struct change_home){
-        identities->keys.keys.items[identities->functions[name]],
+        identities_key(identities, name),
         place.line ? remark_string(identities->table, place.file) : BYTES(""), place.line};
 }
 

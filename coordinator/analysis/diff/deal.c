@@ -154,8 +154,8 @@ void share_move(const struct share *share, struct cursor *brief)
     pairing_decode(&pairing, brief);
     uint32_t *shares = memory_alloc(table->rows.count, sizeof *shares), count = 0;
     for (uint32_t i = 0; i < table->rows.count; i++) {
-        const struct alias *alias = pairing_alias(
-            &pairing, own->keys.keys.items[own->functions[table->rows.items[i].function]]);
+        const struct alias *alias =
+            pairing_alias(&pairing, identities_key(own, table->rows.items[i].function));
         uint32_t to = alias && alias->share < MOST_SHARES ? alias->share : EXTRACT_NO_PIECE;
         shares[table->rows_as_read ? table->rows_as_read[i] : i] = to;
         count = number_max(count, (uint32_t)(to + 1));

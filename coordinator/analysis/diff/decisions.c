@@ -157,10 +157,9 @@ static struct event event_of(struct arranging *work, uint32_t index)
     const struct remark_argument *callee =
         facts.question->subject == SUBJECT_CALLEE ? identities_callee(identities, row) : NULL;
     if (callee)
-        event.question = hash_mix(
-            event.question,
-            pairing_key(decisions->pairing, decisions->side,
-                        identities->keys.keys.items[identities->functions[callee->value]]));
+        event.question =
+            hash_mix(event.question, pairing_key(decisions->pairing, decisions->side,
+                                                 identities_key(identities, callee->value)));
     return event;
 }
 
@@ -260,7 +259,7 @@ static struct sort_entry *order_rows(const struct identities *identities, const 
     *count = 0;
     for (uint32_t i = 0; i < table->rows.count; i++) {
         uint32_t function = identities->functions[table->rows.items[i].function];
-        if ((!wanted || wanted[function]) &&
+        if (wanted[function] &&
             identities_use_of(identities, &table->rows.items[i]) == FUNCTION_OPTIMIZED)
             order[(*count)++] = (struct sort_entry){function, i};
     }

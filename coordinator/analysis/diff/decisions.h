@@ -43,7 +43,7 @@ struct decisions {
     ARRAY(struct track) tracks; // by function and file
 };
 
-// Set the first three, and zero the rest. `wanted` is by function, or NULL for all.
+// Set the first three, and zero the rest. `wanted` is by function.
 void decisions_build(struct decisions *decisions, const bool *wanted);
 void decisions_free(struct decisions *decisions);
 

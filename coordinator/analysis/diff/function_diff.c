@@ -181,7 +181,7 @@ static void compare_function(struct function_pair *pair)
         compare_tracks(pair, left_over[OLD], left_over[NEW]);
 }
 
-static void compare_functions(struct change_writer *writer)
+static void compare_functions(const struct share *share, struct change_writer *writer)
 {
     const struct decisions *decisions = writer->decisions;
     const struct identities *before = decisions[OLD].identities, *now = decisions[NEW].identities;
@@ -192,6 +192,7 @@ static void compare_functions(struct change_writer *writer)
         for (enum side side = OLD; side < SIDE_COUNT && ids[NEW] != NO_PARTNER; side++) {
             pair.tracks[side] = decisions_of(&decisions[side], ids[side], &pair.counts[side]);
             pair.emitted[side] =
+                share->emitted[side] ||
                 decisions[side].identities->all.items[ids[side]].uses & FUNCTION_EMITTED;
         }
         if (pair.counts[OLD] && pair.counts[NEW])
@@ -199,9 +200,20 @@ static void compare_functions(struct change_writer *writer)
     }
 }
 
-static void arrange_side(void *decisions, size_t side)
+struct arranging {
+    const struct share *share;
+    struct decisions *decisions;
+};
+
+static void arrange_side(void *context, size_t side)
 {
-    decisions_build(&((struct decisions *)decisions)[side], NULL);
+    const struct arranging *work = context;
+    const struct id_map *keys = &work->share->sides[side].keys;
+    bool *wanted = memory_alloc(keys->keys.count, sizeof *wanted);
+    for (size_t i = 0; i < keys->keys.count; i++)
+        wanted[i] = !share_is_giant(work->share, keys->keys.items[i]);
+    decisions_build(&work->decisions[side], wanted);
+    free(wanted);
 }
 
 void share_compare(const struct share *share, struct cursor *brief)
@@ -210,9 +222,9 @@ void share_compare(const struct share *share, struct cursor *brief)
     pairing_decode(&pairing, brief);
     struct decisions decisions[SIDE_COUNT] = {{&share->sides[OLD], &pairing, .side = OLD},
                                               {&share->sides[NEW], &pairing, .side = NEW}};
-    parallel_for(SIDE_COUNT, share->threads, arrange_side, decisions);
+    parallel_for(SIDE_COUNT, share->threads, arrange_side, &(struct arranging){share, decisions});
     struct change_writer writer = {decisions, .depot = share->depot};
-    compare_functions(&writer);
+    compare_functions(share, &writer);
     changes_finish(&writer);
     decisions_free(&decisions[OLD]);
     decisions_free(&decisions[NEW]);

@@ -61,12 +61,15 @@ static struct identity *identity_of(struct identities *identities, uint32_t stri
     return &identities->all.items[*id];
 }
 
-// Lambdas that share a number have several starts. The first stands for all.
-static void note_start(struct identity *function, struct remark_place place)
+struct remark_place identities_start(const struct identities *identities, const struct remark *row)
 {
-    if (place.file != REMARK_NO_FILE && place.line && !place.column &&
-        (!function->home.line || place.line < function->home.line))
-        function->home = place;
+    enum function_use use = identities_use_of(identities, row);
+    const struct remark_argument *caller =
+        use == FUNCTION_OPTIMIZED
+            ? remark_find_argument(identities->table, row, identities->caller_key)
+            : NULL;
+    struct remark_place place = caller ? caller->place : row->place;
+    return (caller || use == FUNCTION_EMITTED) && !place.column ? place : REMARK_NOWHERE;
 }
 
 void identities_build(struct identities *identities)
@@ -75,22 +78,22 @@ void identities_build(struct identities *identities)
     size_t strings = interner_count(&table->strings);
     identities->functions =
         memset(memory_alloc(strings + 1, sizeof(uint32_t)), 0xFF, strings * sizeof(uint32_t));
-    uint32_t caller_key = identities->callee_keys[0] = identities->callee_keys[1] = NO_PARTNER;
+    identities->caller_key = identities->callee_keys[0] = identities->callee_keys[1] = NO_PARTNER;
     interner_find(&table->strings, BYTES("Callee"), &identities->callee_keys[0]);
     interner_find(&table->strings, BYTES("DirectCallee"), &identities->callee_keys[1]);
-    interner_find(&table->strings, BYTES("Caller"), &caller_key);
+    interner_find(&table->strings, BYTES("Caller"), &identities->caller_key);
     study_topics(identities);
 
     struct buffer scratch = {0};
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct remark *row = &table->rows.items[i];
         struct identity *function = identity_of(identities, row->function, &scratch);
-        enum function_use use = identities_use_of(identities, row);
-        function->uses |= FUNCTION_COMPILED | use;
-        const struct remark_argument *caller =
-            use == FUNCTION_OPTIMIZED ? remark_find_argument(table, row, caller_key) : NULL;
-        if (caller || use == FUNCTION_EMITTED)
-            note_start(function, caller ? caller->place : row->place);
+        struct remark_place start = identities_start(identities, row);
+        function->rows++;
+        function->uses |= FUNCTION_COMPILED | identities_use_of(identities, row);
+        // Lambdas that share a number have several starts. The first stands for all.
+        if (start.line && (!function->home.line || start.line < function->home.line))
+            function->home = start;
     }
     for (size_t i = 0; i < table->arguments.count; i++)
         if (is_callee(identities, &table->arguments.items[i]))

@@ -18,13 +18,15 @@ enum function_use {
 
 struct identity {
     uint32_t name; // one of its strings
+    uint32_t rows;
     uint8_t uses;
     struct remark_place home; // where its own remarks say that it starts, or line 0
 };
 
 struct identities {
     const struct remark_table *table;
-    uint32_t callee_keys[2];    // the strings "Callee" and "DirectCallee", or NO_PARTNER
+    uint32_t callee_keys[2]; // the strings "Callee" and "DirectCallee", or NO_PARTNER
+    uint32_t caller_key;
     struct id_map keys;         // hashes of the stable names, of callees too
     ARRAY(struct identity) all; // by id in `keys`
     uint32_t *functions;        // by string: such an id, or NO_PARTNER
@@ -35,11 +37,20 @@ struct identities {
 void identities_build(struct identities *identities);
 void identities_free(struct identities *identities);
 
+// For a string that names a function.
+static inline uint64_t identities_key(const struct identities *identities, uint32_t string)
+{
+    return identities->keys.keys.items[identities->functions[string]];
+}
+
 // NO_PARTNER unless a function with this key has remarks here.
 uint32_t identities_find_compiled(const struct identities *identities, uint64_t key);
 
 // FUNCTION_OPTIMIZED, FUNCTION_EMITTED or 0.
 enum function_use identities_use_of(const struct identities *identities, const struct remark *row);
+
+// Where the remark says that its function starts, or line 0.
+struct remark_place identities_start(const struct identities *identities, const struct remark *row);
 
 // The argument that names the function called, or NULL.
 const struct remark_argument *identities_callee(const struct identities *identities,

@@ -72,13 +72,27 @@ static bool fits_a_remark(const struct scope *scope, const struct remark_table *
     return found;
 }
 
+struct fitting {
+    struct scope glob;
+    bool found;
+};
+
+static void fit_part(void *context, const struct identities *part)
+{
+    struct fitting *work = context;
+    work->found = work->found || fits_a_remark(&work->glob, part->table);
+}
+
 // Any answer is a yes.
 void share_fit_glob(const struct share *share, struct cursor *brief)
 {
     struct arena arena = {0};
-    struct scope glob = glob_decode(brief, &arena);
-    if (fits_a_remark(&glob, share->sides[NEW].table) ||
-        fits_a_remark(&glob, share->sides[OLD].table))
+    struct fitting work = {.glob = glob_decode(brief, &arena)};
+    for (enum side side = OLD; side < SIDE_COUNT && !work.found; side++) {
+        fit_part(&work, &share->sides[side]);
+        share_each_part(share, side, fit_part, &work);
+    }
+    if (work.found)
         share->depot->store(share->depot, PORT_KEYS, 0, BYTES("y"));
     arena_free(&arena);
 }

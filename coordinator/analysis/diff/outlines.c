@@ -84,7 +84,8 @@ static void outline_side(void *context, size_t side)
     const struct identities *own = &work->share->sides[side];
     bool *single = memory_alloc(own->all.count, sizeof *single);
     for (size_t i = 0; i < own->all.count; i++)
-        single[i] = identities_find_compiled(&work->share->sides[side_other(side)],
+        single[i] = !share_is_giant(work->share, own->keys.keys.items[i]) &&
+                    identities_find_compiled(&work->share->sides[side_other(side)],
                                              own->keys.keys.items[i]) == NO_PARTNER;
     struct decisions decisions = {own, &work->pairing, .side = side};
     decisions_build(&decisions, single);

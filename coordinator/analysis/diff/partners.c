@@ -184,19 +184,11 @@ static bool may_be_renamed(const struct partners *partners, enum side side)
     return false;
 }
 
-static struct parcels ask(const struct partners *partners, struct shares *shares,
-                          enum share_question question)
-{
-    struct buffer brief = {0};
-    pairing_encode(&partners->pairing, question == ASK_OUTLINES, &brief);
-    return shares_ask(shares, question, &brief);
-}
-
 static bool pair_by_outline(struct partners *partners, struct shares *shares)
 {
     if (!may_be_renamed(partners, OLD) || !may_be_renamed(partners, NEW))
         return false;
-    struct parcels answers = ask(partners, shares, ASK_OUTLINES);
+    struct parcels answers = shares_ask_of_pairing(shares, ASK_OUTLINES, &partners->pairing);
     bool any = outlines_pair(shares_answers(shares, &answers, PORT_OUTLINES), partners->keys,
                              &partners->functions, &partners->renames);
     array_free(&answers.all);
@@ -214,7 +206,7 @@ void partners_find(struct partners *partners, struct shares *shares)
     for (size_t i = 0; i < partners->pairing.aliases.count; i++)
         any_moves |= partners->pairing.aliases.items[i].share != NO_PARTNER;
     if (any_moves)
-        free(ask(partners, shares, ASK_MOVES).all.items);
+        shares_tell(shares, ASK_MOVES, &partners->pairing);
 }
 
 void partners_free(struct partners *partners)

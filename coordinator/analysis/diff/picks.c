@@ -5,19 +5,25 @@
 #include "coordinator/names/compiled_file.h"
 #include "proto/base/hash.h"
 
+static void store_chosen(struct row_choice choice)
+{
+    choice.port = PORT_SEGMENT;
+    share_store_rows(&choice, &choice.share->sides[choice.side]);
+    choice.of_giants = true;
+    share_each_part(choice.share, choice.side, share_store_rows, &choice);
+}
+
+static bool is_among(void *keys, const struct identities *own, const struct remark *row)
+{
+    return id_map_find(keys, identities_key(own, row->function), &(uint32_t){0});
+}
+
 // The brief is the functions' keys.
 void share_pick(const struct share *share, struct cursor *brief)
 {
-    const struct identities *own = &share->sides[OLD];
     struct id_map keys = {0};
     id_map_decode(&keys, brief);
-    uint32_t count = interner_count(&own->table->strings);
-    bool *wanted = memory_alloc(count, sizeof *wanted);
-    for (uint32_t id = 0; id < count; id++)
-        wanted[id] = own->functions[id] != NO_PARTNER &&
-                     id_map_find(&keys, own->keys.keys.items[own->functions[id]], &(uint32_t){0});
-    share_store_rows(share, OLD, wanted, PORT_SEGMENT);
-    free(wanted);
+    store_chosen((struct row_choice){share, OLD, .wanted = is_among, .context = &keys});
     id_map_free(&keys);
 }
 
@@ -43,64 +49,62 @@ static uint32_t *find_units(const struct identities *own)
     return units;
 }
 
-// As add_remarks in last_seen.c gives it.
-struct patch_brief {
+struct patching {
+    const struct share *share;
+    // The brief, as add_remarks in last_seen.c gives it.
+    bool takes_nothing; // since the old side's remarks serve as they are
     struct pairing pairing;
-    bool takes_nothing;              // since the old side's remarks serve as they are
     struct id_map files[SIDE_COUNT]; // the old side's are taken, and the new side's left out
+
+    enum side side;
+    uint32_t *units;
+    struct id_map replaced;
 };
 
-static bool is_still_compiled(const struct share *share, const struct pairing *pairing,
-                              uint64_t key)
+static bool is_still_compiled(const struct patching *work, uint64_t key)
 {
-    const struct alias *alias = pairing_alias(pairing, key);
+    const struct alias *alias = pairing_alias(&work->pairing, key);
     return alias ? alias->is_compiled
-                 : identities_find_compiled(&share->sides[NEW], key) != NO_PARTNER;
+                 : share_is_giant(work->share, key) ||
+                       identities_find_compiled(&work->share->sides[NEW], key) != NO_PARTNER;
 }
 
-// Any of the missing files may have been the one to use a header's function.
-static void patch_side(const struct share *share, const struct patch_brief *brief, enum side side,
-                       struct id_map *replaced)
+// A giant goes row by row. Any of the missing files may have been the one to use a header's
+// function.
+static bool is_kept(void *context, const struct identities *own, const struct remark *row)
 {
-    const struct identities *own = &share->sides[side];
-    uint32_t count = interner_count(&own->table->strings), *units = find_units(own);
-    bool *wanted = memory_zeroed(count, sizeof *wanted);
-    for (uint32_t id = 0; id < count; id++) {
-        if (own->functions[id] == NO_PARTNER)
-            continue;
-        uint64_t key = own->keys.keys.items[own->functions[id]];
-        if (units[id] != REMARK_NO_FILE)
-            wanted[id] =
-                id_map_find(&brief->files[side], hash_bytes(remark_string(own->table, units[id])),
-                            &(uint32_t){0}) == (side == OLD);
-        else
-            wanted[id] = side == NEW || (brief->files[OLD].keys.count &&
-                                         !is_still_compiled(share, &brief->pairing, key));
-        if (side == NEW && (!wanted[id] || brief->takes_nothing))
-            id_map_add(replaced, key);
-    }
-    if (!brief->takes_nothing)
-        share_store_rows(share, side, wanted, PORT_SEGMENT);
-    free(wanted);
-    free(units);
+    struct patching *work = context;
+    uint64_t key = identities_key(own, row->function);
+    uint32_t unit =
+        !share_is_giant(work->share, key) ? work->units[row->function] : row->place.file;
+    bool kept =
+        unit != REMARK_NO_FILE
+            ? id_map_find(&work->files[work->side], hash_bytes(remark_string(own->table, unit)),
+                          &(uint32_t){0}) == (work->side == OLD)
+            : work->side == NEW || (work->files[OLD].keys.count && !is_still_compiled(work, key));
+    if (work->side == NEW && (!kept || work->takes_nothing))
+        id_map_add(&work->replaced, key);
+    return kept && !work->takes_nothing;
 }
 
 // PORT_KEYS has the new side's functions that are left out.
 void share_patch(const struct share *share, struct cursor *brief)
 {
-    struct patch_brief own = {.takes_nothing = cursor_below(brief, 2)};
-    pairing_decode(&own.pairing, brief);
+    struct patching work = {share, .takes_nothing = cursor_below(brief, 2)};
+    pairing_decode(&work.pairing, brief);
     for (enum side side = OLD; side < SIDE_COUNT; side++)
-        id_map_decode(&own.files[side], brief);
-    struct id_map replaced = {0};
-    for (enum side side = OLD; side < SIDE_COUNT; side++)
-        patch_side(share, &own, side, &replaced);
+        id_map_decode(&work.files[side], brief);
+    for (work.side = OLD; work.side < SIDE_COUNT; work.side++) {
+        work.units = find_units(&share->sides[work.side]);
+        store_chosen((struct row_choice){share, work.side, .wanted = is_kept, .context = &work});
+        free(work.units);
+    }
     struct buffer keys = {0};
-    id_map_encode(&replaced, &keys);
+    id_map_encode(&work.replaced, &keys);
     share->depot->store(share->depot, PORT_KEYS, 0, buffer_bytes(&keys));
     buffer_free(&keys);
-    id_map_free(&replaced);
-    id_map_free(&own.files[OLD]);
-    id_map_free(&own.files[NEW]);
-    pairing_free(&own.pairing);
+    id_map_free(&work.replaced);
+    id_map_free(&work.files[OLD]);
+    id_map_free(&work.files[NEW]);
+    pairing_free(&work.pairing);
 }

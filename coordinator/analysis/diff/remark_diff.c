@@ -18,9 +18,9 @@ void remark_diff_build(struct remark_diff *diff, const struct build builds[SIDE_
         diff->partners.pairing.damaged[side] =
             problem_table_damaged(builds[side].dataset->tables[TABLE_PROBLEMS]) > 0;
     partners_find(&diff->partners, diff->shares);
-    struct buffer brief = {0};
-    pairing_encode(&diff->partners.pairing, false, &brief);
-    diff->found = shares_ask(diff->shares, ASK_CHANGES, &brief);
+    if (diff->roster.has_giants)
+        shares_tell(diff->shares, ASK_WINDOWS, &diff->partners.pairing);
+    diff->found = shares_ask_of_pairing(diff->shares, ASK_CHANGES, &diff->partners.pairing);
 }
 
 void remark_diff_free(struct remark_diff *diff)

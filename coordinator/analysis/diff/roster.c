@@ -19,9 +19,11 @@ void roster_take(struct roster *roster, struct shares *shares)
     *roster =
         (struct roster){shares, .parcels = shares_ask(shares, ASK_ROSTER, &(struct buffer){0})};
     for (struct answers heads = shares_answers(shares, &roster->parcels, PORT_ROSTER_HEAD);
-         answers_next(&heads);)
+         answers_next(&heads);) {
         for (enum side side = OLD; side < SIDE_COUNT; side++)
             read_head(&roster->sides[side], &heads.c);
+        roster->has_giants |= cursor_below(&heads.c, 2);
+    }
     for (enum side side = OLD; side < SIDE_COUNT; side++)
         free(interner_sort(&roster->sides[side].paths));
 }

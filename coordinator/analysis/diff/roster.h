@@ -15,6 +15,7 @@ struct roster {
     const struct shares *shares;
     struct parcels parcels;
     struct roster_side sides[SIDE_COUNT];
+    bool has_giants;
 };
 
 void roster_take(struct roster *roster, struct shares *shares);

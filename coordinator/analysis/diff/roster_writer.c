@@ -22,6 +22,7 @@ struct entry {
 };
 
 struct listing {
+    const struct share *share;
     const struct identities *own;
     struct id_map keys; // those of `own`, and then the other callees
     ARRAY(struct entry) entries;
@@ -173,7 +174,8 @@ static void find_stems(void *context, size_t side)
     struct buffer stem = {0};
     for (size_t i = 0; i < list->entries.count; i++, stem.size = 0) {
         struct entry *entry = &list->entries.items[i];
-        if (entry->uses && !find_entry(&lists[side_other(side)], list->keys.keys.items[i]) &&
+        if (entry->uses && !share_is_giant(list->share, list->keys.keys.items[i]) &&
+            !find_entry(&lists[side_other(side)], list->keys.keys.items[i]) &&
             stable_name_add_without_parameters(&stem, entry->name))
             entry->stem = hash_bytes(buffer_bytes(&stem));
     }
@@ -238,18 +240,9 @@ static void add_frames(const struct listing *lists, enum side side, struct buffe
     }
 }
 
-// Later questions about those need nothing else of the share.
-static void store_singles(const struct share *share, const struct listing *lists, enum side side)
+static bool is_single(void *other, const struct identities *own, const struct remark *row)
 {
-    const struct identities *own = &share->sides[side];
-    uint32_t count = interner_count(&own->table->strings);
-    bool *wanted = memory_alloc(count, sizeof *wanted);
-    for (uint32_t id = 0; id < count; id++)
-        wanted[id] =
-            own->functions[id] != NO_PARTNER &&
-            !find_entry(&lists[side_other(side)], own->keys.keys.items[own->functions[id]]);
-    share_store_rows(share, side, wanted, PORT_SINGLES);
-    free(wanted);
+    return !find_entry(other, identities_key(own, row->function));
 }
 
 static void store(const struct share *share, enum port port, struct buffer *content)
@@ -261,11 +254,13 @@ static void store(const struct share *share, enum port port, struct buffer *cont
 void share_list_roster(const struct share *share, struct cursor *brief)
 {
     (void)brief;
-    struct listing lists[SIDE_COUNT] = {{.own = &share->sides[OLD]}, {.own = &share->sides[NEW]}};
+    struct listing lists[SIDE_COUNT] = {{share, .own = &share->sides[OLD]},
+                                        {share, .own = &share->sides[NEW]}};
     parallel_for(SIDE_COUNT, share->threads, list_own, lists);
     list_calls(lists, share);
     parallel_for(SIDE_COUNT, share->threads, find_stems, lists);
     buffer_add(&lists[OLD].head, buffer_bytes(&lists[NEW].head));
+    buffer_add_uleb(&lists[OLD].head, share->giants.keys.count > 0);
     store(share, PORT_ROSTER_HEAD, &lists[OLD].head);
     struct buffer out = {0};
     add_functions(lists, &out);
@@ -273,8 +268,11 @@ void share_list_roster(const struct share *share, struct cursor *brief)
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
         add_frames(lists, side, &out);
         store(share, side == OLD ? PORT_OLD_FRAMES : PORT_NEW_FRAMES, &out);
+        // Later questions about those need nothing else of the share.
         if (!share->is_whole)
-            store_singles(share, lists, side);
+            share_store_rows(&(struct row_choice){share, side, PORT_SINGLES, is_single,
+                                                  .context = &lists[side_other(side)]},
+                             &share->sides[side]);
     }
     for (struct listing *list = lists; list < lists + SIDE_COUNT; list++) {
         id_map_free(&list->keys);

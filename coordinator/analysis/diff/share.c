@@ -1,7 +1,7 @@
 #include "coordinator/analysis/diff/share.h"
 
-#include "coordinator/analysis/diff/blend.h"
-#include "coordinator/merge/spread.h"
+#include "coordinator/analysis/diff/share_load.h"
+#include "coordinator/merge/blocks.h"
 #include "proto/base/parallel.h"
 #include "proto/model/remarks/remark_extract.h"
 
@@ -13,65 +13,78 @@ static void identify_side(void *sides, size_t side)
 void share_open(struct share *share)
 {
     parallel_for(SIDE_COUNT, share->threads, identify_side, share->sides);
+    for (enum side side = OLD; share->is_whole && side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < share->sides[side].all.count; i++)
+            if (share->sides[side].all.items[i].rows > GIANT_ROWS / share->grain)
+                id_map_add(&share->giants, share->sides[side].keys.keys.items[i]);
 }
 
 void share_close(struct share *share)
 {
     identities_free(&share->sides[OLD]);
     identities_free(&share->sides[NEW]);
+    id_map_free(&share->giants);
+}
+
+void share_each_part(const struct share *share, enum side side, part_visitor *visit, void *context)
+{
+    if (share->giants.keys.count && share->is_whole)
+        visit(context, &share->sides[side]);
+    else if (share->giants.keys.count)
+        share_visit_pieces(share, side, visit, context);
 }
 
 void share_answer(const struct share *share, enum share_question question, struct cursor *brief)
 {
     static void (*const answers[ASK_COUNT])(const struct share *, struct cursor *) = {
-        [ASK_ROSTER] = share_list_roster, [ASK_OUTLINES] = share_outline, [ASK_MOVES] = share_move,
-        [ASK_CHANGES] = share_compare,    [ASK_GLOB] = share_fit_glob,    [ASK_PATCH] = share_patch,
-        [ASK_PICK] = share_pick};
+        [ASK_ROSTER] = share_list_roster,  [ASK_OUTLINES] = share_outline,
+        [ASK_MOVES] = share_move,          [ASK_CHANGES] = share_compare,
+        [ASK_GLOB] = share_fit_glob,       [ASK_PATCH] = share_patch,
+        [ASK_WINDOWS] = share_cut_windows, [ASK_PICK] = share_pick};
     answers[question](share, brief);
 }
 
-void share_store_rows(const struct share *share, enum side side, const bool *wanted, enum port port)
+void share_store_rows(void *choice, const struct identities *own)
 {
     enum { MOST_ROWS = 1 << 16 };
-    const struct remark_table *table = share->sides[side].table;
+    const struct row_choice *what = choice;
+    const struct depot *depot = what->share->depot;
+    const struct remark_table *table = own->table;
     ARRAY(uint32_t) rows = {0};
-    for (uint32_t i = 0; i < table->rows.count; i++)
-        if (wanted[table->rows.items[i].function])
+    for (uint32_t i = 0; i < table->rows.count; i++) {
+        const struct remark *row = &table->rows.items[i];
+        if (share_is_giant(what->share, identities_key(own, row->function)) == what->of_giants &&
+            what->wanted(what->context, own, row))
             array_push(&rows, table->rows_as_read ? table->rows_as_read[i] : i);
+    }
     struct buffer segment = {0}, piece = {0};
     for (size_t at = 0; at < rows.count; at += MOST_ROWS, segment.size = piece.size = 0) {
         remark_extract_rows(table->as_read, rows.items + at, number_min(rows.count - at, MOST_ROWS),
                             0, &segment);
-        if (port != PORT_SEGMENT)
+        if (what->port != PORT_SEGMENT)
             buffer_add_sized(&piece, buffer_bytes(&segment));
-        share->depot->store(share->depot, port, side, buffer_bytes(piece.size ? &piece : &segment));
+        depot->store(depot, what->port, what->side, buffer_bytes(piece.size ? &piece : &segment));
     }
     buffer_free(&segment);
     buffer_free(&piece);
     array_free(&rows);
 }
 
-static struct blend *load_side(const struct reduction *task, enum side side)
-{
-    static const enum port ports[] = {PORT_PIECES, PORT_SINGLES, PORT_MOVED};
-    struct blend *blend = blend_new(NULL);
-    for (size_t i = 0; i < COUNT_OF(ports); i++)
-        spread_merge_pieces(task, ports[i], side, &blend->merged);
-    // Crates were told apart when the build was whole.
-    ((struct remark_table *)blend->merged.tables[TABLE_REMARKS])->rooted = true;
-    blend_finish(blend, 1);
-    return blend;
-}
-
 void share_run_question(struct reduction *task)
 {
     enum share_question question = (enum share_question)cursor_below(&task->terms, ASK_COUNT);
-    struct blend *sides[SIDE_COUNT] = {load_side(task, OLD), load_side(task, NEW)};
-    struct share share = {
-        {{.table = &sides[OLD]->enriched.remarks}, {.table = &sides[NEW]->enriched.remarks}},
-        &task->inputs,
-        &task->depot,
-        .threads = 1};
+    struct share share = {.inputs = &task->inputs,
+                          .depot = &task->depot,
+                          .threads = 1,
+                          .grain = 1 + (unsigned)cursor_below(&task->terms, ROWS_PER_SAMPLE)};
+    if (!cursor_below(&task->terms, 2))
+        share_find_giants(&share);
+    struct blend *sides[SIDE_COUNT];
+    for (enum side side = OLD; side < SIDE_COUNT; side++) {
+        share.emitted[side] = cursor_below(&task->terms, 2);
+        sides[side] = share_load(&share, side, question == ASK_ROSTER);
+        share.sides[side].table = &sides[side]->enriched.remarks;
+    }
     struct buffer content = {0};
     struct cursor brief = reduction_open(task, PORT_BRIEF, &content);
     share_open(&share);

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/diff/share_plan.h"
 
 #include "coordinator/analysis/diff/deal.h"
+#include "coordinator/merge/partition.h"
 #include "coordinator/merge/shards.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/number.h"
@@ -40,6 +41,13 @@ void share_plan_end_tables(const struct share_plan *plan, struct table_set *merg
     // Crates were told apart when the build was whole.
     ((struct remark_table *)merged->tables[TABLE_REMARKS])->rooted = true;
     shards_merge(merged, plan->farm, SUMMARIZED, threads);
+}
+
+// In bytes of C++. Terse remarks have a fifth as many, but a partition has as many rows.
+static uint64_t weight_of(const struct parcel *segment)
+{
+    const uint64_t size = parcel_content_size(segment), usual = PARTITION_USUAL_ROWS * 50;
+    return number_max(size, number_min(5 * size, usual));
 }
 
 // A segment's functions follow its label closely, if not in Rust. There the labels are still a fair
@@ -85,8 +93,12 @@ struct share_plan share_plan_for(const struct abridged *builds, size_t count,
 {
     struct share_plan plan = {.farm = farm};
     uint64_t largest = 0, room = farm->memory / MEMORY_PER_BYTE / 2 / farm->grain;
-    for (size_t i = 0; i < count; i++)
-        largest = number_max(largest, parcels_size(&builds[i].remarks));
+    for (size_t build = 0; build < count; build++) {
+        uint64_t weight = 0;
+        for (size_t i = 0; i < builds[build].remarks.all.count; i++)
+            weight += weight_of(&builds[build].remarks.all.items[i]);
+        largest = number_max(largest, weight);
+    }
     if (largest <= (elsewhere ? number_min(room / 2, SMALL_BUILD / farm->grain) : room / 2))
         return plan;
 
@@ -96,9 +108,8 @@ struct share_plan share_plan_for(const struct abridged *builds, size_t count,
     for (size_t build = 0; build < count; build++) {
         for (size_t i = 0; i < builds[build].remarks.all.count; i++, text.size = 0) {
             stable_name_add(&text, builds[build].labels.items[i]);
-            array_push(&marks,
-                       (struct landmark){arena_copy(&arena, buffer_bytes(&text)), build,
-                                         parcel_content_size(&builds[build].remarks.all.items[i])});
+            array_push(&marks, (struct landmark){arena_copy(&arena, buffer_bytes(&text)), build,
+                                                 weight_of(&builds[build].remarks.all.items[i])});
         }
     }
     sort_items(marks.items, marks.count, sizeof *marks.items, compare_landmarks, NULL);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/build.h"
+#include "coordinator/analysis/diff/pairing.h"
 #include "coordinator/analysis/diff/share.h"
 
 struct shares *shares_open(const struct build builds[SIDE_COUNT], unsigned threads);
@@ -14,6 +15,13 @@ const struct depot *shares_depot(const struct shares *shares);
 // lasts as long as the shares; on a farm, that of segments lasts for the run.
 struct parcels shares_ask(struct shares *shares, enum share_question question,
                           struct buffer *brief);
+
+// For a question whose brief is the pairing. The second is for one whose answers only the shares
+// need.
+struct parcels shares_ask_of_pairing(struct shares *shares, enum share_question question,
+                                     const struct pairing *pairing);
+void shares_tell(struct shares *shares, enum share_question question,
+                 const struct pairing *pairing);
 
 // Goes through the content of the answers at one port. It must be taken to the end.
 struct answers {

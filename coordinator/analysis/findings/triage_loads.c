@@ -27,7 +27,8 @@ static void place_in_holder(const struct triage *triage, struct miss *miss, bool
 static enum fate blame_clobber(const struct triage *triage, const struct remark_argument *clobber,
                                struct miss *miss)
 {
-    miss->subject = hash_mix(miss->holder.key, remark_place_key(triage->table, clobber->place));
+    miss->subject =
+        hash_mix(hash_mix(0, miss->holder.key), remark_place_key(triage->table, clobber->place));
     if (!is_call(remark_string(triage->table, clobber->value)))
         return FATE_REPORTED;
     miss->cause = CAUSE_LOAD_AFTER_CALL;
@@ -36,7 +37,7 @@ static enum fate blame_clobber(const struct triage *triage, const struct remark_
         return FATE_REPORTED;
     miss->callee = calls.callee;
     if (calls.callee.name.data)
-        miss->subject = hash_mix(miss->holder.key, calls.callee.key);
+        miss->subject = hash_mix(hash_mix(0, miss->holder.key), calls.callee.key);
     return calls.all_inlined ? FATE_MADE_GOOD : FATE_REPORTED;
 }
 

@@ -44,7 +44,8 @@ static void add_loss(struct sarif_writer *sarif, struct cause_walk *walk)
     summary_add_extent(&message, cause);
     buffer_printf(&message, "): %.*s", BYTES_FORMAT(first->reason));
     buffer_printf(&identity, "%" PRIx64,
-                  first->callee.size ? first->cause : decision_identity(first->key));
+                  first->callee.size ? first->cause
+                                     : hash_mix(first->key.subject, first->key.function));
     sarif_add_result(
         sarif, &(struct sarif_result){loss_rule, first->fired ? SARIF_ERROR : SARIF_WARNING,
                                       buffer_bytes(&message), places[0], places + 1, count - 1,

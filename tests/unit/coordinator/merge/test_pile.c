@@ -1,0 +1,76 @@
+#include "coordinator/merge/memory_depot.h"
+#include "coordinator/merge/pile.h"
+#include "tests/unit/unit.h"
+
+enum { RECORDS = 5000, KEYS = 300 };
+
+static void keep(const struct reduce_farm *farm, const struct parcels *parcels)
+{
+    (void)farm, (void)parcels;
+}
+
+static void fence(const struct reduce_farm *farm)
+{
+    (void)farm;
+}
+
+// Each record is a key and then its own number. Returns how many runs there were.
+static size_t check_order(const struct reduce_farm *farm)
+{
+    struct pile pile = {"n", .farm = farm};
+    struct buffer record = {0};
+    for (uint64_t number = 0, seed = 1; number < RECORDS; number++) {
+        buffer_add_ulebs(&record, (uint64_t[]){random_below(&seed, KEYS), number}, 2);
+        pile_add(&pile, &record);
+    }
+    pile_finish(&pile);
+    struct pile_reader *reader = pile_open(&pile);
+    uint64_t count = 0, least = 0;
+    for (struct cursor *c; (c = pile_next(reader)); count++) {
+        uint64_t rank = cursor_uleb(c) * RECORDS;
+        rank += cursor_uleb(c);
+        assert_true(rank >= least);
+        least = rank + 1;
+    }
+    assert_int_equal(count, RECORDS);
+    size_t runs = pile.runs.count;
+    pile_close(reader);
+    pile_free(&pile);
+    buffer_free(&record);
+    return runs;
+}
+
+TEST(records_in_memory_come_back_in_order_and_ties_as_they_were_added)
+{
+    assert_int_equal(check_order(NULL), 0);
+}
+
+TEST(so_do_those_of_many_runs)
+{
+    struct memory_depot own;
+    struct depot depot = memory_depot_open(&own);
+    struct reduce_farm farm = {
+        .drop = keep, .fence = fence, .depot = &depot, .memory = 256 * MIB, .grain = 2048};
+    assert_true(check_order(&farm) > 2);
+    assert_true(depot_ok(&depot));
+    memory_depot_close(&own);
+}
+
+TEST(numbers_go_by_value_and_texts_by_their_bytes)
+{
+    assert_true(record_compare("n", BYTES("\x7f"), BYTES("\x80\1")) < 0);
+    assert_true(record_compare("n", BYTES("\xff\1"), BYTES("\x80\2")) < 0);
+    assert_true(record_compare("tn", BYTES("\2aa\7"), BYTES("\1b\1")) < 0);
+    assert_int_equal(record_compare("t", BYTES("\1ax"), BYTES("\1ay")), 0);
+    assert_true(record_compare("t*", BYTES("\1ax"), BYTES("\1ay")) < 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(records_in_memory_come_back_in_order_and_ties_as_they_were_added),
+        cmocka_unit_test(so_do_those_of_many_runs),
+        cmocka_unit_test(numbers_go_by_value_and_texts_by_their_bytes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
