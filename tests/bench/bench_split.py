@@ -1,4 +1,6 @@
 """Builds that outgrow --memory: five and a hundred million remarks. Needs 35 GB of disk."""
+import json
+import shutil
 import subprocess
 import sys
 import time
@@ -10,7 +12,7 @@ from bench_site import first_answer, opening_time, within
 from bench_snapshot import QUESTIONS, peak_of
 from harness import OPTMILL, ROOT, finish, peaks, scratch, seconds, start
 from remark_inputs import (analyze, edit_one_in_a_hundred, giant, hundred_million, linked_copy,
-                           remark_counts, tenfold)
+                           remark_counts, tenfold, tenfold_changed)
 
 sys.path.append(str(ROOT / "tests/e2e"))
 from browser import Browser  # noqa: E402
@@ -60,6 +62,30 @@ def measure_nights(results, folder):
     bounded(results, "diff of the first and the last of those nights", diff, 256 << 20)
 
 
+def bounded_diff(results, what, old, new, folder):
+    """Returns how many optimizations were lost."""
+    bounded(results, f"diff {what}, --memory 256M",
+            [OPTMILL, "diff", old, new, "-o", folder / "diff", "--memory=256M", "--work-dir",
+             folder], 256 << 20)
+    return json.loads((folder / "diff/diff.json").read_text())["counts"]["lost"]
+
+
+def measure_other_commands(results, folder):
+    flags = "--memory=256M", "--work-dir", folder
+    finish(start(analyze(tenfold_changed(), folder / "changed", "--format=json")), (0,))
+    lost = bounded_diff(results, "with a build in which nearly all functions differ",
+                        folder / "split", folder / "changed", folder)
+    results.note("its lost optimizations", f"{lost:,}")
+    (folder / "opt-diff").mkdir()
+    bounded(results, "opt-diff of those two builds, --memory 256M",
+            [OPTMILL, "opt-diff", tenfold(), tenfold_changed(), "-o", folder / "opt-diff/{}.yaml",
+             *flags], 256 << 20)
+    shutil.rmtree(folder / "opt-diff")
+    bounded(results, "5 million remarks with --demangler, --memory 256M",
+            analyze(tenfold(), folder / "changed", "--demangler=llvm-cxxfilt-22", *flags),
+            256 << 20)
+
+
 def measure_five_million(results):
     """Returns its report."""
     folder = scratch("split")
@@ -70,7 +96,7 @@ def measure_five_million(results):
     same = same_reports(folder / "whole", folder / "split")
     results.check("its reports", "the same" if same else "others", "the same", same)
     measure_share(results, folder)
-
+    measure_other_commands(results, folder)
     measure_nights(results, folder)
     return folder / "split"
 
@@ -85,8 +111,24 @@ GIANTS = {
 }
 
 
+def measure_changed_giant(results, folder):
+    """Lines are inserted here and there, and one call in a thousand is no longer inlined."""
+    def moved(number):
+        return "generated.c", number + 1 + number // 700, "table", f"g{number}"
+
+    builds = {"old": (GIANTS["one function"], lambda number: True),
+              "new": (moved, lambda number: number % 1000)}
+    for name, build in builds.items():
+        finish(start([OPTMILL, "analyze", giant(*build), "-o", folder / name, "--format=json"]),
+               (0,))
+    lost = bounded_diff(results, "of a function with 3 million remarks", folder / "old",
+                        folder / "new", folder)
+    results.check("its lost optimizations", f"{lost:,}", "3,000", lost == 3000)
+
+
 def measure_giants(results):
     folder = scratch("giant-report")
+    measure_changed_giant(results, folder)
     for what, shape in GIANTS.items():
         command = [OPTMILL, "analyze", giant(shape), "-o", folder / "report", "--memory=256M",
                    "--work-dir", folder]

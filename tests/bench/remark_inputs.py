@@ -1,4 +1,5 @@
 """The remark files that the benchmarks read."""
+import itertools
 import json
 import re
 import runpy
@@ -96,12 +97,34 @@ def edit_one_in_a_hundred(folder, night):
                                 rb"!Missed\1TooCostly", text, count=1))
 
 
-def giant(shape):
-    """Three million misses, whose file, line, function and callee are `shape` of their number."""
+def as_another_compiler(build, folder):
+    """Nearly all functions differ, and one call in ten is no longer inlined."""
+    def edit(path):
+        calls = itertools.count()
+        text = re.sub(rb"!Passed(\nPass: +inline\nName: +)Inlined",
+                      lambda found: found[0] if next(calls) % 10 else
+                      b"!Missed" + found[1] + b"TooCostly", path.read_bytes())
+        text = re.sub(rb"((?:Cost|NumInstructions): +'-?)", rb"\g<1>1", text)
+        target = folder / f"{path.relative_to(build)}.zst"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["zstd", "-1", "-q", "-o", target], input=text, check=True)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(edit, build.rglob("*.opt.yaml")))
+
+
+def tenfold_changed():
+    return made_once("gtest-unique-10-changed",
+                     lambda folder: as_another_compiler(tenfold(), folder))
+
+
+def giant(shape, inlined=lambda number: False):
+    """Three million calls, whose file, line, function and callee are `shape` of their number."""
     folder = scratch("giant")
     for part in range(20):
         (folder / f"{part}.opt.yaml").write_text("".join(
-            "--- !Missed\nPass:            inline\nName:            TooCostly\n"
+            ("--- !Passed\nPass:            inline\nName:            Inlined\n" if inlined(number)
+             else "--- !Missed\nPass:            inline\nName:            TooCostly\n") +
             "DebugLoc:        {{ File: {}, Line: {}, Column: 3 }}\nFunction:        {}\n"
             "Args:\n  - Callee:          {}\n  - Threshold:       '225'\n...\n"
             .format(*shape(number)) for number in range(part * 150_000, (part + 1) * 150_000)))

@@ -117,8 +117,8 @@ class Grouping(FindingsCase):
     def test_clobbers_where_their_functions_start_are_told_apart(self):
         report = self.report(*(defined(name, f"f.c:{line}") +
                                clobbered(name, f"f.c:{line + 2}:3", f"f.c:{line}:0", "store")
-                               for name, line in (("f", 4), ("g", 14))))
-        self.assertEqual(self.brief(report, "function", "count"), [("f", 1), ("g", 1)])
+                               for name, line in (("p", 4), ("q", 14))))
+        self.assertEqual(self.brief(report, "function", "count"), [("p", 1), ("q", 1)])
 
     def test_a_load_that_two_passes_miss_is_in_one_finding(self):
         report = self.report(invariant("f", "f.c:8:1"), clobbered("f", "f.c:8:1", "f.c:9:1"))

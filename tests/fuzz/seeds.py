@@ -74,6 +74,10 @@ MESSAGES = [[b"1.0.0", b"name", b""], [b"why"], [9000, b"/", b"cache", 1], [7, 1
 
 OTHERS = {
     "message": [msgpack.packb([1, kind, 2, 3, fields]) for kind, fields in enumerate(MESSAGES)],
+    # Under the seeds' grain, this function is compared in windows.
+    "remarks-yaml": [b"".join(b"--- !Passed\nPass: inline\nName: N\nDebugLoc: { File: a, Line: %d, "
+                              b"Column: 1 }\nFunction: f\nArgs:\n  - Callee: g%d\n" % (line, line)
+                              for line in range(1, 270))],
     "cache-entry": [b"\x17\1\5a.dwo" + bytes(16) + b"\1\1\0\7",
                     b"\x28\xb5\x2f\xfd\x20\x12\x91\0\0" + bytes(18)],
     "config": [(ROOT / "deploy/ci/optmill.yaml").read_bytes(), b"2,a.profraw\n# b\nc\n",

@@ -135,7 +135,7 @@ void fuzz_partition(const struct fuzz_case *given)
         struct remark_filter *filter = new_filter();
         struct remark_names names;
         remark_names_init(&names, &partition.table);
-        remark_names_keep(&names, NULL, 1, &(struct error){0});
+        remark_names_keep(&names, 1);
         struct remark_selection wanted = remark_filter_select(filter, &names);
         struct buffer extract = {0};
         struct remark_segment decoded = {0};

@@ -9,7 +9,11 @@
 #define NO_COPY UINT32_MAX
 
 // Every process holds all wants, in a sixteenth of its memory.
-enum { MEMORY_PER_WANT = 512 };
+static uint64_t most_wants(const struct reduce_farm *farm)
+{
+    enum { MEMORY_PER_WANT = 512 };
+    return farm->memory / MEMORY_PER_WANT / farm->grain;
+}
 
 // One build's partition.
 struct listed {
@@ -129,6 +133,8 @@ static bool plan_range(const struct abridging *work, size_t range, struct reduce
     buffer_add_sized(&order->terms, work->starts.items[range]);
     buffer_add_sized(&order->terms,
                      range + 1 < work->starts.count ? work->starts.items[range + 1] : BYTES(""));
+    buffer_add_uleb(&order->terms, most_wants(work->farm));
+    buffer_add_uleb(&order->terms, callee_spacing(work->farm->grain) - 1);
     size_t count = interner_count(&versions);
     for (uint32_t i = 0; i < count; i++)
         buffer_add_sized(&order->terms, interner_get(&versions, i));
@@ -159,7 +165,6 @@ static struct parcel find_wants(const struct abridging *work, const struct reduc
     work->farm->run(work->farm, "compare", comparing, count);
     struct wants wants = {.has_objects = any_has_objects(work)};
     struct buffer content = {0};
-    unsigned grain = work->farm->grain;
     wants_add_globs(&wants, rules);
     for (size_t i = 0; i < count; i++) {
         struct cursor c =
@@ -167,7 +172,7 @@ static struct parcel find_wants(const struct abridging *work, const struct reduc
                            PORT_WANTS, &content);
         if (cursor_left(&c) && !wants.everything)
             wants_decode(&wants, &c);
-        wants.everything |= wants.keys.keys.count > work->farm->memory / MEMORY_PER_WANT / grain;
+        wants.everything |= wants.keys.keys.count > most_wants(work->farm);
         array_free(&comparing[i].outputs.all);
     }
     if (wants.everything)
@@ -188,6 +193,10 @@ static void take_output(struct abridging *work, size_t build, const struct liste
     if (output->port == PORT_SEGMENT) {
         array_push(&work->builds[build].remarks.all, *output);
         array_push(&work->builds[build].labels, partition->label);
+        return;
+    }
+    if (output->port == PORT_CALLEES) {
+        array_push(&work->builds[build].callees.all, *output);
         return;
     }
     struct buffer content = {0};
@@ -258,6 +267,7 @@ void abridged_free(struct abridged *build)
 {
     array_free(&build->remarks.all);
     array_free(&build->labels);
+    array_free(&build->callees.all);
 }
 
 struct merging {

@@ -19,7 +19,15 @@ struct abridged {
     const struct depot *depot;
     struct parcels remarks;
     ARRAY(struct bytes) labels; // of the partitions that those are from
+    struct parcels callees;     // if no function is settled: the names of one in callee_spacing
 };
+
+enum { CALLEES_PER_SAMPLE = 1024 };
+
+static inline unsigned callee_spacing(unsigned grain)
+{
+    return 1 + (CALLEES_PER_SAMPLE - 1) / grain;
+}
 
 // A failure goes to the farm's depot, and damage to the snapshots.
 void abridge(struct abridged *builds, size_t count, const struct rule_list *rules,

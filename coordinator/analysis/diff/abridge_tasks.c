@@ -14,6 +14,7 @@ struct range {
     size_t partitions;             // the task's first inputs
     ARRAY(struct cursor) versions; // each lists its partitions
     size_t *holders;               // by partition: how many versions have it
+    uint64_t most_wants, callee_spacing;
 };
 
 // It must not move.
@@ -29,6 +30,8 @@ static struct range range_open(struct reduction *task)
 {
     struct range range = {task, .start = cursor_sized(&task->terms)};
     range.end = cursor_sized(&task->terms);
+    range.most_wants = cursor_uleb(&task->terms);
+    range.callee_spacing = 1 + cursor_below(&task->terms, CALLEES_PER_SAMPLE);
     while (range.partitions < task->inputs.all.count &&
            task->inputs.all.items[range.partitions].port == PORT_STORED_PARTITION)
         range.partitions++;
@@ -238,7 +241,7 @@ void abridge_run_compare(struct reduction *task)
     struct sightings *sightings = memory_zeroed(range.partitions + 1, sizeof *sightings);
     struct wants wants = {0};
     for (int round = 0; round < 2 && (!round || wants.keys.keys.count); round++) {
-        for (size_t i = 0; i < range.partitions; i++) {
+        for (size_t i = 0; i < range.partitions && !wants.everything; i++) {
             if (is_in_every_version(&range, i))
                 continue;
             struct opened opened;
@@ -248,6 +251,7 @@ void abridge_run_compare(struct reduction *task)
             else
                 want_surroundings(&opened, &sightings[i], &wants);
             close_partition(&opened);
+            wants.everything = wants.keys.keys.count > range.most_wants;
         }
         want_differences(&range, sightings, &wants);
     }
@@ -297,6 +301,23 @@ static void note_witnesses(struct picking *work, size_t partition)
     close_partition(&opened);
 }
 
+// By their hashes, so that all partitions take the same.
+static void store_callee_sample(const struct range *range, const struct remark_table *table,
+                                uint32_t partition)
+{
+    struct buffer sample = {0};
+    for (size_t i = 0; i < table->arguments.count; i++) {
+        struct bytes name = remark_string(table, table->arguments.items[i].value);
+        if (remark_key_names_function(remark_string(table, table->arguments.items[i].key)) &&
+            hash_bytes(name) % range->callee_spacing == 0)
+            buffer_add_sized(&sample, name);
+    }
+    if (sample.size)
+        range->task->depot.store(&range->task->depot, PORT_CALLEES, partition,
+                                 buffer_bytes(&sample));
+    buffer_free(&sample);
+}
+
 static void store_abridged(struct picking *work, uint32_t partition)
 {
     const struct depot *depot = &work->range.task->depot;
@@ -319,6 +340,8 @@ static void store_abridged(struct picking *work, uint32_t partition)
     } else if (rows.count) {
         partition_extract(&opened.partition, rows.items, rows.count, &segment);
         depot->store(depot, PORT_SEGMENT, partition, buffer_bytes(&segment));
+        if (work->wants.everything)
+            store_callee_sample(&work->range, &opened.table, partition);
     }
     buffer_free(&segment);
     array_free(&rows);

@@ -12,6 +12,9 @@
 // twice as much.
 enum { MEMORY_PER_BYTE = 16 };
 
+// As many bytes of a segment take the memory of one function that is only called, less its name.
+enum { CALLEE_WEIGHT = 24 };
+
 // Smaller shares fit the processor's caches better, and larger ones repeat fewer names.
 #define USUAL_SHARE (8 * MIB)
 #define SMALL_BUILD (32 * MIB)
@@ -88,6 +91,23 @@ static size_t cut(const struct landmark *marks, size_t count, size_t builds, uin
     return shares;
 }
 
+// A share also lists the functions that are only called, wherever from.
+static void sample_callees(const struct abridged *build, struct interner *names)
+{
+    struct buffer content = {0}, stable = {0};
+    for (size_t i = 0; i < build->callees.all.count; i++) {
+        struct bytes sample =
+            build->depot->load(build->depot, &build->callees.all.items[i], &content);
+        for (struct cursor c = cursor_over(sample, build->depot->err); cursor_left(&c);
+             stable.size = 0) {
+            stable_name_add(&stable, cursor_sized(&c));
+            interner_add(names, buffer_bytes(&stable));
+        }
+    }
+    buffer_free(&content);
+    buffer_free(&stable);
+}
+
 struct share_plan share_plan_for(const struct abridged *builds, size_t count,
                                  const struct reduce_farm *farm, bool elsewhere)
 {
@@ -105,19 +125,29 @@ struct share_plan share_plan_for(const struct abridged *builds, size_t count,
     ARRAY(struct landmark) marks = {0};
     struct arena arena = {0};
     struct buffer text = {0};
+    struct interner callees = {0};
     for (size_t build = 0; build < count; build++) {
+        sample_callees(&builds[build], &callees);
         for (size_t i = 0; i < builds[build].remarks.all.count; i++, text.size = 0) {
             stable_name_add(&text, builds[build].labels.items[i]);
             array_push(&marks, (struct landmark){arena_copy(&arena, buffer_bytes(&text)), build,
                                                  weight_of(&builds[build].remarks.all.items[i])});
         }
     }
+    // They count as one more build.
+    for (uint32_t id = 0; id < interner_count(&callees); id++) {
+        struct bytes name = interner_get(&callees, id);
+        array_push(&marks,
+                   (struct landmark){
+                       name, count, callee_spacing(farm->grain) * (CALLEE_WEIGHT + name.size / 4)});
+    }
     sort_items(marks.items, marks.count, sizeof *marks.items, compare_landmarks, NULL);
     uint64_t limit = number_min(number_min(room, USUAL_SHARE / farm->grain),
                                 largest / (farm->workers * REDUCE_TASKS_PER_WORKER));
-    plan.count = cut(marks.items, marks.count, count, number_round_down(limit), &text);
+    plan.count = cut(marks.items, marks.count, count + 1, number_round_down(limit), &text);
     plan.starts = farm->depot->store(farm->depot, PORT_BRIEF, 0, buffer_bytes(&text));
     buffer_free(&text);
+    interner_free(&callees);
     arena_free(&arena);
     array_free(&marks);
     return plan;
