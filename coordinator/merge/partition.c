@@ -1,9 +1,9 @@
 #include "coordinator/merge/partition.h"
 
-#include "coordinator/names/file_names.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/cursor.h"
 #include "proto/base/id_map.h"
+#include "proto/base/path.h"
 #include "proto/base/sort.h"
 #include "proto/model/remarks/remark_extract.h"
 #include "proto/model/remarks/remark_image.h"
@@ -159,7 +159,7 @@ static bool apply_joins(struct partition *partition, struct remark *rows, struct
 
 static void tidy_paths(struct partition *partition, struct remark *rows)
 {
-    struct file_names names = {0};
+    struct buffer tidy = {0};
     uint32_t *id_plus_one =
         arena_alloc(&partition->arena, partition->segment.strings.count, sizeof *id_plus_one);
     for (size_t i = 0; i < partition->segment.rows.count; i++) {
@@ -167,12 +167,15 @@ static void tidy_paths(struct partition *partition, struct remark *rows)
         if (file == REMARK_NO_FILE)
             continue;
         if (!id_plus_one[file]) {
-            struct bytes path = file_names_add(&names, partition->segment.strings.items[file]);
-            id_plus_one[file] = 1 + add_string(partition, arena_copy(&partition->arena, path));
+            tidy.size = 0;
+            if (partition->segment.strings.items[file].size)
+                path_tidy(partition->segment.strings.items[file], &tidy);
+            id_plus_one[file] =
+                1 + add_string(partition, arena_copy(&partition->arena, buffer_bytes(&tidy)));
         }
         rows[i].place.file = id_plus_one[file] - 1;
     }
-    file_names_free(&names);
+    buffer_free(&tidy);
 }
 
 bool partition_decode(struct partition *partition, struct bytes segment, struct bytes joins,

@@ -10,7 +10,7 @@ import prediction
 from bench_farm import free_port, running, summary
 from bench_site import first_answer, opening_time, within
 from bench_snapshot import QUESTIONS, peak_of
-from harness import OPTMILL, ROOT, finish, peaks, scratch, seconds, start
+from harness import OPTMILL, ROOT, finish, peaks, scratch, seconds, seconds_in_turn, start
 from remark_inputs import (analyze, edit_one_in_a_hundred, giant, hundred_million, linked_copy,
                            remark_counts, tenfold, tenfold_changed)
 
@@ -154,7 +154,7 @@ def measure_hundred_million(results, smaller):
             [OPTMILL, "diff", out, out, "-o", folder / "diff", *flags], 2e9)
     for what, question in QUESTIONS.items():
         command = [OPTMILL, "query", out, question]
-        time_there, time_here = seconds([*command[:2], smaller, question]), seconds(command)
+        time_there, time_here = seconds_in_turn([[*command[:2], smaller, question], command], 15)
         results.check(f"query for {what}", f"{time_here:.3f} s; at 5 million {time_there:.3f} s",
                       "twice that", time_here <= 2 * time_there)
         results.under("its memory", peak_of(command), 64e6)
