@@ -1,5 +1,6 @@
 #include "coordinator/merge/memory_depot.h"
 #include "coordinator/merge/pile.h"
+#include "proto/base/number.h"
 #include "tests/unit/unit.h"
 
 enum { RECORDS = 5000, KEYS = 300 };
