@@ -20,7 +20,8 @@ needs_shared = unittest.skipUnless(SHARED.is_dir(), "the shared reference folder
 os.environ["CCACHE_DISABLE"] = "1"
 
 # A sanitizer's report must not pass for one of optmill's own exit statuses.
-os.environ["ASAN_OPTIONS"] = "exitcode=99"
+# The freed memory that ASan holds back would by itself pass the least --memory.
+os.environ["ASAN_OPTIONS"] = "exitcode=99:quarantine_size_mb=96"
 os.environ["UBSAN_OPTIONS"] = "exitcode=99:print_stacktrace=1"
 
 

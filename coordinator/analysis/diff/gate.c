@@ -39,6 +39,14 @@ static void mark_gaps(struct comparison *comparison)
     }
 }
 
+// NULL if the rule is about no figure.
+static const struct metric_change *metric_of(const struct comparison *comparison,
+                                             const struct rule *rule)
+{
+    return rule->type->metric < METRIC_COUNT ? &comparison->metrics.metrics[rule->type->metric]
+                                             : NULL;
+}
+
 // A record starts with its rule's number, and whether it is covered.
 #define BREACH_ORDER "nn"
 
@@ -47,11 +55,10 @@ static void add_breach(struct comparison *comparison, struct breach breach, stru
 {
     struct gate *gate = &comparison->gate;
     struct rule_result *result = array_last(&gate->results);
-    const struct shift *shifts =
-        comparison->metrics.metrics[result->rule->type->metric].shifts.items;
+    size_t shift_plus_one =
+        breach.shift ? breach.shift - metric_of(comparison, result->rule)->shifts.items + 1 : 0;
     const uint64_t numbers[] = {gate->results.count - 1, breach.suppressed != NULL, breach.line,
-                                breach.cause_plus_one,
-                                breach.shift ? (size_t)(breach.shift - shifts) + 1 : 0};
+                                breach.cause_plus_one, shift_plus_one};
     struct buffer record = {0};
     buffer_add_ulebs(&record, numbers, COUNT_OF(numbers));
     buffer_add_sized(&record, breach.function);
@@ -85,13 +92,12 @@ const struct breach *breaches_next(struct breach_walk *walk)
     walk->left--;
     struct breach *breach = &walk->breach;
     *breach = (struct breach){.rule = walk->comparison->gate.results.items[walk->rule].rule};
-    const struct metric_change *metric =
-        &walk->comparison->metrics.metrics[breach->rule->type->metric];
     bool covered = cursor_below(c, 2);
     breach->line = cursor_uleb32(c);
     breach->cause_plus_one = cursor_uleb(c);
-    size_t shift = cursor_below(c, metric->shifts.count + 1);
-    breach->shift = shift ? &metric->shifts.items[shift - 1] : NULL;
+    const struct metric_change *metric = metric_of(walk->comparison, breach->rule);
+    size_t shift = cursor_below(c, metric ? metric->shifts.count + 1 : 1);
+    breach->shift = metric && shift ? &metric->shifts.items[shift - 1] : NULL;
     breach->function = cursor_sized(c);
     breach->file = cursor_sized(c);
     breach->message = cursor_string(c).data;
