@@ -6,6 +6,8 @@
 #include "proto/base/sort.h"
 #include "proto/model/remarks/remark_extract.h"
 
+#include <assert.h>
+
 enum {
     // A small build has so many samples once in ten million times.
     MOST_SAMPLES_OF_SMALL = SMALL_BUILD_ROWS / ROWS_PER_SAMPLE * 4 / 3,
@@ -265,6 +267,7 @@ static struct reduce_order *split(const struct splitting *work, size_t *count)
 struct reduce_order *spread_alike(struct table_set **builds, size_t build_count,
                                   const struct reduce_farm *farm, unsigned threads, size_t *count)
 {
+    assert(build_count);
     struct name_sample sample = {.grain = farm->grain};
     for (size_t i = 0; i < build_count; i++) {
         spill_table(builds[i], farm, threads);

@@ -56,7 +56,7 @@ static void add_message(struct buffer *out, const struct remark_table *table, ui
 static struct bytes after(struct bytes text, struct bytes marker)
 {
     const char *found = bytes_find(text, marker);
-    return found ? bytes_between(found + marker.size, text.data + text.size) : text;
+    return found ? bytes_after(text, (size_t)(found - text.data) + marker.size) : text;
 }
 
 // The vectorizer's miss says only that it missed. Its reasons say why: the telling one first.
@@ -82,6 +82,7 @@ static void add_reasons(struct buffer *out, const struct remark_table *table,
 // LLVM's inlining messages repeat both functions' names, which the change has already.
 static struct bytes reason_of_inlining(struct arena *arena, struct bytes message)
 {
+    assert(message.data);
     const char *site = bytes_find(message, BYTES(" at callsite "));
     if (site)
         message = bytes_between(message.data, site);
@@ -173,6 +174,7 @@ static void store_changes(struct change_writer *writer, enum change_kind kind)
 void changes_add(struct change_writer *writer, enum change_kind kind,
                  const struct answer answers[SIDE_COUNT])
 {
+    assert(kind < CHANGE_KIND_COUNT);
     bool done[SIDE_COUNT] = {kind == CHANGE_LOST, kind == CHANGE_GAINED};
     if (kind == CHANGE_OF_REASON)
         done[OLD] = done[NEW] = answers[NEW].done;

@@ -60,12 +60,12 @@ static struct roster_facts read_facts(struct listed_side *listed, struct cursor 
         return facts;
     facts.home_line = cursor_uleb32(c);
     size_t home = facts.home_line ? cursor_below(c, listed->paths.count) : 0;
-    if (facts.home_line && cursor_ok(c))
+    if (facts.home_line && home < listed->paths.count)
         facts.home = listed->paths.items[home];
     listed->files.count = 0;
     for (size_t left = cursor_count(c, 1); left; left--) {
         size_t file = cursor_below(c, listed->ids.count);
-        if (cursor_ok(c) && listed->ids.items[file] != NO_PARTNER)
+        if (file < listed->ids.count && listed->ids.items[file] != NO_PARTNER)
             array_push(&listed->files, listed->ids.items[file]);
     }
     facts.files = listed->files.items;

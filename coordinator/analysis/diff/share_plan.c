@@ -144,8 +144,10 @@ struct share_plan share_plan_for(const struct abridged *builds, size_t count,
     sort_items(marks.items, marks.count, sizeof *marks.items, compare_landmarks, NULL);
     uint64_t limit = number_min(number_min(room, USUAL_SHARE / farm->grain),
                                 largest / (farm->workers * REDUCE_TASKS_PER_WORKER));
-    plan.count = cut(marks.items, marks.count, count + 1, number_round_down(limit), &text);
-    plan.starts = farm->depot->store(farm->depot, PORT_BRIEF, 0, buffer_bytes(&text));
+    struct buffer starts = {0};
+    plan.count = cut(marks.items, marks.count, count + 1, number_round_down(limit), &starts);
+    plan.starts = farm->depot->store(farm->depot, PORT_BRIEF, 0, buffer_bytes(&starts));
+    buffer_free(&starts);
     buffer_free(&text);
     interner_free(&callees);
     arena_free(&arena);
