@@ -107,7 +107,10 @@ static void read_from_memory(const struct fuzz_case *given, uint32_t options)
 // The readers that have options use the lowest bit for their other way of counting.
 void fuzz_reader(const struct fuzz_case *given)
 {
-    read_from_memory(given, hash_bytes(given->data) >> 63);
+    uint32_t options = hash_bytes(given->data) >> 63;
+    read_from_memory(given, options);
+    if (given->seed_folder)
+        read_from_memory(given, !options);
 }
 
 void fuzz_probes(const struct fuzz_case *given)
