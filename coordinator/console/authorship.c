@@ -84,8 +84,8 @@ static uint64_t modified(int folder, const char *name)
 void authorship_open(struct authorship *authorship, const char *path, int fd)
 {
     *authorship = (struct authorship){.fd = fd, .listed_at = modified(fd, MANIFEST_NAME)};
-    manifest_read(path, "", &authorship->listed);
-    manifest_read(path, RUN_FOLDER, &authorship->listed);
+    manifest_read(path, "", BYTES(""), &authorship->listed);
+    manifest_read(path, RUN_FOLDER, BYTES(""), &authorship->listed);
 }
 
 bool authorship_is_ours(const struct authorship *authorship, const char *name)

@@ -11,17 +11,24 @@ static bool stays_inside(struct bytes name)
            !bytes_find(name, BYTES("/../"));
 }
 
-void manifest_read(const char *folder, const char *prefix, struct interner *names)
+void manifest_read(const char *folder, const char *prefix, struct bytes whole,
+                   struct interner *names)
 {
     struct arena arena = {0};
     struct buffer text = {0};
     if (file_load(arena_printf(&arena, "%s/%s" MANIFEST_NAME, folder, prefix), MANIFEST_MAX_SIZE,
                   &text, &(struct error){0}))
         buffer_add_text(&text, "\n" MANIFEST_NAME);
-    for (struct bytes rest = buffer_bytes(&text), line; bytes_next_line(&rest, &line);)
-        if (stays_inside(line))
+    bool has_whole = false;
+    for (struct bytes rest = buffer_bytes(&text), line; bytes_next_line(&rest, &line);) {
+        if (whole.size && bytes_starts_with(line, whole))
+            has_whole = true;
+        else if (stays_inside(line))
             interner_add(names,
                          bytes_of(arena_printf(&arena, "%s%.*s", prefix, BYTES_FORMAT(line))));
+    }
+    if (has_whole)
+        interner_add(names, (struct bytes){whole.data, whole.size - 1});
     buffer_free(&text);
     arena_free(&arena);
 }

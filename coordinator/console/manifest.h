@@ -11,8 +11,10 @@
 #define SNAPSHOT_NAME "results.optmill"
 
 // Adds the names in the manifest of `folder`/`prefix`, with `prefix` in front; its own too.
-// Names that lead out of the folder are left out.
-void manifest_read(const char *folder, const char *prefix, struct interner *names);
+// Names that lead out of the folder are left out. `whole`, unless empty, is a folder with its slash
+// that stands for all names in it.
+void manifest_read(const char *folder, const char *prefix, struct bytes whole,
+                   struct interner *names);
 
 // The manifest for `prefix`, which is "" or RUN_FOLDER. `names` is sorted.
 void manifest_encode(const struct interner *names, const char *prefix, struct buffer *out);

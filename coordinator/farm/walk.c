@@ -95,22 +95,15 @@ static int compare_paths(const void *a, const void *b, void *unused)
 
 // A large report has tens of thousands of files here, and listing them takes longer than a
 // question.
-#define DATA_FOLDER "site/data"
+#define DATA_FOLDER "site/data/"
 
 static void note_report_files(struct walk *walk, const char *folder)
 {
     struct interner names = {0};
-    manifest_read(folder, "", &names);
-    bool has_data = false;
-    for (uint32_t i = 0; i < interner_count(&names); i++) {
-        struct bytes name = interner_get(&names, i);
-        bool is_data = bytes_starts_with(name, BYTES(DATA_FOLDER "/"));
-        if (!is_data || !has_data)
-            interner_add(&walk->report_files,
-                         bytes_of(path_join(walk->arena, bytes_of(folder),
-                                            is_data ? BYTES(DATA_FOLDER) : name)));
-        has_data |= is_data;
-    }
+    manifest_read(folder, "", BYTES(DATA_FOLDER), &names);
+    for (uint32_t i = 0; i < interner_count(&names); i++)
+        interner_add(&walk->report_files,
+                     bytes_of(path_join(walk->arena, bytes_of(folder), interner_get(&names, i))));
     interner_free(&names);
 }
 
