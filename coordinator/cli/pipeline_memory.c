@@ -15,9 +15,8 @@ enum { GUESS_MARGIN = 4 };
 enum { PARTS_FOR_TABLES = 8 };
 #define SMALL_TABLE (64 * MIB)
 
-// On a farm, all that is not small
-// is split, since the coordinator would keep the workers waiting; and so it is with a cache, which
-// then spares the partitions that are last night's.
+// On a farm, all that is not small is split, since the coordinator would keep the workers waiting;
+// and so it is with a cache, which then spares the partitions that are last night's.
 void pipeline_allow_spilling(struct pipeline *pipeline, unsigned parts)
 {
     const struct farm *farm = &pipeline->farm;

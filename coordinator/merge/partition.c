@@ -120,7 +120,7 @@ void partition_encode(const struct partition_rows *rows, struct buffer *segment,
     const struct remark_table *table = rows->table;
     uint32_t *ids = memory_alloc(rows->count, sizeof *ids);
     for (size_t i = 0; i < rows->count; i++)
-        ids[i] = table->rows_as_read ? table->rows_as_read[rows->ids[i]] : rows->ids[i];
+        ids[i] = remark_row_as_read(table, rows->ids[i]);
     remark_extract_rows(table->as_read, ids, rows->count, rows->count ? 0 : EXTRACT_SOURCES,
                         segment);
     free(ids);

@@ -128,10 +128,10 @@ static inline uint32_t catalog_string_count(const struct catalog *catalog)
 
 struct bytes catalog_string(const struct catalog *catalog, uint32_t id);
 
-// The string, demangled if it is a linkage name; perhaps in `scratch`.
 // NULL unless --demangler has spoken of it.
 const struct bytes *catalog_gloss(const struct catalog *catalog, struct bytes name);
 
+// The string, demangled if it is a linkage name; perhaps in `scratch`.
 struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch);
 
 // By cell of one of the catalog's sheets, the id of its text: a file's for a COLUMN_SOURCE, else a

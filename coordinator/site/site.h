@@ -13,7 +13,7 @@ struct site_settings {
     struct optional_number hottest_on_index; // how many remarks index.html lists
 };
 
-// It needs only report_judge. In a build that is split, a meeting follows. Borrows both.
+// It needs only report_judge. In a build that is split, a meeting follows. Borrows the report.
 struct site *site_begin(const struct report *report);
 
 // Once the report is concluded. Says on standard error how many sources were not found, and what to

@@ -32,10 +32,10 @@ bool file_load(const char *path, uint64_t limit, struct buffer *out, struct erro
 
 bool file_write(int fd, struct bytes content, struct error *err);
 
-// Creates or overwrites `path`.
 // Has the disk begin to read a part of a file that will soon be wanted.
 void file_expect(const char *path, uint64_t offset, uint64_t size);
 
+// Creates or overwrites `path`.
 bool file_save(const char *path, struct bytes content, struct error *err);
 
 // Raises the limit on open files as far as allowed, and fails unless `count` more can be opened.

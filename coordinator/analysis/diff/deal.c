@@ -157,7 +157,7 @@ void share_move(const struct share *share, struct cursor *brief)
         const struct alias *alias =
             pairing_alias(&pairing, identities_key(own, table->rows.items[i].function));
         uint32_t to = alias && alias->share < MOST_SHARES ? alias->share : EXTRACT_NO_PIECE;
-        shares[table->rows_as_read ? table->rows_as_read[i] : i] = to;
+        shares[remark_row_as_read(table, i)] = to;
         count = number_max(count, (uint32_t)(to + 1));
     }
     struct buffer *pieces = memory_zeroed(count, sizeof *pieces);

@@ -55,7 +55,7 @@ void share_store_rows(void *choice, const struct identities *own)
         const struct remark *row = &table->rows.items[i];
         if (share_is_giant(what->share, identities_key(own, row->function)) == what->of_giants &&
             what->wanted(what->context, own, row))
-            array_push(&rows, table->rows_as_read ? table->rows_as_read[i] : i);
+            array_push(&rows, remark_row_as_read(table, i));
     }
     struct buffer segment = {0}, piece = {0};
     for (size_t at = 0; at < rows.count; at += MOST_ROWS, segment.size = piece.size = 0) {

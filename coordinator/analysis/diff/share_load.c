@@ -172,7 +172,7 @@ static void add_stubs(void *context, const struct identities *part)
         size_t known = kinds.keys.count;
         if (id_map_add(&kinds, hash_mix(kind, sort_pair(start.file, start.line))) == known ||
             is_frame[row->topic] || row->hotness > hottest[row->hotness_source])
-            array_push(&work->rows, table->rows_as_read ? table->rows_as_read[i] : i);
+            array_push(&work->rows, remark_row_as_read(table, i));
         hottest[row->hotness_source] = number_max(hottest[row->hotness_source], row->hotness);
     }
     add_rows(work, table->as_read);

@@ -106,11 +106,6 @@ void shares_close(struct shares *shares)
     free(shares);
 }
 
-const struct depot *shares_depot(const struct shares *shares)
-{
-    return shares->depot;
-}
-
 static const struct {
     const char *reducer;
     enum port takes[2];

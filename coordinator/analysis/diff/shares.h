@@ -8,11 +8,9 @@
 struct shares *shares_open(const struct build builds[SIDE_COUNT], unsigned threads);
 void shares_close(struct shares *shares);
 
-// Where the answers are. A failure goes to its error, and leaves them empty.
-const struct depot *shares_depot(const struct shares *shares);
-
 // Takes the brief, and returns the answers share by share, for the caller to free. Their content
-// lasts as long as the shares; on a farm, that of segments lasts for the run.
+// lasts as long as the shares; on a farm, that of segments lasts for the run. A failure goes to
+// the farm's depot, and leaves them empty.
 struct parcels shares_ask(struct shares *shares, enum share_question question,
                           struct buffer *brief);
 

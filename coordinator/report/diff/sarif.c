@@ -43,6 +43,7 @@ static void add_loss(struct sarif_writer *sarif, struct cause_walk *walk)
     buffer_printf(&message, "%.*s (", BYTES_FORMAT(cause->title));
     summary_add_extent(&message, cause);
     buffer_printf(&message, "): %.*s", BYTES_FORMAT(first->reason));
+    // Not decision_identity: services know a result by the fingerprint that it was released with.
     buffer_printf(&identity, "%" PRIx64,
                   first->callee.size ? first->cause
                                      : hash_mix(first->key.subject, first->key.function));

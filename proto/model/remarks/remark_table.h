@@ -57,6 +57,11 @@ static inline struct bytes remark_string(const struct remark_table *table, uint3
     return interner_get(&table->strings, id);
 }
 
+static inline uint32_t remark_row_as_read(const struct remark_table *table, uint32_t row)
+{
+    return table->rows_as_read ? table->rows_as_read[row] : row;
+}
+
 static inline const struct remark_topic *remark_topic_of(const struct remark_table *table,
                                                          const struct remark *remark)
 {
