@@ -113,7 +113,7 @@ static struct parcel store(const struct depot *depot, uint32_t port, uint32_t ke
 struct depot worker_depot_open(struct worker_depot *own, struct error *err)
 {
     own->file_size = own->loaded_bytes = own->fetched_bytes = 0;
-    return (struct depot){load, store, own, err};
+    return (struct depot){load, store, own, .err = err};
 }
 
 void worker_depot_close(struct worker_depot *own)

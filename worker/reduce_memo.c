@@ -128,7 +128,7 @@ bool reduce_memo_run(const struct reducer *reducer, struct reduction *task,
                  replay(buffer_bytes(&recording.result), &plain, &depot->stored);
     if (!found) {
         recording.result.size = 0;
-        task->depot = (struct depot){load, store, &recording, plain.err};
+        task->depot = (struct depot){load, store, &recording, .err = plain.err};
         reducer->run(task);
         task->depot = plain;
         if (!error_is_set(plain.err))

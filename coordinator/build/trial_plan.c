@@ -68,22 +68,24 @@ static struct bytes name_in_source(struct bytes symbol, struct arena *arena)
     return word;
 }
 
-// Of static functions with one name, the one in `near`. NULL if there is no such one place.
-static const struct function *find_definition(const struct planning *work, struct bytes name,
-                                              struct bytes near)
+// Of static functions with one name, the one in `near`. Its line is 0 if there is no such one
+// place.
+static struct function find_definition(const struct planning *work, struct bytes name,
+                                       struct bytes near)
 {
-    const struct function_table *table = work->report->dataset->tables[TABLE_FUNCTIONS];
-    const struct function *found = NULL,
-                          *row = function_table_find(table, name = function_stem(name));
+    struct function_reader reader = {.table = work->report->dataset->tables[TABLE_FUNCTIONS]};
+    const struct function *rows = function_reader_find(&reader, name = function_stem(name));
+    struct function found = {0};
     size_t count = 0;
-    for (; row && row < table->rows.items + table->rows.count && bytes_equal(row->name, name);
-         row++) {
-        if (row->line && bytes_equal(row->file, near))
-            return row;
-        found = row->line ? row : found;
-        count += row->line > 0;
+    bool is_near = false;
+    for (size_t i = 0; rows && i < reader.rows.count && !is_near; i++) {
+        found = rows[i].line ? rows[i] : found;
+        count += rows[i].line > 0;
+        is_near = rows[i].line && bytes_equal(rows[i].file, near);
     }
-    return count == 1 ? found : NULL;
+    function_reader_free(&reader);
+    found.name = name;
+    return is_near || count == 1 ? found : (struct function){0};
 }
 
 // Returns NULL, or else why it takes a person.
@@ -95,13 +97,13 @@ static const char *place_edit(const struct planning *work, struct trial *trial,
     struct bytes file = place->file;
     if (step.action != REMEDY_BEFORE_LOOP) {
         bool of_callee = step.action == REMEDY_ON_CALLEE || step.action == REMEDY_DROP_NOINLINE;
-        const struct function *defined =
+        struct function defined =
             find_definition(work, of_callee ? trial->callee : place->function, place->file);
-        if (!defined)
+        if (!defined.line)
             return "the build's debug information does not say where the function is defined";
-        target = (struct edit_target){.line = defined->line,
-                                      .name = name_in_source(defined->name, arena)};
-        file = defined->file;
+        target =
+            (struct edit_target){.line = defined.line, .name = name_in_source(defined.name, arena)};
+        file = defined.file;
     }
     target.file = open_source(work->trials, file);
     if (!target.file)

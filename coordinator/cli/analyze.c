@@ -170,8 +170,7 @@ static bool make_reports(struct analysis *analysis)
                                                 .findings = &analysis->settings->findings,
                                                 .demangler = analysis->settings->demangler,
                                                 .threads = pipeline->threads};
-    if (board || pipeline->merged.spilling & pipeline->summarized ||
-        baseline_is_large(&analysis->baseline))
+    if (dataset->depot || baseline_is_large(&analysis->baseline))
         report_after_packing(analysis, board);
     else
         report_while_packing(analysis);
@@ -196,7 +195,6 @@ static int read_and_report(struct analysis *analysis)
         .kinds = settings->kinds,
         .fallback = INPUT_REMARKS_YAML,
         .options[INPUT_OBJECT] = settings->llvm_compatible,
-        .sharded = TABLE_BIT(TABLE_SAMPLES) | TABLE_BIT(TABLE_FUNCTIONS),
     };
     if (!baseline_open(&analysis->baseline, settings->baselines, &settings->gate, &request,
                        &settings->site.sources, analysis->call))
@@ -204,8 +202,7 @@ static int read_and_report(struct analysis *analysis)
     request.collected = settings->collected;
     request.keep_workers = baseline_is_large(&analysis->baseline);
     request.may_split = !settings->baselines.count || request.keep_workers;
-    if (request.may_split)
-        request.summarized |= TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES);
+    request.bounded = request.may_split ? BOUNDED_TABLES : 0;
     if (!pipeline_run(pipeline, &request, analysis->call))
         return EXIT_NOTHING_PRODUCED;
     pipeline_record_checkout(pipeline, &settings->site.sources);

@@ -123,8 +123,7 @@ static bool make_snapshot(struct large_builds *builds, struct large_build *build
     struct work_folder *folder = &builds->snapshots;
     struct compared_build read = {0};
     request.may_split = true;
-    request.sharded = TABLE_BIT(TABLE_SAMPLES) | TABLE_BIT(TABLE_FUNCTIONS);
-    request.summarized = TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES);
+    request.bounded = BOUNDED_TABLES;
     work_folder_begin_file(folder);
     bool ok = compared_build_read(&read, build->paths.items[0], &request, sources, call) &&
               write_snapshot(&read.pipeline, &folder->depot);

@@ -72,7 +72,7 @@ static int measure(const struct invocation *call, struct text_list paths,
         .paths = paths,
         .kinds = KIND_BIT(INPUT_OBJECT),
         .fallback = INPUT_OBJECT,
-        .summarized = TABLE_BIT(TABLE_LOCATIONS),
+        .bounded = TABLE_BIT(TABLE_LOCATIONS),
         .options[INPUT_OBJECT] = OBJECT_TOTALS_ONLY | OBJECT_NO_PROBES |
                                  (settings->llvm_compatible ? OBJECT_LLVM_COMPATIBLE : 0)};
     struct pipeline pipeline;

@@ -142,7 +142,8 @@ static bool read_in_workers(struct pipeline *pipeline, bool anyway, struct inter
     // Snapshots alone, such as a baseline, need no farm unless they are large.
     bool expects_offers = pipeline->farm.listen && !pipeline->found.snapshots.count &&
                           (settings->farm.min_workers.given || !pipeline->paths.count);
-    if (!anyway && !pipeline->found.inputs.count && !expects_offers && !pipeline->merged.spilling)
+    if (!anyway && !pipeline->found.inputs.count && !expects_offers &&
+        !table_set_is_large(&pipeline->merged))
         return true;
     pipeline->dispatcher = dispatch_new(&(struct dispatch_request){
         .farm = &pipeline->farm,
@@ -247,6 +248,7 @@ static bool begin(struct pipeline *pipeline, const struct pipeline_request *requ
     if (error_is_set(&err) || !reserve_descriptors(number_max(jobs.value, pipeline->threads)) ||
         !gather_paths(pipeline, request, call))
         return false;
+    pipeline->work.depot.room = pipeline->farm.memory / PILES_IN_MEMORY / grain_of_run();
     pipeline->search = plan_search(pipeline, request, call->arena);
     return true;
 }
@@ -303,7 +305,7 @@ bool pipeline_run(struct pipeline *pipeline, const struct pipeline_request *requ
     size_t used = 0;
     bool ok = request->stand_in ? read_stand_in(pipeline, request->stand_in, &used)
                                 : read_paths(pipeline, request, call, &used);
-    if (!ok || (!pipeline->merged.spilling && !request->keep_workers))
+    if (!ok || (!table_set_is_large(&pipeline->merged) && !request->keep_workers))
         pipeline_end_reducing(pipeline);
     discovery_free(&pipeline->found);
     run_log_end_stage(&pipeline->log, "merge");

@@ -68,9 +68,9 @@ struct pipeline_request {
     // Unless it is 0, remarks that outgrow this part of the memory are spilled, and then the
     // workers stay. The command must call pipeline_order itself, if it wants that.
     unsigned memory_parts;
-    // The TABLE_BITs of those that workers merge if they are large (proto/model/sharding.h). Of the
-    // first the command gets all rows. Of the second it gets a summary, and then the workers stay.
-    uint32_t sharded, summarized;
+    // The TABLE_BITs of those whose rows may stay in the work folder (proto/model/sharding.h). If
+    // any do, so do the workers.
+    uint32_t bounded;
     // For a command that wants only the remarks that this lets through; or NULL.
     const struct remark_filter *search;
     const struct collected *collected;  // or NULL
@@ -97,7 +97,6 @@ struct pipeline {
     struct work_folder work;
     struct reduce_farm reducing;
     struct blocks blocks; // if it has
-    uint32_t summarized;  // the request's
 };
 
 // False, after a complaint, if there is nothing to report on: no input, or no worker.

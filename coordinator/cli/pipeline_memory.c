@@ -11,8 +11,9 @@
 // How far off the guess may be. Beyond that, to begin merging here would be wasted.
 enum { GUESS_MARGIN = 4 };
 
-// Of the memory, each table but the remarks may take this part; on a farm, no more than the other.
-enum { PARTS_FOR_TABLES = 8 };
+// Of the memory, each table but the remarks may take this part. On a farm, one that workers can
+// merge takes no more than the other.
+enum { PARTS_FOR_TABLES = 12 };
 #define SMALL_TABLE (64 * MIB)
 
 // On a farm, all that is not small is split, since the coordinator would keep the workers waiting;
@@ -37,7 +38,7 @@ void pipeline_allow_spilling(struct pipeline *pipeline, unsigned parts)
 // here has a price: on a farm, and with a cache, for the same reasons as with remarks.
 static uint64_t guess_weight(const struct pipeline *pipeline, const struct sharding *sharding)
 {
-    bool sum = pipeline->farm.listen || pipeline->farm.cache.shown;
+    bool sum = sharding->split && (pipeline->farm.listen || pipeline->farm.cache.shown);
     uint64_t weight = 0;
     for (size_t i = 0; i < pipeline->found.inputs.count; i++) {
         uint64_t guess = sharding->guess(&pipeline->found.inputs.items[i]);
@@ -50,14 +51,15 @@ void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_re
 {
     const struct farm *farm = &pipeline->farm;
     uint64_t limit = farm->memory / PARTS_FOR_TABLES;
-    pipeline->summarized = request->summarized;
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        if (!((request->sharded | request->summarized) & TABLE_BIT(id)))
+        if (!(request->bounded & TABLE_BIT(id)))
             continue;
         struct spill *spill = &pipeline->merged.spills[id];
         spill->depot = &pipeline->work.depot;
-        spill->limit = (farm->listen ? number_min(limit, SMALL_TABLE) : limit) / grain_of_run();
-        spill->at_once = guess_weight(pipeline, table_type_of(id)->sharding) > spill->limit;
+        const struct sharding *sharding = table_type_of(id)->sharding;
+        spill->limit = (farm->listen && sharding->split ? number_min(limit, SMALL_TABLE) : limit) /
+                       grain_of_run();
+        spill->at_once = guess_weight(pipeline, sharding) > spill->limit;
         if (!spill->at_once)
             continue;
         // With a folder from the start, not even the first results pass through the coordinator.
@@ -110,8 +112,8 @@ void pipeline_allow_reducing(struct pipeline *pipeline)
 bool pipeline_order(struct pipeline *pipeline, bool keep_workers)
 {
     struct table_set *merged = &pipeline->merged;
-    shards_merge(merged, &pipeline->reducing, pipeline->summarized, pipeline->threads);
-    keep_workers = keep_workers || merged->spilling & pipeline->summarized;
+    shards_merge(merged, &pipeline->reducing, pipeline->threads);
+    keep_workers = keep_workers || merged->outgrown;
     bool split = merged->spills[TABLE_REMARKS].segments.count &&
                  spread_survey(merged, &pipeline->reducing, pipeline->threads, &pipeline->blocks);
     if (!split && !(keep_workers && depot_ok(&pipeline->work.depot)) &&
@@ -119,8 +121,10 @@ bool pipeline_order(struct pipeline *pipeline, bool keep_workers)
         return false;
     table_set_finish(merged, pipeline->threads);
     memory_return_spare();
-    if (split)
+    if (split) {
         merged->dataset.board = spread_split(merged, &pipeline->reducing, &pipeline->blocks);
+        merged->dataset.depot = &pipeline->work.depot;
+    }
     run_log_end_stage(&pipeline->log, "order");
     return true;
 }

@@ -6,6 +6,9 @@
 // About the memory that one takes while its build is held whole.
 enum { WEIGHT_PER_REMARK = 256 };
 
+// A command may fill several piles at once, and has its tables to hold as well.
+enum { PILES_IN_MEMORY = 32 };
+
 // Once the inputs are found.
 void pipeline_allow_spilling(struct pipeline *pipeline, unsigned parts); // of which remarks get one
 void pipeline_keep_digests(struct pipeline *pipeline);

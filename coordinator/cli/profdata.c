@@ -41,7 +41,7 @@ bool profdata_read(struct profdata *data, const struct profdata_settings *settin
         .keep_repeats = true,
         .every_file = true,
         .directory_order = true,
-        .summarized = settings->outline_will_do ? TABLE_BIT(TABLE_SAMPLES) : 0,
+        .bounded = settings->outline_will_do ? TABLE_BIT(TABLE_SAMPLES) : 0,
     };
     if (!pipeline_run(&data->pipeline, &request, call))
         return false;

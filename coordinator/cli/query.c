@@ -98,8 +98,7 @@ static int read_and_print(const struct invocation *call, const struct remark_fil
         .options[INPUT_OBJECT] = settings->llvm_compatible,
         .search = wants_remarks(settings) ? filter : NULL,
         .may_split = true,
-        .sharded = TABLE_BIT(TABLE_FUNCTIONS),
-        .summarized = TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES),
+        .bounded = BOUNDED_TABLES,
     };
     struct pipeline pipeline;
     struct report report = {0};

@@ -10,7 +10,7 @@ void split_difference_find(struct split_difference *difference,
                            struct table_set *builds[SIDE_COUNT], const struct reduce_farm *farm,
                            unsigned threads)
 {
-    *difference = (struct split_difference){.documents = {DOCUMENT_ORDER, .farm = farm}};
+    *difference = (struct split_difference){.documents = {DOCUMENT_ORDER, .depot = farm->depot}};
     size_t count;
     struct reduce_order *orders = spread_alike(builds, SIDE_COUNT, farm, threads, &count);
     for (size_t i = 0; i < count; i++)
@@ -18,7 +18,7 @@ void split_difference_find(struct split_difference *difference,
     farm->run(farm, "difference", orders, count);
     struct buffer content = {0};
     for (size_t i = 0; i < count && depot_ok(farm->depot); i++) {
-        pile_add_run(&difference->documents, &orders[i].outputs);
+        pile_add_run(&difference->documents, &orders[i].outputs, 0);
         struct cursor c =
             reduction_open(&(struct reduction){.inputs = orders[i].outputs, .depot = *farm->depot},
                            PORT_HOTTEST, &content);

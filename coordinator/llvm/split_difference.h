@@ -3,8 +3,8 @@
 #pragma once
 
 #include "coordinator/llvm/exact_difference.h"
-#include "coordinator/merge/pile.h"
 #include "coordinator/merge/table_set.h"
+#include "proto/model/pile.h"
 
 struct split_difference {
     struct pile documents;

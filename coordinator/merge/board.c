@@ -23,6 +23,8 @@ struct board {
     struct reduce_order *last;       // its latest task
     bool keeps_last;                 // since those tasks' files hold some of what is kept
     size_t *first_answers;           // by partition: where the last meeting's begin in its inputs
+    struct parcels notes;            // its own for the next meeting, but for those in the buckets
+    uint64_t unstored;               // bytes of those
     struct parcels news;
     struct parcels answer_files; // a parcel from each
 };
@@ -95,6 +97,7 @@ void board_close(struct board *board)
     reduce_orders_free(board->partitions, board->count);
     reduce_orders_free(board->last, board->count);
     free(board->first_answers);
+    array_free(&board->notes.all);
     array_free(&board->news.all);
     array_free(&board->answer_files.all);
     free(board);
@@ -170,6 +173,12 @@ static void combine_notes(struct board *board, const struct parcels *own)
     reduce_orders_free(orders, count);
 }
 
+static void store_notes(struct board *board)
+{
+    depot_store_each(board->depot, PORT_NOTES, board->buckets, board->bucket_count, &board->notes);
+    board->unstored = 0;
+}
+
 bool board_meet(struct board *board)
 {
     if (!board)
@@ -178,17 +187,16 @@ bool board_meet(struct board *board)
         board->meetings++;
         return depot_ok(board->depot);
     }
-    struct parcels own = {0};
-    depot_store_each(board->depot, PORT_NOTES, board->buckets, board->bucket_count, &own);
+    store_notes(board);
     if (board->farm) {
         run_partitions(board);
         board->keeps_last = false;
         for (size_t i = 0; i < board->count; i++)
             take_what_stays(board, i);
-        combine_notes(board, &own);
+        combine_notes(board, &board->notes);
         board->meetings_held = ++board->meetings;
     }
-    array_free(&own.all);
+    array_free(&board->notes.all);
     return board->farm && depot_ok(board->depot);
 }
 
@@ -197,6 +205,9 @@ static struct buffer *begin_note(struct board *board, uint64_t key, enum verb ve
 {
     if (!board_listens(board))
         return NULL;
+    if (board->farm && board->unstored > board->depot->room)
+        store_notes(board);
+    board->unstored += 2 * sizeof key;
     struct buffer *bucket = &board->buckets[bucket_of_key(key, board->bucket_count)];
     buffer_add_little_endian(bucket, key, sizeof key);
     buffer_add_byte(bucket, verb);
@@ -213,8 +224,10 @@ void board_add(struct board *board, uint64_t key, uint64_t amount)
 void board_tell(struct board *board, uint64_t key, struct bytes value)
 {
     struct buffer *note = begin_note(board, key, VERB_TELL);
-    if (note)
-        buffer_add_sized(note, value);
+    if (!note)
+        return;
+    buffer_add_sized(note, value);
+    board->unstored += value.size;
 }
 
 void board_ask(struct board *board, uint64_t key)

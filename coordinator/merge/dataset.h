@@ -22,6 +22,8 @@ struct dataset {
     // NULL unless the remarks are split. Then a partition has just its own, and the coordinator all
     // other tables.
     struct board *board;
+    // NULL unless some rows are in the work folder. Then so is any long list that is made of them.
+    const struct depot *depot;
     const struct blocks *blocks; // of those remarks; needed for a report or a snapshot
 
     // The rest is zero until it is enriched.

@@ -32,7 +32,7 @@ static struct parcel store(const struct depot *depot, uint32_t port, uint32_t ke
 struct depot memory_depot_open(struct memory_depot *own)
 {
     *own = (struct memory_depot){0};
-    return (struct depot){load, store, own, &own->err};
+    return (struct depot){load, store, own, &own->err, .room = UINT64_MAX};
 }
 
 void memory_depot_close(struct memory_depot *own)

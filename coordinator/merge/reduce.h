@@ -75,8 +75,6 @@ enum port {
     PORT_OUTLINES,
     PORT_CHANGES,
     PORT_KEYS,
-    PORT_RUN, // pile.h
-    PORT_COUNT
 };
 
 // What a note on the board is about. Most are keyed by a function or a place too.
@@ -126,11 +124,6 @@ struct reduce_farm {
     bool cached;     // so that small tasks pay: less is done again
     unsigned grain;  // see blocks.h
 };
-
-static inline bool depot_ok(const struct depot *depot)
-{
-    return !error_is_set(depot->err);
-}
 
 // How many of a build's rows one task should have. Some rows take a hundred times the memory of
 // others, so there is a limit on its input's bytes too. Both are powers of two, so that they stay

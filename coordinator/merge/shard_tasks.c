@@ -21,31 +21,13 @@ static struct origin decode_origin(struct cursor *c, struct input *input)
     return origin;
 }
 
-void shards_evict(enum table_id id, void **table, const struct segment_sink *sink, unsigned threads)
-{
-    const struct table_type *type = table_type_of(id);
-    if (type->sharding && type->sharding->evict) {
-        type->sharding->evict(*table, sink);
-        return;
-    }
-    struct buffer segment = {0};
-    type->finish(*table, threads);
-    for (size_t i = 0; i < type->segment_count(*table); i++, segment.size = 0) {
-        type->encode(*table, i, &segment);
-        sink->take(sink->context, buffer_bytes(&segment));
-    }
-    buffer_free(&segment);
-    type->destroy(*table);
-    *table = type->create();
-}
-
 // NULL if the terms name no table that has shards.
-static const struct table_type *read_table(struct cursor *terms, enum table_id *id)
+static const struct table_type *read_table(struct cursor *terms)
 {
-    *id = (enum table_id)cursor_below(terms, TABLE_COUNT);
-    if (!table_type_of(*id)->sharding)
+    const struct table_type *type = table_type_of((enum table_id)cursor_below(terms, TABLE_COUNT));
+    if (!type->sharding || !type->sharding->split)
         cursor_fail(terms, "the table has no shards");
-    return cursor_ok(terms) ? table_type_of(*id) : NULL;
+    return cursor_ok(terms) ? type : NULL;
 }
 
 struct dealing {
@@ -78,7 +60,7 @@ static void deal_segment(struct dealing *dealing, struct bytes segment, struct c
 void shards_run_deal(struct reduction *task)
 {
     const struct depot *depot = &task->depot;
-    struct dealing dealing = {.type = read_table(&task->terms, &(enum table_id){0})};
+    struct dealing dealing = {.type = read_table(&task->terms)};
     size_t count = dealing.cut.count = 1 + cursor_below(&task->terms, MOST_SHARDS);
     dealing.cut.pieces = memory_zeroed(count, sizeof *dealing.cut.pieces);
     dealing.dealt = memory_zeroed(count, sizeof *dealing.dealt);
@@ -107,20 +89,12 @@ static void merge_pieces(const struct table_type *type, void *table, struct curs
     }
 }
 
-static void store_rows(void *context, struct bytes segment)
-{
-    const struct depot *depot = context;
-    depot->store(depot, PORT_SEGMENT, 0, segment);
-}
-
 void shards_run_merge(struct reduction *task)
 {
     struct depot *depot = &task->depot;
-    enum table_id id;
-    const struct table_type *type = read_table(&task->terms, &id);
+    const struct table_type *type = read_table(&task->terms);
     if (!type)
         return;
-    bool summarized = cursor_below(&task->terms, 2) && type->sharding->send;
     void *table = type->create();
     struct buffer content = {0};
     for (size_t i = 0; i < task->inputs.all.count; i++) {
@@ -130,10 +104,8 @@ void shards_run_merge(struct reduction *task)
                          cursor_over(depot->load(depot, parcel, &content), depot->err));
     }
     struct cursor brief = reduction_open(task, PORT_BRIEF, &content);
-    if (depot_ok(depot) && summarized)
+    if (depot_ok(depot))
         type->sharding->send(table, &brief, depot);
-    else if (depot_ok(depot))
-        shards_evict(id, &table, &(struct segment_sink){store_rows, depot}, 1);
     buffer_free(&content);
     type->destroy(table);
 }

@@ -25,11 +25,29 @@ static void spill_segment(void *context, struct bytes segment)
                           &(struct origin){&input, .input_count = 1});
 }
 
+static void evict(enum table_id id, void **table, const struct segment_sink *sink, unsigned threads)
+{
+    const struct table_type *type = table_type_of(id);
+    if (type->sharding && type->sharding->evict) {
+        type->sharding->evict(*table, sink);
+        return;
+    }
+    struct buffer segment = {0};
+    type->finish(*table, threads);
+    for (size_t i = 0; i < type->segment_count(*table); i++, segment.size = 0) {
+        type->encode(*table, i, &segment);
+        sink->take(sink->context, buffer_bytes(&segment));
+    }
+    buffer_free(&segment);
+    type->destroy(*table);
+    *table = type->create();
+}
+
 void shards_spill_table(struct table_set *merged, enum table_id id, const struct reduce_farm *farm,
                         unsigned threads)
 {
     struct sharded sharded = {merged, id, .farm = farm};
-    shards_evict(id, &merged->tables[id], &(struct segment_sink){spill_segment, &sharded}, threads);
+    evict(id, &merged->tables[id], &(struct segment_sink){spill_segment, &sharded}, threads);
     merged->dataset.tables[id] = merged->tables[id];
     merged->spills[id].depot = NULL;
     memory_return_spare();
@@ -66,24 +84,34 @@ static void prepare_deal(const struct sharded *sharded, const struct spilled *se
     buffer_free(&origins);
 }
 
-// Each segment has what is kept of it, and why it is of no use. Either may be empty.
-static void merge_kept(const struct sharded *sharded, const struct spilled *from, struct cursor *c)
+static struct input input_of(const struct spilled *segment)
 {
-    struct bytes kept = cursor_sized(c), cause = cursor_sized(c);
-    const struct input input = {.path = from->path,
-                                .kind = from->kind,
-                                .position = from->position,
-                                .part = from->part,
-                                .weight = from->weight};
-    if (kept.size)
-        table_set_merge(sharded->merged, sharded->id, kept,
-                        &(struct origin){&input, 1, .ordinal = from->ordinal}, c->err);
-    if (!cause.size)
-        return;
+    return (struct input){.path = segment->path,
+                          .kind = segment->kind,
+                          .position = segment->position,
+                          .part = segment->part,
+                          .weight = segment->weight};
+}
+
+static void report_unusable(const struct sharded *sharded, const struct spilled *from,
+                            struct bytes cause)
+{
     struct error err = {0};
     fail_with(&err, "some of its %s cannot be used: %.*s", table_type_of(sharded->id)->name,
               BYTES_FORMAT(cause));
     table_set_add_problem(sharded->merged, from->path, SEVERITY_DAMAGED, &err);
+}
+
+// Each segment has what is kept of it, and why it is of no use. Either may be empty.
+static void merge_kept(const struct sharded *sharded, const struct spilled *from, struct cursor *c)
+{
+    struct bytes kept = cursor_sized(c), cause = cursor_sized(c);
+    const struct input input = input_of(from);
+    if (kept.size)
+        table_set_merge(sharded->merged, sharded->id, kept,
+                        &(struct origin){&input, 1, .ordinal = from->ordinal}, c->err);
+    if (cause.size)
+        report_unusable(sharded, from, cause);
 }
 
 // An order for each shard, with its pieces.
@@ -137,71 +165,79 @@ static void drop_spilled(const struct sharded *sharded)
     id_map_free(&wanted);
 }
 
-static void run_merge(const struct sharded *sharded, struct reduce_order *shards, bool summarized)
+static void run_merge(const struct sharded *sharded, struct reduce_order *shards)
 {
     const struct reduce_farm *farm = sharded->farm;
     const struct sharding *sharding = table_type_of(sharded->id)->sharding;
     struct buffer brief = {0};
-    if (summarized && sharding->brief)
+    if (sharding->brief)
         sharding->brief(sharded->merged->tables[sharded->id], &brief);
     struct parcel briefing = farm->depot->store(farm->depot, PORT_BRIEF, 0, buffer_bytes(&brief));
     buffer_free(&brief);
     for (size_t i = 0; i < sharded->count; i++) {
-        buffer_add_ulebs(&shards[i].terms, (uint64_t[]){sharded->id, summarized}, 2);
+        buffer_add_uleb(&shards[i].terms, sharded->id);
         array_push(&shards[i].inputs.all, briefing);
     }
     farm->run(farm, "shard", shards, sharded->count);
 }
 
-static void take_rows(const struct sharded *sharded, const struct parcels *rows)
-{
-    const struct depot *depot = sharded->farm->depot;
-    const struct input input = {.path = "", .kind = INPUT_SNAPSHOT, .parts = 1, .weight = 1};
-    struct buffer content = {0};
-    for (uint32_t i = 0; i < rows->all.count && depot_ok(depot); i++)
-        table_set_merge(sharded->merged, sharded->id,
-                        depot->load(depot, &rows->all.items[i], &content),
-                        &(struct origin){&input, 1, .ordinal = i}, depot->err);
-    buffer_free(&content);
-    sharded->farm->drop(sharded->farm, rows);
-}
-
-static void merge_table(struct sharded *sharded, bool summarized)
+static void merge_on_workers(struct sharded *sharded)
 {
     struct table_set *merged = sharded->merged;
     const struct depot *depot = sharded->farm->depot;
     struct reduce_order *orders = run_deal(sharded);
     drop_spilled(sharded);
-    run_merge(sharded, orders, summarized);
+    run_merge(sharded, orders);
     sharded->farm->drop(sharded->farm, &sharded->dealt);
     array_free(&sharded->dealt.all);
     struct shards *shards = &merged->shards[sharded->id];
-    for (size_t i = 0; summarized && i < sharded->count; i++) {
+    for (size_t i = 0; i < sharded->count; i++) {
         array_push(&shards->sent, orders[i].outputs);
         orders[i].outputs = (struct parcels){0};
     }
-    for (size_t i = 0; i < sharded->count && depot_ok(depot); i++) {
-        if (summarized)
-            table_type_of(sharded->id)
-                ->sharding->receive(merged->tables[sharded->id], &shards->sent.items[i], depot);
-        else
-            take_rows(sharded, &orders[i].outputs);
-    }
-    shards->farm = summarized ? sharded->farm : NULL;
+    for (size_t i = 0; i < sharded->count && depot_ok(depot); i++)
+        table_type_of(sharded->id)
+            ->sharding->receive(merged->tables[sharded->id], &shards->sent.items[i], depot);
+    shards->farm = sharded->farm;
     reduce_orders_free(orders, sharded->count);
 }
 
-void shards_merge(struct table_set *merged, const struct reduce_farm *farm, uint32_t summarized,
-                  unsigned threads)
+// For a table that stores its rows. Workers put these aside only so that no result is large.
+static void merge_here(const struct sharded *sharded)
+{
+    const struct spill *spill = &sharded->merged->spills[sharded->id];
+    const struct depot *depot = sharded->farm->depot;
+    struct buffer content = {0};
+    for (size_t i = 0; i < spill->segments.count && depot_ok(depot); i++) {
+        const struct spilled *from = &spill->segments.items[i];
+        const struct input input = input_of(from);
+        struct error cause = {0};
+        if (!table_set_merge(sharded->merged, sharded->id,
+                             depot->load(depot, &from->parcel, &content),
+                             &(struct origin){&input, 1, .ordinal = from->ordinal}, &cause))
+            report_unusable(sharded, from, bytes_of(cause.what));
+    }
+    buffer_free(&content);
+    drop_spilled(sharded);
+}
+
+void shards_merge(struct table_set *merged, const struct reduce_farm *farm, unsigned threads)
 {
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        const struct sharding *sharding = table_type_of(id)->sharding;
         struct sharded sharded = {merged, id, .farm = farm};
-        if (!table_type_of(id)->sharding || !merged->spills[id].segments.count) {
-            // What is added from here on comes too late for the workers.
-            merged->spills[id].depot = id == TABLE_REMARKS ? merged->spills[id].depot : NULL;
+        struct spill *spill = &merged->spills[id];
+        if (!sharding)
             continue;
+        if (spill->segments.count && sharding->store) {
+            merge_here(&sharded);
+        } else if (spill->segments.count) {
+            shards_spill_table(merged, id, farm, threads);
+            merged->outgrown |= TABLE_BIT(id);
+            merge_on_workers(&sharded);
         }
-        shards_spill_table(merged, id, farm, threads);
-        merge_table(&sharded, summarized & TABLE_BIT(id));
+        // What is added from here on comes too late.
+        spill->depot = NULL;
     }
+    merged->dataset.depot = merged->outgrown ? farm->depot : NULL;
 }

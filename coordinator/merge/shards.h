@@ -8,10 +8,9 @@
 #include "coordinator/merge/reduce.h"
 #include "coordinator/merge/table_set.h"
 
-// Call it before the tables are finished, and before the remarks are spread. `summarized` has
-// TABLE_BITs. A failure goes to the depot's error.
-void shards_merge(struct table_set *merged, const struct reduce_farm *farm, uint32_t summarized,
-                  unsigned threads);
+// Call it before the tables are finished, and before the remarks are spread. A failure goes to
+// the depot's error.
+void shards_merge(struct table_set *merged, const struct reduce_farm *farm, unsigned threads);
 
 // Puts what was merged before the limit was reached with the rest. It takes the remarks too.
 void shards_spill_table(struct table_set *merged, enum table_id id, const struct reduce_farm *farm,
@@ -23,5 +22,3 @@ void shards_run_merge(struct reduction *task);
 
 // What both sides use.
 void spilled_encode_origin(const struct spilled *segment, struct buffer *out);
-void shards_evict(enum table_id id, void **table, const struct segment_sink *sink,
-                  unsigned threads);

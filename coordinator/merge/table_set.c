@@ -62,7 +62,8 @@ static bool merge_or_spill(struct table_set *merged, enum table_id table, struct
     const struct table_type *type = table_type_of(table);
     struct spill *spill = &merged->spills[table];
     uint64_t most = type->sharding ? segment.size * type->sharding->most_weight_per_byte : 0;
-    if (spill->depot && (at_once || is_full(merged, table, most))) {
+    bool stores = spill->depot && type->sharding && type->sharding->store;
+    if (spill->depot && !stores && (at_once || is_full(merged, table, most))) {
         table_set_add_spilled(merged, table, spill->depot->store(spill->depot, 0, 0, segment),
                               origin);
         return true;
@@ -71,6 +72,10 @@ static bool merge_or_spill(struct table_set *merged, enum table_id table, struct
     if (!type->concurrent)
         pthread_mutex_lock(&merged->turns[table]);
     bool ok = type->merge(merged->tables[table], segment, origin, err);
+    if (stores && type->sharding->weight(merged->tables[table]) > spill->limit) {
+        type->sharding->store(merged->tables[table], spill->depot);
+        merged->outgrown |= TABLE_BIT(table);
+    }
     if (!type->concurrent)
         pthread_mutex_unlock(&merged->turns[table]);
     spill->pending -= most;

@@ -12,6 +12,10 @@
 
 #include <pthread.h>
 
+// Those that reports and comparisons read only through their readers: see sharding.h.
+#define BOUNDED_TABLES \
+    (TABLE_BIT(TABLE_FUNCTIONS) | TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES))
+
 // A segment that was not merged, but put in the work folder.
 struct spilled {
     struct parcel parcel;
@@ -43,6 +47,7 @@ struct table_set {
     struct dataset dataset;           // the same tables, for once they are finished
     struct spill spills[TABLE_COUNT]; // each under its table's turn
     _Atomic uint32_t spilling;        // the TABLE_BITs of those that have begun
+    _Atomic uint32_t outgrown;        // likewise, of those that will not get their rows back
     bool only_digests;                // are kept of the remarks
     struct shards shards[TABLE_COUNT];
 };
@@ -53,6 +58,12 @@ void table_set_free(struct table_set *merged);
 // Any number of threads may call this at once.
 bool table_set_merge(struct table_set *merged, enum table_id table, struct bytes segment,
                      const struct origin *origin, struct error *err);
+
+// Whether the workers are needed beyond the reading.
+static inline bool table_set_is_large(const struct table_set *merged)
+{
+    return merged->spilling || merged->outgrown;
+}
 
 // Takes note of a segment that is in the work folder.
 void table_set_add_spilled(struct table_set *merged, enum table_id table, struct parcel parcel,

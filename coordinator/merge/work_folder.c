@@ -3,11 +3,13 @@
 #include "proto/base/file.h"
 #include "proto/wire/parcel_file.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
-// Above the number of any attempt.
-#define FIRST_OWN_FILE ((uint64_t)1 << 40)
+// Above the number of any attempt. Runs have a file of their own, which is never dropped.
+#define FILE_OF_RUNS ((uint64_t)1 << 40)
+#define FIRST_OWN_FILE (FILE_OF_RUNS + 1)
 
 // Renaming it first keeps a worker that is still busy from adding a file.
 static void remove_folder(void *context)
@@ -44,9 +46,11 @@ static struct parcel store(const struct depot *depot, uint32_t port, uint32_t ke
     struct work_folder *work = depot->context;
     struct parcel parcel = {0};
     pthread_mutex_lock(&work->lock);
+    uint64_t file = port == PORT_RUN ? FILE_OF_RUNS : work->file;
     if (!error_is_set(&work->err) && (work->path || make_folder(work)) &&
-        parcel_file_append(work->path, work->file, content, &work->err))
-        parcel = parcel_at(work->file, &work->file_size, port, key, content);
+        parcel_file_append(work->path, file, content, &work->err))
+        parcel = parcel_at(file, port == PORT_RUN ? &work->size_of_runs : &work->file_size, port,
+                           key, content);
     pthread_mutex_unlock(&work->lock);
     return parcel;
 }
@@ -54,11 +58,39 @@ static struct parcel store(const struct depot *depot, uint32_t port, uint32_t ke
 static struct bytes load(const struct depot *depot, const struct parcel *parcel,
                          struct buffer *content)
 {
-    const struct work_folder *work = depot->context;
+    struct work_folder *work = depot->context;
+    struct error err = {0};
     content->size = 0;
-    if (!error_is_set(depot->err) && parcel->size)
-        parcel_file_read(work->path, parcel, content, depot->err);
-    return parcel_checked(parcel, content, depot->err);
+    if (depot_ok(depot) && parcel->size)
+        parcel_file_read(work->path, parcel, content, &err);
+    struct bytes loaded = depot_ok(depot) ? parcel_checked(parcel, content, &err) : BYTES("");
+    if (error_is_set(&err)) {
+        pthread_mutex_lock(&work->lock);
+        fail_with(depot->err, "%s", err.what);
+        pthread_mutex_unlock(&work->lock);
+    }
+    return loaded;
+}
+
+// Others may still need the rest of their files. Where holes cannot be made, the room stays taken.
+static void discard(const struct depot *depot, const struct parcels *parcels)
+{
+    const struct work_folder *work = depot->context;
+    const struct parcel *all = parcels->all.items;
+    for (size_t first = 0, end; work->path && first < parcels->all.count; first = end) {
+        uint64_t size = all[first].size;
+        for (end = first + 1; end < parcels->all.count && all[end].file == all[first].file &&
+                              all[end].offset == all[first].offset + size;)
+            size += all[end++].size;
+        char *path = parcel_file_path(work->path, all[first].file);
+        int fd = open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+        if (fd >= 0) {
+            fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)all[first].offset,
+                      (off_t)size);
+            close(fd);
+        }
+        free(path);
+    }
 }
 
 void work_folder_open(struct work_folder *work, const char *parent, struct interrupt *interrupt)
@@ -71,7 +103,7 @@ void work_folder_open(struct work_folder *work, const char *parent, struct inter
                                     : "/var/tmp",
         .interrupt = interrupt,
         .file = FIRST_OWN_FILE,
-        .depot = {load, store, work, &work->err},
+        .depot = {load, store, work, &work->err, discard, .room = UINT64_MAX},
     };
     pthread_mutex_init(&work->lock, NULL);
     interrupt_hold(interrupt);
@@ -119,6 +151,7 @@ void work_folder_close(struct work_folder *work)
     interrupt_release(work->interrupt);
     pthread_mutex_destroy(&work->lock);
     free(work->path);
+    work->path = NULL;
 }
 
 void work_folder_begin_file(struct work_folder *work)

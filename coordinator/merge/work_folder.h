@@ -11,7 +11,8 @@ struct work_folder {
     pthread_mutex_t lock;     // guards all below, and the depot's error
     char *_Atomic path;       // absolute; NULL until it is made
     uint64_t file, file_size; // the one that the coordinator adds to
-    struct depot depot;       // any thread may store
+    uint64_t size_of_runs;
+    struct depot depot; // any thread may store
     struct error err;
 
     // Removing a gigabyte takes up to a second, which the workers should not wait for.

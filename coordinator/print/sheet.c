@@ -1,5 +1,7 @@
 #include "coordinator/print/sheet.h"
 
+#include "proto/model/pile.h"
+
 #include <assert.h>
 
 struct sheet *sheet_list_add(struct sheet_list *list, const struct sheet_layout *layout)
@@ -58,6 +60,10 @@ void sheet_clear(struct sheet *sheet)
     array_free(&sheet->cells);
     array_free(&sheet->homes);
     arena_free(&sheet->arena);
+    if (sheet->ranked)
+        pile_free(sheet->ranked);
+    free(sheet->ranked);
+    sheet->ranked = NULL;
 }
 
 struct cell cell_share(uint64_t part, uint64_t whole)

@@ -89,7 +89,8 @@ struct sheet {
     // Set in a *long* sheet, which holds only its brief rows, or its first: gives all of its rows.
     // Call it through report_read_pages.
     void (*read_pages)(const struct sheet *sheet, size_t rows_per_page, struct page_sink sink);
-    const void *source; // for that function
+    const void *source;  // for that function
+    struct pile *ranked; // its own, if ranker.h filled it
     struct arena arena;
 };
 

@@ -1,6 +1,5 @@
 #include "coordinator/report/query_rows.h"
 
-#include "coordinator/merge/pile.h"
 #include "coordinator/names/demangle.h"
 #include "coordinator/names/namesakes.h"
 #include "coordinator/print/sheet_data.h"
@@ -9,6 +8,7 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 #include "proto/base/utf8.h"
+#include "proto/model/pile.h"
 
 #include <inttypes.h>
 
@@ -335,11 +335,11 @@ static bool print_runs(const struct board *board, const struct row_request *requ
     struct buffer out = {0};
     if (request->format == ROWS_CSV)
         sheet_header_to_csv(&remark_layout, &out);
-    struct pile runs = {LISTING_ORDER, .farm = board_farm(board)};
+    struct pile runs = {LISTING_ORDER, .depot = board_depot(board)};
     size_t count;
     const struct reduce_order *orders = board_last_orders(board, &count);
     for (size_t i = 0; i < count; i++)
-        pile_add_run(&runs, &orders[i].outputs);
+        pile_add_run(&runs, &orders[i].outputs, 0);
     struct pile_reader *reader = pile_open(&runs);
     struct cursor *c;
     bool ok = true;

@@ -45,14 +45,20 @@ const struct bytes *catalog_gloss(const struct catalog *catalog, struct bytes na
     return gloss || !catalog->report ? gloss : glosses_find(&catalog->report->names.glosses, name);
 }
 
-struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch)
+struct bytes catalog_demangle(const struct catalog *catalog, struct bytes text,
+                              struct buffer *scratch)
 {
-    const struct bytes *gloss = catalog_gloss(catalog, catalog_string(catalog, id));
+    const struct bytes *gloss = catalog_gloss(catalog, text);
     if (gloss)
         return *gloss;
     scratch->size = 0;
-    demangle(catalog_string(catalog, id), scratch);
+    demangle(text, scratch);
     return buffer_bytes(scratch);
+}
+
+struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch)
+{
+    return catalog_demangle(catalog, catalog_string(catalog, id), scratch);
 }
 
 const uint32_t *catalog_cell_ids(const struct catalog *catalog, const struct sheet *sheet)

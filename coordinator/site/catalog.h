@@ -133,6 +133,8 @@ const struct bytes *catalog_gloss(const struct catalog *catalog, struct bytes na
 
 // The string, demangled if it is a linkage name; perhaps in `scratch`.
 struct bytes catalog_readable(const struct catalog *catalog, uint32_t id, struct buffer *scratch);
+struct bytes catalog_demangle(const struct catalog *catalog, struct bytes text,
+                              struct buffer *scratch);
 
 // By cell of one of the catalog's sheets, the id of its text: a file's for a COLUMN_SOURCE, else a
 // string's. A number or an empty text has none.
@@ -149,6 +151,21 @@ static inline uint64_t catalog_written_id(const struct catalog *catalog, uint32_
 {
     enum { WRITTEN_BITS = 50 };
     return catalog->indexed ? catalog_key(catalog, id) >> (64 - WRITTEN_BITS) : id;
+}
+
+// Of this catalog's.
+static inline bool catalog_has_remarks(const struct catalog *catalog, uint32_t id)
+{
+    return id < interner_count(&catalog->remarks->strings) && catalog->function_totals[id].all;
+}
+
+// Whether the list of functions has a row for it even without remarks. A name that several
+// functions share is listed only for remarks that do not tell which they mean.
+static inline bool catalog_lists(const struct catalog *catalog, uint32_t id)
+{
+    uint32_t end;
+    return catalog->roles.items[id] & (ROLE_FUNCTION | ROLE_IN_SHEET) &&
+           namesakes_called(catalog->remarks, id, &end) == end;
 }
 
 // Whether a remark that names the function links to its page.

@@ -1,6 +1,5 @@
 #include "coordinator/site/catalog_share.h"
 
-#include "proto/base/id_map.h"
 #include "proto/base/number.h"
 
 static uint64_t page_key(const struct catalog *catalog, uint32_t id)
@@ -64,30 +63,16 @@ static void receive_totals(struct catalog *catalog, struct cursor *c)
     }
 }
 
-bool *catalog_receive(struct catalog *catalog)
+void catalog_receive(struct catalog *catalog, struct bare_search *bare)
 {
-    struct board *board = catalog->report->dataset->board;
-    uint32_t count = catalog_string_count(catalog);
-    bool *remarked = memory_zeroed(count, sizeof *remarked);
-    struct id_map keys = {0};
-    uint32_t *strings = memory_alloc(count, sizeof *strings); // by id in `keys`
-    for (uint32_t id = 0; id < count; id++) {
-        remarked[id] =
-            id < interner_count(&catalog->remarks->strings) && catalog->function_totals[id].all;
-        if (board && catalog->roles.items[id] & (ROLE_FUNCTION | ROLE_IN_SHEET))
-            strings[id_map_add(&keys, catalog_key(catalog, id))] = id;
-    }
-    for (struct letters letters = board_letters(board, LETTER_CATALOG, (struct buffer){0});
+    for (struct letters letters =
+             board_letters(catalog->report->dataset->board, LETTER_CATALOG, (struct buffer){0});
          letters_next(&letters);) {
         if (cursor_left(&letters.c))
             receive_totals(catalog, &letters.c);
-        for (uint32_t id; cursor_left(&letters.c);)
-            if (id_map_find(&keys, cursor_uint(&letters.c, sizeof(uint64_t)), &id))
-                remarked[strings[id]] = true;
+        while (cursor_left(&letters.c))
+            bare_search_add_remarked(bare, cursor_uint(&letters.c, sizeof(uint64_t)));
     }
-    id_map_free(&keys);
-    free(strings);
-    return remarked;
 }
 
 void catalog_encode_files(const struct catalog *catalog, struct buffer *out)

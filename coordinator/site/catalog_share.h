@@ -1,14 +1,14 @@
 // What the catalogs of a build that is split tell one another.
 #pragma once
 
-#include "coordinator/site/catalog.h"
+#include "coordinator/site/bare_functions.h"
 
 // Before a meeting, once the remarks are in.
 void catalog_share(const struct catalog *catalog);
 
-// After it. The coordinator learns of all files and totals, and which of its sheets' functions have
-// remarks: `remarked` is by string, and the caller frees it.
-bool *catalog_receive(struct catalog *catalog);
+// The coordinator's, after that meeting: takes in the partitions' files and totals, and tells the
+// search which functions have remarks.
+void catalog_receive(struct catalog *catalog, struct bare_search *bare);
 
 // After it, a partition learns which of its callees have pages.
 void catalog_take_pages(struct catalog *catalog);

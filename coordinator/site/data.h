@@ -25,6 +25,7 @@
 #pragma once
 
 #include "coordinator/merge/blocks.h"
+#include "coordinator/site/bare_functions.h"
 #include "coordinator/site/digest.h"
 #include "coordinator/site/id_list.h"
 #include "coordinator/site/part.h"
@@ -38,6 +39,9 @@ enum {
     FILES_PER_SOURCE_PART = 8,
     NAMESAKES_PER_PART = 1024,
 };
+
+// Of a report that is not indexed, with its paths: a browser gets through no more in half a second.
+#define SMALL_STRING_BYTES (32 * MIB)
 
 enum slice_kind {
     SLICE_REMARKS,
@@ -110,6 +114,9 @@ struct site_data {
     ARRAY(uint32_t) string_starts; // in a small report: of each part, and then the end
     struct id_list namesakes;      // their strings, by name
     ARRAY(struct long_sheet) long_sheets;
+    struct parcels function_lists; // of the slices that `cells` tasks wrote
+    struct pile signatures;        // see data_grams.c
+    struct bare_search bare_search;
     const struct sheet *bare_functions; // those without remarks, in an indexed report
 };
 
@@ -130,9 +137,8 @@ struct buffer data_survey(const struct site_data *data);
 // rows.
 void data_plan_size(struct site_data *data);
 
-// The coordinator's: decides whether the report is indexed, and lays out the slices. `remarked` is
-// as catalog_receive gives it.
-void data_plan(struct site_data *data, const bool *remarked);
+// The coordinator's: decides whether the report is indexed, and lays out the slices.
+void data_plan(struct site_data *data);
 
 // The files and the plan, for everyone else. Decoding lays out slices that are all empty.
 void data_plan_encode(const struct site_data *data, struct buffer *out);
@@ -172,9 +178,12 @@ uint64_t data_write_cells(struct site_data *data, size_t index);
 uint64_t data_write_functions(struct site_data *data);
 uint64_t data_write_files(struct site_data *data);
 
-uint64_t data_write_grams(struct site_data *data, size_t index);
+uint64_t data_write_grams(struct site_data *data);
 
 uint64_t data_write_manifest(struct site_data *data, bool highlight);
+
+// The coordinator's: takes a slice's signature, if it has one, for data_write_grams.
+void data_put_signature_aside(struct site_data *data, size_t slice);
 
 // Where the catalog's functions are, for LETTER_FUNCTIONS. Call it once its slices are written.
 struct buffer data_list_functions(const struct site_data *data);

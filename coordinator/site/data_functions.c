@@ -135,13 +135,16 @@ static void add_entry(struct part *part, const uint64_t *numbers, struct id_list
             part_add_number(part, numbers[i]);
 }
 
-static uint64_t write_bucket(struct site_data *data, size_t index, struct bytes bucket)
+// Takes the bucket's entries, and leaves `*next` at the record that follows them.
+static uint64_t write_bucket(struct site_data *data, size_t index, struct pile_reader *reader,
+                             struct cursor **next)
 {
-    struct error err = {0};
     struct id_map ids = {0};
     ARRAY(struct entry) entries = {0}; // by id in `ids`
-    for (struct cursor list = cursor_over(bucket, &err); cursor_left(&list);) {
-        struct cursor c = cursor_slice(&list, cursor_uleb(&list));
+    for (; *next; *next = pile_next(reader)) {
+        struct cursor c = **next;
+        if (cursor_uleb(&c) != index)
+            break;
         uint64_t numbers[ENTRY_NUMBER_COUNT];
         cursor_ulebs(&c, numbers, ENTRY_NUMBER_COUNT);
         uint32_t id = id_map_add(&ids, numbers[ENTRY_ID]);
@@ -166,24 +169,43 @@ static uint64_t write_bucket(struct site_data *data, size_t index, struct bytes 
     return part_write(&part, data->sink, "functions", index);
 }
 
+static void deal_entries(struct pile *entries, size_t buckets, struct cursor *list)
+{
+    struct buffer record = {0};
+    while (cursor_left(list)) {
+        struct bytes entry = cursor_sized(list);
+        struct cursor c = cursor_over(entry, list->err);
+        buffer_add_uleb(&record, cursor_uleb(&c) % buckets);
+        buffer_add(&record, entry);
+        pile_add(entries, &record);
+    }
+    buffer_free(&record);
+}
+
 uint64_t data_write_functions(struct site_data *data)
 {
+    const struct dataset *dataset = data->catalog->report->dataset;
+    const struct depot *depot = dataset->depot;
     size_t count = data_function_buckets(data);
-    struct buffer *buckets = memory_zeroed(count, sizeof *buckets);
-    for (struct letters letters = board_letters(data->catalog->report->dataset->board,
-                                                LETTER_FUNCTIONS, data_list_functions(data));
-         letters_next(&letters);) {
-        while (cursor_left(&letters.c)) {
-            struct bytes entry = cursor_sized(&letters.c);
-            struct cursor c = cursor_over(entry, letters.c.err);
-            buffer_add_sized(&buckets[cursor_uleb(&c) % count], entry);
-        }
+    struct pile entries = {"n", .depot = depot};
+    for (struct letters letters =
+             board_letters(dataset->board, LETTER_FUNCTIONS, data_list_functions(data));
+         letters_next(&letters);)
+        deal_entries(&entries, count, &letters.c);
+    struct buffer content = {0};
+    for (size_t i = 0; i < data->function_lists.all.count; i++) {
+        struct cursor list = cursor_over(
+            depot->load(depot, &data->function_lists.all.items[i], &content), depot->err);
+        deal_entries(&entries, count, &list);
     }
+    buffer_free(&content);
+    pile_finish(&entries);
+    struct pile_reader *reader = pile_open(&entries);
+    struct cursor *next = pile_next(reader);
     uint64_t hash = 0;
-    for (size_t i = 0; i < count; i++) {
-        hash += write_bucket(data, i, buffer_bytes(&buckets[i]));
-        buffer_free(&buckets[i]);
-    }
-    free(buckets);
+    for (size_t i = 0; i < count; i++)
+        hash += write_bucket(data, i, reader, &next);
+    pile_close(reader);
+    pile_free(&entries);
     return hash;
 }

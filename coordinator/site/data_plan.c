@@ -10,7 +10,6 @@
 #include "coordinator/site/long_sheets.h"
 
 // The most that a browser gets through in about half a second, besides SMALL_BUILD_ROWS.
-#define SMALL_STRING_BYTES (32 * MIB)
 enum { SMALL_CELLS = 1 << 22, SMALL_FILES = 1 << 13 };
 
 // Before demangling, which about triples it.
@@ -60,11 +59,15 @@ void data_plan_size(struct site_data *data)
         report->dataset->census[CENSUS_ROWS] > SMALL_BUILD_ROWS / data->plan.grain;
 }
 
-static bool has_few_names(struct site_data *data)
+static bool has_few_names(const struct site_data *data)
 {
-    plan_shared_strings(data);
-    return data->catalog->files.count <= SMALL_FILES &&
-           data->string_starts.count - 1 <= SMALL_STRING_BYTES / STRING_BYTES_PER_PART;
+    const struct catalog *catalog = data->catalog;
+    uint64_t size = 0;
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
+        size += catalog_string(catalog, id).size + BYTES_PER_STRING;
+    for (uint32_t id = 0; id < catalog->files.count; id++)
+        size += interner_get(&catalog->paths, id).size;
+    return catalog->files.count <= SMALL_FILES && size <= SMALL_STRING_BYTES;
 }
 
 // Frees `ids`.
@@ -93,19 +96,17 @@ static void list_namesakes(struct site_data *data)
     array_free(&names.ids);
 }
 
-// A name that several functions share is listed only for remarks that do not tell which they mean.
-static struct sheet *list_functions(struct catalog *catalog, const bool *remarked)
+// Of a report that is not indexed.
+static struct sheet *list_functions(struct catalog *catalog)
 {
     ARRAY(uint64_t) ids = {0};
-    for (uint32_t id = 0, end; id < catalog_string_count(catalog); id++) {
-        bool bare = catalog->roles.items[id] & (ROLE_FUNCTION | ROLE_IN_SHEET) &&
-                    namesakes_called(catalog->remarks, id, &end) == end;
-        if (remarked[id] ? !catalog->indexed : bare)
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
+        if (catalog_has_remarks(catalog, id) || catalog_lists(catalog, id))
             array_push(&ids, id);
-    }
     struct id_list functions = order_by_text(catalog, ids.items, ids.count);
     struct sheet *sheet = function_sheet_build(catalog, &functions);
     array_free(&functions.ids);
+    function_sheet_sort(sheet);
     return sheet;
 }
 
@@ -130,12 +131,16 @@ static uint32_t reserve_slices(struct site_data *data, enum slice_kind kind, siz
 static void plan_sheet(struct site_data *data, const struct sheet *sheet, size_t first)
 {
     size_t step = data_rows_per_slice(data, sheet->layout.column_count);
-    plan_slices(data, (struct slice){SLICE_CELLS, data->catalog, .sheet = sheet},
-                sheet_row_count(sheet), step);
+    bool is_long = long_sheets_place(data, sheet, data->slices.count);
+    plan_slices(data, (struct slice){SLICE_CELLS, is_long ? NULL : data->catalog, .sheet = sheet},
+                is_long ? sheet_total_rows(sheet) : sheet_row_count(sheet), step);
     array_push(&data->sheet_slices,
                (struct slice_run){(uint32_t)first, (uint32_t)(data->slices.count - first)});
     if (sheet == data->bare_functions)
         reserve_slices(data, SLICE_LEADERS, 1);
+    else if (is_long)
+        array_push(&data->slices, (struct slice){SLICE_LEADERS, data->catalog, sheet,
+                                                 .end = sheet_row_count(sheet)});
     else if (data->catalog->indexed && leaders_are_needed(sheet, step))
         array_push(&data->slices, (struct slice){SLICE_LEADERS, data->catalog, .sheet = sheet});
 }
@@ -223,31 +228,30 @@ static void plan_copies(struct site_data *data)
         reserve_slices(data, SLICE_DIGEST, ORDER_COUNT + plan->digested_files.ids.count);
 }
 
-void data_plan(struct site_data *data, const bool *remarked)
+void data_plan(struct site_data *data)
 {
     struct catalog *catalog = data->catalog;
     struct site_plan *plan = &data->plan;
     catalog->indexed = catalog->indexed || !has_few_names(data);
     list_namesakes(data);
-    struct sheet *functions = list_functions(catalog, remarked);
+    const struct sheet *functions;
     if (catalog->indexed) {
-        array_free(&data->string_starts);
+        data->bare_functions = functions =
+            long_sheets_gather_one(data, bare_search_list(&data->bare_search, catalog));
         read_surveys(data);
         slice_cuts_apply(&plan->cuts, catalog);
-        data->bare_functions = functions;
     } else {
         for (size_t row = 0; row < catalog->shown.count; row += SMALL_REMARKS_PER_SLICE)
             array_push(&catalog->slice_starts, (uint32_t)row);
         array_push(&catalog->slice_starts, (uint32_t)catalog->shown.count);
-        function_sheet_sort(functions);
-        catalog->functions = functions;
+        plan_shared_strings(data);
+        catalog->functions = functions = list_functions(catalog);
     }
     catalog_add_sheet(catalog, functions);
 
     reserve_slices(data, SLICE_REMARKS, data_remark_slices(data));
     for (size_t i = 0; i < catalog->listed_sheets; i++)
-        if (!long_sheets_plan(data, catalog->sheets.items[i]))
-            plan_sheet(data, catalog->sheets.items[i], data->slices.count);
+        plan_sheet(data, catalog->sheets.items[i], data->slices.count);
     size_t first = data->slices.count, step = data_rows_per_slice(data, FUNCTION_COLUMN_COUNT);
     for (size_t i = 0; i < plan->blocks.count; i++)
         plan->blocks.items[i].first_cells = reserve_slices(
@@ -318,6 +322,9 @@ void data_free(struct site_data *data)
     buffer_free(&data->own_leaders);
     if (data->finder)
         source_finder_free(data->finder);
+    array_free(&data->function_lists.all);
+    pile_free(&data->signatures);
+    bare_search_free(&data->bare_search);
     array_free(&data->sheet_slices);
     array_free(&data->string_starts);
     array_free(&data->namesakes.ids);

@@ -94,7 +94,8 @@ void data_send_slices(struct site_data *data)
 void data_decode_slices(struct site_data *data, struct cursor *c)
 {
     while (cursor_left(c)) {
-        struct slice *slice = &data->slices.items[cursor_below(c, data->slices.count)];
+        size_t index = cursor_below(c, data->slices.count);
+        struct slice *slice = &data->slices.items[index];
         slice->size = cursor_uleb32(c);
         for (size_t left = cursor_count(c, 1); left; left--) {
             uint32_t file = (uint32_t)cursor_below(c, data->catalog->files.count);
@@ -107,5 +108,6 @@ void data_decode_slices(struct site_data *data, struct cursor *c)
         slice->signature = slice->signature ? slice->signature : signature_new();
         for (size_t at = 0; at < SIGNATURE_WORDS; at++)
             slice->signature->words[at] = (uint32_t)cursor_uint(c, sizeof(uint32_t));
+        data_put_signature_aside(data, index);
     }
 }

@@ -1,13 +1,11 @@
 #include "coordinator/site/function_sheet.h"
 
-#include "coordinator/analysis/remarks/frames.h"
 #include "coordinator/merge/blocks.h"
+#include "coordinator/print/sheet_pack.h"
 #include "coordinator/site/giants.h"
 #include "coordinator/site/leaders.h"
-#include "coordinator/site/sheet_pack.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
-#include "proto/model/object/function_table.h"
 
 #define MOST_LEADER_BYTES (4 * MIB) // before the partitions' lists are narrowed down
 
@@ -34,15 +32,15 @@ static bool is_shared_name(const struct catalog *catalog, uint32_t id)
     return namesakes_called(catalog->remarks, id, &end) < end;
 }
 
-static const struct function *find_in_objects(const struct catalog *catalog, uint32_t id)
+static const struct function *find_in_objects(struct function_lister *lister, struct bytes name,
+                                              uint32_t id)
 {
-    const struct function_table *table = catalog->report->dataset->tables[TABLE_FUNCTIONS];
-    const struct function *first = function_table_find(table, catalog_string(catalog, id));
+    const struct catalog *catalog = lister->catalog;
+    const struct function *first = function_reader_find(&lister->objects, name);
     const struct remark_namesake *namesake = namesake_of(catalog->remarks, id);
     if (!first || !namesake)
         return is_shared_name(catalog, id) ? NULL : first;
-    size_t left = (size_t)(array_last(&table->rows) - first) + 1;
-    size_t count = COUNT_BEFORE(left, i, first[i].guid == first->guid);
+    size_t count = lister->objects.rows.count;
     struct bytes home = remark_string(catalog->remarks, namesake->file);
     size_t at = COUNT_BEFORE(count, i, bytes_compare(first[i].file, home) < 0);
     return at < count && bytes_equal(first[at].file, home) ? &first[at] : NULL;
@@ -65,26 +63,34 @@ static void tell_function(struct board *board, uint64_t key, const struct functi
 void function_sheet_share(const struct catalog *catalog)
 {
     struct board *board = catalog->report->dataset->board;
-    const struct function_table *table = catalog->report->dataset->tables[TABLE_FUNCTIONS];
-    for (size_t i = 0; i < table->first_rows.count; i++) {
-        const struct function *function = &table->rows.items[table->first_rows.items[i]];
+    struct function_lister lister = {
+        catalog, .objects.table = catalog->report->dataset->tables[TABLE_FUNCTIONS]};
+    while (function_reader_next(&lister.objects)) {
+        const struct function *function = lister.objects.rows.items;
         if (!name_is_shared(catalog->remarks, function->name))
             tell_function(board, namesake_key(function->name, BYTES("")), function);
     }
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
-        if (namesake_of(catalog->remarks, id) && find_in_objects(catalog, id))
-            tell_function(board, catalog_key(catalog, id), find_in_objects(catalog, id));
+        const struct function *function =
+            namesake_of(catalog->remarks, id)
+                ? find_in_objects(&lister, catalog_string(catalog, id), id)
+                : NULL;
+        if (function)
+            tell_function(board, catalog_key(catalog, id), function);
         if (catalog->function_totals[id].all || is_giant(catalog, id))
             board_ask(board, object_key(catalog, id));
     }
+    function_reader_free(&lister.objects);
 }
 
 // Zero if the objects lack it.
-static struct function object_function(const struct catalog *catalog, uint32_t id)
+static struct function object_function(struct function_lister *lister, struct bytes name,
+                                       uint32_t id)
 {
+    const struct catalog *catalog = lister->catalog;
     const struct board *board = catalog->report->dataset->board;
     if (!board_is_partitions(board)) {
-        const struct function *function = find_in_objects(catalog, id);
+        const struct function *function = find_in_objects(lister, name, id);
         return function ? *function : (struct function){0};
     }
     struct answer answer = board_answer(board, object_key(catalog, id));
@@ -109,17 +115,19 @@ static bool set_source(struct cell *cells, const struct catalog *catalog, struct
     return true;
 }
 
-static void add_row(struct sheet *sheet, const struct catalog *catalog, const struct frames *frames,
-                    uint32_t name)
+struct bytes function_lister_fill(struct function_lister *lister, struct bytes text, uint32_t name,
+                                  struct cell cells[FUNCTION_COLUMN_COUNT])
 {
+    const struct catalog *catalog = lister->catalog;
     bool in_remarks = name < interner_count(&catalog->remarks->strings);
     struct remark_totals totals =
         in_remarks ? catalog->function_totals[name] : (struct remark_totals){0};
-    struct function defined = object_function(catalog, name);
+    struct function defined = object_function(lister, text, name);
     bool shared = board_is_partitions(catalog->report->dataset->board) && is_giant(catalog, name);
-    struct frame frame = shared ? giants_frame(catalog, name) : frames_largest(frames, name);
-    struct cell cells[FUNCTION_COLUMN_COUNT] = {
-        [FUNCTION_NAME] = cell_text(catalog_string(catalog, name)),
+    struct frame frame =
+        shared ? giants_frame(catalog, name) : frames_largest(&lister->frames, name);
+    const struct cell figures[FUNCTION_COLUMN_COUNT] = {
+        [FUNCTION_NAME] = cell_text(text),
         [FUNCTION_FILE] = cell_blank(),
         [FUNCTION_LINE] = cell_blank(),
         [FUNCTION_HOTNESS] = catalog->has_hotness ? cell_number(totals.hottest) : cell_blank(),
@@ -129,6 +137,7 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
         [FUNCTION_INSTRUCTIONS] = frame_cell(&frame, FRAME_INSTRUCTIONS),
         [FUNCTION_STACK] = frame_cell(&frame, FRAME_STACK_BYTES),
     };
+    memcpy(cells, figures, sizeof figures);
     // The coordinator of a build that is split does not know what remarks say of a mere callee.
     bool has_home =
         in_remarks && (totals.all || !catalog->indexed || namesake_of(catalog->remarks, name));
@@ -140,8 +149,7 @@ static void add_row(struct sheet *sheet, const struct catalog *catalog, const st
     if (home.file == REMARK_NO_FILE ||
         !set_source(cells, catalog, remark_string(catalog->remarks, home.file), home.line))
         set_source(cells, catalog, defined.file, defined.line);
-    sheet_add_cells(sheet, cells, FUNCTION_COLUMN_COUNT);
-    sheet_set_home(sheet, sheet_row_count(sheet) - 1, catalog_address(catalog, name).home);
+    return in_remarks ? catalog_address(catalog, name).home : BYTES("");
 }
 
 static struct sheet *add_sheet(const struct catalog *catalog, struct sheet_list *list)
@@ -161,15 +169,33 @@ static struct sheet *add_sheet(const struct catalog *catalog, struct sheet_list 
         });
 }
 
+struct sheet *function_lister_open(struct function_lister *lister, struct catalog *catalog)
+{
+    *lister = (struct function_lister){
+        catalog, .objects.table = catalog->report->dataset->tables[TABLE_FUNCTIONS]};
+    frames_build(&lister->frames, &catalog->shown);
+    return add_sheet(catalog, &catalog->own_sheets);
+}
+
+void function_lister_close(struct function_lister *lister)
+{
+    frames_free(&lister->frames);
+    function_reader_free(&lister->objects);
+}
+
 struct sheet *function_sheet_build(struct catalog *catalog, const struct id_list *functions)
 {
-    struct sheet *sheet = add_sheet(catalog, &catalog->own_sheets);
+    struct function_lister lister;
+    struct sheet *sheet = function_lister_open(&lister, catalog);
     array_reserve(&sheet->cells, functions->ids.count * FUNCTION_COLUMN_COUNT);
-    struct frames frames;
-    frames_build(&frames, &catalog->shown);
-    for (size_t i = 0; i < functions->ids.count; i++)
-        add_row(sheet, catalog, &frames, functions->ids.items[i]);
-    frames_free(&frames);
+    for (size_t i = 0; i < functions->ids.count; i++) {
+        uint32_t id = functions->ids.items[i];
+        struct cell cells[FUNCTION_COLUMN_COUNT];
+        struct bytes home = function_lister_fill(&lister, catalog_string(catalog, id), id, cells);
+        sheet_add_cells(sheet, cells, FUNCTION_COLUMN_COUNT);
+        sheet_set_home(sheet, i, home);
+    }
+    function_lister_close(&lister);
     return sheet;
 }
 

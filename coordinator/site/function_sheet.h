@@ -1,8 +1,10 @@
 // The site's list of functions: one row for each that a remark or a sheet is about, hottest first.
 #pragma once
 
+#include "coordinator/analysis/remarks/frames.h"
 #include "coordinator/site/catalog.h"
 #include "coordinator/site/id_list.h"
+#include "proto/model/object/function_table.h"
 
 enum function_column {
     FUNCTION_NAME,
@@ -26,6 +28,20 @@ void function_sheet_share(const struct catalog *catalog);
 
 // A row for each of these strings. Like those below, the sheet is the catalog's.
 struct sheet *function_sheet_build(struct catalog *catalog, const struct id_list *functions);
+
+// The same a row at a time, for a caller who adds them.
+struct function_lister {
+    const struct catalog *catalog;
+    struct frames frames;
+    struct function_reader objects;
+};
+
+struct sheet *function_lister_open(struct function_lister *lister, struct catalog *catalog);
+void function_lister_close(struct function_lister *lister);
+
+// `name` is the text's string, or any larger number if the remarks lack it. Returns the row's home.
+struct bytes function_lister_fill(struct function_lister *lister, struct bytes text, uint32_t name,
+                                  struct cell cells[FUNCTION_COLUMN_COUNT]);
 
 void function_sheet_sort(struct sheet *sheet);
 

@@ -1,7 +1,7 @@
 // Writes the slices of one page of a long sheet, with a catalog of that page alone.
 #include "coordinator/site/long_sheets.h"
 
-#include "coordinator/site/sheet_pack.h"
+#include "coordinator/print/sheet_pack.h"
 
 // Billions of rows.
 enum { MOST_SLICES = 1 << 20 };
@@ -65,6 +65,8 @@ static void add_sheet(struct page_task *own, const struct sheet *sheet, struct e
             fail_with(err, "the coordinator lacks one of a sheet's files");
     }
     own->catalog.homes = own->homes.items;
+    while (own->catalog.roles.count < own->homes.count)
+        array_push(&own->catalog.roles, 0);
     array_push(&own->catalog.sheets, sheet);
     array_push(&own->catalog.cell_ids, ids);
 }
@@ -80,6 +82,9 @@ static void write_slices(struct catalog *catalog, const struct sheet *sheet, siz
         data.slices.items[first + row / step] = (struct slice){
             SLICE_CELLS, catalog, sheet, .first = row, .end = number_min(row + step, rows)};
     data_send_slices(&data);
+    struct buffer functions = data_list_functions(&data);
+    depot->store(depot, LETTER_FUNCTIONS, 0, buffer_bytes(&functions));
+    buffer_free(&functions);
     data_free(&data);
 }
 

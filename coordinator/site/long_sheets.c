@@ -1,8 +1,9 @@
 #include "coordinator/site/long_sheets.h"
 
+#include "coordinator/print/sheet_pack.h"
 #include "coordinator/report/report.h"
 #include "coordinator/site/leaders.h"
-#include "coordinator/site/sheet_pack.h"
+#include "coordinator/site/sheet_html.h"
 #include "coordinator/site/site_stages.h"
 
 enum { SLICES_PER_TASK = 4 };
@@ -11,24 +12,25 @@ struct long_sheet {
     struct sheet *leaders;
     size_t rows, rows_per_slice, first_slice;
     struct parcels pages;
-    ARRAY(struct id_list) functions; // by slice
 };
 
 struct gathering {
-    struct catalog *catalog;
-    const struct depot *depot;
+    struct site_data *data;
     struct long_sheet sheet;
 };
 
 // The sheets that are taken whole. They repeat their names and paths, and so share one copy.
 struct keeping {
     struct interner texts;
+    uint64_t size, most; // of those
     struct sheet *sheet; // the latest
 };
 
 static struct bytes keep_text(struct keeping *keeping, struct bytes text)
 {
-    return interner_get(&keeping->texts, interner_add(&keeping->texts, text));
+    uint32_t known = interner_count(&keeping->texts), id = interner_add(&keeping->texts, text);
+    keeping->size += id == known ? text.size : 0;
+    return interner_get(&keeping->texts, id);
 }
 
 static bool keep_page(void *context, struct sheet *page)
@@ -42,22 +44,7 @@ static bool keep_page(void *context, struct sheet *page)
     }
     for (size_t row = 0; row < page->homes.count; row++)
         sheet_set_home(keeping->sheet, first + row, keep_text(keeping, sheet_home(page, row)));
-    return true;
-}
-
-// Those that the rows of a slice are about. `ids` is as catalog_cell_ids.
-static struct id_list functions_in(const struct sheet *sheet, const uint32_t *ids, size_t first,
-                                   size_t end)
-{
-    struct id_list functions = {0};
-    size_t columns = sheet->layout.column_count;
-    for (size_t column = 0; column < columns; column++)
-        for (size_t row = first; sheet->layout.columns[column].type == COLUMN_FUNCTION && row < end;
-             row++)
-            if (sheet_row(sheet, row)[column].number)
-                array_push(&functions.ids, ids[row * columns + column]);
-    id_list_tidy(&functions);
-    return functions;
+    return keeping->size <= keeping->most;
 }
 
 static struct parcel store_rows(const struct sheet *sheet, size_t first, size_t end,
@@ -89,35 +76,72 @@ static void narrow_leaders(struct long_sheet *sheet, const struct sheet *page)
     sheet_clear(&candidates);
 }
 
+// The catalog gets the page's files, but not its strings.
+static void survey_column(struct site_data *data, const struct sheet *page, size_t column)
+{
+    enum column_type type = page->layout.columns[column].type;
+    bool has_lines = sheet_line_column(page, column) < page->layout.column_count;
+    for (size_t row = 0; row < sheet_row_count(page); row++) {
+        struct bytes text = cell_bytes(sheet_row(page, row)[column]);
+        if (type == COLUMN_SOURCE && text.size)
+            catalog_add_file(data->catalog, text, has_lines);
+        else if (type == COLUMN_FUNCTION && text.size && page->layout.role != SHEET_ALL_FUNCTIONS)
+            bare_search_add_named(&data->bare_search, data->catalog, text);
+    }
+}
+
 static bool store_page(void *context, struct sheet *page)
 {
     struct gathering *gathering = context;
     struct long_sheet *sheet = &gathering->sheet;
-    size_t rows = sheet_row_count(page), step = sheet->rows_per_slice;
-    array_push(&sheet->pages.all, store_rows(page, 0, rows, gathering->depot));
-    sheet->rows += rows;
-    uint32_t *ids = catalog_number_cells(gathering->catalog, page);
-    for (size_t first = 0; first < rows; first += step)
-        array_push(&sheet->functions,
-                   functions_in(page, ids, first, number_min(first + step, rows)));
-    free(ids);
+    struct catalog *catalog = gathering->data->catalog;
+    array_push(&sheet->pages.all,
+               store_rows(page, 0, sheet_row_count(page), catalog->report->dataset->depot));
+    sheet->rows += sheet_row_count(page);
+    for (size_t column = 0; column < page->layout.column_count; column++)
+        survey_column(gathering->data, page, column);
+    // What --demangler told the partitions is recalled only for the catalog's strings.
+    if (catalog->report->glosses.all.count)
+        free(catalog_number_cells(catalog, page));
     narrow_leaders(sheet, page);
     return true;
 }
 
-// Returns what stands for it in the catalog.
-static const struct sheet *gather(struct site_data *data, const struct sheet *sheet,
-                                  const struct depot *depot, struct keeping *keeping)
+static const struct sheet *keep_whole(struct site_data *data, const struct sheet *sheet,
+                                      struct keeping *keeping)
+{
+    enum { ROWS_PER_PAGE = 1024 };
+    keeping->sheet = sheet_list_add(&data->catalog->own_sheets, &sheet->layout);
+    array_reserve(&keeping->sheet->cells, sheet_total_rows(sheet) * sheet->layout.column_count);
+    report_read_pages(data->catalog->report, sheet, ROWS_PER_PAGE,
+                      (struct page_sink){keep_page, keeping});
+    return keeping->sheet;
+}
+
+// The catalog frees all of its sheets at once, so any one can own the texts.
+static void end_keeping(struct keeping *keeping)
+{
+    if (keeping->sheet) {
+        keeping->sheet->arena = keeping->texts.arena;
+        keeping->texts.arena = (struct arena){0};
+    }
+    interner_free(&keeping->texts);
+}
+
+const struct sheet *long_sheets_gather_one(struct site_data *data, const struct sheet *sheet)
 {
     struct catalog *catalog = data->catalog;
-    struct sheet *own = sheet_list_add(&catalog->own_sheets, &sheet->layout);
     size_t step = data_rows_per_slice(data, sheet->layout.column_count);
-    if (!catalog->indexed || sheet_total_rows(sheet) <= step) {
-        keeping->sheet = own;
-        report_read_pages(catalog->report, sheet, step, (struct page_sink){keep_page, keeping});
-        return own;
+    if (!sheet->read_pages)
+        return sheet;
+    if (sheet_total_rows(sheet) <= step) {
+        struct keeping keeping = {.most = UINT64_MAX};
+        sheet = keep_whole(data, sheet, &keeping);
+        end_keeping(&keeping);
+        return sheet;
     }
-    struct gathering gathering = {catalog, depot, {.leaders = own, .rows_per_slice = step}};
+    struct sheet *own = sheet_list_add(&catalog->own_sheets, &sheet->layout);
+    struct gathering gathering = {data, {.leaders = own, .rows_per_slice = step}};
     report_read_pages(catalog->report, sheet, SLICES_PER_TASK * step,
                       (struct page_sink){store_page, &gathering});
     own->rows_elsewhere = gathering.sheet.rows - sheet_row_count(own);
@@ -125,42 +149,45 @@ static const struct sheet *gather(struct site_data *data, const struct sheet *sh
     return own;
 }
 
-void long_sheets_gather(struct site_data *data, const struct reduce_farm *farm)
+// Gives each sheet what stands for it, unless their texts make the report an indexed one after all.
+static void try_to_keep_all(struct site_data *data, const struct sheet **stand_ins)
 {
     struct catalog *catalog = data->catalog;
     const struct sheet_list *list = &catalog->report->sheets;
-    struct keeping keeping = {0};
-    for (size_t i = 0; i < list->sheets.count; i++) {
+    struct keeping keeping = {.most = SMALL_STRING_BYTES};
+    for (size_t i = 0; i < list->sheets.count && keeping.size <= keeping.most; i++) {
         const struct sheet *sheet = list->sheets.items[i];
-        if (sheet_row_count(sheet))
-            catalog_add_sheet(
-                catalog, sheet->read_pages ? gather(data, sheet, farm->depot, &keeping) : sheet);
+        stand_ins[i] = sheet->read_pages ? keep_whole(data, sheet, &keeping) : sheet;
     }
-    catalog->listed_sheets = catalog->sheets.count;
-    // The catalog frees all of its sheets at once, so any one can own the texts.
-    if (keeping.sheet) {
-        keeping.sheet->arena = keeping.texts.arena;
-        keeping.texts.arena = (struct arena){0};
-    }
-    interner_free(&keeping.texts);
+    end_keeping(&keeping);
+    catalog->indexed = keeping.size > keeping.most;
+    if (catalog->indexed)
+        sheet_list_free(&catalog->own_sheets);
 }
 
-bool long_sheets_plan(struct site_data *data, const struct sheet *sheet)
+void long_sheets_gather(struct site_data *data)
+{
+    struct catalog *catalog = data->catalog;
+    const struct sheet_list *list = &catalog->report->sheets;
+    const struct sheet **stand_ins = memory_zeroed(list->sheets.count, sizeof *stand_ins);
+    if (!catalog->indexed)
+        try_to_keep_all(data, stand_ins);
+    for (size_t i = 0; i < list->sheets.count; i++)
+        if (sheet_row_count(list->sheets.items[i]))
+            catalog_add_sheet(catalog, catalog->indexed
+                                           ? long_sheets_gather_one(data, list->sheets.items[i])
+                                           : stand_ins[i]);
+    catalog->listed_sheets = catalog->sheets.count;
+    free((void *)stand_ins);
+}
+
+bool long_sheets_place(struct site_data *data, const struct sheet *sheet, size_t first_slice)
 {
     for (size_t i = 0; i < data->long_sheets.count; i++) {
-        struct long_sheet *found = &data->long_sheets.items[i];
-        if (found->leaders != sheet)
-            continue;
-        found->first_slice = data->slices.count;
-        array_push(&data->sheet_slices, (struct slice_run){(uint32_t)found->first_slice,
-                                                           (uint32_t)found->functions.count});
-        for (size_t at = 0; at < found->functions.count; at++)
-            array_push(&data->slices, (struct slice){.kind = SLICE_CELLS,
-                                                     .functions = found->functions.items[at]});
-        array_free(&found->functions);
-        array_push(&data->slices, (struct slice){SLICE_LEADERS, data->catalog, sheet,
-                                                 .end = sheet_row_count(sheet)});
-        return true;
+        if (data->long_sheets.items[i].leaders == sheet) {
+            data->long_sheets.items[i].first_slice = first_slice;
+            return true;
+        }
     }
     return false;
 }
@@ -236,11 +263,8 @@ static struct reduce_order hand_over(struct site_data *data, size_t *index,
         ++*index;
     struct slice *slices = data->slices.items;
     const struct sheet *sheet = slices[first].sheet;
-    for (struct slice *slice = &slices[first]; slice <= &slices[*index]; slice++) {
-        slice->functions =
-            functions_in(sheet, catalog_cell_ids(slice->catalog, sheet), slice->first, slice->end);
+    for (struct slice *slice = &slices[first]; slice <= &slices[*index]; slice++)
         slice->catalog = NULL;
-    }
     return order_slices(data, first, &sheet->layout,
                         store_rows(sheet, slices[first].first, slices[*index].end, depot), depot);
 }
@@ -265,6 +289,11 @@ void long_sheets_write(struct site_data *data, const struct reduce_farm *farm)
         array_push(&orders.items[i].inputs.all, files);
     farm->run(farm, "cells", orders.items, orders.count);
     site_receive_slices(data, farm->depot, orders.items, orders.count);
+    for (size_t i = 0; i < orders.count; i++) {
+        struct parcels lists = parcels_at(&orders.items[i].outputs, LETTER_FUNCTIONS);
+        array_append(&data->function_lists.all, lists.all.items, lists.all.count);
+        array_free(&lists.all);
+    }
     reduce_orders_free(orders.items, orders.count);
 }
 

@@ -7,11 +7,14 @@
 #include "coordinator/merge/reduce.h"
 #include "coordinator/site/data.h"
 
-// Gives the catalog the report's sheets, of any length. `farm` is needed only for long ones.
-void long_sheets_gather(struct site_data *data, const struct reduce_farm *farm);
+// Gives the catalog the report's sheets, of any length.
+void long_sheets_gather(struct site_data *data);
 
-// If it is one, reserves its slices and its leaders', and is true.
-bool long_sheets_plan(struct site_data *data, const struct sheet *sheet);
+// For an indexed report: what is to stand for the sheet in the catalog.
+const struct sheet *long_sheets_gather_one(struct site_data *data, const struct sheet *sheet);
+
+// False unless it stands for a long one.
+bool long_sheets_place(struct site_data *data, const struct sheet *sheet, size_t first_slice);
 
 // Once the sources are read. If there are any, the workers also write the slices of other sheets
 // that have several, since demangling their names is most of the work. A failure goes to the farm's

@@ -111,11 +111,13 @@ static struct function_ranking choose_ranking(const struct catalog *catalog)
                                      "No profile was given, so these are counts, not time."};
 }
 
-static void add_ranked_function(struct buffer *out, const struct catalog *catalog, uint32_t id)
+static void add_ranked_function(struct buffer *out, const struct catalog *catalog,
+                                const struct sheet *sheet, size_t row)
 {
+    struct bytes name = cell_bytes(*sheet_row(sheet, row));
     struct buffer scratch = {0};
-    html_add_function(out, "", catalog_address(catalog, id),
-                      catalog_readable(catalog, id, &scratch));
+    html_add_function(out, "", (struct function_address){name, sheet_home(sheet, row)},
+                      catalog_demangle(catalog, name, &scratch));
     buffer_free(&scratch);
 }
 
@@ -133,8 +135,7 @@ static void add_top_functions(struct buffer *out, const struct catalog *catalog)
     buffer_printf(out, "</header><p class=\"note\">%s</p><table>", ranking.note);
     for (size_t row = 0; row < rows && sheet_row(sheet, row)[column].number; row++) {
         buffer_add_text(out, "<tr><td class=\"text\">");
-        add_ranked_function(out, catalog,
-                            catalog_cell_ids(catalog, sheet)[row * sheet->layout.column_count]);
+        add_ranked_function(out, catalog, sheet, row);
         buffer_add_text(out, "</td><td class=\"number\">");
         sheet_html_add_cell(out, "", sheet, row, column);
         chart_add_bar(out, sheet_row(sheet, row)[column].number, largest);

@@ -64,12 +64,12 @@ uint32_t signature_add_seam(struct signature *signature, uint32_t before, struct
     return next.tail ? next.tail : before;
 }
 
-void signature_write(const struct signature *signature, size_t first, size_t end, struct part *part)
+void signature_write(const uint32_t *words, size_t count, struct part *part)
 {
-    char *out = buffer_reserve(&part->numbers, (end - first) * WORD_DIGITS);
-    part->numbers.size += (end - first) * WORD_DIGITS;
-    for (size_t i = first; i < end; i++) {
-        uint32_t word = signature ? signature->words[i] : 0;
+    char *out = buffer_reserve(&part->numbers, count * WORD_DIGITS);
+    part->numbers.size += count * WORD_DIGITS;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word = words[i];
         for (unsigned digit = 0; digit < WORD_DIGITS; digit++, word >>= PART_DIGIT_BITS)
             *out++ = (char)(PART_LAST_DIGIT + word % PART_DIGITS);
     }

@@ -32,6 +32,5 @@ struct text_ends text_ends_of(struct bytes text);
 // the previous call's result.
 uint32_t signature_add_seam(struct signature *signature, uint32_t before, struct text_ends next);
 
-// Each word takes the same number of digits. Takes NULL, which has no gram.
-void signature_write(const struct signature *signature, size_t first, size_t end,
-                     struct part *part);
+// Some words of one. Each takes the same number of digits.
+void signature_write(const uint32_t *words, size_t count, struct part *part);

@@ -54,14 +54,16 @@ void site_free(struct site *site)
     free(site);
 }
 
-static void plan(struct site *site, const struct reduce_farm *farm)
+static void plan(struct site *site)
 {
+    const struct depot *depot = site->catalog.report->dataset->depot;
+    site->data.signatures = (struct pile){"n", .depot = depot};
+    bare_search_begin(&site->data.bare_search, depot);
     data_plan_size(&site->data);
-    long_sheets_gather(&site->data, farm);
-    bool *remarked = catalog_receive(&site->catalog);
+    long_sheets_gather(&site->data);
+    catalog_receive(&site->catalog, &site->data.bare_search);
     catalog_number_files(&site->catalog);
-    data_plan(&site->data, remarked);
-    free(remarked);
+    data_plan(&site->data);
 }
 
 static size_t shared_string_parts(const struct site_data *data)
@@ -88,7 +90,7 @@ static void plan_function_leaders(struct site_data *data)
 {
     struct catalog *catalog = data->catalog;
     size_t step = data_rows_per_slice(data, FUNCTION_COLUMN_COUNT);
-    uint64_t total = sheet_row_count(data->bare_functions);
+    uint64_t total = sheet_total_rows(data->bare_functions);
     for (size_t i = 0; i < data->plan.blocks.count; i++)
         total += data->plan.blocks.items[i].functions;
     struct buffer bare = {0};
@@ -149,7 +151,7 @@ static bool write_data(struct site *site, const struct site_settings *settings)
     data_run(data, write_index_or_texts,
              INDEXES + shared_string_parts(data) + namesake_parts(data));
     board_drop_letters(board);
-    data_run(data, data_write_grams, data_gram_shards(data));
+    data->stamp += data_write_grams(data);
     data->stamp += data_write_manifest(data, !settings->no_highlight);
     return true;
 }
@@ -183,7 +185,7 @@ void site_write(struct site *site, const struct site_settings *settings,
 {
     const struct catalog *catalog = &site->catalog;
     const struct dataset *dataset = catalog->report->dataset;
-    plan(site, settings->farm);
+    plan(site);
     site->data.sink.folder = folder;
     site->data.finder = source_finder_new(&settings->sources, settings->input_paths,
                                           catalog->remarks, dataset->files);

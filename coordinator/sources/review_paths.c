@@ -83,8 +83,8 @@ void review_paths_open(struct review_paths *review, struct source_finder *finder
     const struct trace_table *traces = tables[TABLE_TRACES];
     for (size_t i = 0; i < remarks->files.count; i++)
         add_name(review, remark_string(remarks, remarks->files.items[i]));
-    for (size_t i = 0; i < functions->rows.count; i++)
-        add_name(review, functions->rows.items[i].file);
+    for (size_t i = 0; i < functions->paths.count; i++)
+        add_name(review, functions->paths.items[i]);
     for (size_t i = 0; i < traces->traces.count; i++)
         add_name(review, trace_string(traces, traces->traces.items[i].source));
     choose_root(review);

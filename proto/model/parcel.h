@@ -6,6 +6,9 @@
 #include "proto/base/buffer.h"
 #include "proto/base/cursor.h"
 
+// Of the parcels of pile.h and shelf.h. It is above all other ports.
+enum { PORT_RUN = 127 };
+
 struct parcel {
     uint32_t port, key; // what it holds, and which of several; the reducers agree on both
     uint64_t file, offset, size;
@@ -39,7 +42,23 @@ struct depot {
                            struct bytes content);
     void *context;
     struct error *err;
+
+    // Only the coordinator's has these. Any of its threads may use it.
+    void (*discard)(const struct depot *depot, const struct parcels *parcels); // frees their room
+    uint64_t room; // how much memory one list may take before it goes here
 };
+
+static inline bool depot_ok(const struct depot *depot)
+{
+    return !error_is_set(depot->err);
+}
+
+// Takes NULL.
+static inline void depot_discard(const struct depot *depot, const struct parcels *parcels)
+{
+    if (depot && depot->discard)
+        depot->discard(depot, parcels);
+}
 
 // A reduce task as a worker runs it. What it stores in the depot is its result, which must depend
 // on `terms` and the inputs' ports, keys and content alone, since it may be run twice, or be taken

@@ -1,18 +1,19 @@
-// How a table that is keyed by function is merged by workers. When it grows too large for the
-// coordinator, its segments go to the work folder. Workers cut them by a hash of the function into
-// *shards*, and merge each shard into a table of its own (coordinator/merge/shards.h).
+// How a table outgrows the coordinator. There are two ways.
 //
-// To opt in:
+// Workers merge one that is keyed by function. Its segments go to the work folder, and workers cut
+// them by a hash of the function into *shards*, and merge each shard into a table of its own
+// (coordinator/merge/shards.h). Such a table has `split`, `send` and `receive`, and its readers
+// must not merge groups of inputs (worker/job.h). For more work on the shards, list reducers in
+// coordinator/cli/reducers.c, and run them with the table set's `shards`. The ports of their
+// parcels are the table's own affair.
 //
-//  1. Point the type's `sharding` at one of these, with the fields down to `split`. The table's
-//     readers must not merge groups of inputs (worker/job.h).
-//  2. Have commands name the table in their pipeline_request. If in `sharded`, the coordinator gets
-//     every row back, merged, and nothing else changes. If in `summarized`, it gets just what
-//     `send` stores, and so stays small.
-//  3. For more work on the shards, list reducers in coordinator/cli/reducers.c, and run them with
-//     the table set's `shards`. The ports of their parcels are the table's own affair.
+// Any other has `store`. The coordinator merges it, and has it move its rows to a pile (pile.h)
+// whenever they reach the limit.
 //
-// No result may show how many shards there were, or whether there were any.
+// Either way the finished table holds only a summary, and its rows come through its readers. So a
+// command names it in the `bounded` of its pipeline_request only if it uses nothing else.
+//
+// No result may show which way a table took, or how many shards there were.
 #pragma once
 
 #include "proto/model/parcel.h"
@@ -47,6 +48,9 @@ struct sharding {
     // The weight that an input is likely to add, if it repeats nothing.
     uint64_t (*guess)(const struct input *input);
 
+    // Between merges. The depot outlives the table's last use, and takes any failure.
+    void (*store)(void *table, const struct depot *depot);
+
     // The parts are merged with the segment's origin, and must be of the current version. `version`
     // is the origin's. Check all that `merge` would: false costs this segment, while a piece that
     // cannot be merged fails the run.
@@ -57,8 +61,6 @@ struct sharding {
     // origin of a snapshot. Without it, the table is finished, encoded and replaced by an empty
     // one.
     void (*evict)(void *table, const struct segment_sink *sink);
-
-    // The other three serve `summarized`.
 
     // Optional. What each shard must know of the coordinator's table, which has all that was kept.
     void (*brief)(void *table, struct buffer *out);

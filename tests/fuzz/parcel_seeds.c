@@ -154,7 +154,7 @@ static void record_object_shards(const struct dataset *dataset, const struct red
         spilled.spills[id].depot = farm->depot;
         table_set_add_table(&spilled, id, dataset->tables[id]);
     }
-    shards_merge(&spilled, farm, TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES), 1);
+    shards_merge(&spilled, farm, 1);
     table_set_finish(&spilled, 1);
     table_set_free(&spilled);
 }
@@ -180,7 +180,7 @@ static void record_sample_shards(const struct dataset *dataset, const struct red
     table_set_init(&outline);
     outline.spills[TABLE_SAMPLES].depot = farm->depot;
     table_set_add_table(&outline, TABLE_SAMPLES, dataset->tables[TABLE_SAMPLES]);
-    shards_merge(&outline, farm, TABLE_BIT(TABLE_SAMPLES), 1);
+    shards_merge(&outline, farm, 1);
     table_set_finish(&outline, 1);
     const struct sample_table *table = outline.tables[TABLE_SAMPLES];
     struct output_file file;

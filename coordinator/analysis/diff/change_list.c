@@ -13,9 +13,9 @@
 // first: other changes tend to follow from it.
 #define BY_RANK "nnn"
 
-void change_list_init(struct change_list *list, const struct reduce_farm *farm)
+void change_list_init(struct change_list *list, const struct depot *depot)
 {
-    *list = (struct change_list){.records = {BY_CAUSE CHANGE_ORDER "*", .farm = farm}};
+    *list = (struct change_list){.records = {BY_CAUSE CHANGE_ORDER "*", .depot = depot}};
 }
 
 void change_list_add(struct change_list *list, const struct change *change)
@@ -145,8 +145,8 @@ static size_t *add_heads(struct pile *ranked, const struct pile *causes)
 
 void change_list_rank(struct change_list *list, enum change_kind kind)
 {
-    struct pile changes = list->records, causes = {BY_RANK CHANGE_ORDER, .farm = changes.farm};
-    list->records = (struct pile){"n", .farm = changes.farm};
+    struct pile changes = list->records, causes = {BY_RANK CHANGE_ORDER, .depot = changes.depot};
+    list->records = (struct pile){"n", .depot = changes.depot};
     pile_finish(&changes);
     add_causes(&causes, &changes, kind);
     list->cause_count = causes.count;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "coordinator/analysis/diff/change.h"
-#include "coordinator/merge/pile.h"
 #include "coordinator/sources/git.h"
+#include "proto/model/pile.h"
 
 struct change_list {
     size_t count, cause_count;
@@ -14,8 +14,8 @@ struct change_list {
     struct pile records;
 };
 
-// `farm` may be NULL.
-void change_list_init(struct change_list *list, const struct reduce_farm *farm);
+// `depot` may be NULL.
+void change_list_init(struct change_list *list, const struct depot *depot);
 void change_list_add(struct change_list *list, const struct change *change);
 void change_list_rank(struct change_list *list, enum change_kind kind);
 void change_list_free(struct change_list *list); // takes a zeroed one

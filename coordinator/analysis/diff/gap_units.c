@@ -97,11 +97,14 @@ static void study_remarks(struct search *search)
     roster_each_function(&search->remarks->roster, study_function, search);
 }
 
-static void study_readings(struct search *search, enum side side, const struct readings *readings,
-                           enum holding holding)
+static void study_readings(struct search *search, enum side side, const struct metric_diff *metrics)
 {
-    for (size_t i = 0; i < readings->count; i++)
-        unit_of(search, side, readings->items[i].file, holding);
+    const struct interner *coded = &metrics->metrics[METRIC_SIZE].of_functions[side].files;
+    const struct readings *times = &metrics->metrics[METRIC_COMPILE_TIME].readings[side];
+    for (uint32_t id = 0; id < interner_count(coded); id++)
+        unit_of(search, side, interner_get(coded, id), HOLDS_OBJECT);
+    for (size_t i = 0; i < times->count; i++)
+        unit_of(search, side, times->items[i].file, HOLDS_TIMES);
 }
 
 static void note_code(void *check, const struct roster_frame *frame)
@@ -364,9 +367,7 @@ void gaps_find_in_units(struct gaps *gaps, const struct build builds[SIDE_COUNT]
     struct search *search = &(struct search){gaps, remarks, .builds = builds};
     study_remarks(search);
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
-        study_readings(search, side, &metrics->metrics[METRIC_SIZE].readings[side], HOLDS_OBJECT);
-        study_readings(search, side, &metrics->metrics[METRIC_COMPILE_TIME].readings[side],
-                       HOLDS_TIMES);
+        study_readings(search, side, metrics);
         study_compiles(search, side);
     }
     matching_of_paths(&search->files, search->paths);

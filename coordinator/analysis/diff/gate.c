@@ -137,7 +137,8 @@ void gate_mark_loss(struct comparison *comparison, struct change *loss)
 }
 
 // Those of a cause's losses that a rule catches.
-struct catch {
+struct catch
+{
     size_t count;
     struct buffer hottest;
 };
@@ -314,7 +315,7 @@ void gate_open(struct comparison *comparison)
     struct gate *gate = &comparison->gate;
     gate->suppression_uses =
         arena_alloc(&gate->arena, comparison->book->suppressions.count + 1, sizeof(size_t));
-    gate->breaches = (struct pile){BREACH_ORDER, .farm = comparison->remarks.farm};
+    gate->breaches = (struct pile){BREACH_ORDER, .depot = comparison->remarks.depot};
 }
 
 void gate_judge(struct comparison *comparison)

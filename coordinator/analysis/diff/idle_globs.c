@@ -102,9 +102,12 @@ static bool fits_another_table(const struct scope *scope, const struct dataset *
     const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
     const struct trace_table *traces = dataset->tables[TABLE_TRACES];
     bool found = false;
-    for (size_t i = 0; !scope->pass && i < functions->rows.count && !found; i++)
-        found = scope_fits(scope, scope->file ? functions->rows.items[i].file
-                                              : functions->rows.items[i].name);
+    for (size_t i = 0; scope->file && i < functions->paths.count && !found; i++)
+        found = scope_fits(scope, functions->paths.items[i]);
+    struct function_reader reader = {.table = functions};
+    while (!scope->pass && !scope->file && !found && function_reader_next(&reader))
+        found = scope_fits(scope, reader.rows.items->name);
+    function_reader_free(&reader);
     for (size_t i = 0; scope->file && i < traces->traces.count && !found; i++)
         found = scope_fits(scope, trace_string(traces, traces->traces.items[i].source)) ||
                 scope_fits(scope, trace_string(traces, traces->traces.items[i].path));

@@ -134,25 +134,36 @@ static void add_remarks(struct patching *work)
     array_free(&answers.all);
 }
 
-static void add_functions(const struct patching *work, enum side side, struct buffer *segment)
+static void add_function(const struct function *row, struct buffer *segment)
 {
-    const struct function_table *table = work->datasets[side]->tables[TABLE_FUNCTIONS];
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct function *row = &table->rows.items[i];
-        bool wanted =
-            file_is_compiled_alone(row->file)
-                ? swap_keeps(&work->code, side, row->file)
-                : side == NEW || (interner_count(&work->code.files[OLD]) &&
-                                  !function_table_find(work->datasets[NEW]->tables[TABLE_FUNCTIONS],
-                                                       row->name));
-        if (wanted)
-            function_fact_encode(&(struct function_fact){row->name, row->file, row->line,
-                                                         row->alias, row->size, row->size},
-                                 segment);
-        if (wanted && row->alias) // only a symbol says so
-            function_fact_encode(&(struct function_fact){row->name, BYTES(""), .alias = true},
-                                 segment);
+    function_fact_encode(
+        &(struct function_fact){row->name, row->file, row->line, row->alias, row->size, row->size},
+        segment);
+    if (row->alias) // only a symbol says so
+        function_fact_encode(&(struct function_fact){row->name, BYTES(""), .alias = true}, segment);
+}
+
+static void add_functions(const struct patching *work, enum side side)
+{
+    struct table_set *merged = &work->seen->blend->merged;
+    struct function_reader now = {.table = work->datasets[NEW]->tables[TABLE_FUNCTIONS]};
+    struct buffer segment = {0};
+    for (struct function_reader reader = {.table = work->datasets[side]->tables[TABLE_FUNCTIONS]};
+         function_reader_next(&reader);) {
+        for (const struct function *row = reader.rows.items; row <= array_last(&reader.rows); row++)
+            if (file_is_compiled_alone(row->file)
+                    ? swap_keeps(&work->code, side, row->file)
+                    : side == NEW || (interner_count(&work->code.files[OLD]) &&
+                                      !function_reader_find(&now, row->name)))
+                add_function(row, &segment);
+        if (segment.size < MIB)
+            continue;
+        table_set_add_segment(merged, TABLE_FUNCTIONS, buffer_bytes(&segment), 0);
+        segment.size = 0;
     }
+    table_set_add_segment(merged, TABLE_FUNCTIONS, buffer_bytes(&segment), 0);
+    function_reader_free(&now);
+    buffer_free(&segment);
 }
 
 static void add_facts(const struct patching *work, enum side side, struct buffer *segment)
@@ -178,9 +189,7 @@ static void add_objects(const struct patching *work, enum side side)
         table_type_of(TABLE_LOCATIONS)->encode(locations, i, &segment);
         table_set_add_segment(merged, TABLE_LOCATIONS, buffer_bytes(&segment), 0);
     }
-    add_functions(work, side, &segment);
-    table_set_add_segment(merged, TABLE_FUNCTIONS, buffer_bytes(&segment), 0);
-    segment.size = 0;
+    add_functions(work, side);
     add_facts(work, side, &segment);
     table_set_add_segment(merged, TABLE_PROVENANCE, buffer_bytes(&segment), 0);
     buffer_free(&segment);

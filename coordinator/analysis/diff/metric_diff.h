@@ -2,7 +2,7 @@
 // Texts are borrowed from the datasets or kept in the arenas.
 #pragma once
 
-#include "coordinator/analysis/diff/renames.h"
+#include "coordinator/analysis/diff/function_readings.h"
 #include "coordinator/analysis/diff/side.h"
 #include "coordinator/merge/dataset.h"
 #include "proto/base/arena.h"
@@ -24,19 +24,6 @@ enum metric {
 
 #define WHOLE_SHARE 10000
 
-// One function's, file's or counter's figure in one build.
-struct reading {
-    struct bytes name, file; // the file may be empty
-    uint32_t line;
-    uint64_t value;
-    uint64_t extent; // for a share: what it is a share of
-};
-
-struct readings {
-    struct reading *items;
-    size_t count, capacity;
-};
-
 struct shift {
     struct bytes name, file; // in the new build, if it has them
     uint32_t line;
@@ -49,6 +36,8 @@ struct shift {
 };
 
 struct metric_change {
+    // The first if metric_is_by_function.
+    struct function_readings of_functions[SIDE_COUNT];
     struct readings readings[SIDE_COUNT];
     bool present[SIDE_COUNT];
     bool has_total;
@@ -57,6 +46,7 @@ struct metric_change {
     // lacks.
     uint64_t judged[SIDE_COUNT];
     ARRAY(struct shift) shifts; // the worst first
+    struct arena arena;
 };
 
 struct metric_diff {
@@ -74,6 +64,11 @@ void metric_diff_free(struct metric_diff *diff);
 static inline bool metric_is_compared(const struct metric_change *change)
 {
     return change->present[OLD] && change->present[NEW];
+}
+
+static inline bool metric_is_by_function(enum metric metric)
+{
+    return metric <= METRIC_STALENESS;
 }
 
 // Whether less is worse.

@@ -3,7 +3,6 @@
 #include "coordinator/analysis/compile/compile_times.h"
 #include "coordinator/analysis/profile/count_summary.h"
 #include "coordinator/analysis/profile/staleness.h"
-#include "proto/base/sort.h"
 #include "proto/model/object/function_table.h"
 #include "proto/model/object/location_rows.h"
 #include "proto/model/profile/instr_table.h"
@@ -13,9 +12,8 @@ struct taking {
     struct metric_change *metrics;
     enum side side;
     const struct dataset *dataset;
+    const struct renames *renames;
     struct arena *arena;
-    struct id_map path_ids;
-    ARRAY(struct bytes) paths; // by those; they are in the arena
 };
 
 static void count(const struct taking *work, enum metric metric, uint64_t value)
@@ -28,27 +26,23 @@ static void count(const struct taking *work, enum metric metric, uint64_t value)
 
 static void add(const struct taking *work, enum metric metric, struct reading reading)
 {
-    array_push(&work->metrics[metric].readings[work->side], reading);
+    struct metric_change *change = &work->metrics[metric];
+    if (metric_is_by_function(metric))
+        function_readings_add(&change->of_functions[work->side], &reading, work->renames,
+                              work->dataset->depot);
+    else
+        array_push(&change->readings[work->side], reading);
     count(work, metric, reading.value);
-}
-
-static struct bytes keep_path(struct taking *work, struct bytes path)
-{
-    uint32_t id = id_map_add(&work->path_ids, hash_bytes(path));
-    if (id == work->paths.count)
-        array_push(&work->paths, arena_copy(work->arena, path));
-    return work->paths.items[id];
 }
 
 static void take_sizes(const struct taking *work)
 {
-    const struct function_table *table = work->dataset->tables[TABLE_FUNCTIONS];
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct function *row = &table->rows.items[i];
-        if (row->size && !row->alias)
-            add(work, METRIC_SIZE,
-                (struct reading){row->name, row->file, row->line, .value = row->size});
-    }
+    for (struct function_reader reader = {.table = work->dataset->tables[TABLE_FUNCTIONS]};
+         function_reader_next(&reader);)
+        for (const struct function *row = reader.rows.items; row <= array_last(&reader.rows); row++)
+            if (function_has_own_code(row))
+                add(work, METRIC_SIZE,
+                    (struct reading){row->name, row->file, row->line, .value = row->size});
 }
 
 static void take_frame(void *context, const struct roster_frame *frame)
@@ -61,8 +55,7 @@ static void take_frame(void *context, const struct roster_frame *frame)
         count(work, METRIC_SPILLS, frame->spills);
         return;
     }
-    struct reading reading = {arena_copy(work->arena, frame->name), keep_path(work, frame->file),
-                              frame->line, .value = frame->stack};
+    struct reading reading = {frame->name, frame->file, frame->line, .value = frame->stack};
     add(work, METRIC_STACK, reading);
     reading.value = frame->spills;
     add(work, METRIC_SPILLS, reading);
@@ -75,51 +68,16 @@ static uint64_t share_covered(struct coverage coverage)
                                 : 0;
 }
 
-static void add_coverage(const struct taking *work, struct reading reading,
-                         struct coverage coverage)
-{
-    reading.value = share_covered(coverage);
-    reading.extent = coverage.scope_bytes;
-    if (coverage.scope_bytes)
-        add(work, METRIC_COVERAGE, reading);
-}
-
-static int compare_readings(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const struct reading *a = left, *b = right;
-    return COMPARE_NAME_FILE_LINE(a, b);
-}
-
-// The rows of shards do not last, but the table of functions has their names too.
-static void take_coverage_of_shards(struct taking *work, const struct location_table *table)
-{
-    struct location_rows *rows = location_rows_open(table, RANKING_FUNCTIONS);
-    for (const struct location_row *row; (row = location_rows_next(rows));) {
-        if (!row->coverage.scope_bytes)
-            continue;
-        const struct function *known =
-            function_table_find(work->dataset->tables[TABLE_FUNCTIONS], row->name);
-        add_coverage(work,
-                     (struct reading){known ? known->name : arena_copy(work->arena, row->name),
-                                      keep_path(work, row->file), .line = (uint32_t)row->line},
-                     row->coverage);
-    }
-    location_rows_close(rows);
-    struct readings *readings = &work->metrics[METRIC_COVERAGE].readings[work->side];
-    sort_items(readings->items, readings->count, sizeof *readings->items, compare_readings, NULL);
-}
-
-static void take_coverage(struct taking *work)
+static void take_coverage(const struct taking *work)
 {
     const struct location_table *table = work->dataset->tables[TABLE_LOCATIONS];
-    if (table->shards)
-        take_coverage_of_shards(work, table);
-    for (size_t i = 0; i < table->functions.count; i++) {
-        const struct location_function *row = &table->functions.items[i];
-        add_coverage(work, (struct reading){row->name, row->file, .line = row->line},
-                     row->coverage);
-    }
+    struct location_rows *rows = location_rows_open(table, RANKING_FUNCTIONS);
+    for (const struct location_row *row; (row = location_rows_next(rows));)
+        if (row->coverage.scope_bytes)
+            add(work, METRIC_COVERAGE,
+                (struct reading){row->name, row->file, (uint32_t)row->line,
+                                 share_covered(row->coverage), row->coverage.scope_bytes});
+    location_rows_close(rows);
     work->metrics[METRIC_COVERAGE].totals[work->side] =
         share_covered(location_totals_coverage(&table->totals));
 }
@@ -148,7 +106,7 @@ static void take_profiles(const struct taking *work)
     staleness_build(&staleness, work->dataset);
     for (size_t i = 0; i < staleness.functions.count; i++)
         add(work, METRIC_STALENESS,
-            (struct reading){arena_copy(work->arena, staleness.functions.items[i].name), BYTES(""),
+            (struct reading){staleness.functions.items[i].name, BYTES(""),
                              .value = staleness.functions.items[i].samples});
     work->metrics[METRIC_STALENESS].present[work->side] = staleness.known;
     work->metrics[METRIC_STALENESS].totals[work->side] = staleness_share(&staleness);
@@ -187,15 +145,14 @@ static void take_compile_times(const struct taking *work)
 }
 
 void readings_take(struct metric_change metrics[METRIC_COUNT], enum side side,
-                   const struct dataset *dataset, const struct roster *roster, struct arena *arena)
+                   const struct dataset *dataset, const struct partners *partners,
+                   struct arena *arena)
 {
-    struct taking work = {metrics, side, dataset, .arena = arena};
+    struct taking work = {metrics, side, dataset, &partners->renames, arena};
     take_sizes(&work);
-    roster_each_frame(roster, side, take_frame, &work);
+    roster_each_frame(partners->roster, side, take_frame, &work);
     take_coverage(&work);
     take_profiles(&work);
     take_counters(&work);
     take_compile_times(&work);
-    id_map_free(&work.path_ids);
-    array_free(&work.paths);
 }

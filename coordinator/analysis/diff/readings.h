@@ -2,9 +2,10 @@
 #pragma once
 
 #include "coordinator/analysis/diff/metric_diff.h"
-#include "coordinator/analysis/diff/roster.h"
+#include "coordinator/analysis/diff/partners.h"
 
 // Fills in `side`'s readings, totals and presence for every metric. A frame that is the same in
 // both builds counts only in the totals.
 void readings_take(struct metric_change metrics[METRIC_COUNT], enum side side,
-                   const struct dataset *dataset, const struct roster *roster, struct arena *arena);
+                   const struct dataset *dataset, const struct partners *partners,
+                   struct arena *arena);

@@ -7,7 +7,7 @@ void remark_diff_build(struct remark_diff *diff, const struct build builds[SIDE_
 {
     *diff = (struct remark_diff){.shares = shares_open(builds, threads),
                                  .partners.roster = &diff->roster,
-                                 .farm = builds[NEW].plan ? builds[NEW].plan->farm : NULL};
+                                 .depot = builds[NEW].plan ? builds[NEW].plan->farm->depot : NULL};
     roster_take(&diff->roster, diff->shares);
     const struct roster_side *sides = diff->roster.sides;
     diff->compared = sides[OLD].uses && sides[NEW].uses;
@@ -119,7 +119,7 @@ void remark_diff_rank(struct remark_diff *diff, change_visitor *mark, void *cont
     for (enum change_kind kind = CHANGE_LOST; kind < CHANGE_KIND_COUNT; kind++) {
         work.list = &diff->lists[kind];
         work.mark = kind == CHANGE_LOST ? mark : NULL;
-        change_list_init(work.list, diff->farm);
+        change_list_init(work.list, diff->depot);
         remark_diff_each(diff, kind, list_change, &work);
         change_list_rank(work.list, kind);
     }

@@ -15,7 +15,7 @@ struct remark_diff {
     struct roster roster;
     struct partners partners;
     struct parcels found;
-    const struct reduce_farm *farm; // NULL unless the builds are large
+    const struct depot *depot; // NULL unless the builds are large
 };
 
 void remark_diff_build(struct remark_diff *diff, const struct build builds[SIDE_COUNT],

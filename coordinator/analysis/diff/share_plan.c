@@ -22,8 +22,6 @@ enum { CALLEE_WEIGHT = 24 };
 // Of the memory, for each such table of each build.
 enum { PARTS_FOR_TABLES = 32 };
 
-#define SUMMARIZED (TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES))
-
 void share_plan_begin_tables(const struct share_plan *plan, struct table_set *merged)
 {
     if (!plan)
@@ -31,7 +29,7 @@ void share_plan_begin_tables(const struct share_plan *plan, struct table_set *me
     const struct reduce_farm *farm = plan->farm;
     farm->fence(farm);
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        merged->spills[id].depot = SUMMARIZED & TABLE_BIT(id) ? farm->depot : NULL;
+        merged->spills[id].depot = BOUNDED_TABLES & TABLE_BIT(id) ? farm->depot : NULL;
         merged->spills[id].limit = farm->memory / PARTS_FOR_TABLES / farm->grain;
     }
 }
@@ -43,7 +41,7 @@ void share_plan_end_tables(const struct share_plan *plan, struct table_set *merg
         return;
     // Crates were told apart when the build was whole.
     ((struct remark_table *)merged->tables[TABLE_REMARKS])->rooted = true;
-    shards_merge(merged, plan->farm, SUMMARIZED, threads);
+    shards_merge(merged, plan->farm, threads);
 }
 
 // In bytes of C++. Terse remarks have a fifth as many, but a partition has as many rows.

@@ -121,20 +121,24 @@ static bool find_spelling(const struct survey *survey, struct bytes path, uint32
     }
 }
 
+static void survey_fact(struct survey *survey, const struct function_fact *fact)
+{
+    uint32_t file;
+    if (!fact->line || !bytes_ends_with(fact->file, BYTES(".rs")) ||
+        !find_spelling(survey, fact->file, &file))
+        return;
+    uint32_t crate = add_definition(survey, file, fact->line, fact->name);
+    if (crate != NO_CRATE)
+        note_root(survey, crate, file,
+                  (struct bytes){fact->file.data,
+                                 fact->file.size - remark_string(survey->table, file).size});
+}
+
 static void survey_objects(struct survey *survey, const struct function_table *functions)
 {
-    for (size_t i = 0; i < functions->facts.count; i++) {
-        const struct function_fact *fact = &functions->facts.items[i];
-        uint32_t file;
-        if (!fact->line || !bytes_ends_with(fact->file, BYTES(".rs")) ||
-            !find_spelling(survey, fact->file, &file))
-            continue;
-        uint32_t crate = add_definition(survey, file, fact->line, fact->name);
-        if (crate != NO_CRATE)
-            note_root(survey, crate, file,
-                      (struct bytes){fact->file.data,
-                                     fact->file.size - remark_string(survey->table, file).size});
-    }
+    for (struct function_reader reader = {.table = functions}; function_reader_next(&reader);)
+        for (size_t i = 0; i < reader.facts.count; i++)
+            survey_fact(survey, &reader.facts.items[i]);
 }
 
 static int compare_definitions(const void *left, const void *right, void *context)

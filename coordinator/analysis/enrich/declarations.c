@@ -1,46 +1,59 @@
 #include "coordinator/analysis/enrich/declarations.h"
 
 #include "coordinator/analysis/enrich/call_site.h"
+#include "coordinator/analysis/enrich/sought_names.h"
 #include "coordinator/merge/board.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/function_table.h"
+#include "proto/model/profile/sample_table.h"
 #include "proto/model/remarks/remark_table.h"
 
 enum { OFFSET_MODULUS = 1 << 16 };
 
-static void add(struct declarations *declarations, uint64_t guid, struct declaration declaration)
+struct building {
+    struct declarations *declarations;
+    struct sought_names sought;
+    ARRAY(struct sort_entry) stems; // a GUID and its row: they come after all exact ones
+};
+
+static bool is_sought(const struct building *work, struct bytes name)
 {
-    symbol_index_add(&declarations->index, guid, (uint32_t)declarations->rows.count);
+    uint64_t guids[1 + SYMBOL_MOST_STEMS] = {hash_md5_low(name)};
+    bool found = false;
+    for (size_t i = 0, count = 1 + symbol_stems(name, guids + 1); i < count; i++)
+        found |= sought_names_have(&work->sought, guids[i]);
+    return found;
+}
+
+static void add(struct building *work, struct bytes name, struct declaration declaration)
+{
+    struct declarations *declarations = work->declarations;
+    uint32_t row = (uint32_t)declarations->rows.count;
+    uint64_t guids[SYMBOL_MOST_STEMS];
+    symbol_index_add(&declarations->index, hash_md5_low(name), row);
+    for (size_t i = 0, count = symbol_stems(name, guids); i < count; i++)
+        array_push(&work->stems, (struct sort_entry){guids[i], row});
     array_push(&declarations->rows, declaration);
 }
 
-static void add_from_objects(struct declarations *declarations, const struct function_table *table)
+static void add_from_objects(struct building *work, const struct function_table *table)
 {
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct function *function = &table->rows.items[i];
-        if (!function->line)
-            continue;
-        if (declarations->rows.count &&
-            bytes_equal(array_last(&declarations->rows)->name, function->name)) {
-            struct declaration *first = array_last(&declarations->rows);
-            if (first->line != function->line || !path_may_equal(first->file, function->file))
-                first->line = 0;
-        } else {
-            add(declarations, function->guid,
-                (struct declaration){function->name, function->file, function->line});
+    for (struct function_reader reader = {.table = table}; function_reader_next(&reader);) {
+        struct declaration first = {0};
+        for (const struct function *row = reader.rows.items; row <= array_last(&reader.rows);
+             row++) {
+            if (row->line && !first.file.data)
+                first = (struct declaration){row->file, row->line};
+            else if (row->line &&
+                     (first.line != row->line || !path_may_equal(first.file, row->file)))
+                first.line = 0;
         }
+        if (first.file.data && is_sought(work, reader.rows.items->name))
+            add(work, reader.rows.items->name, first);
     }
-}
-
-bool declarations_need_remarks(const struct function_table *functions)
-{
-    for (size_t i = 0; i < functions->rows.count; i++)
-        if (functions->rows.items[i].line)
-            return false;
-    return true;
 }
 
 // For each function, the first file that has it, and there its first line.
@@ -71,59 +84,64 @@ struct buffer declarations_survey(const struct remark_table *table)
     return survey;
 }
 
-static int compare_declarations(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const struct declaration *a = left, *b = right;
-    int order = bytes_compare(a->name, b->name);
-    order = order ? order : bytes_compare(a->file, b->file);
-    return order ? order : number_compare(a->line, b->line);
-}
-
-static struct bytes keep_text(struct declarations *declarations, struct cursor *c)
-{
-    return interner_get(&declarations->texts, interner_add(&declarations->texts, cursor_sized(c)));
-}
-
-static void add_from_remarks(struct declarations *declarations, const struct dataset *dataset,
+// Of those that the partitions give for a name, the first by file and line counts.
+static void add_from_remarks(struct building *work, const struct dataset *dataset,
                              struct buffer survey)
 {
-    ARRAY(struct declaration) all = {0};
+    struct pile all = {"ttn", .depot = dataset->depot};
+    struct buffer record = {0};
     for (struct letters letters = board_letters(dataset->board, LETTER_STARTS, survey);
          letters_next(&letters);) {
         while (cursor_left(&letters.c)) {
-            struct declaration declaration = {.name = keep_text(declarations, &letters.c)};
-            declaration.file = keep_text(declarations, &letters.c);
-            declaration.line = cursor_uleb32(&letters.c);
-            array_push(&all, declaration);
+            struct bytes name = cursor_sized(&letters.c), file = cursor_sized(&letters.c);
+            uint32_t line = cursor_uleb32(&letters.c);
+            if (!is_sought(work, name))
+                continue;
+            buffer_add_sized(&record, name);
+            buffer_add_sized(&record, file);
+            buffer_add_uleb(&record, line);
+            pile_add(&all, &record);
         }
     }
-    sort_items(all.items, all.count, sizeof *all.items, compare_declarations, NULL);
-    for (size_t i = 0; i < all.count; i++) {
-        struct declaration declaration = all.items[i];
-        if (name_is_shared(dataset->tables[TABLE_REMARKS], declaration.name))
-            declaration.line = 0;
-        if (!i || declaration.name.data != all.items[i - 1].name.data)
-            add(declarations, hash_md5_low(declaration.name), declaration);
+    pile_finish(&all);
+    struct interner *files = &work->declarations->files;
+    struct pile_reader *reader = pile_open(&all);
+    for (struct cursor *c; (c = pile_next(reader));) {
+        struct bytes name = cursor_sized(c);
+        if (bytes_equal(name, buffer_bytes(&record)))
+            continue;
+        record.size = 0;
+        buffer_add(&record, name);
+        struct declaration declaration = {
+            .file = interner_get(files, interner_add(files, cursor_sized(c)))};
+        if (!name_is_shared(dataset->tables[TABLE_REMARKS], name))
+            declaration.line = cursor_uleb32(c);
+        add(work, name, declaration);
     }
-    array_free(&all);
+    pile_close(reader);
+    pile_free(&all);
+    buffer_free(&record);
 }
 
 void declarations_build(struct declarations *declarations, const struct dataset *dataset,
                         struct buffer survey)
 {
+    const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
     *declarations = (struct declarations){0};
-    add_from_objects(declarations, dataset->tables[TABLE_FUNCTIONS]);
-    add_from_remarks(declarations, dataset, survey);
-    for (uint32_t i = 0; i < declarations->rows.count; i++)
-        symbol_index_add_stems(&declarations->index, declarations->rows.items[i].name, i);
+    struct building work = {declarations, .sought = sought_names_of(&samples->names)};
+    add_from_objects(&work, dataset->tables[TABLE_FUNCTIONS]);
+    add_from_remarks(&work, dataset, survey);
+    for (size_t i = 0; i < work.stems.count; i++)
+        symbol_index_add(&declarations->index, work.stems.items[i].key, work.stems.items[i].id);
+    array_free(&work.stems);
+    sought_names_free(&work.sought);
 }
 
 void declarations_free(struct declarations *declarations)
 {
     array_free(&declarations->rows);
     symbol_index_free(&declarations->index);
-    interner_free(&declarations->texts);
+    interner_free(&declarations->files);
 }
 
 const struct declaration *declarations_find(const struct declarations *declarations, uint64_t guid,

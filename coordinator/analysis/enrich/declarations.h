@@ -9,23 +9,21 @@
 #include "proto/model/remarks/remark_table.h"
 
 struct declaration {
-    struct bytes name, file; // NUL-terminated
-    uint32_t line;           // 0 if functions in several places have this name
+    struct bytes file; // NUL-terminated
+    uint32_t line;     // 0 if functions in several places have this name
 };
 
 struct declarations {
     ARRAY(struct declaration) rows;
     struct symbol_index index;
-    struct interner texts;
+    struct interner files; // that remarks gave
 };
-
-// Whether it takes the remarks to build them.
-bool declarations_need_remarks(const struct function_table *functions);
 
 // What a partition's remarks, or all, say.
 struct buffer declarations_survey(const struct remark_table *table);
 
-// Takes over `survey`, to which it adds the partitions' LETTER_STARTS.
+// For the names in the sample table. Takes over `survey`, to which it adds the partitions'
+// LETTER_STARTS.
 void declarations_build(struct declarations *declarations, const struct dataset *dataset,
                         struct buffer survey);
 void declarations_free(struct declarations *declarations);

@@ -22,13 +22,9 @@ static void add_files_of_objects(struct file_names *files, const struct dataset 
 {
     const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
     const struct location_table *locations = dataset->tables[TABLE_LOCATIONS];
+    for (uint32_t id = 0; id < interner_count(&functions->spellings); id++)
+        file_names_add(files, interner_get(&functions->spellings, id));
     struct id_map seen = {0};
-    for (size_t i = 0; i < functions->facts.count; i++) {
-        size_t known = seen.keys.count;
-        if (id_map_add(&seen, (uintptr_t)functions->facts.items[i].file.data) == known)
-            file_names_add(files, functions->facts.items[i].file);
-    }
-    id_map_clear(&seen);
     const struct recording_table *recordings = dataset->tables[TABLE_RECORDINGS];
     for (size_t i = 0; i < recordings->frames.count; i++) {
         size_t known = seen.keys.count;
@@ -73,13 +69,12 @@ static bool join_samples(struct enriched *enriched, unsigned threads)
 {
     const struct dataset *dataset = &enriched->dataset;
     const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
+    const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
     struct board *board = dataset->board;
     bool any = profile_names_count(&samples->names);
-    uint64_t wants = board_announce_number(
-        board, NEWS_WANTS,
-        (sample_names_are_hashed(samples) ? WANTS_NAMES : 0) |
-            (any && declarations_need_remarks(dataset->tables[TABLE_FUNCTIONS]) ? WANTS_STARTS
-                                                                                : 0));
+    uint64_t wants = board_announce_number(board, NEWS_WANTS,
+                                           (sample_names_are_hashed(samples) ? WANTS_NAMES : 0) |
+                                               (any && !functions->has_lines ? WANTS_STARTS : 0));
     struct buffer starts = {0};
     if (wants & WANTS_STARTS && (!board || board_listens(board)))
         starts = declarations_survey(&enriched->remarks);
@@ -91,11 +86,11 @@ static bool join_samples(struct enriched *enriched, unsigned threads)
         buffer_free(&starts);
         return met;
     }
-    declarations_build(&enriched->declarations, dataset, starts);
     if (wants & WANTS_NAMES) {
         sample_names_receive(dataset, &enriched->remarks.strings);
         recover_sample_names(take_copy(enriched, TABLE_SAMPLES, threads), dataset, true, threads);
     }
+    declarations_build(&enriched->declarations, dataset, starts);
     return true;
 }
 

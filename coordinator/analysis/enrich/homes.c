@@ -52,17 +52,16 @@ static void survey_remarks(struct remark_table *table, const uint32_t *row_files
 // Only names that they have several times: the objects are asked directly about the others.
 static void survey_objects(struct remark_table *table, const struct function_table *functions)
 {
-    const struct function *rows = functions->rows.items;
-    for (size_t i = 0; i < functions->rows.count; i++) {
-        bool shared = (i && rows[i - 1].guid == rows[i].guid) ||
-                      (i + 1 < functions->rows.count && rows[i + 1].guid == rows[i].guid);
-        if (!shared || !rows[i].line || !rows[i].file.size)
-            continue;
-        uint32_t name = interner_add(&table->strings, rows[i].name);
-        add_home(
-            table, name,
-            (struct remark_place){interner_add(&table->strings, rows[i].file), rows[i].line, 0},
-            HOME_IN_OBJECT);
+    for (struct function_reader reader = {.table = functions}; function_reader_next(&reader);) {
+        for (size_t i = 0; reader.rows.count > 1 && i < reader.rows.count; i++) {
+            const struct function *row = &reader.rows.items[i];
+            if (!row->line || !row->file.size)
+                continue;
+            uint32_t name = interner_add(&table->strings, row->name);
+            add_home(table, name,
+                     (struct remark_place){interner_add(&table->strings, row->file), row->line, 0},
+                     HOME_IN_OBJECT);
+        }
     }
 }
 

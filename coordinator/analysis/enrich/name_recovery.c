@@ -50,9 +50,9 @@ void recover_sample_names(struct sample_table *table, const struct dataset *sour
     if (!sample_names_are_hashed(table))
         return;
     struct recovery recovery = {.names = &table->names};
-    const struct function_table *functions = sources->tables[TABLE_FUNCTIONS];
-    for (size_t i = 0; i < functions->rows.count; i++)
-        offer(&recovery, functions->rows.items[i].name, functions->rows.items[i].guid);
+    for (struct function_reader functions = {.table = sources->tables[TABLE_FUNCTIONS]};
+         function_reader_next(&functions);)
+        offer(&recovery, functions.rows.items->name, hash_md5_low(functions.rows.items->name));
     const struct instr_table *records = sources->tables[TABLE_INSTRUMENTATION];
     for (uint32_t i = 0; i < profile_names_count(&records->set.names); i++)
         offer(&recovery, profile_name_text(&records->set.names, i),

@@ -1,12 +1,8 @@
 #include "coordinator/analysis/enrich/symbol_index.h"
 
-#include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"
 
-enum { MOST_STEMS = FUNCTION_MOST_SUFFIXES + 1 };
-
-// The GUIDs of the name's shorter spellings, the closest first.
-static size_t stems_of(struct bytes name, uint64_t guids[MOST_STEMS])
+size_t symbol_stems(struct bytes name, uint64_t guids[SYMBOL_MOST_STEMS])
 {
     struct bytes c_name = function_c_name(name);
     size_t count = 0;
@@ -25,8 +21,8 @@ void symbol_index_add(struct symbol_index *index, uint64_t guid, uint32_t row)
 
 void symbol_index_add_stems(struct symbol_index *index, struct bytes name, uint32_t row)
 {
-    uint64_t guids[MOST_STEMS];
-    for (size_t i = 0, count = stems_of(name, guids); i < count; i++)
+    uint64_t guids[SYMBOL_MOST_STEMS];
+    for (size_t i = 0, count = symbol_stems(name, guids); i < count; i++)
         symbol_index_add(index, guids[i], row);
 }
 
@@ -34,9 +30,9 @@ bool symbol_index_find(const struct symbol_index *index, uint64_t guid, struct b
                        uint32_t *row)
 {
     uint32_t id;
-    uint64_t guids[MOST_STEMS];
+    uint64_t guids[SYMBOL_MOST_STEMS];
     bool found = id_map_find(&index->guids, guid, &id);
-    for (size_t i = 0, count = found ? 0 : stems_of(name, guids); i < count && !found; i++)
+    for (size_t i = 0, count = found ? 0 : symbol_stems(name, guids); i < count && !found; i++)
         found = id_map_find(&index->guids, guids[i], &id);
     if (found)
         *row = index->rows.items[id];

@@ -2,8 +2,13 @@
 // Zero-initialise it.
 #pragma once
 
-#include "proto/base/bytes.h"
+#include "coordinator/names/same_function.h"
 #include "proto/base/id_map.h"
+
+enum { SYMBOL_MOST_STEMS = FUNCTION_MOST_SUFFIXES + 1 };
+
+// The GUIDs of the name's shorter spellings, the closest first. Returns how many there are.
+size_t symbol_stems(struct bytes name, uint64_t guids[SYMBOL_MOST_STEMS]);
 
 struct symbol_index {
     struct id_map guids;

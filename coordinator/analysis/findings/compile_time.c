@@ -125,12 +125,12 @@ static struct finding_place place_of(const struct findings_request *request,
     struct finding_place place = {.function = expense->function, .file = expense->file};
     if (!expense->function.size || name_is_shared(remarks, expense->function))
         return place;
-    const struct function *function =
+    struct function function =
         function_table_find(request->dataset->tables[TABLE_FUNCTIONS], expense->function);
     uint32_t id;
-    if (function && function->file.size) {
-        place.file = function->file;
-        place.line = function->line;
+    if (function.file.size) {
+        place.file = function.file;
+        place.line = function.line;
     } else if (interner_find(&remarks->strings, expense->function, &id) &&
                request->ownership->homes[id].line) {
         place.file = remark_string(remarks, request->ownership->homes[id].file);

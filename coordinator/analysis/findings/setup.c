@@ -67,7 +67,7 @@ enum lto_state findings_lto_state(const struct findings_request *request,
     if (holds_lto_objects(request->dataset))
         return voices.late ? LTO_LINKED : LTO_LINK_MISSING;
     // With no objects to go by, a filter on passes would look the same.
-    bool suspect = !voices.late && voices.optimizer && !voices.gcc && !functions->rows.count;
+    bool suspect = !voices.late && voices.optimizer && !voices.gcc && !functions->fact_count;
     return suspect ? LTO_LINK_PERHAPS_MISSING : LTO_OFF;
 }
 
@@ -76,7 +76,7 @@ static bool holds_compiles(const struct dataset *dataset)
 {
     const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
     const struct trace_table *traces = dataset->tables[TABLE_TRACES];
-    return functions->rows.count || traces->traces.count || holds_lto_objects(dataset);
+    return functions->fact_count || traces->traces.count || holds_lto_objects(dataset);
 }
 
 static void check_debug_info(struct findings *findings, const struct dataset *dataset)
@@ -114,16 +114,16 @@ static void add_stale_profile(struct findings *findings, const struct dataset *d
     finding->count = staleness->functions.count;
     for (size_t i = 0; i < staleness->functions.count && i < FINDING_MOST_PLACES; i++) {
         const struct stale_function *stale = &staleness->functions.items[i];
-        const struct function *function =
+        struct function function =
             name_is_shared(dataset->tables[TABLE_REMARKS], stale->name)
-                ? NULL
+                ? (struct function){.file = BYTES("")}
                 : function_table_find(dataset->tables[TABLE_FUNCTIONS], stale->name);
         findings_add_place(
             findings, finding,
             (struct finding_place){
                 .function = arena_copy(&findings->arena, stale->name),
-                .file = function ? function->file : BYTES(""),
-                .line = function ? function->line : 0,
+                .file = function.file,
+                .line = function.line,
                 .note = findings_printf(findings, "%" PRIu64 " samples, but %s", stale->samples,
                                         stale->reason == STALE_GONE
                                             ? "no object defines the function"

@@ -334,12 +334,13 @@ bool triage_run(struct triage *triage, const struct dataset *dataset,
                 const struct ownership *ownership)
 {
     const struct remark_table *table = dataset->tables[TABLE_REMARKS];
+    const struct function_reader defined = {.table = dataset->tables[TABLE_FUNCTIONS]};
     *triage = (struct triage){
         .fates = memory_zeroed(table->rows.count, 1),
         .table = table,
         .board = dataset->board,
         .blocks = dataset->blocks,
-        .defined = dataset->tables[TABLE_FUNCTIONS],
+        .defined = memory_copy(&defined, 1, sizeof defined),
         .ownership = ownership,
         .out_of_line_samples = dataset->out_of_line_samples,
         .rules = remark_rules_match(table),
@@ -363,6 +364,8 @@ bool triage_run(struct triage *triage, const struct dataset *dataset,
 
 void triage_free(struct triage *triage)
 {
+    function_reader_free(triage->defined);
+    free(triage->defined);
     array_free(&triage->misses);
     free(triage->fates);
     free(triage->rules);

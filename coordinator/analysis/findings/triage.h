@@ -114,7 +114,7 @@ struct triage {
     struct board *board;
     const struct blocks *blocks;
     const struct remark_table *table;
-    const struct function_table *defined;
+    struct function_reader *defined;
     const struct ownership *ownership;
     const uint64_t *out_of_line_samples;                // by row, or NULL
     uint8_t *rules;                                     // by row

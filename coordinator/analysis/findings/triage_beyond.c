@@ -37,7 +37,7 @@ static bool is_defined_in_project(const struct triage *triage, struct bytes name
     if (!triage->board)
         told =
             (interner_find(&triage->table->strings, name, &id) ? told_by_remarks(triage, id) : 0) |
-            told_by_object(triage, function_table_find(triage->defined, name));
+            told_by_object(triage, function_reader_find(triage->defined, name));
     return told % NAME_IS_OWN ? told % NAME_IN_OWN_OBJECT >= NAME_IS_OWN
                               : told >= NAME_IN_OWN_OBJECT;
 }
@@ -85,11 +85,10 @@ static void share_definitions(const struct triage *triage, const bool *unseen)
             board_ask(triage->board, defined_key(buffer_bytes(&twin)));
     }
     buffer_free(&twin);
-    for (size_t i = 0; i < triage->defined->first_rows.count; i++) {
-        const struct function *function =
-            &triage->defined->rows.items[triage->defined->first_rows.items[i]];
-        board_add(triage->board, defined_key(function->name), told_by_object(triage, function));
-    }
+    for (struct function_reader objects = {.table = triage->defined->table};
+         function_reader_next(&objects);)
+        board_add(triage->board, defined_key(objects.rows.items->name),
+                  told_by_object(triage, objects.rows.items));
 }
 
 static uint64_t callee_key(const struct triage *triage, uint64_t place, uint32_t callee)

@@ -1,5 +1,6 @@
 #include "coordinator/analysis/profile/staleness.h"
 
+#include "coordinator/analysis/enrich/sought_names.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
@@ -13,7 +14,7 @@ enum { SHARE_SCALE = 10000, REASON_COUNT = STALE_CHANGED + 1 };
 struct check {
     const struct sample_table *samples;
     const struct probe_table *probes;
-    struct id_map built; // the GUIDs of the objects' functions, with and without suffixes
+    struct id_map built; // the sought GUIDs of the objects' functions, with and without suffixes
     bool unique_names;   // the profile has them
     // Without debug information or probes, objects say nothing of functions that were inlined.
     bool knows_inlined;
@@ -37,16 +38,19 @@ static bool cut_suffix(const struct check *check, struct bytes *name)
 
 static void list_built(struct check *check, const struct function_table *functions)
 {
+    struct sought_names sought = sought_names_of(&check->samples->names);
     check->unique_names = has_unique_names(&check->samples->names);
-    for (size_t i = 0; i < functions->rows.count; i++) {
-        const struct function *function = &functions->rows.items[i];
-        struct bytes name = function->name;
-        id_map_add(&check->built, function->guid);
-        for (size_t cuts = 0; cuts < FUNCTION_MOST_SUFFIXES && cut_suffix(check, &name); cuts++)
-            id_map_add(&check->built, hash_md5_low(name));
-        check->knows_inlined = check->knows_inlined || function->line;
+    for (struct function_reader reader = {.table = functions}; function_reader_next(&reader);) {
+        struct bytes name = reader.rows.items->name;
+        size_t cuts = 0;
+        do {
+            uint64_t guid = hash_md5_low(name);
+            if (sought_names_have(&sought, guid))
+                id_map_add(&check->built, guid);
+        } while (cuts++ < FUNCTION_MOST_SUFFIXES && cut_suffix(check, &name));
     }
-    check->knows_inlined = check->knows_inlined || check->probes->descriptors.count;
+    check->knows_inlined = functions->has_lines || check->probes->descriptors.count;
+    sought_names_free(&sought);
 }
 
 static bool is_built(const struct check *check, uint32_t profile_name)
@@ -131,7 +135,7 @@ static void check_kinds(struct staleness *staleness, const struct dataset *datas
     struct check check = {.samples = dataset->tables[TABLE_SAMPLES],
                           .probes = dataset->tables[TABLE_PROBES]};
     *staleness = (struct staleness){0};
-    for (uint32_t kind = first; kind < end && functions->rows.count; kind++)
+    for (uint32_t kind = first; kind < end && functions->fact_count; kind++)
         staleness->known = staleness->known || check.samples->profiles[kind].functions.count;
     if (!staleness->known)
         return;

@@ -1,8 +1,8 @@
 #include "coordinator/report/diff/summary.h"
 
 #include "coordinator/analysis/diff/metric_words.h"
+#include "coordinator/print/row_source.h"
 #include "coordinator/print/sheet_text.h"
-#include "coordinator/report/views/row_source.h"
 
 enum { BRIEF_ROWS = 5 };
 

@@ -1,11 +1,25 @@
 // How large each function's code is.
+#include "coordinator/print/ranker.h"
 #include "coordinator/report/views/view.h"
-#include "proto/base/sort.h"
+#include "proto/base/number.h"
 #include "proto/model/object/function_table.h"
 
-static bool has_own_code(const struct function *function)
+struct code {
+    uint64_t functions, size;
+};
+
+static struct code measure_code(const struct dataset *dataset)
 {
-    return function->size && !function->alias;
+    struct code code = {0};
+    for (struct function_reader reader = {.table = dataset->tables[TABLE_FUNCTIONS]};
+         function_reader_next(&reader);) {
+        for (const struct function *row = reader.rows.items; row <= array_last(&reader.rows);
+             row++) {
+            code.functions += function_has_own_code(row);
+            code.size = number_add(code.size, row->alias ? 0 : row->size);
+        }
+    }
+    return code;
 }
 
 static void build(const struct report *report, struct sheet_list *sheets)
@@ -29,31 +43,30 @@ static void build(const struct report *report, struct sheet_list *sheets)
         .chart_column = 1,
         .brief_rows = 10,
     };
-    const struct function_table *table = report->dataset->tables[TABLE_FUNCTIONS];
-    struct sheet *sheet = sheet_list_add(sheets, &layout);
-    struct sort_entry *order = sort_entries_new(table->rows.count);
-    for (size_t i = 0; i < table->rows.count; i++)
-        order[i].key = ~table->rows.items[i].size;
-    sort_by_key(order, table->rows.count);
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct function *row = &table->rows.items[order[i].id];
-        if (has_own_code(row))
-            sheet_add_row(sheet, cell_text(row->name), cell_number(row->size),
-                          cell_share(row->size, table->code_size), cell_text(row->file),
-                          row->line ? cell_number(row->line) : cell_blank());
+    const struct dataset *dataset = report->dataset;
+    uint64_t whole = measure_code(dataset).size;
+    struct ranker ranker = ranker_begin(sheet_list_add(sheets, &layout), "N", dataset->depot);
+    for (struct function_reader reader = {.table = dataset->tables[TABLE_FUNCTIONS]};
+         function_reader_next(&reader);) {
+        for (const struct function *row = reader.rows.items; row <= array_last(&reader.rows);
+             row++) {
+            if (!function_has_own_code(row))
+                continue;
+            buffer_add_uleb(&ranker.key, row->size);
+            ranker_add_row(&ranker, cell_text(row->name), cell_number(row->size),
+                           cell_share(row->size, whole), cell_text(row->file),
+                           row->line ? cell_number(row->line) : cell_blank());
+        }
     }
-    free(order);
+    ranker_end(&ranker);
 }
 
 static void summarize(const struct report *report, struct json_writer *json)
 {
-    const struct function_table *table = report->dataset->tables[TABLE_FUNCTIONS];
-    size_t with_code = 0;
-    for (size_t i = 0; i < table->rows.count; i++)
-        with_code += has_own_code(&table->rows.items[i]);
+    struct code code = measure_code(report->dataset);
     json_begin_object(json, "code");
-    json_uint(json, "functions", with_code);
-    json_uint(json, "size", table->code_size);
+    json_uint(json, "functions", code.functions);
+    json_uint(json, "size", code.size);
     json_end_object(json);
 }
 

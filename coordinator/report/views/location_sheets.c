@@ -1,7 +1,7 @@
 #include "coordinator/report/views/location_sheets.h"
 
 #include "coordinator/analysis/findings/location_owners.h"
-#include "coordinator/report/views/row_source.h"
+#include "coordinator/print/row_source.h"
 
 struct location_source {
     const struct report *report;

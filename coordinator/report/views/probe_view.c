@@ -1,6 +1,6 @@
 // What became of each function's pseudo probes: where they were inlined, and which were copied.
 #include "coordinator/names/probe_names.h"
-#include "coordinator/report/views/row_source.h"
+#include "coordinator/print/row_source.h"
 #include "coordinator/report/views/view.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/probe_rows.h"

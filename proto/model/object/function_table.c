@@ -2,12 +2,12 @@
 
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
-#include "proto/base/parallel.h"
+#include "proto/base/path.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/object_source.h"
 #include "proto/model/sharding.h"
 
-enum { FACTS_PER_SEGMENT = 8192, ROWS_PER_THREAD_TURN = 1024 };
+enum { FACTS_PER_SEGMENT = 8192 };
 
 // As in optimized C++ with debug information.
 enum { WEIGHT_PER_FACT = 320, OBJECT_BYTES_PER_WEIGHT = 5 };
@@ -22,7 +22,7 @@ void function_fact_encode(const struct function_fact *fact, struct buffer *segme
     buffer_add_uleb(segment, fact->dwarf_size);
 }
 
-static struct function_fact decode_fact(struct cursor *c)
+struct function_fact function_fact_decode(struct cursor *c)
 {
     struct function_fact fact = {.name = cursor_sized(c)};
     fact.file = cursor_sized(c);
@@ -34,7 +34,7 @@ static struct function_fact decode_fact(struct cursor *c)
 }
 
 // Taking the largest size makes a second sight of the same code change nothing.
-static void join_facts(struct function_fact *known, const struct function_fact *fact)
+void function_facts_join(struct function_fact *known, const struct function_fact *fact)
 {
     known->alias |= fact->alias;
     known->symbol_size = number_max(known->symbol_size, fact->symbol_size);
@@ -48,7 +48,7 @@ static void add_fact(struct function_table *table, struct function_fact fact)
     uint32_t id = object_function_id(&table->fact_ids, fact.name, fact.file, fact.line);
     if (id == table->facts.count)
         array_push(&table->facts, fact);
-    join_facts(&table->facts.items[id], &fact);
+    function_facts_join(&table->facts.items[id], &fact);
 }
 
 static bool merge(void *table, struct bytes segment, const struct origin *origin, struct error *err)
@@ -56,120 +56,84 @@ static bool merge(void *table, struct bytes segment, const struct origin *origin
     (void)origin;
     struct cursor c = cursor_over(segment, err);
     while (cursor_left(&c)) {
-        struct function_fact fact = decode_fact(&c);
+        struct function_fact fact = function_fact_decode(&c);
         if (cursor_ok(&c))
             add_fact(table, fact);
     }
     return cursor_ok(&c);
 }
 
-static int compare_facts(const void *left, const void *right, void *context)
+int function_facts_compare(const void *left, const void *right, void *context)
 {
     (void)context;
     const struct function_fact *a = left, *b = right;
     return COMPARE_NAME_FILE_LINE(a, b);
 }
 
-// The symbol gives the size, since DWARF also describes code that the linker dropped. Only where
-// one name is several functions does DWARF have to tell them apart.
-static void add_rows_of_name(struct function_table *table, const struct function_fact *facts,
-                             size_t count)
+static void note_fact(struct function_table *table, const struct function_fact *fact)
 {
-    struct function_fact symbol = {0};
-    if (!facts->file.size && !facts->line) {
-        symbol = *facts;
-        if (count > 1)
-            facts++, count--;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const struct function_fact *fact = &facts[i];
-        uint64_t size = count > 1 ? fact->dwarf_size : symbol.symbol_size;
-        struct function row = {.name = fact->name,
-                               .file = fact->file,
-                               .line = fact->line,
-                               .alias = symbol.alias,
-                               .size = number_max(size, fact->symbol_size)};
-        array_push(&table->rows, row);
-        table->code_size = number_add(table->code_size, row.alias ? 0 : row.size);
-    }
+    if (table->fact_count++ % FACTS_PER_LANDMARK == 0)
+        array_push(&table->landmarks, object_text_keep(&table->strings, fact->name));
+    table->has_lines |= fact->line > 0;
+    if (interner_add(&table->spellings, fact->file) < table->paths.count)
+        return;
+    struct buffer tidy = {0};
+    if (fact->file.size)
+        path_tidy(fact->file, &tidy);
+    array_push(&table->paths, object_text_keep(&table->strings, buffer_bytes(&tidy)));
+    buffer_free(&tidy);
 }
 
-// The facts stay as they were spelled, for snapshots; the rows have tidy paths.
-static void add_rows(struct function_table *table)
+// No two shards have a name in common.
+static void shelve(struct function_table *table)
 {
-    const struct function_fact *facts = table->facts.items;
-    struct object_paths paths = {0};
-    ARRAY(struct function_fact) tidy = {0};
-    for (size_t at = 0; at < table->facts.count; tidy.count = 0) {
-        for (const char *name = facts[at].name.data;
-             at < table->facts.count && facts[at].name.data == name; at++) {
-            array_push(&tidy, facts[at]);
-            array_last(&tidy)->file = object_path_of(&paths, &table->strings, facts[at].file);
-        }
-        sort_items(tidy.items, tidy.count, sizeof *tidy.items, compare_facts, NULL);
-        size_t kept = 1;
-        for (size_t i = 1; i < tidy.count; i++) {
-            if (compare_facts(&tidy.items[kept - 1], &tidy.items[i], NULL) == 0)
-                join_facts(&tidy.items[kept - 1], &tidy.items[i]);
-            else
-                tidy.items[kept++] = tidy.items[i];
-        }
-        add_rows_of_name(table, tidy.items, kept);
+    struct buffer record = {0};
+    pile_finish(&table->shards);
+    struct pile_reader *reader = pile_open(&table->shards);
+    for (struct cursor *c; (c = pile_next(reader));) {
+        struct function_fact fact = function_fact_decode(c);
+        note_fact(table, &fact);
+        function_fact_encode(&fact, &record);
+        shelf_add(&table->shelf, &record);
     }
-    array_free(&tidy);
-    object_paths_free(&paths);
+    pile_close(reader);
+    pile_free(&table->shards);
+    shelf_finish(&table->shelf);
+    buffer_free(&record);
 }
 
-static void hash_names(void *context, size_t turn)
+static void sort_facts(struct function_table *table)
 {
-    struct function_table *table = context;
-    size_t end = number_min((turn + 1) * ROWS_PER_THREAD_TURN, table->rows.count);
-    for (size_t i = turn * ROWS_PER_THREAD_TURN; i < end; i++)
-        table->rows.items[i].guid = hash_md5_low(table->rows.items[i].name);
+    interner_free(&table->fact_ids);
+    sort_items(table->facts.items, table->facts.count, sizeof *table->facts.items,
+               function_facts_compare, NULL);
 }
 
 static void finish(void *opaque, unsigned threads)
 {
+    (void)threads;
     struct function_table *table = opaque;
-    struct function_fact *facts = table->facts.items;
-    interner_free(&table->fact_ids);
-    sort_items(facts, table->facts.count, sizeof *facts, compare_facts, NULL);
-    add_rows(table);
-    parallel_for(number_divide_up(table->rows.count, ROWS_PER_THREAD_TURN), threads, hash_names,
-                 table);
-    for (uint32_t i = 0; i < table->rows.count; i++)
-        if (id_map_add(&table->guids, table->rows.items[i].guid) == table->first_rows.count)
-            array_push(&table->first_rows, i);
-}
-
-const struct function *function_table_find_guid(const struct function_table *table, uint64_t guid)
-{
-    uint32_t id;
-    if (!id_map_find(&table->guids, guid, &id))
-        return NULL;
-    return &table->rows.items[table->first_rows.items[id]];
-}
-
-const struct function *function_table_find(const struct function_table *table, struct bytes name)
-{
-    if (!table->rows.count)
-        return NULL;
-    const struct function *row = function_table_find_guid(table, hash_md5_low(name));
-    return row && bytes_equal(row->name, name) ? row : NULL;
+    sort_facts(table);
+    for (size_t i = 0; i < table->facts.count; i++)
+        note_fact(table, &table->facts.items[i]);
+    if (table->shelf.depot)
+        shelve(table);
 }
 
 static size_t segment_count(const void *opaque)
 {
-    const struct function_table *table = opaque;
-    return number_divide_up(table->facts.count, FACTS_PER_SEGMENT);
+    return number_divide_up(((const struct function_table *)opaque)->fact_count, FACTS_PER_SEGMENT);
 }
 
 static void encode(const void *opaque, size_t segment, struct buffer *out)
 {
-    const struct function_table *table = opaque;
-    size_t end = number_min((segment + 1) * FACTS_PER_SEGMENT, table->facts.count);
-    for (size_t i = segment * FACTS_PER_SEGMENT; i < end; i++)
-        function_fact_encode(&table->facts.items[i], out);
+    struct function_reader reader = {.table = opaque};
+    size_t end = number_min((segment + 1) * FACTS_PER_SEGMENT, reader.table->fact_count);
+    for (size_t i = segment * FACTS_PER_SEGMENT; i < end; i++) {
+        struct function_fact fact = function_reader_fact(&reader, i);
+        function_fact_encode(&fact, out);
+    }
+    function_reader_free(&reader);
 }
 
 static uint64_t weight(const void *opaque)
@@ -189,41 +153,42 @@ static bool split(struct bytes segment, uint32_t version, struct segment_cut *cu
     (void)version;
     struct cursor c = cursor_over(segment, err);
     while (cursor_left(&c)) {
-        struct function_fact fact = decode_fact(&c);
+        struct function_fact fact = function_fact_decode(&c);
         function_fact_encode(&fact, &cut->pieces[shard_of(hash_bytes(fact.name), cut->count)]);
     }
     return cursor_ok(&c);
 }
 
-static void release(struct function_table *table)
+static void send(void *shard, struct cursor *brief, const struct depot *depot)
 {
-    array_free(&table->rows);
-    id_map_free(&table->guids);
-    array_free(&table->first_rows);
-    array_free(&table->facts);
-    interner_free(&table->fact_ids);
-    interner_free(&table->strings);
-}
-
-static void evict(void *table, const struct segment_sink *sink)
-{
-    struct buffer segment = {0};
-    for (size_t i = 0; i < segment_count(table); i++, segment.size = 0) {
-        encode(table, i, &segment);
-        sink->take(sink->context, buffer_bytes(&segment));
+    (void)brief;
+    struct function_table *table = shard;
+    struct run_writer run = {.depot = depot};
+    struct buffer record = {0};
+    sort_facts(table);
+    for (size_t i = 0; i < table->facts.count; i++, record.size = 0) {
+        function_fact_encode(&table->facts.items[i], &record);
+        run_writer_add(&run, buffer_bytes(&record));
     }
-    buffer_free(&segment);
-    release(table);
+    run_writer_finish(&run, NULL);
+    buffer_free(&record);
 }
 
-// Every unit repeats the functions of its headers. Workers remove those repeats, and the
-// coordinator gets each function once: every analysis asks for them by name.
+static void receive(void *opaque, const struct parcels *sent, const struct depot *depot)
+{
+    struct function_table *table = opaque;
+    table->shards.order = "t";
+    table->shelf.depot = table->shards.depot = depot;
+    pile_add_run(&table->shards, sent, 0);
+}
+
 static const struct sharding sharding = {
     .weight = weight,
     .most_weight_per_byte = 4,
     .guess = guess,
     .split = split,
-    .evict = evict,
+    .send = send,
+    .receive = receive,
 };
 
 static void *create(void)
@@ -231,9 +196,17 @@ static void *create(void)
     return memory_zeroed(1, sizeof(struct function_table));
 }
 
-static void destroy(void *table)
+static void destroy(void *opaque)
 {
-    release(table);
+    struct function_table *table = opaque;
+    interner_free(&table->spellings);
+    array_free(&table->paths);
+    array_free(&table->facts);
+    interner_free(&table->fact_ids);
+    interner_free(&table->strings);
+    pile_free(&table->shards);
+    shelf_free(&table->shelf);
+    array_free(&table->landmarks);
     free(table);
 }
 

@@ -22,7 +22,7 @@ struct location_rows {
     struct sort_entry *order;
     struct location_row row;
 
-    struct run_merger merger; // or else these are the rows
+    struct pile_reader *runs; // or else these are the rows
 };
 
 static bool belongs(enum location_ranking ranking, const struct coverage *coverage,
@@ -30,6 +30,8 @@ static bool belongs(enum location_ranking ranking, const struct coverage *covera
 {
     if (ranking == RANKING_FUNCTIONS)
         return variable_count;
+    if (ranking == RANKING_CODE)
+        return true;
     if (ranking == RANKING_POOR_FUNCTIONS)
         return variable_count >= FEWEST_VARIABLES &&
                coverage->covered_bytes < coverage->scope_bytes / 2;
@@ -43,6 +45,8 @@ static const struct coverage *coverage_of(const struct member *member)
 
 static void offer(struct location_rows *rows, struct member member)
 {
+    if (rows->ranking == RANKING_CODE && !(member.function->copies && member.function->line))
+        return;
     if (belongs(rows->ranking, coverage_of(&member), member.function->variable_count))
         array_push(&rows->members, member);
 }
@@ -50,7 +54,7 @@ static void offer(struct location_rows *rows, struct member member)
 static void list_members(struct location_rows *rows)
 {
     const struct location_table *table = rows->table;
-    if (rows->ranking == RANKING_UNIT_FUNCTIONS) {
+    if (rows->ranking == RANKING_UNIT_FUNCTIONS || rows->ranking == RANKING_CODE) {
         for (size_t i = 0; i < table->parts.count; i++) {
             const struct location_part *part = &table->parts.items[i];
             for (uint32_t f = 0; f < part->function_count; f++)
@@ -97,24 +101,27 @@ static const struct location_row *next_member(struct location_rows *rows)
 }
 
 // In the order of their encoding.
-#define TEXTS(row) {&(row)->name, &(row)->file, &(row)->variable, &(row)->variable_file}
+#define TEXTS(row) \
+    { \
+        &(row)->file, &(row)->variable, &(row)->variable_file \
+    }
 #define NUMBERS(row) \
-    {&(row)->coverage.samples, \
-     &(row)->coverage.lost, \
-     &(row)->coverage.scope_bytes, \
-     &(row)->coverage.covered_bytes, \
-     &(row)->line, \
-     &(row)->code_size, \
-     &(row)->inlined_copies, \
-     &(row)->variable_count, \
-     &(row)->lost_variables, \
-     &(row)->variable_line, \
-     &(row)->group, \
-     &(row)->unit, \
-     &(row)->place}
+    { \
+        &(row)->coverage.samples, &(row)->coverage.lost, &(row)->coverage.scope_bytes, \
+            &(row)->coverage.covered_bytes, &(row)->line, &(row)->code_size, \
+            &(row)->inlined_copies, &(row)->variable_count, &(row)->lost_variables, \
+            &(row)->variable_line, &(row)->group \
+    }
 
-static void encode_row(const struct location_row *row, struct buffer *out)
+// It starts with the fields of LOCATION_ORDER.
+static void encode_row(const struct location_row *row, enum location_ranking ranking,
+                       struct buffer *out)
 {
+    const uint64_t ranks[] = {coverage_uncovered(&row->coverage),
+                              ranking == RANKING_POOR_FUNCTIONS ? 0 : row->coverage.lost, row->unit,
+                              row->place};
+    buffer_add_ulebs(out, ranks, COUNT_OF(ranks));
+    buffer_add_sized(out, row->name);
     const struct bytes *texts[] = TEXTS(row);
     const uint64_t *numbers[] = NUMBERS(row);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -123,10 +130,14 @@ static void encode_row(const struct location_row *row, struct buffer *out)
         buffer_add_uleb(out, *numbers[i]);
 }
 
-static void decode_row(const void *context, struct cursor *c, void *opaque)
+static bool decode_row(struct location_rows *rows, struct cursor *c)
 {
-    const struct location_rows *rows = context;
-    struct location_row *row = opaque;
+    struct location_row *row = &rows->row;
+    cursor_uleb(c);
+    cursor_uleb(c);
+    row->unit = cursor_uleb(c);
+    row->place = cursor_uleb(c);
+    row->name = cursor_sized(c);
     struct bytes *texts[] = TEXTS(row);
     uint64_t *numbers[] = NUMBERS(row);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -136,6 +147,7 @@ static void decode_row(const void *context, struct cursor *c, void *opaque)
     if (row->group >= LOCATION_GROUP_COUNT || row->unit >= rows->table->units.count ||
         !belongs(rows->ranking, &row->coverage, row->variable_count))
         cursor_fail(c, "a row of locations does not fit its table");
+    return cursor_ok(c);
 }
 
 uint64_t location_rows_store(const struct location_table *table, enum location_ranking ranking,
@@ -143,26 +155,16 @@ uint64_t location_rows_store(const struct location_table *table, enum location_r
 {
     struct location_rows *rows = location_rows_open(table, ranking);
     uint64_t count = location_rows_count(rows);
-    struct buffer parcel = {0};
-    for (uint64_t left = count; left--;) {
-        encode_row(location_rows_next(rows), &parcel);
-        object_store_run(depot, ranking, &parcel, !left);
+    struct run_writer run = {depot, .key = ranking};
+    struct buffer record = {0};
+    for (uint64_t left = count; left--; record.size = 0) {
+        encode_row(location_rows_next(rows), ranking, &record);
+        run_writer_add(&run, buffer_bytes(&record));
     }
+    run_writer_finish(&run, NULL);
+    buffer_free(&record);
     location_rows_close(rows);
     return count;
-}
-
-// For rows of different shards, which have no function in common.
-static bool goes_after(const void *context, const void *left, const void *right)
-{
-    enum location_ranking ranking = ((const struct location_rows *)context)->ranking;
-    const struct location_row *a = left, *b = right;
-    int order = number_compare(coverage_uncovered(&b->coverage), coverage_uncovered(&a->coverage));
-    if (!order && ranking != RANKING_POOR_FUNCTIONS)
-        order = number_compare(b->coverage.lost, a->coverage.lost);
-    order = order ? order : number_compare(a->unit, b->unit);
-    order = order ? order : number_compare(a->place, b->place);
-    return (order ? order : bytes_compare(a->name, b->name)) > 0;
 }
 
 struct location_rows *location_rows_open(const struct location_table *table,
@@ -171,11 +173,8 @@ struct location_rows *location_rows_open(const struct location_table *table,
     struct location_rows *rows = memory_zeroed(1, sizeof *rows);
     rows->table = table;
     rows->ranking = ranking;
-    if (table->shards) {
-        rows->merger = (struct run_merger){table->shards, ranking,    sizeof(struct location_row),
-                                           decode_row,    goes_after, .context = rows};
+    if (table->shards)
         return rows;
-    }
     list_members(rows);
     const struct member *members = rows->members.items;
     size_t count = rows->members.count;
@@ -188,7 +187,7 @@ struct location_rows *location_rows_open(const struct location_table *table,
 
 void location_rows_close(struct location_rows *rows)
 {
-    run_merger_free(&rows->merger);
+    pile_close(rows->runs);
     array_free(&rows->members);
     free(rows->order);
     free(rows);
@@ -196,13 +195,24 @@ void location_rows_close(struct location_rows *rows)
 
 uint64_t location_rows_count(const struct location_rows *rows)
 {
-    return rows->merger.shards ? rows->table->shards->counts[rows->ranking] : rows->members.count;
+    return rows->table->shards ? rows->table->shards->counts[rows->ranking] : rows->members.count;
+}
+
+static const struct location_row *next_of_shards(struct location_rows *rows)
+{
+    rows->runs = rows->runs ? rows->runs : pile_open(&rows->table->shards->rankings[rows->ranking]);
+    struct cursor *c = pile_next(rows->runs);
+    if (c && decode_row(rows, c))
+        return &rows->row;
+    pile_close(rows->runs);
+    rows->runs = NULL;
+    return NULL;
 }
 
 const struct location_row *location_rows_next(struct location_rows *rows)
 {
-    if (rows->merger.shards)
-        return run_merger_next(&rows->merger);
+    if (rows->table->shards)
+        return next_of_shards(rows);
     const struct location_row *row = next_member(rows);
     rows->given = row ? rows->given + 1 : 0;
     return row;

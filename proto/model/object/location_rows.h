@@ -5,15 +5,19 @@
 #include "proto/model/object/location_table.h"
 #include "proto/model/parcel.h"
 
-// Each goes by the bytes that are not covered, then, but for the last, by the samples that are
+// Each goes by the bytes that are not covered, then, but for the poor ones, by the samples that are
 // lost, and then by the table's order.
 enum location_ranking {
     RANKING_FUNCTIONS,      // that have variables
     RANKING_VARIABLES,      // that lose anything
     RANKING_UNIT_FUNCTIONS, // likewise, unit by unit; their files are as spelled
     RANKING_POOR_FUNCTIONS, // that are mostly not covered, and not too small for that to matter
+    RANKING_CODE,           // that have code and a line, unit by unit; their files are as spelled
     RANKING_COUNT
 };
+
+// Of a shard's runs. Rows of different shards have no function in common.
+#define LOCATION_ORDER "NNnnt"
 
 struct location_row {
     struct coverage coverage;
@@ -24,7 +28,7 @@ struct location_row {
     // Only for RANKING_VARIABLES.
     struct bytes variable, variable_file;
     uint64_t variable_line, group;
-    // Only for RANKING_UNIT_FUNCTIONS.
+    // Only for those that go unit by unit.
     uint64_t unit, place;
 };
 

@@ -1,7 +1,6 @@
 #include "proto/model/object/location_shards.h"
 
 #include "proto/base/hash.h"
-#include "proto/base/path.h"
 #include "proto/base/sort.h"
 #include "proto/model/object/location_codec.h"
 #include "proto/model/object/location_merge.h"
@@ -24,26 +23,9 @@ static uint64_t guess(const struct input *input)
     return has_rows ? input->size / input->parts / OBJECT_BYTES_PER_WEIGHT : 0;
 }
 
-// Its functions are those that can tell whether its file's remarks are from the same compile.
-static void cut_outline(struct location_unit unit, uint64_t content, struct arena *arena,
-                        struct buffer *out)
+static void cut_outline(struct location_unit unit, uint64_t content, struct buffer *out)
 {
-    struct location_function *own = arena_alloc(arena, unit.function_count, sizeof *own);
-    struct buffer path = {0};
-    path_tidy(unit.name, &path);
-    size_t count = 0;
-    for (size_t i = 0; unit.source.role != OBJECT_LINKED && i < unit.function_count; i++) {
-        const struct location_function *function = &unit.functions[i];
-        if (function->copies && function->line &&
-            bytes_equal(path_name(function->file), path_name(buffer_bytes(&path)))) {
-            own[count] = *function;
-            own[count++].variable_count = 0;
-        }
-    }
-    buffer_free(&path);
-    unit.functions = own;
-    unit.function_count = count;
-    unit.set_count = 0;
+    unit.function_count = unit.set_count = 0;
     object_cut_begin(out, MARK_OUTLINE, content);
     location_unit_encode(&unit, out);
 }
@@ -90,7 +72,7 @@ static bool split(struct bytes segment, uint32_t version, struct segment_cut *cu
         unit.source.whole_path = cursor_uleb(&start);
         struct buffer body = {0};
         uint64_t content = location_body_encode(&unit, &body);
-        cut_outline(unit, content, &scratch.arena, &cut->kept);
+        cut_outline(unit, content, &cut->kept);
         cut_pieces(&unit, content, buffer_bytes(&body), &scratch.arena, cut);
         buffer_free(&body);
     }
@@ -119,7 +101,7 @@ static void brief(void *opaque, struct buffer *out)
 {
     struct location_table *table = opaque;
     location_table_order_units(table);
-    table->shards = object_shards_new(table->units.count);
+    table->shards = object_shards_new(table->units.count, LOCATION_ORDER);
     for (size_t file = 0, i = 0; file < table->files.count; file++) {
         for (size_t left = table->files.items[file].unit_count; left; left--) {
             const struct location_unit *unit = &table->units.items[i++];

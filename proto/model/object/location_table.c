@@ -145,6 +145,7 @@ static void finish(void *opaque, unsigned threads)
         list_parts(table);
         location_merge_parts(table);
     }
+    object_shards_finish(table->shards);
     settle_sets(table);
     for (size_t i = 0; i < table->files.count; i++)
         location_totals_add(&table->totals, &table->files.items[i].totals);

@@ -77,8 +77,7 @@ struct location_unit {
     size_t function_count;
     struct variable_set *sets; // only in a file of several units
     size_t set_count;
-    // Not 0 in an *outline*, which has no sets, no variables, and of the functions only those that
-    // have code and stand in its own source file. See location_unit_content.
+    // Not 0 in an *outline*, which has no functions and no sets. See location_unit_content.
     uint64_t content;
 
     // Once finished: another file that holds this unit, or empty. A repeat is not counted, unless

@@ -101,7 +101,8 @@ struct probe_rows {
     struct probe_row row;
     struct buffer callers;
 
-    struct run_merger merger; // or else these are the rows
+    struct pile_reader *runs; // or else these are the rows
+    size_t file_count;
 };
 
 static struct probe_rows *open_tally(const struct probe_tally *tally, enum probe_ranking ranking)
@@ -148,10 +149,32 @@ static void describe_probe(struct probe_rows *rows, const struct ranked_probes *
     rows->row.callers = buffer_bytes(&rows->callers);
 }
 
+// In the order of their encoding.
+#define NUMBERS(row) \
+    { \
+        &(row)->weight, &(row)->file, &(row)->guid, &(row)->probes, &(row)->own_probes, \
+            &(row)->call_index, &(row)->depth, &(row)->index, &(row)->discriminator, &(row)->type \
+    }
+
+static const struct probe_row *next_of_shards(struct probe_rows *rows)
+{
+    struct cursor *c = pile_next(rows->runs);
+    if (!c)
+        return NULL;
+    struct probe_row *row = &rows->row;
+    uint64_t *numbers[] = NUMBERS(row);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        *numbers[i] = cursor_uleb(c);
+    row->callers = cursor_sized(c);
+    if (row->file >= rows->file_count || row->depth > PROBE_MAX_DEPTH)
+        cursor_fail(c, "a row of probes does not fit its table");
+    return cursor_ok(c) ? row : NULL;
+}
+
 const struct probe_row *probe_rows_next(struct probe_rows *rows)
 {
-    if (rows->merger.shards)
-        return run_merger_next(&rows->merger);
+    if (rows->runs)
+        return next_of_shards(rows);
     if (rows->next == rows->count)
         return NULL;
     const struct ranked_probes *member = &rows->members[rows->order[rows->next].id];
@@ -161,42 +184,17 @@ const struct probe_row *probe_rows_next(struct probe_rows *rows)
     return &rows->row;
 }
 
-// In the order of their encoding.
-#define NUMBERS(row) \
-    {&(row)->weight,     &(row)->file,  &(row)->guid,  &(row)->probes,        &(row)->own_probes, \
-     &(row)->call_index, &(row)->depth, &(row)->index, &(row)->discriminator, &(row)->type}
-
-static void decode_row(const void *context, struct cursor *c, void *opaque)
-{
-    const struct probe_table *table = context;
-    struct probe_row *row = opaque;
-    uint64_t *numbers[] = NUMBERS(row);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        *numbers[i] = cursor_uleb(c);
-    row->callers = cursor_sized(c);
-    if (row->file >= table->files.count || row->depth > PROBE_MAX_DEPTH)
-        cursor_fail(c, "a row of probes does not fit its table");
-}
-
-// A file's rows are all in one run, so those of a tree stay together.
-static bool goes_after(const void *context, const void *left, const void *right)
-{
-    (void)context;
-    const struct probe_row *a = left, *b = right;
-    return a->weight != b->weight ? a->weight < b->weight : a->file > b->file;
-}
-
 struct probe_rows *probe_rows_open(const struct probe_table *table, enum probe_ranking ranking)
 {
     struct probe_rows *rows = open_tally(table->tally, ranking);
-    rows->merger = (struct run_merger){table->shards, ranking,    sizeof(struct probe_row),
-                                       decode_row,    goes_after, .context = table};
+    rows->runs = table->shards ? pile_open(&table->shards->rankings[ranking]) : NULL;
+    rows->file_count = table->files.count;
     return rows;
 }
 
 void probe_rows_close(struct probe_rows *rows)
 {
-    run_merger_free(&rows->merger);
+    pile_close(rows->runs);
     buffer_free(&rows->callers);
     free(rows->order);
     free(rows);
@@ -211,14 +209,17 @@ static void store_run(const struct probe_tally *tally, enum probe_ranking rankin
                       const struct depot *depot)
 {
     struct probe_rows *rows = open_tally(tally, ranking);
-    struct buffer parcel = {0};
-    for (const struct probe_row *row; (row = probe_rows_next(rows));) {
+    struct run_writer run = {depot, .key = ranking};
+    struct buffer record = {0};
+    for (const struct probe_row *row; (row = probe_rows_next(rows)); record.size = 0) {
         const uint64_t *numbers[] = NUMBERS(row);
         for (size_t i = 0; i < COUNT_OF(numbers); i++)
-            buffer_add_uleb(&parcel, *numbers[i]);
-        buffer_add_sized(&parcel, row->callers);
-        object_store_run(depot, ranking, &parcel, rows->next == rows->count);
+            buffer_add_uleb(&record, *numbers[i]);
+        buffer_add_sized(&record, row->callers);
+        run_writer_add(&run, buffer_bytes(&record));
     }
+    run_writer_finish(&run, NULL);
+    buffer_free(&record);
     probe_rows_close(rows);
 }
 

@@ -18,6 +18,9 @@ enum probe_ranking {
     PROBE_RANKING_COUNT
 };
 
+// Of a shard's runs. A file's rows are all in one, so those of a tree stay together.
+#define PROBE_ORDER "Nn"
+
 struct probe_row {
     uint64_t weight, file, guid;
     uint64_t probes, own_probes, call_index, depth; // of a frame

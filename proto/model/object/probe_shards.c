@@ -64,7 +64,7 @@ static void brief(void *opaque, struct buffer *out)
 {
     struct probe_table *table = opaque;
     probe_table_order_files(table);
-    table->shards = object_shards_new(table->files.count);
+    table->shards = object_shards_new(table->files.count, PROBE_ORDER);
     for (size_t i = 0; i < table->files.count; i++) {
         const struct probe_file *file = &table->files.items[i];
         buffer_add_little_endian(out, object_cut_key(&file->source, file->content), HASH_SIZE);

@@ -244,6 +244,7 @@ static void finish(void *opaque, unsigned threads)
         for (uint32_t i = 0; i < table->files.count; i++)
             probe_tally_add_file(table->tally, &table->files.items[i], i);
     }
+    object_shards_finish(table->shards);
 
     struct probe_descriptor *all = table->descriptors.items;
     sort_items(all, table->descriptors.count, sizeof *all, compare_descriptors, NULL);

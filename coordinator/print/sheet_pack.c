@@ -1,16 +1,21 @@
-#include "coordinator/site/sheet_pack.h"
+#include "coordinator/print/sheet_pack.h"
 
 // Its home and its cells. A number follows a flag that it is no blank.
-void sheet_pack_row(const struct sheet *sheet, size_t row, struct buffer *out)
+void sheet_pack_cells(const struct sheet_layout *layout, const struct cell *cells,
+                      struct bytes home, struct buffer *out)
 {
-    const struct cell *cells = sheet_row(sheet, row);
-    buffer_add_sized(out, sheet_home(sheet, row));
-    for (size_t column = 0; column < sheet->layout.column_count; column++) {
-        if (column_is_number(&sheet->layout.columns[column]))
+    buffer_add_sized(out, home);
+    for (size_t column = 0; column < layout->column_count; column++) {
+        if (column_is_number(&layout->columns[column]))
             buffer_add_ulebs(out, (uint64_t[]){!cells[column].text, cells[column].number}, 2);
         else
             buffer_add_sized(out, cell_bytes(cells[column]));
     }
+}
+
+void sheet_pack_row(const struct sheet *sheet, size_t row, struct buffer *out)
+{
+    sheet_pack_cells(&sheet->layout, sheet_row(sheet, row), sheet_home(sheet, row), out);
 }
 
 static struct cell unpack_cell(const struct column *column, struct cursor *c)

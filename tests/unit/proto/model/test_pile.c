@@ -1,24 +1,14 @@
 #include "coordinator/merge/memory_depot.h"
-#include "coordinator/merge/pile.h"
 #include "proto/base/number.h"
+#include "proto/model/pile.h"
 #include "tests/unit/unit.h"
 
 enum { RECORDS = 5000, KEYS = 300 };
 
-static void keep(const struct reduce_farm *farm, const struct parcels *parcels)
-{
-    (void)farm, (void)parcels;
-}
-
-static void fence(const struct reduce_farm *farm)
-{
-    (void)farm;
-}
-
 // Each record is a key and then its own number. Returns how many runs there were.
-static size_t check_order(const struct reduce_farm *farm)
+static size_t check_order(const struct depot *depot)
 {
-    struct pile pile = {"n", .farm = farm};
+    struct pile pile = {"n", .depot = depot};
     struct buffer record = {0};
     for (uint64_t number = 0, seed = 1; number < RECORDS; number++) {
         buffer_add_ulebs(&record, (uint64_t[]){random_below(&seed, KEYS), number}, 2);
@@ -50,9 +40,10 @@ TEST(so_do_those_of_many_runs)
 {
     struct memory_depot own;
     struct depot depot = memory_depot_open(&own);
-    struct reduce_farm farm = {
-        .drop = keep, .fence = fence, .depot = &depot, .memory = 256 * MIB, .grain = 2048};
-    assert_true(check_order(&farm) > 2);
+    depot.room = 4 * KIB;
+    assert_true(check_order(&depot) > 2);
+    depot.room = 256; // too many runs for one reader
+    assert_in_range(check_order(&depot), 2, 256);
     assert_true(depot_ok(&depot));
     memory_depot_close(&own);
 }

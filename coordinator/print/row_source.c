@@ -1,4 +1,4 @@
-#include "coordinator/report/views/row_source.h"
+#include "coordinator/print/row_source.h"
 
 #include "proto/base/number.h"
 
