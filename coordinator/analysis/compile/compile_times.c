@@ -40,15 +40,15 @@ static uint64_t *sum_for(struct timed_compile *compile, struct bytes group, stru
 }
 
 static void add_block(struct timed_compile *compile, const struct stat_table *table,
-                      const struct stat_block *block)
+                      const struct stat_block *block, struct stat_rows rows)
 {
     uint64_t *last_sum = NULL;
-    for (size_t i = block->first_row; i < block->first_row + block->row_count; i++) {
-        struct bytes group = stat_string(table, table->rows.items[i].group);
-        uint64_t *sum = sum_for(compile, group, stat_string(table, table->rows.items[i].name));
+    for (size_t i = 0; i < rows.count; i++) {
+        struct bytes group = stat_string(table, rows.items[i].group);
+        uint64_t *sum = sum_for(compile, group, stat_string(table, rows.items[i].name));
         compile->complete |= timer_group_ends_compile(group);
         if (sum) {
-            *sum = number_add(*sum, stat_values(table, i)[MEASURE_WALL]);
+            *sum = number_add(*sum, stat_rows_values(rows, i)[MEASURE_WALL]);
             last_sum = sum;
         }
     }
@@ -63,16 +63,16 @@ static bool same_compile(const struct stat_block *a, const struct stat_block *b)
     return a->path == b->path && a->compile == b->compile;
 }
 
-static bool ends_compile(const struct stat_table *table, const struct stat_block *block)
+static bool ends_compile(const struct stat_table *table, struct stat_rows rows)
 {
-    return block->row_count &&
-           timer_group_ends_compile(stat_string(table, table->rows.items[block->first_row].group));
+    return rows.count && timer_group_ends_compile(stat_string(table, rows.items->group));
 }
 
 static void gather(struct timed_compiles *compiles, const struct stat_totals *timers)
 {
     const struct stat_table *table = timers->table;
     const struct stat_block *blocks = table->blocks.items;
+    struct stat_reader reader = {.table = table};
     size_t count = table->blocks.count;
     size_t *of_block = compiles->of_block = memory_alloc(count, sizeof *of_block);
     for (size_t i = 0; i < count; i++) {
@@ -82,13 +82,15 @@ static void gather(struct timed_compiles *compiles, const struct stat_totals *ti
     }
     // Text that ends as some JSON does holds the rest of that compile's tables.
     for (size_t i = 0; i < count; i++)
-        if (timers->twins[i] != STAT_NO_TWIN && ends_compile(table, &blocks[i]))
+        if (timers->twins[i] != STAT_NO_TWIN && ends_compile(table, stat_reader_get(&reader, i)))
             for (size_t j = i + 1, own = of_block[i]; j && of_block[j - 1] == own; j--)
                 if (blocks[j - 1].form == STAT_TEXT)
                     of_block[j - 1] = of_block[timers->twins[i]];
     for (size_t i = 0; i < count; i++)
         if (timers->twins[i] == STAT_NO_TWIN)
-            add_block(&compiles->list.items[of_block[i]], table, &blocks[i]);
+            add_block(&compiles->list.items[of_block[i]], table, &blocks[i],
+                      stat_reader_get(&reader, i));
+    stat_reader_free(&reader);
 }
 
 static uint64_t sum_of_phases(const uint64_t *phases)

@@ -32,52 +32,58 @@ enum counter_rule counter_rule_of(struct bytes name)
 }
 
 uint64_t timer_block_total(const struct stat_table *table, const struct stat_block *block,
-                           enum measure measure)
+                           struct stat_rows rows, enum measure measure)
 {
     uint64_t sum = 0, rounding = block->rounding[measure];
-    for (size_t i = block->first_row; i < block->first_row + block->row_count; i++)
-        if (!timer_is_wrapper(stat_string(table, table->rows.items[i].name)))
-            sum = number_add(sum, stat_values(table, i)[measure]);
+    for (size_t i = 0; i < rows.count; i++)
+        if (!timer_is_wrapper(stat_string(table, rows.items[i].name)))
+            sum = number_add(sum, stat_rows_values(rows, i)[measure]);
     return (int64_t)rounding < 0 ? sum - number_min(sum, -rounding) : number_add(sum, rounding);
 }
 
 // Which of a compile's tables a block is.
-static uint64_t role_of(const struct stat_table *table, const struct stat_block *block)
+static uint64_t role_of(struct stat_reader *reader, size_t id)
 {
+    const struct stat_table *table = reader->table;
     if (table->width == COUNTER_WIDTH)
         return 0;
-    const struct stat_row *rows = &table->rows.items[block->first_row];
+    struct stat_rows rows = stat_reader_get(reader, id);
     size_t ir_passes = 0;
-    if (bytes_equal(stat_string(table, rows->group), BYTES("pass")))
-        for (size_t i = 0; i < block->row_count; i++)
-            ir_passes += timer_is_ir_pass(stat_string(table, rows[i].name));
-    return (uint64_t)rows->group << 1 | (ir_passes * 2 > block->row_count);
+    if (bytes_equal(stat_string(table, rows.items->group), BYTES("pass")))
+        for (size_t i = 0; i < rows.count; i++)
+            ir_passes += timer_is_ir_pass(stat_string(table, rows.items[i].name));
+    return (uint64_t)rows.items->group << 1 | (ir_passes * 2 > rows.count);
 }
 
 // When clang 22 writes JSON it prints only its front-end timer as text, and that has run on a
 // little in between.
-static void offer_front_end(const struct stat_table *table, size_t id, struct pairing_side *side)
+static void offer_front_end(struct stat_reader *reader, size_t id, struct pairing_side *side)
 {
+    const struct stat_table *table = reader->table;
     const struct stat_block *block = &table->blocks.items[id];
     if (table->width != TIMER_WIDTH || (block->form == STAT_TEXT && block->row_count > 1))
         return;
-    for (size_t i = block->first_row; i < block->first_row + block->row_count; i++)
-        if (bytes_equal(stat_string(table, table->rows.items[i].group), BYTES("clang")) &&
-            bytes_equal(stat_string(table, table->rows.items[i].name), BYTES("frontend")))
-            pairing_offer(side, id, 0, stat_values(table, i)[MEASURE_WALL]);
+    struct stat_rows rows = stat_reader_get(reader, id);
+    for (size_t i = 0; i < rows.count; i++)
+        if (bytes_equal(stat_string(table, rows.items[i].group), BYTES("clang")) &&
+            bytes_equal(stat_string(table, rows.items[i].name), BYTES("frontend")))
+            pairing_offer(side, id, 0, stat_rows_values(rows, i)[MEASURE_WALL]);
 }
 
-static void offer_block(const struct stat_table *table, size_t id, enum evidence evidence,
-                        struct pairing_side *side)
+// `*role` is worked out at the first evidence.
+static void offer_block(struct stat_reader *reader, size_t id, enum evidence evidence,
+                        uint64_t *role, struct pairing_side *side)
 {
+    const struct stat_table *table = reader->table;
     const struct stat_block *block = &table->blocks.items[id];
     if (!block->row_count || side->partners[id] != UNPAIRED)
         return;
     if (evidence == NEAR_FRONT_END) {
-        offer_front_end(table, id, side);
+        offer_front_end(reader, id, side);
         return;
     }
-    uint64_t key = hash_mix(0, role_of(table, block));
+    *role = evidence ? *role : role_of(reader, id);
+    uint64_t key = hash_mix(0, *role);
     if (evidence != SAME_VALUES)
         key = hash_mix(key, hash_bytes(compile_stem(stat_string(table, block->path))));
     if (evidence != SAME_STEM)
@@ -85,21 +91,24 @@ static void offer_block(const struct stat_table *table, size_t id, enum evidence
     pairing_offer(side, id, key, 0);
 }
 
-static size_t *find_twins(const struct stat_table *table)
+static size_t *find_twins(struct stat_reader *reader)
 {
+    const struct stat_table *table = reader->table;
     const struct nearness within_50_ms_and_a_tenth = {50000000, 10};
+    uint64_t *roles = memory_zeroed(table->blocks.count, sizeof *roles);
     struct pairing_side sides[STAT_FORM_COUNT];
     for (size_t form = 0; form < STAT_FORM_COUNT; form++)
         pairing_side_init(&sides[form], table->blocks.count);
     for (enum evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
         for (size_t i = 0; i < table->blocks.count; i++)
-            offer_block(table, i, evidence, &sides[table->blocks.items[i].form]);
+            offer_block(reader, i, evidence, &roles[i], &sides[table->blocks.items[i].form]);
         pairing_round(&sides[STAT_TEXT], &sides[STAT_JSON], within_50_ms_and_a_tenth);
     }
     size_t *twins = sides[STAT_TEXT].partners;
     sides[STAT_TEXT].partners = NULL;
     for (size_t form = 0; form < STAT_FORM_COUNT; form++)
         pairing_side_free(&sides[form]);
+    free(roles);
     return twins;
 }
 
@@ -119,65 +128,91 @@ static void finish_mean(struct stat_sum *sum, enum counter_rule rule)
         sum->values[0] = number_add(sum->values[0], sum->count / 2) / sum->count;
 }
 
-// `rows` are those of one counter or timer, in order of path.
-static void add_up(struct stat_totals *totals, const struct sort_entry *rows, size_t count,
-                   const uint32_t *paths)
+// One counter or timer, while the blocks go by in order of path.
+struct adding {
+    struct stat_total total;
+    struct stat_sum file; // the latest; its `files` is 0 before the first
+    enum counter_rule rule;
+};
+
+static void end_file(struct adding *adding, size_t width)
 {
-    const struct stat_table *table = totals->table;
-    const struct stat_row *first = &table->rows.items[rows->id];
-    enum counter_rule rule = table->width == COUNTER_WIDTH
-                                 ? counter_rule_of(stat_string(table, first->name))
-                                 : COUNTER_SUM;
-    struct stat_sum total = {.group = first->group, .name = first->name};
-    for (size_t i = 0; i < count;) {
-        struct stat_sum file = {
-            .group = first->group, .name = first->name, .path = paths[rows[i].id], .files = 1};
-        for (; i < count && paths[rows[i].id] == file.path; i++)
-            add_values(&file, stat_values(table, rows[i].id), table->rows.items[rows[i].id].count,
-                       table->width, rule);
-        add_values(&total, file.values, file.count, table->width, rule);
-        finish_mean(&file, rule);
-        file.largest = file.values[0];
-        if (!total.files++ || file.largest > total.largest) {
-            total.largest = file.largest;
-            total.path = file.path;
-        }
-        array_push(&totals->by_file, file);
+    struct stat_sum *all = &adding->total.all, file = adding->file;
+    if (!file.files)
+        return;
+    add_values(all, file.values, file.count, width, adding->rule);
+    finish_mean(&file, adding->rule);
+    file.largest = file.values[0];
+    if (!all->files++ || file.largest > all->largest) {
+        all->largest = file.largest;
+        all->path = file.path;
     }
-    finish_mean(&total, rule);
-    array_push(&totals->totals, total);
+    size_t count = adding->total.files.count, at = count;
+    while (at && adding->total.files.items[at - 1].largest < file.largest)
+        at--;
+    if (at == COMPILE_DETAIL_ROWS)
+        return;
+    count = adding->total.files.count = number_min(count + 1, COMPILE_DETAIL_ROWS);
+    struct stat_sum *files = array_reserve(&adding->total.files, count);
+    memmove(&files[at + 1], &files[at], (count - at - 1) * sizeof *files);
+    files[at] = file;
+}
+
+struct addings {
+    struct id_map keys; // of a group and a name
+    ARRAY(struct adding) all;
+};
+
+static void add_row(struct addings *addings, const struct stat_table *table, uint32_t path,
+                    const struct stat_row *row, const uint64_t *values)
+{
+    uint32_t id = id_map_add(&addings->keys, sort_pair(row->group, row->name));
+    if (id == addings->all.count)
+        array_push(&addings->all,
+                   (struct adding){.total.all = {.group = row->group, .name = row->name},
+                                   .rule = table->width == COUNTER_WIDTH
+                                               ? counter_rule_of(stat_string(table, row->name))
+                                               : COUNTER_SUM});
+    struct adding *adding = &addings->all.items[id];
+    if (!adding->file.files || adding->file.path != path) {
+        end_file(adding, table->width);
+        adding->file = (struct stat_sum){row->group, row->name, path, .files = 1};
+    }
+    add_values(&adding->file, values, row->count, table->width, adding->rule);
 }
 
 void stat_totals_build(struct stat_totals *totals, const struct stat_table *table)
 {
-    *totals = (struct stat_totals){.table = table, .twins = find_twins(table)};
-    struct sort_entry *rows = memory_alloc(table->rows.count, sizeof *rows);
-    uint32_t *paths = memory_alloc(table->rows.count, sizeof *paths);
-    size_t count = 0;
+    struct stat_reader reader = {.table = table};
+    struct addings addings = {0};
+    *totals = (struct stat_totals){.table = table, .twins = find_twins(&reader)};
     for (size_t b = 0; b < table->blocks.count; b++) {
-        const struct stat_block *block = &table->blocks.items[b];
-        if (totals->twins[b] != STAT_NO_TWIN)
-            continue;
-        for (size_t i = block->first_row; i < block->first_row + block->row_count; i++) {
-            const struct stat_row *row = &table->rows.items[i];
-            rows[count++] =
-                (struct sort_entry){(uint64_t)row->group << 32 | row->name, (uint32_t)i};
-            paths[i] = block->path;
+        struct stat_rows rows = stat_reader_get(&reader, b);
+        for (size_t i = 0; i < rows.count; i++) {
+            totals->printed_rows += rows.items[i].count;
+            if (totals->twins[b] == STAT_NO_TWIN)
+                add_row(&addings, table, table->blocks.items[b].path, &rows.items[i],
+                        stat_rows_values(rows, i));
         }
     }
-    sort_by_key(rows, count);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && rows[end].key == rows[first].key)
-            end++;
-        add_up(totals, rows + first, end - first, paths);
+    struct sort_entry *order = sort_entries_new(addings.all.count);
+    SORT_BY(order, addings.all.count, id, addings.keys.keys.items[id]);
+    for (size_t i = 0; i < addings.all.count; i++) {
+        struct adding *adding = &addings.all.items[order[i].id];
+        end_file(adding, table->width);
+        finish_mean(&adding->total.all, adding->rule);
+        array_push(&totals->totals, adding->total);
     }
-    free(rows);
-    free(paths);
+    free(order);
+    id_map_free(&addings.keys);
+    array_free(&addings.all);
+    stat_reader_free(&reader);
 }
 
 void stat_totals_free(struct stat_totals *totals)
 {
-    array_free(&totals->by_file);
+    for (size_t i = 0; i < totals->totals.count; i++)
+        array_free(&totals->totals.items[i].files);
     array_free(&totals->totals);
     free(totals->twins);
     totals->twins = NULL;

@@ -21,12 +21,20 @@ struct stat_sum {
     uint64_t largest;               // first value of any one file
 };
 
+// How many files or functions are listed behind one pass, timer or counter.
+enum { COMPILE_DETAIL_ROWS = 50 };
+
+struct stat_total {
+    struct stat_sum all;
+    ARRAY(struct stat_sum) files; // those with the largest first values; equals go by path
+};
+
 #define STAT_NO_TWIN SIZE_MAX
 
 struct stat_totals {
     const struct stat_table *table;
-    ARRAY(struct stat_sum) by_file; // by group, name and path
-    ARRAY(struct stat_sum) totals;  // by group and name
+    ARRAY(struct stat_total) totals; // by group and name
+    uint64_t printed_rows;           // of all blocks
     size_t *twins; // by block: the JSON block that a text block repeats, or STAT_NO_TWIN
 };
 
@@ -38,7 +46,7 @@ enum counter_rule counter_rule_of(struct bytes name);
 
 // A timer block's Total row, less the wrapper passes, in nanoseconds.
 uint64_t timer_block_total(const struct stat_table *table, const struct stat_block *block,
-                           enum measure measure);
+                           struct stat_rows rows, enum measure measure);
 
 static inline uint64_t timer_microseconds(uint64_t nanoseconds)
 {

@@ -119,7 +119,7 @@ static void take_counters(const struct taking *work)
     struct stat_totals totals = {0};
     stat_totals_build(&totals, table);
     for (size_t i = 0; i < totals.totals.count; i++) {
-        const struct stat_sum *sum = &totals.totals.items[i];
+        const struct stat_sum *sum = &totals.totals.items[i].all;
         char *name =
             arena_printf(work->arena, "%.*s.%.*s", BYTES_FORMAT(stat_string(table, sum->group)),
                          BYTES_FORMAT(stat_string(table, sum->name)));

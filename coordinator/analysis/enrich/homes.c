@@ -1,9 +1,9 @@
 #include "coordinator/analysis/enrich/homes.h"
 
+#include "coordinator/analysis/compile/function_times.h"
 #include "coordinator/merge/board.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
-#include "proto/model/compile/trace_table.h"
 #include "proto/model/object/function_table.h"
 
 static void add_home(struct remark_table *table, uint32_t name, struct remark_place place,
@@ -131,14 +131,14 @@ static uint64_t key_of(struct bytes name)
 
 static void ask_about_traces(struct remark_table *table, const struct dataset *as_read)
 {
-    const struct trace_table *traces = as_read->tables[TABLE_TRACES];
-    for (size_t i = 0; i < traces->costs.count; i++) {
-        const struct cost *cost = &traces->costs.items[i];
-        if (cost->kind != COST_FUNCTION_OPTIMIZER && cost->kind != COST_FUNCTION_CODEGEN)
-            continue;
-        interner_add(&table->strings, trace_string(traces, cost->name));
-        board_ask(as_read->board, key_of(trace_string(traces, cost->name)));
+    struct arena names = {0};
+    struct slowest_functions slowest =
+        function_times_slowest(as_read->tables[TABLE_TRACES], &names);
+    for (size_t i = 0; i < slowest.count; i++) {
+        interner_add(&table->strings, slowest.times[i].name);
+        board_ask(as_read->board, key_of(slowest.times[i].name));
     }
+    arena_free(&names);
 }
 
 static void tell_homes(const struct remark_table *table, const bool *named, struct board *board)

@@ -6,7 +6,7 @@
 
 // Fills in the table's homes. The files of its arguments are final; those of its rows are in
 // `row_files`. A partition learns all homes of the functions that it names, and the coordinator
-// those of the names that may be shared, and of the functions in time traces. False as board_meet
+// those of the names that may be shared, and of the slowest to compile. False as board_meet
 // is.
 bool homes_collect(struct remark_table *table, const uint32_t *row_files,
                    const struct dataset *as_read);

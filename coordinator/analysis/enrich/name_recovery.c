@@ -1,10 +1,10 @@
 #include "coordinator/analysis/enrich/name_recovery.h"
 
+#include "coordinator/analysis/compile/function_times.h"
 #include "coordinator/merge/board.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"
 #include "proto/base/sort.h"
-#include "proto/model/compile/trace_table.h"
 #include "proto/model/object/function_table.h"
 #include "proto/model/profile/instr_table.h"
 #include "proto/model/remarks/remark_table.h"
@@ -38,6 +38,11 @@ static void offer_all(struct recovery *recovery, const struct interner *names)
         offer(recovery, interner_get(names, i), hash_md5_low(interner_get(names, i)));
 }
 
+static void offer_traced(void *recovery, const struct function_time *time)
+{
+    offer(recovery, time->name, hash_md5_low(time->name));
+}
+
 bool sample_names_are_hashed(const struct sample_table *table)
 {
     // Bare hashes sort first.
@@ -58,7 +63,7 @@ void recover_sample_names(struct sample_table *table, const struct dataset *sour
         offer(&recovery, profile_name_text(&records->set.names, i),
               profile_name_guid(&records->set.names, i));
     offer_all(&recovery, &((const struct remark_table *)sources->tables[TABLE_REMARKS])->strings);
-    offer_all(&recovery, &((const struct trace_table *)sources->tables[TABLE_TRACES])->strings);
+    function_times_each(sources->tables[TABLE_TRACES], offer_traced, &recovery);
     for (size_t kind = 0; from_symbol_lists && kind < SAMPLE_KIND_COUNT; kind++)
         offer_all(&recovery, &table->profiles[kind].symbols);
     if (recovery.found)

@@ -2,6 +2,7 @@
 #include "coordinator/analysis/findings/finders.h"
 
 #include "coordinator/analysis/compile/compile_times.h"
+#include "coordinator/analysis/compile/function_times.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
@@ -9,7 +10,7 @@
 #include <inttypes.h>
 
 enum {
-    MOST_OF_A_CAUSE = 3,
+    MOST_OF_A_CAUSE = SLOWEST_FUNCTIONS,
     LEAST_US = 100000,
     FEWEST_FILES = 4, // before one of them can be said to hold up the rest
 };
@@ -25,6 +26,7 @@ struct expense {
 struct expenses {
     ARRAY(struct expense) rows;
     uint64_t total_us;
+    struct arena *texts;
 };
 
 static bool is_large(const struct expenses *expenses, uint64_t us, uint64_t percent)
@@ -39,65 +41,52 @@ static void offer(struct expenses *expenses, struct expense expense, uint64_t pe
         array_push(&expenses->rows, expense);
 }
 
-// Headers have been renamed since they were sorted.
-static const struct cost *find_header(const struct trace_table *traces, uint32_t name)
-{
-    struct cost_range headers = trace_table_costs(traces, COST_HEADER);
-    for (size_t i = 0; i < headers.count; i++)
-        if (headers.items[i].name == name)
-            return &headers.items[i];
-    return NULL;
-}
-
 // Only headers that are slow where a source file includes them itself: the others are part of
-// those. The figures are the header's whole, as in its table.
+// those. The figures are the header's whole, as in its table. Both kinds are in order of name.
 static void offer_headers(struct expenses *expenses, const struct trace_table *traces)
 {
-    struct cost_range costs = trace_table_costs(traces, COST_INCLUDE_CHAIN);
-    for (const struct cost *cost = costs.items; cost < costs.items + costs.count; cost++) {
-        if (cost->count < 2 || trace_string(traces, cost->context).size ||
-            !is_large(expenses, cost->total_us, 3))
+    struct cost_reader headers = cost_reader_open(traces, COST_HEADER);
+    bool has_header = cost_reader_next(&headers);
+    for (struct cost_reader chains = cost_reader_open(traces, COST_INCLUDE_CHAIN);
+         cost_reader_next(&chains);) {
+        const struct cost_row *chain = &chains.row;
+        if (chain->count < 2 || chain->context.size || !is_large(expenses, chain->total_us, 3))
             continue;
-        const struct cost *whole = find_header(traces, cost->name);
-        struct bytes path = trace_string(traces, cost->name);
-        if (whole)
-            array_push(&expenses->rows,
-                       (struct expense){CAUSE_SLOW_HEADER, path, .file = path,
-                                        .us = whole->total_us, .count = whole->count,
-                                        .direct_count = cost->count});
+        while (has_header && bytes_compare(headers.row.name, chain->name) < 0)
+            has_header = cost_reader_next(&headers);
+        if (!has_header || !bytes_equal(headers.row.name, chain->name))
+            continue;
+        struct bytes path = arena_copy(expenses->texts, chain->name);
+        array_push(&expenses->rows,
+                   (struct expense){CAUSE_SLOW_HEADER, path, .file = path,
+                                    .us = headers.row.total_us, .count = headers.row.count,
+                                    .direct_count = chain->count});
     }
+    while (has_header)
+        has_header = cost_reader_next(&headers);
 }
 
 static void offer_templates(struct expenses *expenses, const struct trace_table *traces)
 {
-    struct cost_range costs = trace_table_costs(traces, COST_TEMPLATE);
-    for (const struct cost *cost = costs.items; cost < costs.items + costs.count; cost++)
-        if (cost->count > 1 && bytes_equal(trace_string(traces, cost->context), BYTES("function")))
-            offer(expenses,
-                  (struct expense){.cause = CAUSE_SLOW_TEMPLATE,
-                                   .subject = trace_string(traces, cost->name),
-                                   .us = cost->total_us,
-                                   .count = cost->count},
-                  2);
+    for (struct cost_reader costs = cost_reader_open(traces, COST_TEMPLATE);
+         cost_reader_next(&costs);)
+        if (costs.row.count > 1 && bytes_equal(costs.row.context, BYTES("function")) &&
+            is_large(expenses, costs.row.total_us, 2))
+            array_push(&expenses->rows,
+                       (struct expense){CAUSE_SLOW_TEMPLATE,
+                                        arena_copy(expenses->texts, costs.row.name),
+                                        .us = costs.row.total_us, .count = costs.row.count});
 }
 
-// Both ranges are in order of name.
 static void offer_functions(struct expenses *expenses, const struct trace_table *traces)
 {
-    struct cost_range optimizer = trace_table_costs(traces, COST_FUNCTION_OPTIMIZER);
-    struct cost_range codegen = trace_table_costs(traces, COST_FUNCTION_CODEGEN);
-    for (size_t i = 0, j = 0; i < optimizer.count || j < codegen.count;) {
-        uint32_t name =
-            (uint32_t)number_min(i < optimizer.count ? optimizer.items[i].name : UINT32_MAX,
-                                 j < codegen.count ? codegen.items[j].name : UINT32_MAX);
-        struct expense expense = {
-            .cause = CAUSE_SLOW_FUNCTION, .function = trace_string(traces, name), .count = 1};
-        for (; i < optimizer.count && optimizer.items[i].name == name; i++)
-            expense.us = number_add(expense.us, optimizer.items[i].total_us);
-        for (; j < codegen.count && codegen.items[j].name == name; j++)
-            expense.us = number_add(expense.us, codegen.items[j].total_us);
-        offer(expenses, expense, 5);
-    }
+    struct slowest_functions slowest = function_times_slowest(traces, expenses->texts);
+    for (const struct function_time *time = slowest.times; time < slowest.times + slowest.count;
+         time++)
+        offer(expenses,
+              (struct expense){CAUSE_SLOW_FUNCTION, .function = time->name,
+                               .us = function_time_total(time), .count = 1},
+              5);
 }
 
 static void offer_files(struct expenses *expenses, const struct compile_times *times)
@@ -165,7 +154,7 @@ void findings_add_compile_time(struct findings *findings, const struct findings_
     struct compile_times times = {0};
     stat_totals_build(&timers, request->dataset->tables[TABLE_TIMERS]);
     compile_times_build(&times, traces, &timers);
-    struct expenses expenses = {.total_us = compile_times_total(&times)};
+    struct expenses expenses = {.total_us = compile_times_total(&times), .texts = &findings->arena};
     offer_headers(&expenses, traces);
     offer_templates(&expenses, traces);
     offer_functions(&expenses, traces);

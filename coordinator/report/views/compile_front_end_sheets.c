@@ -1,6 +1,12 @@
+#include "coordinator/print/ranker.h"
 #include "coordinator/report/views/compile_sheets.h"
 #include "proto/base/path.h"
-#include "proto/base/sort.h"
+
+struct cost_lister {
+    const struct trace_table *traces;
+    struct ranker rows;
+    struct buffer text;
+};
 
 static const struct column header_columns[] = {
     {"header", "Header", COLUMN_SOURCE, "include_chains"},
@@ -10,12 +16,11 @@ static const struct column header_columns[] = {
     {"longest_us", "Longest", COLUMN_MICROSECONDS, NULL},
 };
 
-static void add_header(struct sheet *sheet, const struct trace_table *traces,
-                       const struct cost *cost)
+static void add_header(struct cost_lister *lister, const struct cost_row *cost)
 {
-    sheet_add_row(sheet, cell_text(trace_string(traces, cost->name)), cell_number(cost->total_us),
-                  cell_number(cost->self_us), cell_number(cost->count),
-                  cell_number(cost->longest_us));
+    ranker_add_row(&lister->rows, cell_text(cost->name), cell_number(cost->total_us),
+                   cell_number(cost->self_us), cell_number(cost->count),
+                   cell_number(cost->longest_us));
 }
 
 static const struct column chain_columns[] = {
@@ -28,29 +33,25 @@ static const struct column chain_columns[] = {
 
 // The first header keeps its folder, being the one that a source file names. The folders of the
 // others would hide the chain.
-static struct bytes short_chain(struct sheet *sheet, struct bytes chain)
+static struct bytes short_chain(struct bytes chain, struct buffer *text)
 {
     if (!chain.size)
         return BYTES("(directly)");
-    struct buffer text = {0};
+    text->size = 0;
     for (const char *end = chain.data + chain.size; chain.size;) {
         struct bytes header = chain_next_header(&chain);
-        buffer_add(&text, text.size ? path_name(header) : header);
+        buffer_add(text, text->size ? path_name(header) : header);
         if (header.data + header.size < end)
-            buffer_add_text(&text, CHAIN_JOINT);
+            buffer_add_text(text, CHAIN_JOINT);
     }
-    struct bytes kept = arena_copy(&sheet->arena, buffer_bytes(&text));
-    buffer_free(&text);
-    return kept;
+    return buffer_bytes(text);
 }
 
-static void add_chain(struct sheet *sheet, const struct trace_table *traces,
-                      const struct cost *cost)
+static void add_chain(struct cost_lister *lister, const struct cost_row *cost)
 {
-    sheet_add_row(sheet, cell_text(trace_string(traces, cost->name)), cell_number(cost->total_us),
-                  cell_number(cost->count),
-                  cell_text(short_chain(sheet, trace_string(traces, cost->context))),
-                  cell_text(traced_file(traces, cost->longest_path)));
+    ranker_add_row(&lister->rows, cell_text(cost->name), cell_number(cost->total_us),
+                   cell_number(cost->count), cell_text(short_chain(cost->context, &lister->text)),
+                   cell_text(traced_file(lister->traces, cost->longest_path)));
 }
 
 static const struct column family_columns[] = {
@@ -70,16 +71,12 @@ static const struct column template_columns[] = {
     {"family", "Template", COLUMN_TEXT, NULL},
 };
 
-static void add_template(struct sheet *sheet, const struct trace_table *traces,
-                         const struct cost *cost)
+static void add_template(struct cost_lister *lister, const struct cost_row *cost)
 {
-    const struct cell cells[] = {cell_text(trace_string(traces, cost->name)),
-                                 cell_text(trace_string(traces, cost->context)),
-                                 cell_number(cost->total_us),
-                                 cell_number(cost->self_us),
-                                 cell_number(cost->count),
-                                 cell_text(trace_string(traces, cost->family))};
-    sheet_add_cells(sheet, cells, sheet->layout.column_count);
+    const struct cell cells[] = {cell_text(cost->name),       cell_text(cost->context),
+                                 cell_number(cost->total_us), cell_number(cost->self_us),
+                                 cell_number(cost->count),    cell_text(cost->family)};
+    ranker_add_cells(&lister->rows, cells);
 }
 
 static const struct column activity_columns[] = {
@@ -89,18 +86,18 @@ static const struct column activity_columns[] = {
     {"costliest_file", "Costs most in", COLUMN_PATH, NULL},
 };
 
-static void add_activity(struct sheet *sheet, const struct trace_table *traces,
-                         const struct cost *cost)
+static void add_activity(struct cost_lister *lister, const struct cost_row *cost)
 {
-    sheet_add_row(sheet, cell_text(trace_string(traces, cost->name)), cell_number(cost->total_us),
-                  cell_number(cost->count), cell_text(traced_file(traces, cost->longest_path)));
+    ranker_add_row(&lister->rows, cell_text(cost->name), cell_number(cost->total_us),
+                   cell_number(cost->count),
+                   cell_text(traced_file(lister->traces, cost->longest_path)));
 }
 
 #define COLUMNS(list) .columns = list, .column_count = COUNT_OF(list), .section = COMPILE_SECTION
 
 static const struct cost_sheet {
     enum cost_kind kind;
-    void (*add)(struct sheet *sheet, const struct trace_table *traces, const struct cost *cost);
+    void (*add)(struct cost_lister *lister, const struct cost_row *cost);
     struct sheet_layout layout;
 } cost_sheets[] = {
     {COST_HEADER,
@@ -148,17 +145,18 @@ static const struct cost_sheet {
       .chart_column = 1}},
 };
 
-void front_end_sheets_add(struct sheet_list *sheets, const struct trace_table *traces)
+void front_end_sheets_add(struct sheet_list *sheets, const struct trace_table *traces,
+                          const struct depot *depot)
 {
+    struct cost_lister lister = {.traces = traces};
     for (size_t s = 0; s < COUNT_OF(cost_sheets); s++) {
-        struct sheet *sheet = sheet_list_add(sheets, &cost_sheets[s].layout);
-        struct cost_range costs = trace_table_costs(traces, cost_sheets[s].kind);
-        struct sort_entry *order = sort_entries_new(costs.count);
-        for (size_t i = 0; i < costs.count; i++)
-            order[i].key = ~costs.items[i].total_us;
-        sort_by_key(order, costs.count);
-        for (size_t i = 0; i < costs.count; i++)
-            cost_sheets[s].add(sheet, traces, &costs.items[order[i].id]);
-        free(order);
+        lister.rows = ranker_begin(sheet_list_add(sheets, &cost_sheets[s].layout), "N", depot);
+        for (struct cost_reader costs = cost_reader_open(traces, cost_sheets[s].kind);
+             cost_reader_next(&costs);) {
+            buffer_add_uleb(&lister.rows.key, costs.row.total_us);
+            cost_sheets[s].add(&lister, &costs.row);
+        }
+        ranker_end(&lister.rows);
     }
+    buffer_free(&lister.text);
 }

@@ -1,3 +1,5 @@
+#include "coordinator/analysis/compile/function_times.h"
+#include "coordinator/print/ranker.h"
 #include "coordinator/print/sheet_text.h"
 #include "coordinator/report/views/compile_sheets.h"
 #include "proto/base/number.h"
@@ -12,6 +14,7 @@ struct place {
     uint64_t self_ns, runs;
 };
 
+// The costliest so far, in order. Each owns its name.
 struct places {
     ARRAY(struct place) list;
 };
@@ -21,6 +24,8 @@ struct pass {
     uint64_t whole_ns;     // of every run, as far as the inputs tell
     bool lacks_short_runs; // traces list it, but give no total for it
     struct places files, functions;
+    struct place file; // the latest, which may still grow
+    struct buffer file_name;
 };
 
 struct passes {
@@ -32,7 +37,7 @@ static struct pass *pass_named(struct passes *passes, struct bytes name)
 {
     uint32_t id = interner_add(&passes->names, name);
     if (id == passes->list.count)
-        array_push(&passes->list, (struct pass){.all.name = name});
+        array_push(&passes->list, (struct pass){.all.name = interner_get(&passes->names, id)});
     return &passes->list.items[id];
 }
 
@@ -42,17 +47,51 @@ static void add_to(struct place *sum, struct place place)
     sum->runs = number_add(sum->runs, place.runs);
 }
 
+static int compare_places(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const struct place *a = left, *b = right;
+    int order = number_compare(b->self_ns, a->self_ns);
+    order = order ? order : bytes_compare(a->name, b->name);
+    return order ? order : number_compare(a->runs, b->runs);
+}
+
+static void offer_place(struct places *places, struct place place)
+{
+    size_t count = places->list.count,
+           at = COUNT_BEFORE(count, i, compare_places(&places->list.items[i], &place, NULL) <= 0);
+    if (at == COMPILE_DETAIL_ROWS)
+        return;
+    if (count == COMPILE_DETAIL_ROWS)
+        free((char *)places->list.items[--count].name.data);
+    struct place *items = array_reserve(&places->list, count + 1);
+    memmove(&items[at + 1], &items[at], (count - at) * sizeof *items);
+    items[at] = place;
+    items[at].name.data = memory_copy(place.name.data, place.name.size, 1);
+    places->list.count = count + 1;
+}
+
+static void end_file(struct pass *pass)
+{
+    if (pass->file.name.data)
+        offer_place(&pass->files, pass->file);
+    pass->file = (struct place){0};
+}
+
 // One file's rows come together.
 static void add_file(struct pass *pass, struct place file)
 {
     add_to(&pass->all, file);
-    if (pass->files.list.count && array_last(&pass->files.list)->name.data == file.name.data)
-        add_to(array_last(&pass->files.list), file);
-    else
-        array_push(&pass->files.list, file);
+    if (!pass->file.name.data || !bytes_equal(pass->file.name, file.name)) {
+        end_file(pass);
+        pass->file_name.size = 0;
+        buffer_add(&pass->file_name, file.name);
+        pass->file.name = buffer_bytes(&pass->file_name);
+    }
+    add_to(&pass->file, file);
 }
 
-static struct place place_of(struct bytes name, const struct cost *cost)
+static struct place place_of(struct bytes name, const struct cost_row *cost)
 {
     return (struct place){name, number_multiply(cost->self_us, 1000), cost->count};
 }
@@ -71,59 +110,50 @@ static void gather_totals(struct passes *passes, const struct trace_table *trace
         passes->list.items[i].whole_ns = passes->list.items[i].all.self_ns;
         passes->list.items[i].lacks_short_runs = true;
     }
-    struct cost_range costs = trace_table_costs(traces, COST_ACTIVITY);
-    for (const struct cost *cost = costs.items; costs.count--; cost++) {
-        struct bytes name = trace_string(traces, cost->name);
+    for (struct cost_reader costs = cost_reader_open(traces, COST_ACTIVITY);
+         cost_reader_next(&costs);) {
+        struct bytes name = costs.row.name;
         uint32_t id;
         if (!interner_find(&passes->names, name, &id) && !names_a_pass(name))
             continue;
         struct pass *pass = pass_named(passes, name);
-        pass->whole_ns = number_max(pass->whole_ns, number_multiply(cost->total_us, 1000));
+        pass->whole_ns = number_max(pass->whole_ns, number_multiply(costs.row.total_us, 1000));
         pass->lacks_short_runs = false;
     }
 }
 
 static void gather_traces(struct passes *passes, const struct trace_table *traces)
 {
-    struct cost_range costs = trace_table_costs(traces, COST_PASS_IN_FILE);
-    for (const struct cost *cost = costs.items; costs.count--; cost++)
-        add_file(pass_named(passes, trace_string(traces, cost->name)),
-                 place_of(traced_file(traces, cost->context), cost));
-    costs = trace_table_costs(traces, COST_PASS_IN_FUNCTION);
-    for (const struct cost *cost = costs.items; costs.count--; cost++) {
-        struct pass *pass = pass_named(passes, trace_string(traces, cost->name));
-        array_push(&pass->functions.list, place_of(trace_string(traces, cost->context), cost));
-    }
+    for (struct cost_reader costs = cost_reader_open(traces, COST_PASS_IN_FILE);
+         cost_reader_next(&costs);)
+        add_file(pass_named(passes, costs.row.name),
+                 place_of(traced_file(traces, costs.row.context), &costs.row));
+    for (struct cost_reader costs = cost_reader_open(traces, COST_PASS_IN_FUNCTION);
+         cost_reader_next(&costs);)
+        offer_place(&pass_named(passes, costs.row.name)->functions,
+                    place_of(costs.row.context, &costs.row));
 }
 
 // Every other group of timers overlaps the passes.
 static void gather_timers(struct passes *passes, const struct stat_table *table,
                           const bool *untraced)
 {
+    struct stat_reader reader = {.table = table};
     for (size_t b = 0; b < table->blocks.count; b++) {
-        const struct stat_block *block = &table->blocks.items[b];
-        for (size_t i = block->first_row; untraced[b] && i < block->first_row + block->row_count;
-             i++) {
-            const struct stat_row *row = &table->rows.items[i];
-            struct bytes name = stat_string(table, row->name);
-            if (!bytes_equal(stat_string(table, row->group), BYTES("pass")) ||
+        struct stat_rows rows = untraced[b] ? stat_reader_get(&reader, b) : (struct stat_rows){0};
+        for (size_t i = 0; i < rows.count; i++) {
+            struct bytes name = stat_string(table, rows.items[i].name);
+            if (!bytes_equal(stat_string(table, rows.items[i].group), BYTES("pass")) ||
                 timer_is_wrapper(name))
                 continue;
             struct pass *pass = pass_named(passes, name);
-            uint64_t wall = stat_values(table, i)[MEASURE_WALL];
-            add_file(pass, (struct place){stat_string(table, block->path), wall, row->count});
+            uint64_t wall = stat_rows_values(rows, i)[MEASURE_WALL];
+            add_file(pass, (struct place){stat_string(table, table->blocks.items[b].path), wall,
+                                          rows.items[i].count});
             pass->whole_ns = number_add(pass->whole_ns, wall);
         }
     }
-}
-
-static int compare_places(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const struct place *a = left, *b = right;
-    int order = number_compare(b->self_ns, a->self_ns);
-    order = order ? order : bytes_compare(a->name, b->name);
-    return order ? order : number_compare(a->runs, b->runs);
+    stat_reader_free(&reader);
 }
 
 static int compare_passes(const void *left, const void *right, void *context)
@@ -133,35 +163,19 @@ static int compare_passes(const void *left, const void *right, void *context)
     return order ? order : compare_places(&a->all, &b->all, context);
 }
 
-// Drops those that cost too little to be listed, which is cheaper than comparing them.
-static void keep_costliest(struct places *places)
-{
-    size_t count = places->list.count;
-    if (count <= COMPILE_DETAIL_ROWS)
-        return;
-    struct place *items = places->list.items;
-    struct sort_entry *order = sort_entries_new(count);
-    for (size_t i = 0; i < count; i++)
-        order[i].key = items[i].self_ns;
-    sort_by_key(order, count);
-    places->list.count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (items[i].self_ns >= order[count - COMPILE_DETAIL_ROWS].key)
-            items[places->list.count++] = items[i];
-    free(order);
-}
-
 // Returns the name of the costliest.
 static struct bytes add_places(struct sheet *sheet, const struct pass *pass, struct places *places)
 {
-    keep_costliest(places);
-    struct place *items = places->list.items;
-    sort_items(items, places->list.count, sizeof *items, compare_places, NULL);
-    for (size_t i = 0; i < places->list.count && i < COMPILE_DETAIL_ROWS; i++)
-        sheet_add_row(sheet, cell_text(pass->all.name), cell_text(items[i].name),
-                      cell_number(timer_microseconds(items[i].self_ns)),
-                      cell_share(items[i].self_ns, pass->all.self_ns), cell_number(items[i].runs));
-    struct bytes costliest = places->list.count ? items->name : BYTES("");
+    struct bytes costliest = BYTES("");
+    for (size_t i = 0; i < places->list.count; i++) {
+        const struct place *place = &places->list.items[i];
+        struct bytes name = arena_copy(&sheet->arena, place->name);
+        sheet_add_row(sheet, cell_text(pass->all.name), cell_text(name),
+                      cell_number(timer_microseconds(place->self_ns)),
+                      cell_share(place->self_ns, pass->all.self_ns), cell_number(place->runs));
+        costliest = i ? costliest : name;
+        free((char *)place->name.data);
+    }
     array_free(&places->list);
     return costliest;
 }
@@ -255,6 +269,9 @@ static void add_passes(struct sheet_list *sheets, struct passes *passes,
     link_traced_files(files, 1, traces);
     for (size_t i = 0; i < passes->list.count; i++) {
         struct pass *pass = &passes->list.items[i];
+        pass->all.name = arena_copy(&sheet->arena, pass->all.name);
+        end_file(pass);
+        buffer_free(&pass->file_name);
         struct bytes file = add_places(files, pass, &pass->files);
         struct bytes function = add_places(functions, pass, &pass->functions);
         enum phase phase = timer_is_ir_pass(pass->all.name) ? PHASE_OPTIMIZER : PHASE_CODEGEN;
@@ -267,12 +284,16 @@ static void add_passes(struct sheet_list *sheets, struct passes *passes,
     }
 }
 
-struct function_time {
-    uint32_t name;
-    uint64_t optimizer_us, codegen_us;
-};
+static void add_function(void *context, const struct function_time *time)
+{
+    struct ranker *rows = context;
+    buffer_add_uleb(&rows->key, function_time_total(time));
+    ranker_add_row(rows, cell_text(time->name), cell_number(function_time_total(time)),
+                   cell_number(time->optimizer_us), cell_number(time->codegen_us));
+}
 
-static void add_functions(struct sheet_list *sheets, const struct trace_table *traces)
+static void add_functions(struct sheet_list *sheets, const struct trace_table *traces,
+                          const struct depot *depot)
 {
     static const struct column columns[] = {
         {"function", "Function", COLUMN_FUNCTION, NULL},
@@ -291,35 +312,14 @@ static void add_functions(struct sheet_list *sheets, const struct trace_table *t
         .chart_column = 1,
         .brief_rows = 5,
     };
-    struct cost_range a = trace_table_costs(traces, COST_FUNCTION_OPTIMIZER);
-    struct cost_range b = trace_table_costs(traces, COST_FUNCTION_CODEGEN);
-    struct function_time *times = memory_zeroed(a.count + b.count, sizeof *times);
-    struct sort_entry *order = sort_entries_new(a.count + b.count);
-    size_t count = 0;
-    for (size_t i = 0, j = 0; i < a.count || j < b.count; count++) {
-        struct function_time *time = &times[count];
-        time->name = (uint32_t)number_min(i < a.count ? a.items[i].name : UINT32_MAX,
-                                          j < b.count ? b.items[j].name : UINT32_MAX);
-        if (i < a.count && a.items[i].name == time->name)
-            time->optimizer_us = a.items[i++].total_us;
-        if (j < b.count && b.items[j].name == time->name)
-            time->codegen_us = b.items[j++].total_us;
-        order[count].key = ~number_add(time->optimizer_us, time->codegen_us);
-    }
-    sort_by_key(order, count);
-    struct sheet *sheet = sheet_list_add(sheets, &layout);
-    for (size_t i = 0; i < count; i++) {
-        const struct function_time *time = &times[order[i].id];
-        sheet_add_row(sheet, cell_text(trace_string(traces, time->name)),
-                      cell_number(~order[i].key), cell_number(time->optimizer_us),
-                      cell_number(time->codegen_us));
-    }
-    free(order);
-    free(times);
+    struct ranker rows = ranker_begin(sheet_list_add(sheets, &layout), "N", depot);
+    function_times_each(traces, add_function, &rows);
+    ranker_end(&rows);
 }
 
 void pass_sheets_add(struct sheet_list *sheets, const struct trace_table *traces,
-                     const struct stat_totals *timers, const struct compile_times *times)
+                     const struct stat_totals *timers, const struct compile_times *times,
+                     const struct depot *depot)
 {
     struct passes passes = {0};
     gather_traces(&passes, traces);
@@ -328,5 +328,5 @@ void pass_sheets_add(struct sheet_list *sheets, const struct trace_table *traces
     add_passes(sheets, &passes, traces, compile_times_total(times));
     interner_free(&passes.names);
     array_free(&passes.list);
-    add_functions(sheets, traces);
+    add_functions(sheets, traces, depot);
 }

@@ -7,15 +7,14 @@
 #define COMPILE_SECTION "Compile time"
 #define STATISTICS_SECTION "Compiler statistics"
 
-// How many files or functions are listed behind one pass, timer or counter.
-enum { COMPILE_DETAIL_ROWS = 50 };
-
 // Passes, with the files and functions where each costs most; and functions.
 void pass_sheets_add(struct sheet_list *sheets, const struct trace_table *traces,
-                     const struct stat_totals *timers, const struct compile_times *times);
+                     const struct stat_totals *timers, const struct compile_times *times,
+                     const struct depot *depot);
 
 // Headers, include chains, templates and the compiler's own totals.
-void front_end_sheets_add(struct sheet_list *sheets, const struct trace_table *traces);
+void front_end_sheets_add(struct sheet_list *sheets, const struct trace_table *traces,
+                          const struct depot *depot);
 
 void timer_sheets_add(struct sheet_list *sheets, const struct stat_totals *timers);
 void counter_sheets_add(struct sheet_list *sheets, const struct stat_totals *counters);
@@ -23,5 +22,5 @@ void counter_sheets_add(struct sheet_list *sheets, const struct stat_totals *cou
 // Makes links of a column of traced_file's names, unless they are all only the inputs' own.
 void link_traced_files(struct sheet *sheet, size_t column, const struct trace_table *traces);
 
-// The file that the trace at `path`, a string of the table, is about; or else that path.
-struct bytes traced_file(const struct trace_table *traces, uint32_t path);
+// The file that the trace at `path` is about; or else that path.
+struct bytes traced_file(const struct trace_table *traces, struct bytes path);

@@ -2,16 +2,6 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
-// The indexes of `sums`, the largest first value first. The caller frees them.
-static struct sort_entry *largest_first(const struct stat_sum *sums, size_t count)
-{
-    struct sort_entry *order = sort_entries_new(count);
-    for (size_t i = 0; i < count; i++)
-        order[i].key = ~sums[i].values[0];
-    sort_by_key(order, count);
-    return order;
-}
-
 typedef void add_row_function(struct sheet *sheet, const struct stat_table *table,
                               const struct stat_sum *sum);
 
@@ -20,21 +10,15 @@ static void add_rows(const struct stat_totals *totals, struct sheet *sheet, add_
                      struct sheet *files, add_row_function *add_file)
 {
     size_t count = totals->totals.count;
-    size_t *first_files = memory_alloc(count, sizeof *first_files);
-    for (size_t i = 0, first = 0; i < count; first += totals->totals.items[i++].files)
-        first_files[i] = first;
-    struct sort_entry *order = largest_first(totals->totals.items, count);
+    struct sort_entry *order = sort_entries_new(count);
+    SORT_BY(order, count, id, ~totals->totals.items[id].all.values[0]);
     for (size_t i = 0; i < count; i++) {
-        const struct stat_sum *total = &totals->totals.items[order[i].id];
-        const struct stat_sum *by_file = &totals->by_file.items[first_files[order[i].id]];
-        add(sheet, totals->table, total);
-        struct sort_entry *file_order = largest_first(by_file, total->files);
-        for (size_t file = 0; file < total->files && file < COMPILE_DETAIL_ROWS; file++)
-            add_file(files, totals->table, &by_file[file_order[file].id]);
-        free(file_order);
+        const struct stat_total *total = &totals->totals.items[order[i].id];
+        add(sheet, totals->table, &total->all);
+        for (size_t file = 0; file < total->files.count; file++)
+            add_file(files, totals->table, &total->files.items[file]);
     }
     free(order);
-    free(first_files);
 }
 
 static struct cell string_cell(const struct stat_table *table, uint32_t id)
@@ -83,9 +67,9 @@ static size_t timer_column_count(const struct stat_totals *timers)
 {
     size_t count = COUNT_OF(timer_columns) - 3;
     for (size_t i = 0; i < timers->totals.count; i++) {
-        if (timers->totals.items[i].values[MEASURE_INSTRUCTIONS])
+        if (timers->totals.items[i].all.values[MEASURE_INSTRUCTIONS])
             return COUNT_OF(timer_columns);
-        if (timers->totals.items[i].values[MEASURE_MEMORY])
+        if (timers->totals.items[i].all.values[MEASURE_MEMORY])
             count = COUNT_OF(timer_columns) - 1;
     }
     return count;
@@ -119,18 +103,22 @@ static void add_timer_groups(struct sheet_list *sheets, const struct stat_totals
     };
     const struct stat_table *table = timers->table;
     struct stat_sum *groups = memory_zeroed(interner_count(&table->strings), sizeof *groups);
+    struct stat_reader reader = {.table = table};
     for (size_t i = 0; i < table->blocks.count; i++) {
         const struct stat_block *block = &table->blocks.items[i];
         if (!block->row_count || timers->twins[i] != STAT_NO_TWIN)
             continue;
-        struct stat_sum *group = &groups[table->rows.items[block->first_row].group];
+        struct stat_rows rows = stat_reader_get(&reader, i);
+        struct stat_sum *group = &groups[rows.items->group];
         group->count++;
         for (enum measure measure = 0; measure <= MEASURE_SYSTEM; measure++)
             group->values[measure] =
-                number_add(group->values[measure], timer_block_total(table, block, measure));
+                number_add(group->values[measure], timer_block_total(table, block, rows, measure));
     }
     struct sheet *sheet = sheet_list_add(sheets, &layout);
-    struct sort_entry *order = largest_first(groups, interner_count(&table->strings));
+    stat_reader_free(&reader);
+    struct sort_entry *order = sort_entries_new(interner_count(&table->strings));
+    SORT_BY(order, interner_count(&table->strings), id, ~groups[id].values[0]);
     for (size_t i = 0; i < interner_count(&table->strings); i++) {
         const struct stat_sum *group = &groups[order[i].id];
         if (group->count)

@@ -3,6 +3,7 @@
 #include "coordinator/report/views/llvm_stats.h"
 #include "coordinator/report/views/view.h"
 #include "proto/base/number.h"
+#include "proto/base/sort.h"
 
 struct compile_facts {
     const struct trace_table *traces;
@@ -122,20 +123,15 @@ void link_traced_files(struct sheet *sheet, size_t column, const struct trace_ta
     sheet->layout.columns = columns;
 }
 
-struct bytes traced_file(const struct trace_table *traces, uint32_t path)
+struct bytes traced_file(const struct trace_table *traces, struct bytes path)
 {
-    size_t low = 0, high = traces->traces.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const struct trace *trace = &traces->traces.items[middle];
-        if (trace->path == path && trace_string(traces, trace->source).size)
-            return trace_string(traces, trace->source);
-        if (trace->path < path)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return trace_string(traces, path);
+    const struct trace *all = traces->traces.items;
+    for (size_t at = COUNT_BEFORE(traces->traces.count, i,
+                                  bytes_compare(trace_string(traces, all[i].path), path) < 0);
+         at < traces->traces.count && bytes_equal(trace_string(traces, all[at].path), path); at++)
+        if (trace_string(traces, all[at].source).size)
+            return trace_string(traces, all[at].source);
+    return path;
 }
 
 static void build(const struct report *report, struct sheet_list *sheets)
@@ -144,8 +140,8 @@ static void build(const struct report *report, struct sheet_list *sheets)
     facts_build(&facts, report->dataset);
     add_phases(sheets, &facts);
     add_files(sheets, &facts);
-    pass_sheets_add(sheets, facts.traces, &facts.timers, &facts.times);
-    front_end_sheets_add(sheets, facts.traces);
+    pass_sheets_add(sheets, facts.traces, &facts.timers, &facts.times, report->dataset->depot);
+    front_end_sheets_add(sheets, facts.traces, report->dataset->depot);
     timer_sheets_add(sheets, &facts.timers);
     counter_sheets_add(sheets, &facts.counters);
     facts_free(&facts);
@@ -155,21 +151,19 @@ static void summarize_stats(struct json_writer *json, const char *key,
                             const struct stat_totals *totals)
 {
     const struct stat_table *table = totals->table;
-    uint64_t tables = 0, repeated = 0, rows = 0, torn = 0, stray = 0;
+    uint64_t tables = 0, repeated = 0, torn = 0, stray = 0;
     for (size_t i = 0; i < table->blocks.count; i++) {
         const struct stat_block *block = &table->blocks.items[i];
         tables += block->row_count > 0;
         repeated += totals->twins[i] != STAT_NO_TWIN;
         torn = number_add(torn, block->torn_rows);
         stray = number_add(stray, block->stray_rows);
-        for (size_t row = 0; row < block->row_count; row++)
-            rows += table->rows.items[block->first_row + row].count;
     }
     json_begin_object(json, key);
     json_uint(json, "distinct", totals->totals.count);
     json_uint(json, "tables", tables);
     json_uint(json, "repeated_tables", repeated);
-    json_uint(json, "rows", rows);
+    json_uint(json, "rows", totals->printed_rows);
     json_uint(json, "torn_rows", torn);
     json_uint(json, "stray_rows", stray);
     json_end_object(json);

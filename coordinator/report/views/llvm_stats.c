@@ -57,13 +57,13 @@ void llvm_stats_write(const struct stat_totals *counters, const struct stat_tota
     json_open(&writer.json, &writer.quoted, JSON_LINES);
     buffer_add_text(out, "{\n");
     for (size_t i = 0; i < counters->totals.count; i++) {
-        start_key(&writer, "", counters->table, &counters->totals.items[i]);
+        start_key(&writer, "", counters->table, &counters->totals.items[i].all);
         start_member(&writer, "");
-        buffer_add_decimal(out, counters->totals.items[i].values[0]);
+        buffer_add_decimal(out, counters->totals.items[i].all.values[0]);
     }
     for (size_t i = 0; i < timers->totals.count; i++) {
-        start_key(&writer, "time.", timers->table, &timers->totals.items[i]);
-        write_timer(&writer, &timers->totals.items[i]);
+        start_key(&writer, "time.", timers->table, &timers->totals.items[i].all);
+        write_timer(&writer, &timers->totals.items[i].all);
     }
     buffer_add_text(out, "\n}\n");
     json_close(&writer.json);

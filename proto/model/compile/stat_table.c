@@ -43,7 +43,7 @@ bool timer_group_ends_compile(struct bytes group)
            bytes_equal(group, BYTES("irparse"));
 }
 
-static void encode_block(const struct stat_table *table, const struct stat_block *block,
+static void encode_block(const struct stat_block *block, struct stat_rows rows,
                          struct string_writer *out)
 {
     struct buffer *segment = out->segment;
@@ -57,12 +57,11 @@ static void encode_block(const struct stat_table *table, const struct stat_block
     buffer_add_uleb(segment, block->torn_rows);
     buffer_add_uleb(segment, block->stray_rows);
     buffer_add_uleb(segment, block->row_count);
-    for (size_t i = block->first_row; i < block->first_row + block->row_count; i++) {
-        string_write(out, table->rows.items[i].group);
-        string_write(out, table->rows.items[i].name);
-        buffer_add_uleb(segment, table->rows.items[i].count);
-        for (size_t measure = 0; measure < table->width; measure++)
-            buffer_add_uleb(segment, stat_values(table, i)[measure]);
+    for (size_t i = 0; i < rows.count; i++) {
+        string_write(out, rows.items[i].group);
+        string_write(out, rows.items[i].name);
+        buffer_add_uleb(segment, rows.items[i].count);
+        buffer_add_ulebs(segment, stat_rows_values(rows, i), rows.width);
     }
 }
 
@@ -96,8 +95,10 @@ static void encode_range(const struct stat_table *table, size_t first, size_t en
 {
     struct string_writer out =
         string_writer_start(segment, &table->strings, end - first == table->blocks.count);
+    struct stat_reader reader = {.table = table};
     for (size_t i = first; i < end; i++)
-        encode_block(table, &table->blocks.items[i], &out);
+        encode_block(&table->blocks.items[i], stat_reader_get(&reader, i), &out);
+    stat_reader_free(&reader);
     string_writer_free(&out);
 }
 
@@ -118,6 +119,15 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
     return cursor_ok(&c);
 }
 
+static uint64_t hash_of(const struct stat_table *table, const struct stat_block *block)
+{
+    return block->row_count
+               ? stat_rows_hash((struct stat_rows){.values = stat_values(table, block->first_row),
+                                                   .count = block->row_count,
+                                                   .width = table->width})
+               : 0;
+}
+
 // Two snapshots may hold the same path, and then the content decides.
 static int compare_blocks(const void *left, const void *right, void *context)
 {
@@ -126,17 +136,17 @@ static int compare_blocks(const void *left, const void *right, void *context)
     int order = number_compare(a->path, b->path);
     order = order ? order : number_compare(a->ordinal, b->ordinal);
     order = order ? order : number_compare(a->signature, b->signature);
-    order = order ? order : number_compare(a->row_count, b->row_count);
-    for (size_t i = 0; !order && i < a->row_count * table->width; i++)
-        order = number_compare(stat_values(table, a->first_row)[i],
-                               stat_values(table, b->first_row)[i]);
-    return order;
+    return order ? order : number_compare(hash_of(table, a), hash_of(table, b));
 }
 
 static void finish(void *opaque, unsigned threads)
 {
     (void)threads;
     struct stat_table *table = opaque;
+    if (table->shelf.depot) {
+        stat_table_shelve(table);
+        return;
+    }
     uint32_t *ids = interner_sort(&table->strings);
     for (size_t i = 0; i < table->rows.count; i++) {
         struct stat_row *row = &table->rows.items[i];
@@ -169,6 +179,8 @@ void stat_table_free(struct stat_table *table)
     array_free(&table->blocks);
     array_free(&table->rows);
     array_free(&table->values);
+    pile_free(&table->stored);
+    shelf_free(&table->shelf);
 }
 
 static void *create(size_t width)
@@ -203,6 +215,7 @@ const struct table_type counter_table_type = {
     .finish = finish,
     .segment_count = segment_count,
     .encode = encode,
+    .sharding = &stat_sharding,
 };
 
 const struct table_type timer_table_type = {
@@ -214,4 +227,5 @@ const struct table_type timer_table_type = {
     .finish = finish,
     .segment_count = segment_count,
     .encode = encode,
+    .sharding = &stat_sharding,
 };

@@ -6,6 +6,8 @@
 // coordinator/analysis/compile/stat_totals.h.
 #pragma once
 
+#include "proto/model/pile.h"
+#include "proto/model/shelf.h"
 #include "proto/model/string_refs.h"
 #include "proto/model/table.h"
 
@@ -48,9 +50,37 @@ struct stat_table {
     size_t width;                    // measures in a row; set it, and zero the rest
     struct interner strings;         // once finished: in bytewise order
     ARRAY(struct stat_block) blocks; // once finished: by path and ordinal
-    ARRAY(struct stat_row) rows;     // reach them through the blocks: their order is arbitrary
+    ARRAY(struct stat_row) rows;     // once finished, take them from a stat_reader
+    ARRAY(uint64_t) values;
+
+    // If the rows outgrew memory. Once it is finished, the shelf has a record for each block.
+    struct pile stored;
+    struct shelf shelf;
+};
+
+// Those of one block.
+struct stat_rows {
+    const struct stat_row *items;
+    const uint64_t *values;
+    size_t count, width;
+};
+
+static inline const uint64_t *stat_rows_values(struct stat_rows rows, size_t row)
+{
+    return &rows.values[row * rows.width];
+}
+
+// Set `table` and zero the rest.
+struct stat_reader {
+    const struct stat_table *table;
+    struct shelf_reader shelved;
+    ARRAY(struct stat_row) rows;
     ARRAY(uint64_t) values;
 };
+
+// Valid until the next call. It is quickest to ask in order.
+struct stat_rows stat_reader_get(struct stat_reader *reader, size_t block);
+void stat_reader_free(struct stat_reader *reader);
 
 static inline struct bytes stat_string(const struct stat_table *table, uint32_t id)
 {
@@ -81,6 +111,11 @@ bool timer_group_ends_compile(struct bytes group);
 
 // Appends a segment of a reader's table.
 void stat_table_encode(const struct stat_table *table, struct buffer *segment);
+
+// For the table's own code (stat_store.c).
+extern const struct sharding stat_sharding;
+void stat_table_shelve(struct stat_table *table); // in place of finishing it
+uint64_t stat_rows_hash(struct stat_rows rows);
 
 // Leaves the table empty and usable.
 void stat_table_free(struct stat_table *table);

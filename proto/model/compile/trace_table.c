@@ -67,17 +67,6 @@ struct bytes chain_next_header(struct bytes *chain)
     return header;
 }
 
-static size_t first_of_kind(const struct trace_table *table, unsigned kind)
-{
-    return COUNT_BEFORE(table->costs.count, i, table->costs.items[i].kind < kind);
-}
-
-struct cost_range trace_table_costs(const struct trace_table *table, enum cost_kind kind)
-{
-    size_t first = first_of_kind(table, kind), count = first_of_kind(table, kind + 1) - first;
-    return (struct cost_range){count ? &table->costs.items[first] : NULL, count};
-}
-
 static void encode_trace(const struct trace *trace, struct string_writer *out)
 {
     string_write(out, trace->path);
@@ -127,11 +116,10 @@ static struct cost decode_cost(struct string_reader *in)
 }
 
 // The traces go with the first costs.
-static void encode_range(const struct trace_table *table, size_t first, size_t end,
+static void encode_range(const struct trace_table *table, size_t first, size_t end, bool whole,
                          struct buffer *segment)
 {
-    struct string_writer out =
-        string_writer_start(segment, &table->strings, end - first == table->costs.count);
+    struct string_writer out = string_writer_start(segment, &table->strings, whole);
     size_t traces = first ? 0 : table->traces.count;
     buffer_add_uleb(segment, traces);
     for (size_t i = 0; i < traces; i++)
@@ -143,7 +131,7 @@ static void encode_range(const struct trace_table *table, size_t first, size_t e
 
 void trace_table_encode(const struct trace_table *table, struct buffer *segment)
 {
-    encode_range(table, 0, table->costs.count, segment);
+    encode_range(table, 0, table->costs.count, true, segment);
 }
 
 static bool holds_longer(const struct trace_table *table, const struct cost *a,
@@ -173,11 +161,30 @@ void trace_table_add_cost(struct trace_table *table, const struct cost *cost)
     }
 }
 
+uint32_t trace_table_keep(struct trace_table *table, struct bytes text)
+{
+    uint32_t known = interner_count(&table->strings), id = interner_add(&table->strings, text);
+    table->text_size += id == known ? text.size : 0;
+    return id;
+}
+
+void trace_table_add_row(struct trace_table *table, const struct cost_row *row)
+{
+    struct cost cost = {row->kind, .count = row->count, .total_us = row->total_us,
+                        .self_us = row->self_us, .longest_us = row->longest_us};
+    cost.name = trace_table_keep(table, row->name);
+    cost.context = trace_table_keep(table, row->context);
+    cost.family = trace_table_keep(table, row->family);
+    cost.longest_path = trace_table_keep(table, row->longest_path);
+    trace_table_add_cost(table, &cost);
+}
+
 static bool merge(void *opaque, struct bytes segment, const struct origin *origin,
                   struct error *err)
 {
     struct trace_table *table = opaque;
     struct cursor c = cursor_over(segment, err);
+    uint32_t known = interner_count(&table->strings);
     struct string_reader in = string_reader_start(&c, &table->strings, origin->inputs->path);
     for (size_t left = cursor_count(&c, 1); left && cursor_ok(&c); left--) {
         struct trace trace = decode_trace(&in);
@@ -190,6 +197,8 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
             trace_table_add_cost(table, &cost);
     }
     string_reader_free(&in);
+    for (uint32_t id = known; id < interner_count(&table->strings); id++)
+        table->text_size += trace_string(table, id).size;
     return cursor_ok(&c);
 }
 
@@ -235,6 +244,8 @@ static void finish(void *opaque, unsigned threads)
 {
     (void)threads;
     struct trace_table *table = opaque;
+    if (table->shelf.depot)
+        trace_table_shelve(table);
     array_free(&table->firsts);
     hash_index_free(&table->index);
     uint32_t *ids = interner_sort(&table->strings);
@@ -254,20 +265,37 @@ static void finish(void *opaque, unsigned threads)
     sort_items(table->traces.items, table->traces.count, sizeof *table->traces.items,
                compare_traces, NULL);
     sort_costs(table);
+    for (unsigned kind = 0; !table->shelf.depot && kind <= COST_KIND_COUNT; kind++)
+        table->starts[kind] =
+            COUNT_BEFORE(table->costs.count, i, table->costs.items[i].kind < kind);
 }
 
 static size_t segment_count(const void *opaque)
 {
     const struct trace_table *table = opaque;
     return number_max(table->traces.count > 0,
-                      number_divide_up(table->costs.count, COSTS_PER_SEGMENT));
+                      number_divide_up(table->starts[COST_KIND_COUNT], COSTS_PER_SEGMENT));
 }
 
 static void encode(const void *opaque, size_t segment, struct buffer *out)
 {
     const struct trace_table *table = opaque;
-    size_t first = segment * COSTS_PER_SEGMENT;
-    encode_range(table, first, number_min(first + COSTS_PER_SEGMENT, table->costs.count), out);
+    size_t first = segment * COSTS_PER_SEGMENT,
+           end = number_min(first + COSTS_PER_SEGMENT, table->starts[COST_KIND_COUNT]);
+    if (!table->shelf.depot) {
+        encode_range(table, first, end, false, out);
+        return;
+    }
+    struct trace_table part = {0};
+    if (!first) {
+        interner_extend(&part.strings, &table->strings);
+        array_append(&part.traces, table->traces.items, table->traces.count);
+    }
+    for (struct cost_reader costs = {.table = table, .next = first, .end = end};
+         cost_reader_next(&costs);)
+        trace_table_add_row(&part, &costs.row);
+    encode_range(&part, 0, part.costs.count, false, out);
+    trace_table_free(&part);
 }
 
 void trace_table_free(struct trace_table *table)
@@ -277,6 +305,10 @@ void trace_table_free(struct trace_table *table)
     array_free(&table->costs);
     array_free(&table->firsts);
     hash_index_free(&table->index);
+    table->text_size = 0;
+    pile_free(&table->stored_traces);
+    pile_free(&table->stored_costs);
+    shelf_free(&table->shelf);
 }
 
 static void *create(void)
@@ -299,4 +331,5 @@ const struct table_type trace_table_type = {
     .finish = finish,
     .segment_count = segment_count,
     .encode = encode,
+    .sharding = &trace_sharding,
 };

@@ -4,6 +4,8 @@
 // For each file's compile time, whatever form it came in, see compile_times.h.
 #pragma once
 
+#include "proto/model/pile.h"
+#include "proto/model/shelf.h"
 #include "proto/model/string_refs.h"
 #include "proto/model/table.h"
 
@@ -57,20 +59,41 @@ struct trace_table {
     ARRAY(struct cost) costs;         // once finished: by kind, name and context
     ARRAY(struct first_costs) firsts; // by name
     struct hash_index index;          // of the other costs
+    uint64_t text_size;               // of the strings that merging added
+
+    // If it outgrew memory. Once finished it then has its traces back, and its costs on the shelf.
+    struct pile stored_traces, stored_costs;
+    struct shelf shelf;
+    size_t starts[COST_KIND_COUNT + 1]; // once finished: of each kind's costs, and then the end
+
+    const struct trace_table *base; // if set, it has all costs but those of headers and chains
 };
 
-struct cost_range {
-    const struct cost *items;
-    size_t count;
+// A cost, with its texts.
+struct cost_row {
+    enum cost_kind kind;
+    struct bytes name, context, family, longest_path;
+    uint64_t count, total_us, self_us, longest_us;
 };
+
+// Goes through the costs of one kind in a finished table, by name and context.
+struct cost_reader {
+    struct cost_row row; // its texts last until the next call
+
+    const struct trace_table *table;
+    size_t next, end;
+    struct shelf_reader shelved;
+};
+
+struct cost_reader cost_reader_open(const struct trace_table *table, enum cost_kind kind);
+
+// It must be taken to the end.
+bool cost_reader_next(struct cost_reader *reader);
 
 static inline struct bytes trace_string(const struct trace_table *table, uint32_t id)
 {
     return interner_get(&table->strings, id);
 }
-
-// The costs of one kind in a finished table.
-struct cost_range trace_table_costs(const struct trace_table *table, enum cost_kind kind);
 
 // The index of the cost with this key. A new one is zero, and belongs to the input being read.
 uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32_t name,
@@ -78,6 +101,10 @@ uint32_t trace_table_cost(struct trace_table *table, enum cost_kind kind, uint32
 
 // Adds to the cost with the same key, or becomes it.
 void trace_table_add_cost(struct trace_table *table, const struct cost *cost);
+void trace_table_add_row(struct trace_table *table, const struct cost_row *row);
+
+// The string for a text, which counts towards the table's weight.
+uint32_t trace_table_keep(struct trace_table *table, struct bytes text);
 
 // Takes the outermost header off an include chain.
 struct bytes chain_next_header(struct bytes *chain);
@@ -87,6 +114,10 @@ const char *phase_title(enum phase phase);
 
 // Appends a segment for TABLE_TRACES.
 void trace_table_encode(const struct trace_table *table, struct buffer *segment);
+
+// For the table's own code (trace_store.c).
+extern const struct sharding trace_sharding;
+void trace_table_shelve(struct trace_table *table);
 
 // Leaves the table empty and usable.
 void trace_table_free(struct trace_table *table);
