@@ -27,7 +27,7 @@ static void send_record(struct job_output *output, struct record record)
     record.input_count = output->input_count;
     memo_add_record(&output->memo, record);
     const struct depot *depot = output->host->depot;
-    if (depot && record.type == RECORD_SEGMENT &&
+    if (depot && record.type == RECORD_SEGMENT && record.input_count == 1 &&
         output->host->spilling & TABLE_BIT(record.table)) {
         struct parcel parcel = depot->store(depot, 0, 0, record.segment);
         // If the folder is full, the coordinator finds that out too.

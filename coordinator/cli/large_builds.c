@@ -32,12 +32,14 @@ static uint64_t likely_rows(const struct snapshot *snapshot)
     return partitions * PARTITION_USUAL_ROWS;
 }
 
-// The memory that the rows from its objects take.
-static uint64_t likely_object_weight(const struct snapshot *snapshot, const struct discovery *found)
+// The memory that its other rows take.
+static uint64_t likely_other_weight(const struct snapshot *snapshot, const struct discovery *found)
 {
     enum { WEIGHT_PER_PACKED_BYTE = 24 };
     uint64_t weight = 0;
-    for (enum table_id id = TABLE_LOCATIONS; id <= TABLE_PROBES; id++) {
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        if (!(BOUNDED_TABLES & TABLE_BIT(id)))
+            continue;
         for (size_t part = 0; snapshot->input && part < snapshot->parts.count; part++)
             if (snapshot_part_is(snapshot, part, table_type_of(id)->name))
                 weight += snapshot->parts.items[part].size * WEIGHT_PER_PACKED_BYTE;
@@ -72,7 +74,7 @@ static bool is_large(struct large_build *build, const struct pipeline_request *l
         open_snapshot(build, arena_printf(arena, "%s", found.snapshots.items->path),
                       &(struct error){0}))
         large = likely_rows(&build->snapshot) > number_min(small, room);
-    large |= likely_object_weight(&build->snapshot, &found) > room * WEIGHT_PER_REMARK;
+    large |= likely_other_weight(&build->snapshot, &found) > room * WEIGHT_PER_REMARK;
     discovery_free(&found);
     table_set_free(&problems);
     farm_free(&farm);

@@ -248,7 +248,7 @@ static bool begin(struct pipeline *pipeline, const struct pipeline_request *requ
     if (error_is_set(&err) || !reserve_descriptors(number_max(jobs.value, pipeline->threads)) ||
         !gather_paths(pipeline, request, call))
         return false;
-    pipeline->work.depot.room = pipeline->farm.memory / PILES_IN_MEMORY / grain_of_run();
+    pipeline->work.depot.room = pipeline_room_of_a_pile(pipeline);
     pipeline->search = plan_search(pipeline, request, call->arena);
     return true;
 }

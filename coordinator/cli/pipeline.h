@@ -71,6 +71,7 @@ struct pipeline_request {
     // The TABLE_BITs of those whose rows may stay in the work folder (proto/model/sharding.h). If
     // any do, so do the workers.
     uint32_t bounded;
+    bool sample_outlines; // will do: see sample_shards.h
     // For a command that wants only the remarks that this lets through; or NULL.
     const struct remark_filter *search;
     const struct collected *collected;  // or NULL

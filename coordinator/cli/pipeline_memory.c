@@ -4,6 +4,7 @@
 #include "coordinator/merge/shards.h"
 #include "coordinator/merge/spread.h"
 #include "proto/base/number.h"
+#include "proto/model/profile/sample_table.h"
 #include "proto/model/remarks/digest_table.h"
 
 #include <inttypes.h>
@@ -15,6 +16,13 @@ enum { GUESS_MARGIN = 4 };
 // merge takes no more than the other.
 enum { PARTS_FOR_TABLES = 12 };
 #define SMALL_TABLE (64 * MIB)
+
+// A command may fill several at once, and has its tables to hold as well.
+uint64_t pipeline_room_of_a_pile(const struct pipeline *pipeline)
+{
+    enum { PILES_IN_MEMORY = 32 };
+    return number_max(pipeline->farm.memory / PILES_IN_MEMORY, 4 * MIB) / grain_of_run();
+}
 
 // On a farm, all that is not small is split, since the coordinator would keep the workers waiting;
 // and so it is with a cache, which then spares the partitions that are last night's.
@@ -51,6 +59,8 @@ void pipeline_allow_sharding(struct pipeline *pipeline, const struct pipeline_re
 {
     const struct farm *farm = &pipeline->farm;
     uint64_t limit = farm->memory / PARTS_FOR_TABLES;
+    ((struct sample_table *)pipeline->merged.tables[TABLE_SAMPLES])->keeps_outlines =
+        request->sample_outlines;
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
         if (!(request->bounded & TABLE_BIT(id)))
             continue;

@@ -6,8 +6,7 @@
 // About the memory that one takes while its build is held whole.
 enum { WEIGHT_PER_REMARK = 256 };
 
-// A command may fill several piles at once, and has its tables to hold as well.
-enum { PILES_IN_MEMORY = 32 };
+uint64_t pipeline_room_of_a_pile(const struct pipeline *pipeline);
 
 // Once the inputs are found.
 void pipeline_allow_spilling(struct pipeline *pipeline, unsigned parts); // of which remarks get one

@@ -42,6 +42,7 @@ bool profdata_read(struct profdata *data, const struct profdata_settings *settin
         .every_file = true,
         .directory_order = true,
         .bounded = settings->outline_will_do ? TABLE_BIT(TABLE_SAMPLES) : 0,
+        .sample_outlines = true,
     };
     if (!pipeline_run(&data->pipeline, &request, call))
         return false;

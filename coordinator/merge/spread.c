@@ -4,6 +4,9 @@
 #include "proto/base/number.h"
 #include "proto/base/path.h"
 #include "proto/base/sort.h"
+#include "proto/model/object/function_table.h"
+#include "proto/model/profile/instr_table.h"
+#include "proto/model/profile/sample_table.h"
 #include "proto/model/remarks/remark_extract.h"
 
 #include <assert.h>
@@ -303,13 +306,31 @@ static size_t count_buckets(const struct reduce_order *partitions, size_t count,
     return number_min(count / 2, full);
 }
 
+// The memory that it takes to add up the coordinator's: those on the objects' functions and on the
+// profiles.
+static uint64_t weigh_own_notes(const struct dataset *dataset)
+{
+    enum { WEIGHT_PER_FUNCTION = 192 };
+    const struct function_table *functions = dataset->tables[TABLE_FUNCTIONS];
+    const struct sample_table *samples = dataset->tables[TABLE_SAMPLES];
+    const struct instr_table *records = dataset->tables[TABLE_INSTRUMENTATION];
+    uint64_t count = functions->fact_count + profile_names_count(&samples->names), weight = 0;
+    for (size_t i = 0; i < records->profiles.count; i++)
+        count += records->profiles.items[i].record_count;
+    for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+        weight += parcels_size(&samples->profiles[kind].shelf.parcels);
+    return weight + count * WEIGHT_PER_FUNCTION;
+}
+
 struct board *spread_split(const struct table_set *merged, const struct reduce_farm *farm,
                            const struct blocks *blocks)
 {
     size_t count;
     struct reduce_order *orders = split(&(struct splitting){&merged, 1, farm, blocks}, &count);
-    struct board *board =
-        board_open(farm, orders, count, count_buckets(orders, count, farm, blocks));
+    struct board *board = board_open(farm, orders, count,
+                                     number_max(count_buckets(orders, count, farm, blocks),
+                                                2 * weigh_own_notes(&merged->dataset) /
+                                                    (number_max(farm->memory / 4, 16 * MIB))));
 
     // With all topics, every partition numbers them alike.
     struct buffer topics = {0};

@@ -15,7 +15,8 @@
 // Those that reports and comparisons read only through their readers: see sharding.h.
 #define BOUNDED_TABLES \
     (TABLE_BIT(TABLE_FUNCTIONS) | TABLE_BIT(TABLE_LOCATIONS) | TABLE_BIT(TABLE_PROBES) | \
-     TABLE_BIT(TABLE_TRACES) | TABLE_BIT(TABLE_COUNTERS) | TABLE_BIT(TABLE_TIMERS))
+     TABLE_BIT(TABLE_SAMPLES) | TABLE_BIT(TABLE_INSTRUMENTATION) | TABLE_BIT(TABLE_TRACES) | \
+     TABLE_BIT(TABLE_COUNTERS) | TABLE_BIT(TABLE_TIMERS))
 
 // A segment that was not merged, but put in the work folder.
 struct spilled {

@@ -178,6 +178,7 @@ static void record_sample_shards(const struct dataset *dataset, const struct red
 {
     struct table_set outline;
     table_set_init(&outline);
+    ((struct sample_table *)outline.tables[TABLE_SAMPLES])->keeps_outlines = true;
     outline.spills[TABLE_SAMPLES].depot = farm->depot;
     table_set_add_table(&outline, TABLE_SAMPLES, dataset->tables[TABLE_SAMPLES]);
     shards_merge(&outline, farm, 1);

@@ -28,6 +28,9 @@ struct instr_file {
     struct instr_name_lists *name_lists;
     struct arena *arena; // for the records' counters, bitmaps and values
     struct error *err;
+    // Optional. An indexed profile calls it between functions, and it may take the records.
+    void (*drain)(struct instr_file *file);
+    void *context;
 
     bool has_flags;
     uint32_t flags; // instr_flag

@@ -154,6 +154,8 @@ bool instr_indexed_parse(struct instr_file *file, struct bytes content)
             cursor_fail(&c, "the buckets do not hold the stated number of names");
         for (; entries && cursor_ok(&c); entries--, names--)
             read_entry(file, &c, header.version);
+        if (file->drain && cursor_ok(&c))
+            file->drain(file);
     }
 
     if (file->flags & INSTR_TEMPORAL && header.traces_at)

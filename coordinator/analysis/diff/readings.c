@@ -94,7 +94,7 @@ static void take_profiles(const struct taking *work)
     for (size_t i = 0; i < instrumented->profiles.count; i++) {
         const struct instr_profile *profile = &instrumented->profiles.items[i];
         struct count_summary summary;
-        count_summary_of_records(&summary, profile, instr_profile_is_context_sensitive(profile));
+        count_summary_of_kind(&summary, instrumented, i);
         add(work, METRIC_PROFILE_TOTAL,
             (struct reading){bytes_of(instr_kind_name(profile->flags, work->arena)), BYTES(""),
                              .value = summary.sum});

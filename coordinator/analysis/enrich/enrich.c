@@ -17,6 +17,16 @@ static void *take_copy(struct enriched *enriched, enum table_id id, unsigned thr
     return enriched->copies.tables[id];
 }
 
+static struct sample_table *copy_samples(struct enriched *enriched, unsigned threads)
+{
+    const struct sample_table *samples = enriched->dataset.tables[TABLE_SAMPLES];
+    if (!samples->depot)
+        return take_copy(enriched, TABLE_SAMPLES, threads);
+    sample_table_copy_outline(enriched->copies.tables[TABLE_SAMPLES], samples);
+    enriched->dataset.tables[TABLE_SAMPLES] = enriched->copies.tables[TABLE_SAMPLES];
+    return enriched->copies.tables[TABLE_SAMPLES];
+}
+
 // Their functions have tidy paths already, but the spellings are wanted too.
 static void add_files_of_objects(struct file_names *files, const struct dataset *dataset)
 {
@@ -88,7 +98,7 @@ static bool join_samples(struct enriched *enriched, unsigned threads)
     }
     if (wants & WANTS_NAMES) {
         sample_names_receive(dataset, &enriched->remarks.strings);
-        recover_sample_names(take_copy(enriched, TABLE_SAMPLES, threads), dataset, true, threads);
+        recover_sample_names(copy_samples(enriched, threads), dataset, true, threads);
     }
     declarations_build(&enriched->declarations, dataset, starts);
     return true;

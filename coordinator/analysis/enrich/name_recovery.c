@@ -58,15 +58,18 @@ void recover_sample_names(struct sample_table *table, const struct dataset *sour
     for (struct function_reader functions = {.table = sources->tables[TABLE_FUNCTIONS]};
          function_reader_next(&functions);)
         offer(&recovery, functions.rows.items->name, hash_md5_low(functions.rows.items->name));
-    const struct instr_table *records = sources->tables[TABLE_INSTRUMENTATION];
-    for (uint32_t i = 0; i < profile_names_count(&records->set.names); i++)
-        offer(&recovery, profile_name_text(&records->set.names, i),
-              profile_name_guid(&records->set.names, i));
+    struct instr_parts parts = {.whole = sources->tables[TABLE_INSTRUMENTATION]};
+    for (size_t part = 0; part < instr_part_count(parts.whole); part++) {
+        const struct profile_names *names = &instr_parts_get(&parts, part)->set.names;
+        for (uint32_t i = 0; i < profile_names_count(names); i++)
+            offer(&recovery, profile_name_text(names, i), profile_name_guid(names, i));
+    }
+    instr_parts_free(&parts);
     offer_all(&recovery, &((const struct remark_table *)sources->tables[TABLE_REMARKS])->strings);
     function_times_each(sources->tables[TABLE_TRACES], offer_traced, &recovery);
     for (size_t kind = 0; from_symbol_lists && kind < SAMPLE_KIND_COUNT; kind++)
         offer_all(&recovery, &table->profiles[kind].symbols);
-    if (recovery.found)
+    if (recovery.found || table->depot)
         sample_table_reorder(table, threads);
 }
 

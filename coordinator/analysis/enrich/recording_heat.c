@@ -1,6 +1,5 @@
 #include "coordinator/analysis/enrich/recording_heat.h"
 
-#include "coordinator/analysis/enrich/remark_heat.h"
 #include "coordinator/names/file_names.h"
 #include "coordinator/names/namesakes.h"
 #include "coordinator/names/same_function.h"
@@ -62,16 +61,27 @@ struct bytes *recording_name_files(const struct dataset *dataset)
     return files;
 }
 
+struct recorded_function {
+    struct function_heat heat;
+    uint32_t family; // the function whose hosted lines it shares with its clones
+};
+
+struct recorded_line {
+    struct line_heat heat;
+    uint32_t function; // whose own it is, or the family that hosts it
+    uint32_t counted;  // of a hosted one: the last frame that it counted, plus one
+};
+
 // Counts are periods until all are in.
 struct gathering {
-    struct profile_heat *heat;
+    ARRAY(struct recorded_function) all_functions; // by id in `functions`
+    ARRAY(struct recorded_line) all_lines;         // by id in `lines`
     const struct dataset *dataset;
     const struct recording_table *table;
     struct bytes *files;
-    struct id_map spellings, functions, stems, lines, inlined;
+    struct id_map spellings, functions, stems, lines;
     ARRAY(uint32_t) spelled;  // by id in `spellings`: the function
     ARRAY(uint32_t) families; // by id in `stems`
-    ARRAY(uint32_t) counted;  // by row of `inlined`: the last frame that it counted, plus one
 };
 
 static void add_to(uint64_t *sum, uint64_t period)
@@ -90,28 +100,34 @@ static uint32_t function_of(struct gathering *work, const struct frame_key *key)
         key->line ? namesake_find(remarks, name, work->files[key->file]) : NULL;
     struct bytes home = namesake ? remark_string(remarks, namesake->file) : BYTES("");
     uint32_t id = id_map_add(&work->functions, namesake_key(name, home));
-    if (id == work->heat->functions.count) {
+    if (id == work->all_functions.count) {
         uint32_t stem = id_map_add(&work->stems, namesake_key(function_stem(name), home));
         if (stem == work->families.count)
             array_push(&work->families, id);
-        array_push(&work->heat->functions,
-                   (struct function_heat){name, hash_md5_low(name), home,
-                                          .family = work->families.items[stem]});
+        array_push(&work->all_functions,
+                   (struct recorded_function){{name, hash_md5_low(name), .home = home},
+                                              work->families.items[stem]});
     }
     array_push(&work->spelled, id);
     return id;
 }
 
+static uint32_t add_line(struct gathering *work, uint64_t key, struct recorded_line line)
+{
+    uint32_t row = id_map_add(&work->lines, key);
+    if (row == work->all_lines.count)
+        array_push(&work->all_lines, line);
+    return row;
+}
+
 static uint32_t line_of(struct gathering *work, const struct frame_key *key)
 {
     uint32_t function = function_of(work, key);
-    struct bytes file = work->files[key->file];
-    uint32_t row =
-        id_map_add(&work->lines, hash_mix(hash_bytes(file), sort_pair(function, key->line)));
-    if (row == work->heat->lines.count)
-        array_push(&work->heat->lines, (struct line_heat){file, key->line, function, 0});
-    work->heat->functions.items[function].has_lines = true;
-    return row;
+    struct line_heat line = {work->files[key->file], hash_bytes(work->files[key->file]),
+                             .line = key->line};
+    work->all_functions.items[function].heat.has_lines = true;
+    return add_line(work, hash_mix(line.file_key, sort_pair(function, key->line)),
+                    (struct recorded_line){line, .function = function});
 }
 
 // A line counts once for a function, even where that was inlined into itself.
@@ -119,19 +135,20 @@ static void add_to_hosts(struct gathering *work, uint32_t leaf, const struct fra
                          uint32_t line)
 {
     const struct recorded_frame *frames = work->table->frames.items;
+    struct line_heat hosted = work->all_lines.items[line].heat;
+    hosted.hosted = true;
+    hosted.count = 0;
     for (;; key = &frames[key->parent].key) {
         uint32_t function = function_of(work, key),
-                 host = work->heat->functions.items[function].family;
-        uint32_t part = id_map_add(&work->inlined, sort_pair(host, line));
-        if (part == work->heat->inlined.count) {
-            array_push(&work->heat->inlined, (struct inlined_heat){host, line, 0, 0});
-            array_push(&work->counted, 0);
-        }
-        if (work->counted.items[part] != leaf + 1)
-            add_to(&work->heat->inlined.items[part].count, frames[leaf].period);
-        work->counted.items[part] = leaf + 1;
+                 host = work->all_functions.items[function].family;
+        uint32_t row =
+            add_line(work, sort_pair(host, line), (struct recorded_line){hosted, .function = host});
+        struct recorded_line *part = &work->all_lines.items[row];
+        if (part->counted != leaf + 1)
+            add_to(&part->heat.count, frames[leaf].period);
+        part->counted = leaf + 1;
         if (!key->inlined) {
-            add_to(&work->heat->inlined.items[part].out_of_line, frames[leaf].period);
+            add_to(&part->heat.out_of_line, frames[leaf].period);
             return;
         }
     }
@@ -139,17 +156,16 @@ static void add_to_hosts(struct gathering *work, uint32_t leaf, const struct fra
 
 static void add_stack(struct gathering *work, uint32_t leaf)
 {
-    struct profile_heat *heat = work->heat;
     const struct recorded_frame *frames = work->table->frames.items;
     uint64_t period = frames[leaf].period;
     for (const struct frame_key *key = &frames[leaf].key;; key = &frames[key->parent].key) {
         bool innermost = key == &frames[leaf].key;
         uint32_t function = function_of(work, key);
-        add_to(&heat->functions.items[function].self, innermost ? period : 0);
-        add_to(&heat->functions.items[function].total, key->inlined ? 0 : period);
+        add_to(&work->all_functions.items[function].heat.self, innermost ? period : 0);
+        add_to(&work->all_functions.items[function].heat.total, key->inlined ? 0 : period);
         if (work->files[key->file].size) {
             uint32_t line = line_of(work, key);
-            add_to(&heat->lines.items[line].count, innermost ? period : 0);
+            add_to(&work->all_lines.items[line].heat.count, innermost ? period : 0);
             add_to_hosts(work, leaf, key, line);
         }
         if (!key->inlined)
@@ -157,40 +173,50 @@ static void add_stack(struct gathering *work, uint32_t leaf)
     }
 }
 
-static void weigh(struct profile_heat *heat, const struct recorded_event *event)
+static void weigh(struct gathering *work, const struct recorded_event *event)
 {
-    for (size_t i = 0; i < heat->functions.count; i++) {
-        struct function_heat *function = &heat->functions.items[i];
+    for (size_t i = 0; i < work->all_functions.count; i++) {
+        struct function_heat *function = &work->all_functions.items[i].heat;
         function->period = function->self;
         function->self = event_weigh(event, function->self);
         function->total = event_weigh(event, function->total);
     }
-    for (size_t i = 0; i < heat->lines.count; i++) {
-        struct line_heat *line = &heat->lines.items[i];
-        struct function_heat *function = &heat->functions.items[line->function];
+    for (size_t i = 0; i < work->all_lines.count; i++) {
+        struct line_heat *line = &work->all_lines.items[i].heat;
+        struct function_heat *function =
+            &work->all_functions.items[work->all_lines.items[i].function].heat;
         line->count = event_weigh(event, line->count);
-        function->peak = number_max(function->peak, line->count);
-    }
-    for (size_t i = 0; i < heat->inlined.count; i++) {
-        struct inlined_heat *part = &heat->inlined.items[i];
-        part->count = event_weigh(event, part->count);
-        part->out_of_line = event_weigh(event, part->out_of_line);
+        line->out_of_line = event_weigh(event, line->out_of_line);
+        function->peak = number_max(function->peak, line->hosted ? 0 : line->count);
     }
 }
 
-static int compare_loops(const void *left, const void *right, void *context)
+// Each function gets its own lines, and those that its family hosts.
+static void hand_in(const struct gathering *work, struct profile_heat *heat)
 {
-    (void)context;
-    const struct loop_extent *a = left, *b = right;
-    int order = bytes_compare(a->file, b->file);
-    return order ? order
-                 : number_compare(sort_pair(a->first, a->last), sort_pair(b->first, b->last));
+    const struct recorded_line *all = work->all_lines.items;
+    size_t count = work->all_lines.count;
+    struct sort_entry *order = sort_entries_new(count);
+    SORT_BY(order, count, id, sort_pair(all[id].function, all[id].heat.hosted));
+    ARRAY(struct line_heat) lines = {0};
+    for (uint32_t id = 0; id < work->all_functions.count; id++, lines.count = 0) {
+        struct recorded_function function = work->all_functions.items[id];
+        const uint64_t keys[] = {sort_pair(id, false), sort_pair(function.family, true)};
+        for (size_t k = 0; k < COUNT_OF(keys); k++)
+            for (size_t at = COUNT_BEFORE(count, i, order[i].key < keys[k]);
+                 at < count && order[at].key == keys[k]; at++)
+                array_push(&lines, all[order[at].id].heat);
+        function.heat.lines = lines.items;
+        function.heat.line_count = lines.count;
+        profile_heat_add(heat, &function.heat);
+    }
+    array_free(&lines);
+    free(order);
 }
 
-static void add_loops(struct gathering *work)
+static void add_loops(const struct gathering *work, struct profile_heat *heat)
 {
     const struct provenance_table *facts = work->dataset->tables[TABLE_PROVENANCE];
-    struct profile_heat *heat = work->heat;
     for (size_t i = 0; i < facts->rows.count; i++) {
         const struct fact *fact = &facts->rows.items[i];
         uint32_t file;
@@ -199,62 +225,33 @@ static void add_loops(struct gathering *work)
                        (struct loop_extent){work->files[file], (uint32_t)(fact->number >> 32),
                                             (uint32_t)fact->number});
     }
-    sort_items(heat->loops.items, heat->loops.count, sizeof *heat->loops.items, compare_loops,
-               NULL);
 }
 
 void profile_heat_from_recording(struct profile_heat *heat, const struct dataset *dataset,
                                  const struct recorded_events *events, size_t event)
 {
     const struct recorded_event *chosen = &events->all.items[event];
-    *heat = (struct profile_heat){.recorded = true, .period = chosen->period};
+    profile_heat_begin(heat, dataset);
+    heat->recorded = true;
+    heat->period = chosen->period;
     heat->kind = arena_printf(&heat->arena, "perf %s", chosen->name.data);
-    struct gathering work = {heat, dataset, dataset->tables[TABLE_RECORDINGS],
+    struct gathering work = {.dataset = dataset,
+                             .table = dataset->tables[TABLE_RECORDINGS],
                              .files = recording_name_files(dataset)};
     for (uint32_t i = 0; i < work.table->frames.count; i++)
         if (events->roots[i] == chosen->root && work.table->frames.items[i].period)
             add_stack(&work, i);
-    weigh(heat, chosen);
-    add_loops(&work);
-    profile_heat_finish(heat, NULL);
+    weigh(&work, chosen);
+    hand_in(&work, heat);
+    add_loops(&work, heat);
+    profile_heat_finish(heat);
     heat->total = chosen->samples; // which rounding must not change
-    struct id_map *maps[] = {&work.spellings, &work.functions, &work.stems, &work.lines,
-                             &work.inlined};
+    struct id_map *maps[] = {&work.spellings, &work.functions, &work.stems, &work.lines};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         id_map_free(maps[i]);
     array_free(&work.spelled);
     array_free(&work.families);
-    array_free(&work.counted);
+    array_free(&work.all_functions);
+    array_free(&work.all_lines);
     free(work.files);
-}
-
-static uint32_t end_of_loop(const struct profile_heat *heat, struct bytes file, uint32_t line)
-{
-    const struct loop_extent *loops = heat->loops.items, wanted = {file, line, 0};
-    size_t at = COUNT_BEFORE(heat->loops.count, i, compare_loops(&loops[i], &wanted, NULL) < 0);
-    return at < heat->loops.count && loops[at].first == line && bytes_equal(loops[at].file, file)
-               ? loops[at].last
-               : line;
-}
-
-struct inlined_heat recording_heat_of_remark(const struct profile_heat *heat,
-                                             const struct function_heat *function,
-                                             const struct remark_table *table,
-                                             const struct remark *remark)
-{
-    const struct remark_topic *topic = remark_topic_of(table, remark);
-    struct inlined_heat sum = {0};
-    if (!function)
-        return sum;
-    if (!heat->lines.count ||
-        bytes_equal(remark_string(table, topic->name), BYTES("SpillReloadCopies")))
-        return (struct inlined_heat){.count = function->total, .out_of_line = function->total};
-    if (remark->place.file == REMARK_NO_FILE || !remark->place.line)
-        return sum;
-    struct bytes file = remark_string(table, remark->place.file);
-    size_t end, first = profile_heat_find_line(heat, file, remark->place.line, &end);
-    if (remark_topic_is_about_loop(table, topic))
-        profile_heat_find_line(heat, file, end_of_loop(heat, file, remark->place.line), &end);
-    profile_heat_count_inlined(heat, function->family, first, end, &sum);
-    return sum;
 }

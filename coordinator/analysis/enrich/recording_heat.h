@@ -9,9 +9,3 @@ void profile_heat_from_recording(struct profile_heat *heat, const struct dataset
 
 // By string of the recordings: what reports call the file of that name. The caller frees it.
 struct bytes *recording_name_files(const struct dataset *dataset);
-
-// The samples that a remark is about: those of its loop, of its function, or else of its line.
-struct inlined_heat recording_heat_of_remark(const struct profile_heat *heat,
-                                             const struct function_heat *function,
-                                             const struct remark_table *table,
-                                             const struct remark *remark);

@@ -12,8 +12,5 @@ struct remark_heat {
     enum profile_fit fit;
 };
 
-// Whether its remarks stand at the start of a loop, and are about all of it.
-bool remark_topic_is_about_loop(const struct remark_table *table, const struct remark_topic *topic);
-
 // False as board_meet is.
 bool remark_heat_estimate(struct remark_heat *result, const struct dataset *dataset);

@@ -19,13 +19,6 @@ void symbol_index_add(struct symbol_index *index, uint64_t guid, uint32_t row)
         array_push(&index->rows, row);
 }
 
-void symbol_index_add_stems(struct symbol_index *index, struct bytes name, uint32_t row)
-{
-    uint64_t guids[SYMBOL_MOST_STEMS];
-    for (size_t i = 0, count = symbol_stems(name, guids); i < count; i++)
-        symbol_index_add(index, guids[i], row);
-}
-
 bool symbol_index_find(const struct symbol_index *index, uint64_t guid, struct bytes name,
                        uint32_t *row)
 {

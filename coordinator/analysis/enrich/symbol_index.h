@@ -17,7 +17,6 @@ struct symbol_index {
 
 // The first row added for a spelling keeps it, so add all exact GUIDs before any stems.
 void symbol_index_add(struct symbol_index *index, uint64_t guid, uint32_t row);
-void symbol_index_add_stems(struct symbol_index *index, struct bytes name, uint32_t row);
 
 // `name` is empty if only the GUID is known.
 bool symbol_index_find(const struct symbol_index *index, uint64_t guid, struct bytes name,

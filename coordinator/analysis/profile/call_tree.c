@@ -1,9 +1,13 @@
 #include "coordinator/analysis/profile/call_tree.h"
 
+#include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
 #define NO_FRAME UINT32_MAX
+#define TOO_SMALL (NO_FRAME - 1)
+
+enum { MOST_BOUNDS = 1 << 20, BOUNDS_PER_FUNCTION = 16 };
 
 struct growth {
     struct id_map ids; // of a parent and a name
@@ -26,13 +30,40 @@ static uint32_t add_frame(struct growth *growth, uint32_t parent, uint32_t name,
     return id;
 }
 
-static void add_function(struct growth *growth, const struct sample_function *function)
+// Nearly all frames of a large profile are too small to be shown. So a first pass adds each one's
+// samples to the bound that its path's hash picks, and the second grows only those that may count.
+struct sieve {
+    struct growth *growth; // NULL in the first pass
+    uint64_t *bounds, smallest;
+    size_t count;
+};
+
+struct path {
+    uint64_t hash;
+    uint32_t frame;
+};
+
+static struct path step(const struct sieve *sieve, struct path from, uint32_t name,
+                        uint64_t samples)
 {
-    uint32_t parents[SAMPLE_MAX_INLINING + 2] = {NO_FRAME};
+    struct path path = {hash_mix(from.hash + 1, (uint64_t)name << 32), TOO_SMALL};
+    uint64_t *bound = &sieve->bounds[path.hash % sieve->count];
+    if (!sieve->growth)
+        *bound = number_add(*bound, samples);
+    else if (from.frame != TOO_SMALL && *bound >= sieve->smallest)
+        path.frame = add_frame(sieve->growth, from.frame, name, samples);
+    return path;
+}
+
+static void add_function(const struct sieve *sieve, const struct sample_function *function)
+{
+    struct path parents[SAMPLE_MAX_INLINING + 2];
     // What each open node has left for its callees, which a damaged profile can exceed.
-    uint64_t left[SAMPLE_MAX_INLINING + 2] = {sample_function_total(function)};
+    uint64_t left[SAMPLE_MAX_INLINING + 2];
+    parents[0] = (struct path){.frame = NO_FRAME};
+    left[0] = sample_function_total(function);
     for (size_t i = 0; i + 1 < function->key.count; i++)
-        parents[0] = add_frame(growth, parents[0], function->key.items[i].name, left[0]);
+        parents[0] = step(sieve, parents[0], function->key.items[i].name, left[0]);
     for (size_t at = 0; at < function->tree.count; at++) {
         const struct sample_entry *node = &function->tree.items[at];
         if (sample_type_of(node) != SAMPLE_NODE)
@@ -40,8 +71,20 @@ static void add_function(struct growth *growth, const struct sample_function *fu
         uint32_t depth = sample_depth(node);
         left[depth + 1] = number_min(node->count, left[depth]);
         left[depth] -= left[depth + 1];
-        parents[depth + 1] = add_frame(growth, parents[depth], node->name, left[depth + 1]);
+        parents[depth + 1] = step(sieve, parents[depth], node->name, left[depth + 1]);
     }
+}
+
+static void add_functions(const struct sieve *sieve, const struct sample_profile *profile)
+{
+    struct sample_reader reader = {.profile = profile};
+    for (size_t i = 0; i < sample_profile_count(profile); i++) {
+        const struct sample_function *function = sample_reader_get(&reader, i);
+        if (!(profile->kind & SAMPLE_CONTEXTS) && sample_function_total(function) < sieve->smallest)
+            break;
+        add_function(sieve, function);
+    }
+    sample_reader_free(&reader);
 }
 
 // Frames get their places from the largest down. A parent is no smaller than its children, and was
@@ -82,10 +125,12 @@ void call_tree_build(struct call_tree *tree, const struct sample_profile *profil
 {
     uint64_t smallest = number_max(number_divide_up(sample_profile_total(profile), resolution), 1);
     struct growth growth = {0};
-    for (size_t i = 0; i < profile->functions.count; i++)
-        if (profile->kind & SAMPLE_CONTEXTS ||
-            sample_function_total(profile->functions.items[i]) >= smallest)
-            add_function(&growth, profile->functions.items[i]);
+    size_t count = number_min(BOUNDS_PER_FUNCTION * sample_profile_count(profile) + 1, MOST_BOUNDS);
+    struct sieve sieve = {NULL, memory_zeroed(count, sizeof *sieve.bounds), smallest, count};
+    add_functions(&sieve, profile);
+    sieve.growth = &growth;
+    add_functions(&sieve, profile);
+    free(sieve.bounds);
     list_frames(tree, &growth, smallest);
     id_map_free(&growth.ids);
     array_free(&growth.frames);

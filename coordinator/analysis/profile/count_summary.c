@@ -2,16 +2,40 @@
 
 #include "proto/base/number.h"
 
+enum { MANY_COUNTS = 1 << 19 };
+
 static const uint32_t shares[SUMMARY_CUTOFFS] = {10000,  100000, 200000, 300000, 400000, 500000,
                                                  600000, 700000, 800000, 900000, 950000, 990000,
                                                  999000, 999900, 999990, 999999};
+
+// Also sorts them, the largest first.
+static void join_repeats(struct count_summary *summary)
+{
+    struct sort_entry *counts = summary->large.items;
+    sort_by_key(counts, summary->large.count);
+    size_t kept = 0;
+    for (size_t i = 0; i < summary->large.count; i++) {
+        if (kept && counts[kept - 1].key == counts[i].key)
+            counts[kept - 1].id += counts[i].id;
+        else
+            counts[kept++] = counts[i];
+    }
+    summary->large.count = summary->distinct = kept;
+}
+
+static void add_large_count(struct count_summary *summary, uint64_t count)
+{
+    if (summary->large.count >= number_max(2 * summary->distinct, MANY_COUNTS))
+        join_repeats(summary);
+    array_push(&summary->large, (struct sort_entry){~count, 1});
+}
 
 static inline void add_count(struct count_summary *summary, uint64_t count)
 {
     if (count < SUMMARY_SMALL_COUNTS)
         summary->small[count]++;
     else
-        array_push(&summary->large, (struct sort_entry){~count, 1});
+        add_large_count(summary, count);
 }
 
 void count_summary_add_record(struct count_summary *summary, const struct instr_record *record)
@@ -50,21 +74,6 @@ void count_summary_take(struct count_summary *summary, struct count_summary *par
         summary->small[count] += part->small[count];
     array_append(&summary->large, part->large.items, part->large.count);
     array_free(&part->large);
-}
-
-// Also sorts them, the largest first.
-static void join_repeats(struct count_summary *summary)
-{
-    struct sort_entry *counts = summary->large.items;
-    sort_by_key(counts, summary->large.count);
-    size_t kept = 0;
-    for (size_t i = 0; i < summary->large.count; i++) {
-        if (kept && counts[kept - 1].key == counts[i].key)
-            counts[kept - 1].id += counts[i].id;
-        else
-            counts[kept++] = counts[i];
-    }
-    summary->large.count = summary->distinct = kept;
 }
 
 void count_summary_encode(struct count_summary *part, struct buffer *out)
@@ -148,15 +157,14 @@ void count_summary_finish(struct count_summary *summary)
 // Like LLVM, leaves out a context whose checksum is not that of its function's hottest.
 void count_summary_add_contexts(struct count_summary *summary, const struct sample_profile *profile)
 {
-    size_t count = profile->functions.count;
+    size_t count = sample_profile_count(profile);
+    struct sample_reader reader = {.profile = profile};
     struct sort_entry *order = sort_entries_new(count);
-    for (size_t i = 0; i < count; i++)
-        order[i].key = sample_function_name(profile->functions.items[i]);
-    sort_by_key(order, count);
+    SORT_BY(order, count, id, sample_function_name(sample_reader_get(&reader, id)));
     struct sample_function sum = {0};
     struct sample_scratch scratch = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct sample_tree *tree = &profile->functions.items[order[i].id]->tree;
+        const struct sample_tree *tree = &sample_reader_get(&reader, order[i].id)->tree;
         if (!sum.tree.count || sum.tree.items[0].checksum == tree->items[0].checksum)
             sample_sum_add(&sum.sum, tree, &scratch);
         if (i + 1 == count || order[i + 1].key != order[i].key) {
@@ -167,27 +175,48 @@ void count_summary_add_contexts(struct count_summary *summary, const struct samp
     }
     array_free(&sum.tree);
     sample_scratch_free(&scratch);
+    sample_reader_free(&reader);
     free(order);
 }
 
 void count_summary_of_samples(struct count_summary *summary, const struct sample_profile *profile)
 {
     *summary = (struct count_summary){0};
+    struct sample_reader reader = {.profile = profile};
     if (profile->kind & SAMPLE_CONTEXTS)
         count_summary_add_contexts(summary, profile);
     else
-        for (size_t i = 0; i < profile->functions.count; i++)
-            count_summary_add_function(summary, profile->functions.items[i]);
+        for (size_t i = 0; i < sample_profile_count(profile); i++)
+            count_summary_add_function(summary, sample_reader_get(&reader, i));
+    sample_reader_free(&reader);
     count_summary_finish(summary);
+}
+
+static void add_records(struct count_summary *summary, const struct instr_profile *profile,
+                        bool context_sensitive)
+{
+    for (size_t i = 0; i < profile->records.count; i++)
+        if (instr_record_is_context_sensitive(&profile->records.items[i]) == context_sensitive)
+            count_summary_add_record(summary, &profile->records.items[i]);
 }
 
 void count_summary_of_records(struct count_summary *summary, const struct instr_profile *profile,
                               bool context_sensitive)
 {
     *summary = (struct count_summary){0};
-    for (size_t i = 0; i < profile->records.count; i++)
-        if (instr_record_is_context_sensitive(&profile->records.items[i]) == context_sensitive)
-            count_summary_add_record(summary, &profile->records.items[i]);
+    add_records(summary, profile, context_sensitive);
+    count_summary_finish(summary);
+}
+
+void count_summary_of_kind(struct count_summary *summary, const struct instr_table *table,
+                           size_t kind)
+{
+    *summary = (struct count_summary){0};
+    struct instr_parts parts = {.whole = table};
+    for (size_t i = 0; i < instr_part_count(table); i++)
+        add_records(summary, &instr_parts_get(&parts, i)->profiles.items[kind],
+                    instr_profile_is_context_sensitive(&table->profiles.items[kind]));
+    instr_parts_free(&parts);
     count_summary_finish(summary);
 }
 

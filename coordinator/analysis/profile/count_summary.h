@@ -46,6 +46,9 @@ void count_summary_finish(struct count_summary *summary);
 void count_summary_of_samples(struct count_summary *summary, const struct sample_profile *profile);
 void count_summary_of_records(struct count_summary *summary, const struct instr_profile *profile,
                               bool context_sensitive);
+// What reports show of one of the table's profiles, by its index.
+void count_summary_of_kind(struct count_summary *summary, const struct instr_table *table,
+                           size_t kind);
 
 // The first cutoff of at least `share`.
 const struct count_cutoff *count_summary_cutoff(const struct count_summary *summary,

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/profile/instr_overlap.h"
 
 #include "proto/base/number.h"
+#include "proto/model/sharding.h"
 
 #include <math.h>
 
@@ -24,14 +25,12 @@ static void add_measures(struct instr_measures *sum, struct instr_measures more,
             sum->of[i] += whole ? more.of[i] / whole->of[i] : more.of[i];
 }
 
-static struct instr_measures profile_sums(const struct instr_profile *profile,
-                                          bool context_sensitive)
+static void add_sums(struct instr_measures *sums, const struct instr_profile *profile,
+                     bool context_sensitive)
 {
-    struct instr_measures sums = {0};
     for (size_t i = 0; i < profile->records.count; i++)
         if (instr_record_is_context_sensitive(&profile->records.items[i]) == context_sensitive)
-            add_measures(&sums, sums_of(&profile->records.items[i]), NULL);
-    return sums;
+            add_measures(sums, sums_of(&profile->records.items[i]), NULL);
 }
 
 static void add_common(struct instr_match *match, size_t measure, uint64_t base, uint64_t test)
@@ -130,15 +129,55 @@ static void compare_record(struct instr_overlap *overlap, struct instr_side base
     }
 }
 
+// Those of the test's records whose GUIDs fall to one of the base's parts.
+static void compare_records(struct instr_overlap *overlap, struct instr_side base,
+                            struct instr_side test, bool context_sensitive, size_t part,
+                            size_t part_count)
+{
+    const struct instr_record **records = instr_records_as_read(test.profile);
+    for (size_t i = 0; i < test.profile->records.count; i++) {
+        uint64_t guid = profile_name_guid(test.names, records[i]->name);
+        if (instr_record_is_context_sensitive(records[i]) == context_sensitive &&
+            shard_of(guid, part_count) == part)
+            compare_record(overlap, base, guid, records[i]);
+    }
+    free(records);
+}
+
 void instr_overlap_build(struct instr_overlap *overlap, struct instr_side base,
                          struct instr_side test, bool context_sensitive)
 {
-    *overlap = (struct instr_overlap){.whole.base = profile_sums(base.profile, context_sensitive),
-                                      .whole.test = profile_sums(test.profile, context_sensitive)};
-    const struct instr_record **records = instr_records_as_read(test.profile);
-    for (size_t i = 0; i < test.profile->records.count; i++)
-        if (instr_record_is_context_sensitive(records[i]) == context_sensitive)
-            compare_record(overlap, base, profile_name_guid(test.names, records[i]->name),
-                           records[i]);
-    free(records);
+    *overlap = (struct instr_overlap){0};
+    add_sums(&overlap->whole.base, base.profile, context_sensitive);
+    add_sums(&overlap->whole.test, test.profile, context_sensitive);
+    compare_records(overlap, base, test, context_sensitive, 0, 1);
+}
+
+static struct instr_side side_of(struct instr_parts *parts, size_t part, size_t kind)
+{
+    const struct instr_table *table = instr_parts_get(parts, part);
+    return (struct instr_side){&table->set.names, &table->profiles.items[kind]};
+}
+
+struct instr_match instr_overlap_of_kinds(const struct instr_table *base_table, size_t base_kind,
+                                          const struct instr_table *test_table, size_t test_kind)
+{
+    bool context_sensitive =
+        instr_profile_is_context_sensitive(&test_table->profiles.items[test_kind]);
+    struct instr_parts base = {.whole = base_table}, test = {.whole = test_table};
+    size_t base_count = instr_part_count(base_table), test_count = instr_part_count(test_table),
+           count = number_max(base_count, test_count);
+    struct instr_overlap overlap = {0};
+    for (size_t i = 0; i < base_count; i++)
+        add_sums(&overlap.whole.base, side_of(&base, i, base_kind).profile, context_sensitive);
+    for (size_t i = 0; i < test_count; i++)
+        add_sums(&overlap.whole.test, side_of(&test, i, test_kind).profile, context_sensitive);
+    for (size_t i = 0; i < count; i++, overlap.matches.count = 0)
+        compare_records(&overlap, side_of(&base, i * base_count / count, base_kind),
+                        side_of(&test, i * test_count / count, test_kind), context_sensitive,
+                        i * base_count / count, base_count);
+    array_free(&overlap.matches);
+    instr_parts_free(&base);
+    instr_parts_free(&test);
+    return overlap.whole;
 }

@@ -34,3 +34,7 @@ struct instr_overlap {
 
 void instr_overlap_build(struct instr_overlap *overlap, struct instr_side base,
                          struct instr_side test, bool context_sensitive);
+
+// The same in sum, for tables of any size. A kind is an index into a table's profiles.
+struct instr_match instr_overlap_of_kinds(const struct instr_table *base_table, size_t base_kind,
+                                          const struct instr_table *test_table, size_t test_kind);

@@ -7,8 +7,6 @@
 struct profile_overlap {
     char kind[64];       // as in report.json
     uint64_t similarity; // in hundredths of a percent: 10000 if the counts are in proportion
-    uint64_t old_total, new_total;
-    uint64_t common_functions, only_old, only_new;
 };
 
 // One for each kind of profile that both builds have. Zero-initialise it; free it with array_free.

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/profile/sample_overlap.h"
 
 #include "coordinator/analysis/profile/count_summary.h"
+#include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
@@ -171,15 +172,14 @@ static struct function_match compare_functions(struct comparison *c,
     return result;
 }
 
-static struct bytes key_of(const struct sample_side *side, size_t function, struct buffer *out)
+static uint64_t key_of(const struct sample_side *side, const struct sample_function *function)
 {
-    const struct sample_frames *key = &side->profile->functions.items[function]->key;
-    out->size = 0;
-    for (size_t i = 0; i < key->count; i++) {
-        buffer_add_uleb(out, profile_name_guid(side->names, key->items[i].name));
-        buffer_add_uleb(out, sample_location(key->items[i].offset, key->items[i].discriminator));
-    }
-    return buffer_bytes(out);
+    uint64_t key = 0;
+    for (const struct sample_frame *frame = function->key.items;
+         frame <= array_last(&function->key); frame++)
+        key = hash_mix(hash_mix(key + 1, profile_name_guid(side->names, frame->name)),
+                       sample_location(frame->offset, frame->discriminator));
+    return key;
 }
 
 static void measure_side(struct comparison *c, enum overlap_side side)
@@ -189,8 +189,10 @@ static void measure_side(struct comparison *c, enum overlap_side side)
     count_summary_of_samples(&summary, profile);
     c->hot_counts[side] = count_summary_cutoff(&summary, SUMMARY_HOT_CUTOFF)->smallest;
     uint64_t *sum = &c->overlap->whole.samples.sides[side];
-    for (size_t i = 0; i < profile->functions.count; i++)
-        *sum = number_add(*sum, block_tally_of(&profile->functions.items[i]->tree, 0, 0).sum);
+    struct sample_reader reader = {.profile = profile};
+    for (size_t i = 0; i < sample_profile_count(profile); i++)
+        *sum = number_add(*sum, block_tally_of(&sample_reader_get(&reader, i)->tree, 0, 0).sum);
+    sample_reader_free(&reader);
 }
 
 void sample_overlap_build(struct sample_overlap *overlap,
@@ -200,25 +202,29 @@ void sample_overlap_build(struct sample_overlap *overlap,
     struct comparison c = {.sides = sides, .overlap = overlap};
     measure_side(&c, SIDE_BASE);
     measure_side(&c, SIDE_TEST);
-    const struct sample_profile *base = sides[SIDE_BASE].profile, *test = sides[SIDE_TEST].profile;
-    struct interner base_keys = {0};
-    struct buffer key = {0};
-    for (size_t i = 0; i < base->functions.count; i++)
-        interner_add(&base_keys, key_of(&sides[SIDE_BASE], i, &key));
-    bool *matched = memory_zeroed(base->functions.count, sizeof *matched);
-    for (size_t i = 0; i < test->functions.count; i++) {
+    struct sample_reader base = {.profile = sides[SIDE_BASE].profile},
+                         test = {.profile = sides[SIDE_TEST].profile};
+    size_t base_count = sample_profile_count(base.profile);
+    struct id_map base_keys = {0};
+    for (size_t i = 0; i < base_count; i++)
+        id_map_add(&base_keys, key_of(&sides[SIDE_BASE], sample_reader_get(&base, i)));
+    bool *matched = memory_zeroed(base_count, sizeof *matched);
+    for (size_t i = 0; i < sample_profile_count(test.profile); i++) {
+        const struct sample_function *function = sample_reader_get(&test, i);
         uint32_t id;
-        bool found = interner_find(&base_keys, key_of(&sides[SIDE_TEST], i, &key), &id);
+        bool found = id_map_find(&base_keys, key_of(&sides[SIDE_TEST], function), &id);
         if (found)
             matched[id] = true;
-        array_push(&overlap->matches,
-                   compare_functions(&c, found ? base->functions.items[id] : NULL,
-                                     test->functions.items[i]));
+        struct function_match match =
+            compare_functions(&c, found ? sample_reader_get(&base, id) : NULL, function);
+        if (!test.profile->shelf.depot)
+            array_push(&overlap->matches, match);
     }
-    for (size_t i = 0; i < base->functions.count; i++)
+    for (size_t i = 0; i < base_count; i++)
         if (!matched[i])
-            compare_functions(&c, base->functions.items[i], NULL);
+            compare_functions(&c, sample_reader_get(&base, i), NULL);
     free(matched);
-    buffer_free(&key);
-    interner_free(&base_keys);
+    id_map_free(&base_keys);
+    sample_reader_free(&base);
+    sample_reader_free(&test);
 }

@@ -136,7 +136,7 @@ static void check_kinds(struct staleness *staleness, const struct dataset *datas
                           .probes = dataset->tables[TABLE_PROBES]};
     *staleness = (struct staleness){0};
     for (uint32_t kind = first; kind < end && functions->fact_count; kind++)
-        staleness->known = staleness->known || check.samples->profiles[kind].functions.count;
+        staleness->known = staleness->known || sample_profile_count(&check.samples->profiles[kind]);
     if (!staleness->known)
         return;
     list_built(&check, functions);
@@ -144,8 +144,10 @@ static void check_kinds(struct staleness *staleness, const struct dataset *datas
     for (uint32_t kind = first; kind < end; kind++) {
         const struct sample_profile *profile = &check.samples->profiles[kind];
         staleness->total = number_add(staleness->total, sample_profile_total(profile));
-        for (size_t i = 0; i < profile->functions.count; i++)
-            check_tree(&check, &profile->functions.items[i]->tree);
+        struct sample_reader reader = {.profile = profile};
+        for (size_t i = 0; i < sample_profile_count(profile); i++)
+            check_tree(&check, &sample_reader_get(&reader, i)->tree);
+        sample_reader_free(&reader);
     }
     list_stale(staleness, &check);
     free(check.lost);

@@ -7,6 +7,7 @@
 #include "coordinator/analysis/profile/staleness.h"
 #include "coordinator/names/same_function.h"
 #include "coordinator/names/short_name.h"
+#include "coordinator/print/ranker.h"
 #include "coordinator/print/sheet_data.h"
 #include "coordinator/report/views/profile_sheets.h"
 #include "coordinator/report/views/recording_sheets.h"
@@ -19,7 +20,12 @@ enum { FLAME_RESOLUTION = 2000, MOST_CONTEXTS = 1000 };
 struct builder {
     const struct dataset *dataset;
     struct profile_sheets sheets;
-    struct cell kind; // of the profile in hand
+    struct ranker functions, lines, stale;
+    // The profile in hand.
+    uint64_t number;
+    struct cell kind;
+    const struct profile_heat *heat;
+    size_t function_count;
 };
 
 // For text that would not outlive the sheets.
@@ -33,41 +39,39 @@ static struct cell known_or_blank(uint64_t number)
     return number ? cell_number(number) : cell_blank();
 }
 
-static void add_functions(const struct builder *builder, const struct profile_heat *heat)
+static void add_lines(struct builder *builder, const struct function_heat *function)
 {
-    for (size_t i = 0; i < heat->functions.count; i++) {
-        const struct function_heat *function = &heat->functions.items[i];
-        // perf would list a function whose samples all lie in inlined code.
-        if (!function->self && !(heat->recorded && (function->total || function->period)))
+    struct ranker *rows = &builder->lines;
+    for (size_t i = 0; i < function->line_count; i++) {
+        const struct line_heat *line = &function->lines[i];
+        if (line->hosted || !line->count)
             continue;
-        sheet_add_row(builder->sheets.functions, copied(builder, function->name), builder->kind,
-                      cell_number(function->self),
-                      heat->recorded ? cell_share(function->period, heat->period)
-                                     : cell_share(function->self, heat->total),
-                      cell_number(function->total), known_or_blank(function->entries),
-                      cell_number(function->peak));
-        if (function->home.size)
-            sheet_set_home(builder->sheets.functions,
-                           sheet_row_count(builder->sheets.functions) - 1, function->home);
+        buffer_add_ulebs(&rows->key, (uint64_t[]){builder->number, line->count}, 2);
+        buffer_add_sized(&rows->key, line->file);
+        buffer_add_uleb(&rows->key, line->line);
+        ranker_add_row(rows, cell_text(line->file), known_or_blank(line->line),
+                       cell_text(function->name), builder->kind, cell_number(line->count));
     }
 }
 
-static void add_lines(const struct builder *builder, const struct profile_heat *heat)
+static void add_function(void *context, const struct function_heat *function)
 {
-    struct sort_entry *order = sort_entries_new(heat->lines.count);
-    for (size_t i = 0; i < heat->lines.count; i++)
-        order[i].key = ~heat->lines.items[i].count;
-    sort_by_key(order, heat->lines.count);
-    struct cell *names = memory_zeroed(heat->functions.count, sizeof *names);
-    for (size_t i = 0; i < heat->lines.count && ~order[i].key; i++) {
-        const struct line_heat *line = &heat->lines.items[order[i].id];
-        if (!names[line->function].text)
-            names[line->function] = copied(builder, heat->functions.items[line->function].name);
-        sheet_add_row(builder->sheets.lines, cell_text(line->file), known_or_blank(line->line),
-                      names[line->function], builder->kind, cell_number(line->count));
-    }
-    free(names);
-    free(order);
+    struct builder *builder = context;
+    const struct profile_heat *heat = builder->heat;
+    struct ranker *rows = &builder->functions;
+    builder->function_count++;
+    add_lines(builder, function);
+    // perf would list a function whose samples all lie in inlined code.
+    if (!function->self && !(heat->recorded && (function->total || function->period)))
+        return;
+    buffer_add_ulebs(&rows->key, (uint64_t[]){builder->number, function->self}, 2);
+    buffer_add_sized(&rows->key, function->name);
+    buffer_add_sized(&rows->key, rows->home = function->home);
+    ranker_add_row(rows, cell_text(function->name), builder->kind, cell_number(function->self),
+                   heat->recorded ? cell_share(function->period, heat->period)
+                                  : cell_share(function->self, heat->total),
+                   cell_number(function->total), known_or_blank(function->entries),
+                   cell_number(function->peak));
 }
 
 static void add_cutoffs(const struct builder *builder, const struct count_summary *summary)
@@ -105,8 +109,9 @@ static void add_contexts(const struct builder *builder, const struct profile_nam
     struct sheet *sheet = builder->sheets.contexts;
     uint64_t total = sample_profile_total(profile);
     struct buffer key = {0};
-    for (size_t i = 0; i < number_min(profile->functions.count, MOST_CONTEXTS); i++) {
-        const struct sample_function *function = profile->functions.items[i];
+    struct sample_reader reader = {.profile = profile};
+    for (size_t i = 0; i < number_min(sample_profile_count(profile), MOST_CONTEXTS); i++) {
+        const struct sample_function *function = sample_reader_get(&reader, i);
         const struct sample_frames *frames = &function->key;
         key.size = 0;
         add_readable_context(names, frames, &key);
@@ -121,6 +126,7 @@ static void add_contexts(const struct builder *builder, const struct profile_nam
             cell_share(sample_function_total(function), total),
             copied(builder, buffer_bytes(&key)));
     }
+    sample_reader_free(&reader);
     buffer_free(&key);
 }
 
@@ -137,16 +143,16 @@ static void add_flame(struct sheet *sheet, const struct profile_names *names,
 }
 
 // Returns the stale share.
-static struct cell add_stale(const struct builder *builder, uint32_t kind)
+static struct cell add_stale(struct builder *builder, uint32_t kind)
 {
     struct staleness staleness;
     staleness_of_kind(&staleness, builder->dataset, kind);
     for (size_t i = 0; i < staleness.functions.count; i++) {
         const struct stale_function *function = &staleness.functions.items[i];
-        sheet_add_row(builder->sheets.stale, copied(builder, function->name), builder->kind,
-                      cell_text(function->reason == STALE_GONE ? BYTES("gone") : BYTES("changed")),
-                      cell_number(function->samples),
-                      cell_share(function->samples, staleness.total));
+        ranker_add_row(&builder->stale, cell_text(function->name), builder->kind,
+                       cell_text(function->reason == STALE_GONE ? BYTES("gone") : BYTES("changed")),
+                       cell_number(function->samples),
+                       cell_share(function->samples, staleness.total));
     }
     struct cell share = staleness.known ? cell_number(staleness_share(&staleness)) : cell_blank();
     staleness_free(&staleness);
@@ -156,8 +162,10 @@ static struct cell add_stale(const struct builder *builder, uint32_t kind)
 static void add_heat(struct builder *builder, struct profile_heat *heat)
 {
     builder->kind = copied(builder, bytes_of(heat->kind));
-    add_functions(builder, heat);
-    add_lines(builder, heat);
+    builder->number++;
+    builder->heat = heat;
+    builder->function_count = 0;
+    profile_heat_each(heat, add_function, builder);
     profile_heat_free(heat);
 }
 
@@ -175,19 +183,19 @@ static void add_samples(struct builder *builder, const struct sample_table *tabl
         add_contexts(builder, &table->names, profile);
     add_flame(builder->sheets.flames[profile->kind], &table->names, profile);
     sheet_add_row(builder->sheets.kinds, builder->kind, cell_number(summary.functions),
-                  has_contexts ? cell_number(profile->functions.count) : cell_blank(),
+                  has_contexts ? cell_number(sample_profile_count(profile)) : cell_blank(),
                   cell_number(sample_profile_total(profile)),
                   cell_number(count_summary_cutoff(&summary, SUMMARY_HOT_CUTOFF)->smallest),
                   add_stale(builder, profile->kind));
 }
 
-static void add_records(struct builder *builder, const struct instr_profile *profile)
+static void add_records(struct builder *builder, size_t kind)
 {
     struct profile_heat heat;
-    profile_heat_from_records(&heat, builder->dataset, profile);
+    profile_heat_from_records(&heat, builder->dataset, kind);
     add_heat(builder, &heat);
     struct count_summary summary;
-    count_summary_of_records(&summary, profile, instr_profile_is_context_sensitive(profile));
+    count_summary_of_kind(&summary, builder->dataset->tables[TABLE_INSTRUMENTATION], kind);
     add_cutoffs(builder, &summary);
     sheet_add_row(builder->sheets.kinds, builder->kind, cell_number(summary.functions),
                   cell_blank(), cell_number(summary.sum),
@@ -202,10 +210,10 @@ static void add_recordings(struct builder *builder)
     for (size_t i = 0; i < events.all.count; i++) {
         struct profile_heat heat;
         profile_heat_from_recording(&heat, builder->dataset, &events, i);
-        size_t functions = heat.functions.count;
         add_heat(builder, &heat);
-        sheet_add_row(builder->sheets.kinds, builder->kind, cell_number(functions), cell_blank(),
-                      cell_number(events.all.items[i].samples), cell_blank(), cell_blank());
+        sheet_add_row(builder->sheets.kinds, builder->kind, cell_number(builder->function_count),
+                      cell_blank(), cell_number(events.all.items[i].samples), cell_blank(),
+                      cell_blank());
     }
     if (events.all.count) {
         struct call_tree tree = {0};
@@ -249,13 +257,20 @@ static void build(const struct report *report, struct sheet_list *sheets)
     const struct sample_table *samples = report->dataset->tables[TABLE_SAMPLES];
     const struct instr_table *records = report->dataset->tables[TABLE_INSTRUMENTATION];
     struct builder builder = {.dataset = report->dataset, .sheets = profile_sheets_add(sheets)};
+    const struct depot *depot = report->dataset->depot;
+    builder.functions = ranker_begin(builder.sheets.functions, "nNtt", depot);
+    builder.lines = ranker_begin(builder.sheets.lines, "nNtn", depot);
+    builder.stale = ranker_begin(builder.sheets.stale, "", depot);
     add_recordings(&builder);
     for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
         if (samples->profiles[kind].present)
             add_samples(&builder, samples, &samples->profiles[kind]);
     for (size_t i = 0; i < records->profiles.count; i++)
-        add_records(&builder, &records->profiles.items[i]);
+        add_records(&builder, i);
     add_warnings(&builder);
+    ranker_end(&builder.functions);
+    ranker_end(&builder.lines);
+    ranker_end(&builder.stale);
 }
 
 static void summarize(const struct report *report, struct json_writer *json)

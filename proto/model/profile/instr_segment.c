@@ -1,6 +1,9 @@
 // Encodes an instr_set as segments, and merges segments into one. The layout is in instr_set.h.
 #include "proto/model/profile/instr_set.h"
 
+#include "proto/base/hash.h"
+#include "proto/base/number.h"
+
 enum { SMALLEST_KIND = 2, SMALLEST_VALUE = 10 };
 
 struct encoder {
@@ -32,16 +35,32 @@ static void encode_record(struct encoder *encoder, const struct instr_record *re
     }
 }
 
-void instr_set_encode(const struct instr_set *set, size_t first, size_t end, struct buffer *out)
+// Those of the names that the segment uses.
+static size_t encode_rivals(const struct profile_names *names, const struct id_map *used,
+                            struct buffer *out)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < names->rivals.count; i++) {
+        uint32_t id;
+        if (id_map_find(&names->guids, hash_md5_low(names->rivals.items[i]), &id) &&
+            id_map_find(used, id, &id)) {
+            profile_name_encode(names->rivals.items[i], 0, out);
+            count++;
+        }
+    }
+    return count;
+}
+
+void instr_set_encode_some(const struct instr_set *set, struct instr_selection selection,
+                           struct buffer *out)
 {
     struct encoder encoder = {0};
-    // Call targets and vtables have names that no record has.
-    for (uint32_t name = 0; !first && name < profile_names_count(&set->names); name++)
-        id_map_add(&encoder.used, name);
-    for (size_t i = first; i < end; i++)
-        encode_record(&encoder, &set->records.items[i]);
+    for (size_t i = 0; i < selection.name_count; i++)
+        id_map_add(&encoder.used, selection.names[i].id);
+    for (size_t i = 0; i < selection.record_count; i++)
+        encode_record(&encoder, &set->records.items[selection.records[i].id]);
 
-    size_t kinds = first ? 0 : set->kinds.count;
+    size_t kinds = selection.with_head ? set->kinds.count : 0;
     uint32_t all_flags = 0;
     buffer_add_uleb(out, kinds);
     for (size_t i = 0; i < kinds; i++) {
@@ -49,26 +68,37 @@ void instr_set_encode(const struct instr_set *set, size_t first, size_t end, str
         buffer_add_uleb(out, set->kinds.items[i].flags);
         buffer_add_uleb(out, set->kinds.items[i].first_position);
     }
-    uint32_t binary_ids = first ? 0 : interner_count(&set->binary_ids);
+    uint32_t binary_ids = selection.with_head ? interner_count(&set->binary_ids) : 0;
     buffer_add_uleb(out, binary_ids);
     for (uint32_t i = 0; i < binary_ids; i++)
         buffer_add_sized(out, interner_get(&set->binary_ids, i));
 
-    size_t rivals = first ? 0 : set->names.rivals.count;
-    buffer_add_uleb(out, encoder.used.keys.count + rivals);
+    struct buffer rivals = {0};
+    buffer_add_uleb(out,
+                    encoder.used.keys.count + encode_rivals(&set->names, &encoder.used, &rivals));
     for (size_t i = 0; i < encoder.used.keys.count; i++) {
         uint32_t name = (uint32_t)encoder.used.keys.items[i];
         profile_name_encode(profile_name_text(&set->names, name),
                             profile_name_guid(&set->names, name), out);
     }
-    for (size_t i = 0; i < rivals; i++)
-        profile_name_encode(set->names.rivals.items[i], 0, out);
+    buffer_add(out, buffer_bytes(&rivals));
+    buffer_free(&rivals);
 
     if (all_flags & INSTR_TEMPORAL)
         instr_traces_encode(&set->traces, out);
     buffer_add(out, buffer_bytes(&encoder.records));
     id_map_free(&encoder.used);
     buffer_free(&encoder.records);
+}
+
+// Call targets and vtables have names that no record has.
+void instr_set_encode(const struct instr_set *set, struct buffer *out)
+{
+    size_t names = profile_names_count(&set->names);
+    struct sort_entry *ids = sort_entries_new(number_max(names, set->records.count));
+    instr_set_encode_some(set, (struct instr_selection){ids, ids, names, set->records.count, true},
+                          out);
+    free(ids);
 }
 
 struct decoder {

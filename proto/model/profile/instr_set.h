@@ -2,6 +2,7 @@
 // Zero-initialise it.
 #pragma once
 
+#include "proto/base/sort.h"
 #include "proto/model/profile/instr_format.h"
 #include "proto/model/profile/instr_traces.h"
 #include "proto/model/profile/profile_names.h"
@@ -111,9 +112,19 @@ void instr_set_free(struct instr_set *set);
 //     record    name, hash, flags, is_indexed, input, place, counters (counted), bitmap (sized),
 //               three site counts, values (counted: site, value, count)
 //
-// An input is an index into the origin's. Encodes records `first` to `end`; the segment that
-// starts at 0 also has the kinds, the binary ids and every name.
-void instr_set_encode(const struct instr_set *set, size_t first, size_t end, struct buffer *out);
+// An input is an index into the origin's.
+struct instr_selection {
+    // Ids, in these entries. The names of the records need not be among the names.
+    const struct sort_entry *names, *records;
+    size_t name_count, record_count;
+    bool with_head; // the kinds, the binary ids and the traces
+};
+
+void instr_set_encode_some(const struct instr_set *set, struct instr_selection selection,
+                           struct buffer *out);
+
+// All of it.
+void instr_set_encode(const struct instr_set *set, struct buffer *out);
 
 bool instr_set_merge(struct instr_set *set, struct bytes segment, const struct origin *origin,
                      struct error *err);

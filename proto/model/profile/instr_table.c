@@ -3,8 +3,12 @@
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
+#include "proto/model/sharding.h"
 
-enum { RECORDS_PER_SEGMENT = 1 << 16 };
+enum { NAMES_PER_SEGMENT = 4096 }; // about, or twice as many
+
+// With their share of the arrays' spare room, and of the hash tables.
+enum { WEIGHT_OF_NAME = 96, WEIGHT_OF_RECORD = 192 };
 
 const char *instr_kind_name(uint32_t flags, struct arena *arena)
 {
@@ -29,24 +33,6 @@ uint64_t instr_record_peak(const struct instr_record *record)
     for (size_t i = 0; !record->shape.is_mark && i < record->shape.counter_count; i++)
         peak = number_max(peak, record->counters[i]);
     return peak;
-}
-
-bool instr_profile_is_context_sensitive(const struct instr_profile *profile)
-{
-    for (size_t i = 0; i < profile->records.count; i++)
-        if (!instr_record_is_context_sensitive(&profile->records.items[i]))
-            return false;
-    return profile->records.count > 0;
-}
-
-uint64_t instr_profile_total(const struct instr_profile *profile)
-{
-    bool context_sensitive = instr_profile_is_context_sensitive(profile);
-    uint64_t total = 0;
-    for (size_t i = 0; i < profile->records.count; i++)
-        if (instr_record_is_context_sensitive(&profile->records.items[i]) == context_sensitive)
-            total = number_add(total, instr_record_total(&profile->records.items[i]));
-    return total;
 }
 
 const struct instr_record **instr_records_as_read(const struct instr_profile *profile)
@@ -81,6 +67,10 @@ static void destroy(void *self)
     array_free(&table->profiles);
     instr_set_free(&table->set);
     profile_inputs_free(&table->inputs);
+    free(table->names_by_segment);
+    free(table->records_by_segment);
+    pile_free(&table->stored);
+    shelf_free(&table->shelf);
     free(table);
 }
 
@@ -89,7 +79,16 @@ static bool merge(void *self, struct bytes segment, const struct origin *origin,
     struct instr_table *table = self;
     for (size_t i = 0; i < origin->input_count; i++)
         profile_inputs_add(&table->inputs, &origin->inputs[i]);
-    return instr_set_merge(&table->set, segment, origin, err);
+    const struct instr_set *set = &table->set;
+    size_t name = set->names.texts.count, at = set->records.count;
+    bool ok = instr_set_merge(&table->set, segment, origin, err);
+    for (; name < set->names.texts.count; name++)
+        table->weight += WEIGHT_OF_NAME + set->names.texts.items[name].size;
+    for (; at < set->records.count; at++)
+        table->weight += WEIGHT_OF_RECORD +
+                         set->records.items[at].shape.counter_count * sizeof(uint64_t) +
+                         set->records.items[at].values.capacity * sizeof(struct instr_value);
+    return ok;
 }
 
 static int compare_functions(const struct instr_record *a, const struct instr_record *b)
@@ -124,23 +123,29 @@ static int compare_by_frequency(const void *a, const void *b, void *context)
                                        : number_compare(left->place, right->place);
 }
 
-// Compares a fingerprint of the indexed records' counts with one of the others'. Zeros add nothing
-// to it, so a sparse file is recognised too.
-static enum instr_repetition find_repetition(const struct instr_record *records, size_t count)
+// Zeros add nothing to a fingerprint, so a sparse file is recognised too.
+static struct instr_sources sources_of(const struct profile_names *names,
+                                       const struct instr_record *records, size_t count)
 {
-    uint64_t fingerprints[2] = {0};
-    bool seen[2] = {false};
+    struct instr_sources sources = {0};
     for (const struct instr_record *record = records; record < records + count; record++) {
-        uint64_t function = hash_mix(hash_mix(0, record->name), record->hash);
-        seen[record->shape.is_indexed] = true;
+        uint64_t function =
+            hash_mix(hash_mix(0, profile_name_guid(names, record->name)), record->hash);
+        sources.seen[record->shape.is_indexed] = true;
         for (size_t i = 0; i < record->shape.counter_count; i++)
             if (record->counters[i])
-                fingerprints[record->shape.is_indexed] +=
+                sources.fingerprints[record->shape.is_indexed] +=
                     hash_mix(hash_mix(function, i), record->counters[i]);
     }
-    if (!seen[0] || !seen[1])
+    return sources;
+}
+
+enum instr_repetition instr_repetition_of(const struct instr_sources *sources)
+{
+    if (!sources->seen[0] || !sources->seen[1])
         return INSTR_ONE_SOURCE;
-    return fingerprints[0] == fingerprints[1] ? INSTR_REPEATED : INSTR_BOTH_COUNTED;
+    return sources->fingerprints[0] == sources->fingerprints[1] ? INSTR_REPEATED
+                                                                : INSTR_BOTH_COUNTED;
 }
 
 static void note_conflict(struct instr_profile *profile, const struct instr_record *record,
@@ -196,9 +201,12 @@ static void keep_frequent_values(struct instr_values *values)
 }
 
 static void fill_profile(struct instr_set *set, struct instr_profile *profile,
-                         const struct instr_record *records, size_t count)
+                         const struct instr_record *records, size_t count,
+                         const struct instr_profile *of_outline)
 {
-    profile->repetition = find_repetition(records, count);
+    profile->sources = sources_of(&set->names, records, count);
+    profile->repetition =
+        of_outline ? of_outline->repetition : instr_repetition_of(&profile->sources);
     for (const struct instr_record *record = records; record < records + count; record++) {
         if (profile->repetition == INSTR_REPEATED && record->shape.is_indexed)
             continue;
@@ -210,6 +218,8 @@ static void fill_profile(struct instr_set *set, struct instr_profile *profile,
     for (size_t i = 0; i < profile->records.count; i++) {
         struct instr_record *record = &profile->records.items[i];
         keep_frequent_values(&record->values);
+        profile->record_count++;
+        profile->plain_count += !instr_record_is_context_sensitive(record);
         for (size_t c = 0; c < record->shape.counter_count; c++)
             profile->saturated |= record->counters[c] == INSTR_MAX_COUNT;
     }
@@ -227,10 +237,33 @@ static void forget_positions(struct instr_set *set)
         set->kinds.items[i].first_position = 0;
 }
 
+size_t instr_segments_for(size_t names)
+{
+    return number_round_down(names / NAMES_PER_SEGMENT);
+}
+
+static void plan_segments(struct instr_table *table)
+{
+    const struct instr_set *set = &table->set;
+    size_t names = profile_names_count(&set->names),
+           count = table->outline ? 1 : instr_segments_for(names);
+    table->segment_count = set->kinds.count ? count : 0;
+    table->names_by_segment = sort_entries_new(names);
+    table->records_by_segment = sort_entries_new(set->records.count);
+    SORT_BY(table->names_by_segment, names, id,
+            shard_of(profile_name_guid(&set->names, id), count));
+    SORT_BY(table->records_by_segment, set->records.count, id,
+            shard_of(profile_name_guid(&set->names, set->records.items[id].name), count));
+}
+
 static void finish(void *self, unsigned threads)
 {
     (void)threads;
     struct instr_table *table = self;
+    if (table->shelf.depot) {
+        instr_table_shelve(table);
+        return;
+    }
     struct instr_set *set = &table->set;
     struct instr_record *records = set->records.items;
     uint32_t *new_ids = profile_names_sort(&set->names);
@@ -249,24 +282,43 @@ static void finish(void *self, unsigned threads)
             end++;
         struct instr_profile profile = {.flags = kind.flags, .first_position = kind.first_position};
         if (end > start)
-            fill_profile(set, &profile, records + start, end - start);
+            fill_profile(set, &profile, records + start, end - start,
+                         table->outline ? &table->outline->profiles.items[i] : NULL);
         array_push(&table->profiles, profile);
     }
     forget_positions(set);
+    plan_segments(table);
 }
 
 static size_t segment_count(const void *self)
 {
-    const struct instr_set *set = &((const struct instr_table *)self)->set;
-    size_t needed = number_divide_up(set->records.count, RECORDS_PER_SEGMENT);
-    return set->kinds.count ? number_max(needed, 1) : 0;
+    return ((const struct instr_table *)self)->segment_count;
+}
+
+// Returns how many.
+static size_t narrow_to_segment(const struct sort_entry **entries, size_t count, size_t segment)
+{
+    size_t first = COUNT_BEFORE(count, i, (*entries)[i].key < segment);
+    *entries += first;
+    return COUNT_BEFORE(count - first, i, (*entries)[i].key == segment);
 }
 
 static void encode(const void *self, size_t segment, struct buffer *out)
 {
-    const struct instr_set *set = &((const struct instr_table *)self)->set;
-    size_t first = segment * RECORDS_PER_SEGMENT;
-    instr_set_encode(set, first, number_min(first + RECORDS_PER_SEGMENT, set->records.count), out);
+    const struct instr_table *table = self;
+    if (table->shelf.depot) {
+        struct shelf_reader reader = {.shelf = &table->shelf};
+        struct cursor c = shelf_get(&reader, segment);
+        buffer_add(out, cursor_bytes(&c, cursor_left(&c)));
+        shelf_reader_free(&reader);
+        return;
+    }
+    struct instr_selection some = {table->names_by_segment, table->records_by_segment,
+                                   .with_head = !segment};
+    some.name_count =
+        narrow_to_segment(&some.names, profile_names_count(&table->set.names), segment);
+    some.record_count = narrow_to_segment(&some.records, table->set.records.count, segment);
+    instr_set_encode_some(&table->set, some, out);
 }
 
 const struct table_type instr_table_type = {
@@ -278,4 +330,5 @@ const struct table_type instr_table_type = {
     .finish = finish,
     .segment_count = segment_count,
     .encode = encode,
+    .sharding = &instr_sharding,
 };

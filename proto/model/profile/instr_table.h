@@ -1,8 +1,10 @@
 // All instrumentation profiles of a build, merged, with the kinds kept apart.
 #pragma once
 
+#include "proto/model/pile.h"
 #include "proto/model/profile/instr_set.h"
 #include "proto/model/profile/profile_inputs.h"
+#include "proto/model/shelf.h"
 
 // For input.options.
 enum {
@@ -35,6 +37,13 @@ struct instr_conflict {
     enum instr_mismatch mismatch;
 };
 
+// What tells an instr_repetition: by whether they are indexed, a fingerprint of the records'
+// counts.
+struct instr_sources {
+    bool seen[2];
+    uint64_t fingerprints[2];
+};
+
 struct instr_profile {
     uint32_t flags; // INSTR_KEPT_FLAGS
     uint32_t first_position;
@@ -43,6 +52,9 @@ struct instr_profile {
     ARRAY(struct instr_conflict) conflicts;
     enum instr_repetition repetition;
     bool saturated;
+    struct instr_sources sources;
+    // Of the whole table's records, wherever they are; and of those that are not context-sensitive.
+    size_t record_count, plain_count;
 };
 
 struct instr_table {
@@ -51,7 +63,43 @@ struct instr_table {
     struct instr_set set;
     ARRAY(struct instr_profile) profiles; // once finished; by flags
     struct profile_inputs inputs;
+
+    uint64_t weight; // about the memory that merging has taken
+
+    // Once finished. A segment has the names whose GUIDs are in one range, and their records.
+    size_t segment_count;
+    struct sort_entry *names_by_segment, *records_by_segment;
+
+    // If it outgrew memory, it ends as an outline: its profiles have no records, and it has only
+    // the names of its conflicts and rivals. The shelf has its segments.
+    struct pile stored;
+    struct shelf shelf;
+    const struct instr_table *outline; // of a part
 };
+
+// A finished table in *parts*: tables with the same profiles, each with the functions of one range
+// of GUIDs, as shard_of gives it. One that is in memory is its own only part. Set `whole` and zero
+// the rest.
+struct instr_parts {
+    const struct instr_table *whole;
+    struct instr_table *loaded;
+    size_t number; // of that
+};
+
+static inline size_t instr_part_count(const struct instr_table *table)
+{
+    return table->shelf.count ? table->shelf.count : 1;
+}
+
+// Valid until another is asked for.
+const struct instr_table *instr_parts_get(struct instr_parts *parts, size_t number);
+void instr_parts_free(struct instr_parts *parts);
+
+// For the table's own code (instr_store.c).
+extern const struct sharding instr_sharding;
+void instr_table_shelve(struct instr_table *table); // in place of finishing it
+size_t instr_segments_for(size_t names);
+enum instr_repetition instr_repetition_of(const struct instr_sources *sources);
 
 extern const struct table_type instr_table_type;
 
@@ -59,10 +107,10 @@ extern const struct table_type instr_table_type;
 const char *instr_kind_name(uint32_t flags, struct arena *arena);
 
 // Whether it has only records of the context-sensitive pass, which reports otherwise leave out.
-bool instr_profile_is_context_sensitive(const struct instr_profile *profile);
-
-// The sum of the counters that reports show.
-uint64_t instr_profile_total(const struct instr_profile *profile);
+static inline bool instr_profile_is_context_sensitive(const struct instr_profile *profile)
+{
+    return profile->record_count && !profile->plain_count;
+}
 
 // The records in the order of the inputs. The caller frees the list.
 const struct instr_record **instr_records_as_read(const struct instr_profile *profile);

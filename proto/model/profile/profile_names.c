@@ -44,6 +44,14 @@ uint32_t profile_names_add(struct profile_names *names, struct bytes text)
     return add_hashed(names, text, hash_bytes(text));
 }
 
+uint32_t profile_names_adopt(struct profile_names *names, const struct profile_names *from,
+                             uint32_t id)
+{
+    struct bytes text = profile_name_text(from, id);
+    return text.size ? profile_names_add(names, text)
+                     : profile_names_add_guid(names, profile_name_guid(from, id));
+}
+
 // Bare GUIDs have empty texts, so they already lead the order.
 static void sort_bare_guids(const struct profile_names *names, struct sort_entry *order)
 {

@@ -20,6 +20,8 @@ struct profile_names {
 
 uint32_t profile_names_add(struct profile_names *names, struct bytes text);
 uint32_t profile_names_add_guid(struct profile_names *names, uint64_t guid);
+uint32_t profile_names_adopt(struct profile_names *names, const struct profile_names *from,
+                             uint32_t id);
 
 // Renumbers the names in LLVM's order: bare GUIDs numerically, then texts bytewise.
 // Returns each old id's new one; the caller frees it.
@@ -64,7 +66,7 @@ struct profile_name_list {
     struct hashed_name {
         struct bytes text;
         uint64_t hash; // hash_bytes of the text; without one, the GUID
-    } *items;
+    } * items;
     size_t count;
 };
 

@@ -5,6 +5,7 @@
 #include "proto/base/sort.h"
 
 enum { FUNCTIONS_PER_TASK = 256 };
+enum { FUNCTIONS_PER_SEGMENT = 8192, ENTRIES_PER_SEGMENT = 1 << 18 };
 
 struct ordering {
     struct sample_table *table;
@@ -19,7 +20,7 @@ struct survey {
     uint32_t attributes;
 };
 
-static void rename_tree(struct sample_tree *tree, const uint32_t *new_ids,
+void sample_tree_rename(struct sample_tree *tree, const uint32_t *new_ids,
                         struct sample_scratch *scratch)
 {
     for (size_t i = 0; i < tree->count; i++) {
@@ -51,8 +52,8 @@ static void order_function(const struct ordering *ordering, struct sample_functi
     for (size_t i = 0; i < function->conflicts.count; i++)
         function->conflicts.items[i].name = new_ids[function->conflicts.items[i].name];
     sample_sum_finish(&function->sum, scratch);
-    rename_tree(&function->rivals, new_ids, scratch);
-    rename_tree(&function->tree, new_ids, scratch);
+    sample_tree_rename(&function->rivals, new_ids, scratch);
+    sample_tree_rename(&function->tree, new_ids, scratch);
     if (ordering->settle && ordering->profile->kind & SAMPLE_PROBES)
         sample_tree_settle(&function->tree, &function->rivals, &function->conflicts, scratch);
 }
@@ -126,6 +127,19 @@ static void sort_functions(struct sample_profile *profile)
     reorder(profile, order);
 }
 
+static void plan_segments(struct sample_profile *profile)
+{
+    struct sample_reader reader = {.profile = profile};
+    profile->segment_ends.count = 0;
+    for (size_t next = 0, count = sample_profile_count(profile); next < count;) {
+        size_t end = number_min(next + FUNCTIONS_PER_SEGMENT, count);
+        for (size_t entries = 0; next < end && entries < ENTRIES_PER_SEGMENT; next++)
+            entries += sample_reader_get(&reader, next)->tree.count;
+        array_push(&profile->segment_ends, next);
+    }
+    sample_reader_free(&reader);
+}
+
 void sample_table_sort(struct sample_table *table, bool settle, unsigned threads)
 {
     uint32_t *new_ids = profile_names_sort(&table->names);
@@ -137,4 +151,8 @@ void sample_table_sort(struct sample_table *table, bool settle, unsigned threads
         sort_functions(profile);
     }
     free(new_ids);
+    if (table->depot)
+        sample_table_shelve(table);
+    for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+        plan_segments(&table->profiles[kind]);
 }

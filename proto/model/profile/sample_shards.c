@@ -160,17 +160,21 @@ static void send(void *self, struct cursor *brief, const struct depot *depot)
     buffer_free(&out);
 }
 
-static void receive_function(struct sample_function *function, struct cursor *c,
-                             const struct sample_decoding *decoding)
+static void receive_function(struct sample_table *table, const struct sample_frames *key,
+                             struct cursor *c, const struct sample_decoding *decoding)
 {
-    struct sample_entry root[] = {
-        {sample_key(0, SAMPLE_NODE, 0), .name = sample_function_name(function)},
-        {.key = sample_key(1, SAMPLE_HEAD, 0)}};
+    struct sample_entry root[] = {{sample_key(0, SAMPLE_NODE, 0), .name = array_last(key)->name},
+                                  {.key = sample_key(1, SAMPLE_HEAD, 0)}};
     root[0].count = cursor_uleb(c);
     root[1].count = cursor_uleb(c);
+    size_t conflicts = cursor_count(c, SMALLEST_CONFLICT);
+    if (!conflicts && !table->keeps_outlines)
+        return;
+    struct sample_function *function =
+        sample_profile_function(table, &table->profiles[decoding->traits], key);
     free(function->tree.items);
     function->tree = (struct sample_tree){memory_copy(root, 2, sizeof *root), 2, 2};
-    for (size_t left = cursor_count(c, SMALLEST_CONFLICT); left; left--) {
+    for (; conflicts; conflicts--) {
         struct sample_conflict conflict = {
             .name = decoding->name_ids[cursor_below(c, decoding->name_count)]};
         conflict.position = cursor_uleb32(c);
@@ -204,7 +208,12 @@ static void receive(void *self, const struct parcels *sent, const struct depot *
         profile->attributes |= (uint32_t)cursor_below(&c, SAMPLE_ATTRIBUTE_MASK + 1);
         for (size_t left = cursor_count(&c, SMALLEST_OUTLINE);
              left && sample_key_decode(&c, &decoding, &key); left--)
-            receive_function(sample_profile_function(table, profile, &key), &c, &decoding);
+            receive_function(table, &key, &c, &decoding);
+    }
+    if (!table->keeps_outlines) {
+        table->depot = depot;
+        array_append(&table->segments.all, sent->all.items + SHARD_ROWS,
+                     sent->all.count - SHARD_ROWS);
     }
     array_free(&key);
     free(ids);

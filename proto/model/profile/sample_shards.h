@@ -1,8 +1,8 @@
 // How workers merge the sample table (proto/model/sharding.h). A shard has the functions whose own
 // name's GUID leads there, so all calling contexts of a function meet in one.
 //
-// A summarized table is an outline: it has every name, symbol, conflict and function, but of each
-// tree only the root and its head.
+// The coordinator's table then has every name, symbol and conflict. Its functions are *shelved*, or
+// for a caller who leaves their trees to the shards, *outlines*: only the root and its head.
 #pragma once
 
 #include "proto/model/profile/sample_table.h"

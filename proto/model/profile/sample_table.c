@@ -7,8 +7,6 @@
 
 #include <stdalign.h>
 
-enum { FUNCTIONS_PER_SEGMENT = 8192 };
-
 // With their share of the hash tables, and for a name a text of the usual length.
 enum { WEIGHT_OF_FUNCTION = 200, WEIGHT_OF_NAME = 200 };
 
@@ -21,6 +19,8 @@ const char *sample_kind_name(uint32_t kind)
 
 uint64_t sample_profile_total(const struct sample_profile *profile)
 {
+    if (profile->shelf.depot)
+        return profile->shelved_total;
     uint64_t total = 0;
     for (size_t i = 0; i < profile->functions.count; i++)
         total = number_add(total, sample_function_total(profile->functions.items[i]));
@@ -66,6 +66,8 @@ static void free_profile(struct sample_profile *profile)
         array_free(&profile->functions.items[i]->rivals);
     }
     array_free(&profile->functions);
+    array_free(&profile->segment_ends);
+    shelf_free(&profile->shelf);
     interner_free(&profile->symbols);
     sample_profile_end_merging(profile);
 }
@@ -77,6 +79,7 @@ static void destroy(void *self)
         free_profile(&table->profiles[kind]);
     profile_names_free(&table->names);
     profile_inputs_free(&table->inputs);
+    array_free(&table->segments.all);
     arena_free(&table->arena);
     pthread_mutex_destroy(&table->lock);
     for (size_t i = 0; i < SAMPLE_TREE_LOCKS; i++)
@@ -225,8 +228,7 @@ void sample_table_reorder(struct sample_table *table, unsigned threads)
 
 static size_t segments_of(const struct sample_profile *profile)
 {
-    size_t needed = number_divide_up(profile->functions.count, FUNCTIONS_PER_SEGMENT);
-    return profile->present ? number_max(needed, 1) : 0;
+    return profile->present ? number_max(profile->segment_ends.count, 1) : 0;
 }
 
 static size_t segment_count(const void *self)
@@ -248,12 +250,15 @@ static void encode(const void *self, size_t segment, struct buffer *encoded)
     struct sample_rows rows = {table->names.texts.items, table->names.guids.keys.items,
                                .segment.traits = profile->kind};
     rows.segment.traits |= profile->flow_sensitive ? SAMPLE_FLOW_SENSITIVE : 0;
-    size_t end = number_min((segment + 1) * FUNCTIONS_PER_SEGMENT, profile->functions.count);
-    for (size_t i = segment * FUNCTIONS_PER_SEGMENT; i < end; i++) {
-        const struct sample_function *function = profile->functions.items[i];
+    const size_t *ends = profile->segment_ends.items;
+    struct sample_reader reader = {.profile = profile};
+    for (size_t i = segment ? ends[segment - 1] : 0;
+         profile->segment_ends.count && i < ends[segment]; i++) {
+        const struct sample_function *function = sample_reader_get(&reader, i);
         sample_rows_add(&rows, &function->key,
                         function->rivals.count ? &function->rivals : &function->tree);
     }
+    sample_reader_free(&reader);
     for (uint32_t i = 0; !segment && i < interner_count(&profile->symbols); i++)
         sample_segment_add_symbol(&rows.segment, interner_get(&profile->symbols, i));
     for (size_t i = 0; !segment && i < table->names.rivals.count; i++)

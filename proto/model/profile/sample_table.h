@@ -4,6 +4,7 @@
 #include "proto/model/profile/profile_inputs.h"
 #include "proto/model/profile/profile_names.h"
 #include "proto/model/profile/sample_segment.h"
+#include "proto/model/shelf.h"
 #include "proto/model/table.h"
 
 #include <pthread.h>
@@ -31,7 +32,12 @@ struct sample_profile {
     uint32_t flow_position;                    // of the last that said whether it is flow-sensitive
     bool flow_sensitive;
     bool saturated, has_vtables;
-    uint32_t attributes; // all that any node has
+    uint32_t attributes;        // all that any node has
+    ARRAY(size_t) segment_ends; // once finished
+
+    // If the table is shelved, `functions` has only outlines of those that have conflicts.
+    struct shelf shelf;
+    uint64_t shelved_total;
 
     // Until finished.
     struct interner keys;                    // numbers the functions that have callers
@@ -45,6 +51,11 @@ struct sample_table {
     struct profile_names names; // once finished, ids are in the order of the names
     struct sample_profile profiles[SAMPLE_KIND_COUNT]; // by kind
     struct profile_inputs inputs;
+
+    // When workers merge it (sample_shards.h).
+    bool keeps_outlines;       // set beforehand; otherwise it is shelved
+    const struct depot *depot; // if it is
+    struct parcels segments;   // of the shards
 
     _Atomic uint64_t weight; // about the memory that merging has taken
     struct arena arena;
@@ -64,6 +75,25 @@ struct sample_function *sample_profile_function(struct sample_table *table,
 
 // Frees what only merging needs.
 void sample_profile_end_merging(struct sample_profile *profile);
+
+static inline size_t sample_profile_count(const struct sample_profile *profile)
+{
+    return profile->shelf.depot ? profile->shelf.count : profile->functions.count;
+}
+
+// Gives a finished profile's functions, wherever they are. Set `profile` and zero the rest.
+struct sample_reader {
+    const struct sample_profile *profile;
+    struct shelf_reader shelved;
+    struct sample_function function;
+};
+
+// By its place in the profile's order. Valid until the next call. It is quickest to ask in order.
+const struct sample_function *sample_reader_get(struct sample_reader *reader, size_t number);
+void sample_reader_free(struct sample_reader *reader);
+
+// Fills a new table with what a shelved one holds in memory. sample_table_reorder shelves it.
+void sample_table_copy_outline(struct sample_table *copy, const struct sample_table *table);
 
 // The sum of its functions' totals.
 uint64_t sample_profile_total(const struct sample_profile *profile);

@@ -67,7 +67,7 @@ static void make_records(uint64_t *seed, struct buffer *out)
             .values = {values, random_below(seed, COUNT_OF(values) + 1), 0}};
         instr_set_add(&set, &record, 1);
     }
-    instr_set_encode(&set, 0, set.records.count, out);
+    instr_set_encode(&set, out);
     instr_set_free(&set);
 }
 
