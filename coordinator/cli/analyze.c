@@ -2,6 +2,7 @@
 
 #include "coordinator/cli/baseline.h"
 #include "coordinator/cli/diff_files.h"
+#include "coordinator/cli/pipeline_memory.h"
 #include "coordinator/cli/reducers.h"
 #include "coordinator/console/manifest.h"
 #include "coordinator/merge/snapshot_writer.h"
@@ -139,7 +140,7 @@ static void report_after_packing(struct analysis *analysis, struct board *board)
         begin_site(analysis);
     ok = ok && board_meet(board);
     if (ok)
-        snapshot_writer_run_all(analysis->snapshot, board ? 1 : pipeline->threads);
+        snapshot_writer_run_all(analysis->snapshot, board ? 1 : pipeline_packing_threads(pipeline));
     snapshot_writer_finish(analysis->snapshot);
     if (!ok || (baseline_is_large(&analysis->baseline) &&
                 !baseline_abridge(

@@ -104,7 +104,7 @@ static bool write_snapshot(struct pipeline *pipeline, struct depot *depot)
         board_meet(board)) {
         struct snapshot_writer *writer =
             pipeline_begin_snapshot(pipeline, (struct snapshot_sink){append_to_depot, depot});
-        snapshot_writer_run_all(writer, pipeline->threads);
+        snapshot_writer_run_all(writer, pipeline_packing_threads(pipeline));
         snapshot_writer_finish(writer);
     }
     return pipeline_end_reducing(pipeline);

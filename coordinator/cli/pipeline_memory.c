@@ -147,6 +147,12 @@ bool pipeline_end_reducing(struct pipeline *pipeline)
     return !error_is_set(&pipeline->work.err);
 }
 
+unsigned pipeline_packing_threads(const struct pipeline *pipeline)
+{
+    const uint64_t memory_per_thread = 64 * MIB;
+    return (unsigned)number_min(pipeline->threads, 1 + pipeline->farm.memory / memory_per_thread);
+}
+
 void pipeline_warn_of_memory(const struct pipeline *pipeline)
 {
     uint64_t peak = pipeline->settings->farm.memory ? run_log_peak_memory(&pipeline->log) : 0;

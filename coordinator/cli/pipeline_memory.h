@@ -20,4 +20,7 @@ void pipeline_allow_reducing(struct pipeline *pipeline);
 // a complaint.
 bool pipeline_order(struct pipeline *pipeline, bool keep_workers);
 
+// How many may pack a snapshot at once.
+unsigned pipeline_packing_threads(const struct pipeline *pipeline);
+
 void pipeline_warn_of_memory(const struct pipeline *pipeline);

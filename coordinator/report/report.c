@@ -52,7 +52,7 @@ static struct findings_request findings_request_of(const struct report *report,
                                                    const struct report_request *request)
 {
     return (struct findings_request){report->dataset, &report->ownership, &report->remarks,
-                                     request->findings->limit};
+                                     &report->compiles, request->findings->limit};
 }
 
 // The first view shows the findings, which no other needs, so they are ranked meanwhile.
@@ -73,6 +73,7 @@ void report_conclude(struct report *report, const struct report_request *request
 {
     report->comparison = request->comparison;
     remark_counts_finish(&report->counts, report->dataset->board);
+    compile_facts_build(&report->compiles, report->dataset);
     // In a build that is split, ranking runs tasks, which only this thread may do.
     struct findings_request findings = findings_request_of(report, request);
     if (report->dataset->board) {
@@ -127,6 +128,7 @@ void report_free(struct report *report)
     array_free(&report->counts.by_topic);
     sheet_list_free(&report->sheets);
     findings_free(&report->findings);
+    compile_facts_free(&report->compiles);
     if (report->ownership.rules)
         ownership_free(&report->ownership);
     array_free(&report->glosses.all);

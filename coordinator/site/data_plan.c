@@ -10,7 +10,7 @@
 #include "coordinator/site/long_sheets.h"
 
 // The most that a browser gets through in about half a second, besides SMALL_BUILD_ROWS.
-enum { SMALL_CELLS = 1 << 22, SMALL_FILES = 1 << 13 };
+enum { SMALL_CELLS = 1 << 22, SMALL_FILES = 1 << 13, SMALL_FUNCTIONS = 1 << 17 };
 
 // Before demangling, which about triples it.
 #define STRING_BYTES_PER_PART MIB
@@ -62,12 +62,15 @@ void data_plan_size(struct site_data *data)
 static bool has_few_names(const struct site_data *data)
 {
     const struct catalog *catalog = data->catalog;
-    uint64_t size = 0;
-    for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
+    uint64_t size = 0, functions = 0;
+    for (uint32_t id = 0; id < catalog_string_count(catalog); id++) {
         size += catalog_string(catalog, id).size + BYTES_PER_STRING;
+        functions += (catalog->roles.items[id] & (ROLE_FUNCTION | ROLE_IN_SHEET)) != 0;
+    }
     for (uint32_t id = 0; id < catalog->files.count; id++)
         size += interner_get(&catalog->paths, id).size;
-    return catalog->files.count <= SMALL_FILES && size <= SMALL_STRING_BYTES;
+    return catalog->files.count <= SMALL_FILES && functions <= SMALL_FUNCTIONS &&
+           size <= SMALL_STRING_BYTES;
 }
 
 // Frees `ids`.

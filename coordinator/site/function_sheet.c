@@ -207,6 +207,7 @@ void function_sheet_sort(struct sheet *sheet)
     SORT_BY(order, count, row, ~sheet_row(sheet, row)[FUNCTION_HOTNESS].number);
     struct sheet unsorted = *sheet;
     *sheet = (struct sheet){unsorted.layout, .arena = unsorted.arena};
+    array_reserve(&sheet->cells, unsorted.cells.count);
     for (size_t i = 0; i < count; i++) {
         sheet_add_cells(sheet, sheet_row(&unsorted, order[i].id), FUNCTION_COLUMN_COUNT);
         sheet_set_home(sheet, i, sheet_home(&unsorted, order[i].id));

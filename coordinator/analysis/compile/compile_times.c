@@ -170,8 +170,8 @@ static void add_traces(struct compile_times *times, const struct trace_table *tr
     }
 }
 
-void compile_times_build(struct compile_times *times, const struct trace_table *traces,
-                         const struct stat_totals *timers)
+static void build_times(struct compile_times *times, const struct trace_table *traces,
+                        const struct stat_totals *timers)
 {
     const struct stat_table *table = timers->table;
     *times = (struct compile_times){.untraced = memory_zeroed(table->blocks.count, sizeof(bool))};
@@ -199,17 +199,25 @@ void compile_times_build(struct compile_times *times, const struct trace_table *
     free(compiles.of_block);
 }
 
-void compile_times_free(struct compile_times *times)
+void compile_facts_build(struct compile_facts *facts, const struct dataset *dataset)
 {
-    array_free(&times->files);
-    free(times->untraced);
-    times->untraced = NULL;
+    *facts = (struct compile_facts){.traces = dataset->tables[TABLE_TRACES]};
+    stat_totals_build(&facts->counters, dataset->tables[TABLE_COUNTERS]);
+    stat_totals_build(&facts->timers, dataset->tables[TABLE_TIMERS]);
+    build_times(&facts->times, facts->traces, &facts->timers);
+    for (size_t i = 0; i < facts->times.files.count; i++) {
+        const struct compile_time *file = &facts->times.files.items[i];
+        facts->sum.total_us = number_add(facts->sum.total_us, file->total_us);
+        for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+            facts->sum.phase_us[phase] =
+                number_add(facts->sum.phase_us[phase], file->phase_us[phase]);
+    }
 }
 
-uint64_t compile_times_total(const struct compile_times *times)
+void compile_facts_free(struct compile_facts *facts)
 {
-    uint64_t total = 0;
-    for (size_t i = 0; i < times->files.count; i++)
-        total = number_add(total, times->files.items[i].total_us);
-    return total;
+    array_free(&facts->times.files);
+    free(facts->times.untraced);
+    stat_totals_free(&facts->counters);
+    stat_totals_free(&facts->timers);
 }

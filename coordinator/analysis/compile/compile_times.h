@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/analysis/compile/stat_totals.h"
+#include "coordinator/merge/dataset.h"
 #include "proto/model/compile/trace_table.h"
 
 // Text is borrowed from the tables.
@@ -18,10 +19,13 @@ struct compile_times {
     bool *untraced; // by block of the timer table: no trace and no other block holds its time
 };
 
-// `timers` is built from TABLE_TIMERS.
-void compile_times_build(struct compile_times *times, const struct trace_table *traces,
-                         const struct stat_totals *timers);
-void compile_times_free(struct compile_times *times);
+// All that is worked out from a build's traces, counters and timers.
+struct compile_facts {
+    const struct trace_table *traces;
+    struct stat_totals counters, timers;
+    struct compile_times times;
+    struct compile_time sum; // of all files
+};
 
-// Of all files.
-uint64_t compile_times_total(const struct compile_times *times);
+void compile_facts_build(struct compile_facts *facts, const struct dataset *dataset);
+void compile_facts_free(struct compile_facts *facts); // takes a zeroed one

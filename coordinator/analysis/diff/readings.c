@@ -113,35 +113,25 @@ static void take_profiles(const struct taking *work)
     staleness_free(&staleness);
 }
 
-static void take_counters(const struct taking *work)
+static void take_compiles(const struct taking *work)
 {
-    const struct stat_table *table = work->dataset->tables[TABLE_COUNTERS];
-    struct stat_totals totals = {0};
-    stat_totals_build(&totals, table);
-    for (size_t i = 0; i < totals.totals.count; i++) {
-        const struct stat_sum *sum = &totals.totals.items[i].all;
+    struct compile_facts facts;
+    compile_facts_build(&facts, work->dataset);
+    const struct stat_table *table = facts.counters.table;
+    for (size_t i = 0; i < facts.counters.totals.count; i++) {
+        const struct stat_sum *sum = &facts.counters.totals.items[i].all;
         char *name =
             arena_printf(work->arena, "%.*s.%.*s", BYTES_FORMAT(stat_string(table, sum->group)),
                          BYTES_FORMAT(stat_string(table, sum->name)));
         add(work, METRIC_COUNTERS,
             (struct reading){bytes_of(name), BYTES(""), .value = sum->values[0]});
     }
-    stat_totals_free(&totals);
-}
-
-static void take_compile_times(const struct taking *work)
-{
-    struct stat_totals timers = {0};
-    struct compile_times times = {0};
-    stat_totals_build(&timers, work->dataset->tables[TABLE_TIMERS]);
-    compile_times_build(&times, work->dataset->tables[TABLE_TRACES], &timers);
-    for (size_t i = 0; i < times.files.count; i++) {
-        const struct compile_time *time = &times.files.items[i];
+    for (size_t i = 0; i < facts.times.files.count; i++) {
+        const struct compile_time *time = &facts.times.files.items[i];
         add(work, METRIC_COMPILE_TIME,
             (struct reading){time->path, time->source, .value = time->total_us});
     }
-    compile_times_free(&times);
-    stat_totals_free(&timers);
+    compile_facts_free(&facts);
 }
 
 void readings_take(struct metric_change metrics[METRIC_COUNT], enum side side,
@@ -153,6 +143,5 @@ void readings_take(struct metric_change metrics[METRIC_COUNT], enum side side,
     roster_each_frame(partners->roster, side, take_frame, &work);
     take_coverage(&work);
     take_profiles(&work);
-    take_counters(&work);
-    take_compile_times(&work);
+    take_compiles(&work);
 }

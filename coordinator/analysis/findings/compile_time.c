@@ -149,16 +149,13 @@ static void add_expense(struct findings *findings, const struct findings_request
 
 void findings_add_compile_time(struct findings *findings, const struct findings_request *request)
 {
-    const struct trace_table *traces = request->dataset->tables[TABLE_TRACES];
-    struct stat_totals timers = {0};
-    struct compile_times times = {0};
-    stat_totals_build(&timers, request->dataset->tables[TABLE_TIMERS]);
-    compile_times_build(&times, traces, &timers);
-    struct expenses expenses = {.total_us = compile_times_total(&times), .texts = &findings->arena};
+    const struct trace_table *traces = request->compiles->traces;
+    struct expenses expenses = {.total_us = request->compiles->sum.total_us,
+                                .texts = &findings->arena};
     offer_headers(&expenses, traces);
     offer_templates(&expenses, traces);
     offer_functions(&expenses, traces);
-    offer_files(&expenses, &times);
+    offer_files(&expenses, &request->compiles->times);
 
     struct sort_entry *order = sort_entries_new(expenses.rows.count);
     for (size_t i = 0; i < expenses.rows.count; i++)
@@ -172,6 +169,4 @@ void findings_add_compile_time(struct findings *findings, const struct findings_
     }
     free(order);
     array_free(&expenses.rows);
-    compile_times_free(&times);
-    stat_totals_free(&timers);
 }

@@ -1,6 +1,7 @@
 // What to fix first: a build's problems, grouped by root cause and ranked.
 #pragma once
 
+#include "coordinator/analysis/compile/compile_times.h"
 #include "coordinator/analysis/findings/fate.h"
 #include "coordinator/analysis/remarks/causes.h"
 #include "coordinator/analysis/remarks/ownership.h"
@@ -70,6 +71,7 @@ struct findings_request {
     const struct dataset *dataset;
     const struct ownership *ownership;
     const struct remark_selection *selection; // the other remarks still count as evidence
+    const struct compile_facts *compiles;     // needed only to rank
     struct optional_number limit;
 };
 

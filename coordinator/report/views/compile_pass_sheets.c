@@ -317,15 +317,15 @@ static void add_functions(struct sheet_list *sheets, const struct trace_table *t
     ranker_end(&rows);
 }
 
-void pass_sheets_add(struct sheet_list *sheets, const struct trace_table *traces,
-                     const struct stat_totals *timers, const struct compile_times *times,
+void pass_sheets_add(struct sheet_list *sheets, const struct compile_facts *facts,
                      const struct depot *depot)
 {
+    const struct trace_table *traces = facts->traces;
     struct passes passes = {0};
     gather_traces(&passes, traces);
     gather_totals(&passes, traces);
-    gather_timers(&passes, timers->table, times->untraced);
-    add_passes(sheets, &passes, traces, compile_times_total(times));
+    gather_timers(&passes, facts->timers.table, facts->times.untraced);
+    add_passes(sheets, &passes, traces, facts->sum.total_us);
     interner_free(&passes.names);
     array_free(&passes.list);
     add_functions(sheets, traces, depot);

@@ -8,8 +8,7 @@
 #define STATISTICS_SECTION "Compiler statistics"
 
 // Passes, with the files and functions where each costs most; and functions.
-void pass_sheets_add(struct sheet_list *sheets, const struct trace_table *traces,
-                     const struct stat_totals *timers, const struct compile_times *times,
+void pass_sheets_add(struct sheet_list *sheets, const struct compile_facts *facts,
                      const struct depot *depot);
 
 // Headers, include chains, templates and the compiler's own totals.

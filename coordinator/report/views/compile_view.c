@@ -5,35 +5,6 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
-struct compile_facts {
-    const struct trace_table *traces;
-    struct stat_totals counters, timers;
-    struct compile_times times;
-    struct compile_time sum;
-};
-
-static void facts_build(struct compile_facts *facts, const struct dataset *dataset)
-{
-    *facts = (struct compile_facts){.traces = dataset->tables[TABLE_TRACES]};
-    stat_totals_build(&facts->counters, dataset->tables[TABLE_COUNTERS]);
-    stat_totals_build(&facts->timers, dataset->tables[TABLE_TIMERS]);
-    compile_times_build(&facts->times, facts->traces, &facts->timers);
-    for (size_t i = 0; i < facts->times.files.count; i++) {
-        const struct compile_time *file = &facts->times.files.items[i];
-        facts->sum.total_us = number_add(facts->sum.total_us, file->total_us);
-        for (size_t phase = 0; phase < PHASE_COUNT; phase++)
-            facts->sum.phase_us[phase] =
-                number_add(facts->sum.phase_us[phase], file->phase_us[phase]);
-    }
-}
-
-static void facts_free(struct compile_facts *facts)
-{
-    compile_times_free(&facts->times);
-    stat_totals_free(&facts->counters);
-    stat_totals_free(&facts->timers);
-}
-
 static uint64_t time_in_phases(const struct compile_time *time)
 {
     uint64_t sum = 0;
@@ -136,15 +107,13 @@ struct bytes traced_file(const struct trace_table *traces, struct bytes path)
 
 static void build(const struct report *report, struct sheet_list *sheets)
 {
-    struct compile_facts facts;
-    facts_build(&facts, report->dataset);
-    add_phases(sheets, &facts);
-    add_files(sheets, &facts);
-    pass_sheets_add(sheets, facts.traces, &facts.timers, &facts.times, report->dataset->depot);
-    front_end_sheets_add(sheets, facts.traces, report->dataset->depot);
-    timer_sheets_add(sheets, &facts.timers);
-    counter_sheets_add(sheets, &facts.counters);
-    facts_free(&facts);
+    const struct compile_facts *facts = &report->compiles;
+    add_phases(sheets, facts);
+    add_files(sheets, facts);
+    pass_sheets_add(sheets, facts, report->dataset->depot);
+    front_end_sheets_add(sheets, facts->traces, report->dataset->depot);
+    timer_sheets_add(sheets, &facts->timers);
+    counter_sheets_add(sheets, &facts->counters);
 }
 
 static void summarize_stats(struct json_writer *json, const char *key,
@@ -171,39 +140,35 @@ static void summarize_stats(struct json_writer *json, const char *key,
 
 static void summarize(const struct report *report, struct json_writer *json)
 {
-    struct compile_facts facts;
-    facts_build(&facts, report->dataset);
+    const struct compile_facts *facts = &report->compiles;
     uint64_t events = 0, traced_us = 0;
-    for (size_t i = 0; i < facts.traces->traces.count; i++) {
-        events = number_add(events, facts.traces->traces.items[i].events);
-        traced_us = number_add(traced_us, facts.traces->traces.items[i].total_us);
+    for (size_t i = 0; i < facts->traces->traces.count; i++) {
+        events = number_add(events, facts->traces->traces.items[i].events);
+        traced_us = number_add(traced_us, facts->traces->traces.items[i].total_us);
     }
     json_begin_object(json, "compile");
-    json_uint(json, "compiles", facts.times.files.count);
-    json_uint(json, "total_us", facts.sum.total_us);
-    json_uint(json, "frontend_us", facts.sum.phase_us[PHASE_FRONTEND]);
-    json_uint(json, "optimizer_us", facts.sum.phase_us[PHASE_OPTIMIZER]);
-    json_uint(json, "codegen_us", facts.sum.phase_us[PHASE_CODEGEN]);
-    json_uint(json, "traces", facts.traces->traces.count);
+    json_uint(json, "compiles", facts->times.files.count);
+    json_uint(json, "total_us", facts->sum.total_us);
+    json_uint(json, "frontend_us", facts->sum.phase_us[PHASE_FRONTEND]);
+    json_uint(json, "optimizer_us", facts->sum.phase_us[PHASE_OPTIMIZER]);
+    json_uint(json, "codegen_us", facts->sum.phase_us[PHASE_CODEGEN]);
+    json_uint(json, "traces", facts->traces->traces.count);
     json_uint(json, "traced_us", traced_us);
     json_uint(json, "events", events);
-    summarize_stats(json, "timers", &facts.timers);
-    summarize_stats(json, "counters", &facts.counters);
+    summarize_stats(json, "timers", &facts->timers);
+    summarize_stats(json, "counters", &facts->counters);
     json_end_object(json);
-    facts_free(&facts);
 }
 
 static void export(const struct report *report, struct output_folder *folder)
 {
-    struct compile_facts facts;
-    facts_build(&facts, report->dataset);
-    if (facts.counters.table->blocks.count || facts.timers.table->blocks.count) {
+    const struct compile_facts *facts = &report->compiles;
+    if (facts->counters.table->blocks.count || facts->timers.table->blocks.count) {
         struct buffer text = {0};
-        llvm_stats_write(&facts.counters, &facts.timers, &text);
+        llvm_stats_write(&facts->counters, &facts->timers, &text);
         output_folder_write(folder, "llvm-stats.json", buffer_bytes(&text));
         buffer_free(&text);
     }
-    facts_free(&facts);
 }
 
 const struct view compile_view = {.build = build, .summarize = summarize, .export = export};

@@ -17,6 +17,7 @@ struct report {
     struct remark_names names;
     struct parcels glosses; // see told_names.h
     struct ownership ownership;
+    struct compile_facts compiles;
     struct findings findings;
     const struct comparison *comparison; // with the baseline, or NULL
     struct sheet_list sheets;            // of all views, in their order

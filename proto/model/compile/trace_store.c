@@ -24,7 +24,7 @@ static uint64_t guess(const struct input *input)
     return input->kind == INPUT_TIME_TRACE ? input_part_size(input) / TRACE_BYTES_PER_WEIGHT : 0;
 }
 
-static struct cost_row row_of(const struct trace_table *table, const struct cost *cost)
+struct cost_row trace_table_row(const struct trace_table *table, const struct cost *cost)
 {
     return (struct cost_row){cost->kind,
                              trace_string(table, cost->name),
@@ -81,7 +81,7 @@ static void store(void *opaque, const struct depot *depot)
         pile_add(&kept.stored_traces, &record);
     }
     for (size_t i = 0; i < table->costs.count; i++) {
-        struct cost_row row = row_of(table, &table->costs.items[i]);
+        struct cost_row row = trace_table_row(table, &table->costs.items[i]);
         encode_row(&row, &record);
         pile_add(&kept.stored_costs, &record);
     }
@@ -133,6 +133,7 @@ void trace_table_shelve(struct trace_table *table)
     store(table, table->shelf.depot);
     take_traces_back(table);
     struct buffer sum = {0}, scratch = {0};
+    uint64_t open_size = 0;
     pile_finish(&table->stored_costs);
     struct pile_reader *reader = pile_open(&table->stored_costs);
     for (struct cursor *c; (c = pile_next(reader));) {
@@ -145,8 +146,7 @@ void trace_table_shelve(struct trace_table *table)
         if (sum.size)
             shelf_add(&table->shelf, &sum);
         buffer_add(&sum, record);
-        for (size_t kind = row.kind + 1; kind <= COST_KIND_COUNT; kind++)
-            table->starts[kind]++;
+        trace_table_count_cost(table, &row, &open_size);
     }
     if (sum.size)
         shelf_add(&table->shelf, &sum);
@@ -174,7 +174,7 @@ bool cost_reader_next(struct cost_reader *reader)
     }
     reader->shelved.shelf = &table->shelf;
     reader->row = table->shelf.depot ? decode_row(shelf_get(&reader->shelved, reader->next))
-                                     : row_of(table, &table->costs.items[reader->next]);
+                                     : trace_table_row(table, &table->costs.items[reader->next]);
     reader->next++;
     return true;
 }

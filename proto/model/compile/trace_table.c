@@ -4,7 +4,9 @@
 #include "proto/base/number.h"
 #include "proto/base/sort.h"
 
-enum { COSTS_PER_SEGMENT = 16384 };
+// A template's name may take kilobytes.
+#define SEGMENT_SIZE (2 * MIB)
+enum { SIZE_OF_COST = 64 };
 
 const char *phase_title(enum phase phase)
 {
@@ -240,6 +242,18 @@ static void sort_costs(struct trace_table *table)
     free(costs);
 }
 
+void trace_table_count_cost(struct trace_table *table, const struct cost_row *row,
+                            uint64_t *open_size)
+{
+    for (size_t kind = row->kind + 1; kind <= COST_KIND_COUNT; kind++)
+        table->starts[kind]++;
+    if (!*open_size)
+        array_push(&table->segment_ends, 0);
+    *array_last(&table->segment_ends) = table->starts[COST_KIND_COUNT];
+    *open_size += SIZE_OF_COST + row->name.size + row->context.size;
+    *open_size = *open_size < SEGMENT_SIZE ? *open_size : 0;
+}
+
 static void finish(void *opaque, unsigned threads)
 {
     (void)threads;
@@ -265,23 +279,24 @@ static void finish(void *opaque, unsigned threads)
     sort_items(table->traces.items, table->traces.count, sizeof *table->traces.items,
                compare_traces, NULL);
     sort_costs(table);
-    for (unsigned kind = 0; !table->shelf.depot && kind <= COST_KIND_COUNT; kind++)
-        table->starts[kind] =
-            COUNT_BEFORE(table->costs.count, i, table->costs.items[i].kind < kind);
+    uint64_t open_size = 0;
+    for (size_t i = 0; i < table->costs.count; i++) {
+        struct cost_row row = trace_table_row(table, &table->costs.items[i]);
+        trace_table_count_cost(table, &row, &open_size);
+    }
 }
 
 static size_t segment_count(const void *opaque)
 {
     const struct trace_table *table = opaque;
-    return number_max(table->traces.count > 0,
-                      number_divide_up(table->starts[COST_KIND_COUNT], COSTS_PER_SEGMENT));
+    return number_max(table->traces.count > 0, table->segment_ends.count);
 }
 
 static void encode(const void *opaque, size_t segment, struct buffer *out)
 {
     const struct trace_table *table = opaque;
-    size_t first = segment * COSTS_PER_SEGMENT,
-           end = number_min(first + COSTS_PER_SEGMENT, table->starts[COST_KIND_COUNT]);
+    const size_t *ends = table->segment_ends.items;
+    size_t first = segment ? ends[segment - 1] : 0, end = ends ? ends[segment] : 0;
     if (!table->shelf.depot) {
         encode_range(table, first, end, false, out);
         return;
@@ -305,6 +320,7 @@ void trace_table_free(struct trace_table *table)
     array_free(&table->costs);
     array_free(&table->firsts);
     hash_index_free(&table->index);
+    array_free(&table->segment_ends);
     table->text_size = 0;
     pile_free(&table->stored_traces);
     pile_free(&table->stored_costs);

@@ -65,6 +65,7 @@ struct trace_table {
     struct pile stored_traces, stored_costs;
     struct shelf shelf;
     size_t starts[COST_KIND_COUNT + 1]; // once finished: of each kind's costs, and then the end
+    ARRAY(size_t) segment_ends;
 
     const struct trace_table *base; // if set, it has all costs but those of headers and chains
 };
@@ -118,6 +119,11 @@ void trace_table_encode(const struct trace_table *table, struct buffer *segment)
 // For the table's own code (trace_store.c).
 extern const struct sharding trace_sharding;
 void trace_table_shelve(struct trace_table *table);
+
+// For each cost in order. `*open_size` starts at 0.
+void trace_table_count_cost(struct trace_table *table, const struct cost_row *row,
+                            uint64_t *open_size);
+struct cost_row trace_table_row(const struct trace_table *table, const struct cost *cost);
 
 // Leaves the table empty and usable.
 void trace_table_free(struct trace_table *table);

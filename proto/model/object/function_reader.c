@@ -85,13 +85,16 @@ const struct function *function_reader_find(struct function_reader *reader, stru
     const struct function_table *table = reader->table;
     size_t before =
         COUNT_BEFORE(table->landmarks.count, i, bytes_compare(table->landmarks.items[i], name) < 0);
-    size_t first = before ? (before - 1) * FACTS_PER_LANDMARK : 0,
-           count = number_min(before * FACTS_PER_LANDMARK, table->fact_count) - first;
-    reader->next =
-        first + COUNT_BEFORE(count, i,
-                             bytes_compare(function_reader_fact(reader, first + i).name, name) < 0);
-    if (reader->next == table->fact_count ||
-        !bytes_equal(function_reader_fact(reader, reader->next).name, name))
+    size_t first = before ? (before - 1) * FACTS_PER_LANDMARK : 0;
+    // Bisecting the rest would go back and forth between the shelf's parcels.
+    if (reader->next <= first || reader->next > first + FACTS_PER_LANDMARK ||
+        bytes_compare(function_reader_fact(reader, reader->next - 1).name, name) >= 0)
+        reader->next = first;
+    int order = -1;
+    while (reader->next < table->fact_count &&
+           (order = bytes_compare(function_reader_fact(reader, reader->next).name, name)) < 0)
+        reader->next++;
+    if (order)
         return NULL;
     read_name(reader);
     return reader->rows.items;
