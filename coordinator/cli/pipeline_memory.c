@@ -131,6 +131,8 @@ bool pipeline_order(struct pipeline *pipeline, bool keep_workers)
         return false;
     table_set_finish(merged, pipeline->threads);
     memory_return_spare();
+    if (merged->outgrown && !depot_ok(&pipeline->work.depot))
+        return pipeline_end_reducing(pipeline);
     if (split) {
         merged->dataset.board = spread_split(merged, &pipeline->reducing, &pipeline->blocks);
         merged->dataset.depot = &pipeline->work.depot;

@@ -48,8 +48,9 @@ static void add_remainder(struct buffer *out, const char *tag, size_t count, siz
 static size_t rows_shown(const struct metric_change *change)
 {
     size_t marked = 0;
-    for (size_t i = 0; i < change->shifts.count; i++)
-        marked += change->shifts.items[i].fired || change->shifts.items[i].suppressed;
+    const struct shift_mark *marks = change->shifts.marks;
+    for (size_t i = 0; marks && i < shifts_count(&change->shifts); i++)
+        marked += marks[i].fired || marks[i].suppressed;
     return number_max(MOST_ROWS, number_min(marked, SUMMARY_MOST_SHIFTS));
 }
 
@@ -73,9 +74,10 @@ static bool begin_breach_link(struct printer *printer, const struct breach *brea
     } else {
         enum metric metric = breach->rule->type->metric;
         const struct metric_change *change = &comparison->metrics.metrics[metric];
-        list = breach->shift ? metric_words_of(metric)->key : TOTALS_SHEET;
-        row = breach->shift ? summary_row_of_shift(change, breach->shift)
-                            : row_of_total(&comparison->metrics, metric);
+        list = breach->shift_plus_one ? metric_words_of(metric)->key : TOTALS_SHEET;
+        row = breach->shift_plus_one
+                  ? summary_row_of_shift(&change->shifts, breach->shift_plus_one - 1)
+                  : row_of_total(&comparison->metrics, metric);
         rows = metric_is_compared(change) ? rows_shown(change) : 0;
     }
     if (row < rows)
@@ -285,7 +287,7 @@ void diff_print_html(const struct comparison *comparison, const struct page_link
     struct sheet_list figures = {0};
     summary_add_figures(&figures, comparison);
     bool has_figures = sheet_html_is_brief(figures.sheets.items[0]) ||
-                       comparison->metrics.metrics[METRIC_COUNTERS].shifts.count;
+                       shifts_count(&comparison->metrics.metrics[METRIC_COUNTERS].shifts);
 
     page_begin(out, &(struct page){"optmill diff", links, link_count, NULL});
     diff_begin_html_verdict(comparison, "", out);

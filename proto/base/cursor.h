@@ -67,6 +67,11 @@ static inline uint64_t cursor_uleb(struct cursor *c)
     return cursor_long_uleb(c);
 }
 
+static inline uint64_t cursor_peek_uleb(struct cursor c)
+{
+    return cursor_uleb(&c);
+}
+
 static inline void cursor_ulebs(struct cursor *c, uint64_t *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)

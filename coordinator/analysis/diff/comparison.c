@@ -51,7 +51,8 @@ void comparison_build(struct comparison *comparison, struct build old_build, str
     *comparison = (struct comparison){{old_build, new_build}, .book = book};
     const struct dataset *const datasets[SIDE_COUNT] = {old_build.dataset, new_build.dataset};
     remark_diff_build(&comparison->remarks, comparison->builds, threads);
-    metric_diff_build(&comparison->metrics, datasets, &comparison->remarks.partners, threads);
+    metric_diff_build(&comparison->metrics, datasets, &comparison->remarks.partners,
+                      comparison->remarks.depot, threads);
     if (old_build.last_seen)
         last_seen_restore_totals(old_build.last_seen, &comparison->metrics);
     gaps_find(&comparison->gaps, comparison->builds, &comparison->remarks, &comparison->metrics);

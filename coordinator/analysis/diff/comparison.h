@@ -23,7 +23,7 @@ struct breach {
     const char *suppressed; // the reason, if it is covered
     // Its row: one of these, or neither for a total.
     size_t cause_plus_one; // by rank
-    const struct shift *shift;
+    size_t shift_plus_one; // by number
 };
 
 enum verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_INCOMPLETE };

@@ -40,13 +40,14 @@ struct side_walk {
     // Of the stable name in hand, by line.
     struct readings group;
     ARRAY(struct label) labels;
-    struct readings singles; // of all names so far
 };
 
 struct walk {
     struct side_walk sides[SIDE_COUNT];
     struct matching files;
-    struct arena group_names, single_names;
+    struct arena group_names;
+    struct pile singles; // by a hash of the name without its parameters
+    struct buffer record, stem;
     void (*take)(void *context, const struct reading *before, const struct reading *now);
     void *context;
 };
@@ -108,6 +109,32 @@ static void match_group(struct matching *matching, const struct side_walk sides[
     }
 }
 
+static void give_single(const struct walk *walk, enum side side, const struct reading *reading)
+{
+    walk->take(walk->context, side == OLD ? reading : NULL, side == NEW ? reading : NULL);
+}
+
+// Its parameters may have changed.
+static void add_single(struct walk *walk, enum side side, const struct reading *reading)
+{
+    walk->stem.size = 0;
+    if (!stable_name_add_without_parameters(&walk->stem, reading->name)) {
+        give_single(walk, side, reading);
+        return;
+    }
+    uint32_t file = 0;
+    interner_find(&walk->sides[side].readings->files, reading->file, &file);
+    const uint64_t numbers[] = {hash_bytes(buffer_bytes(&walk->stem)),
+                                side,
+                                file,
+                                reading->line,
+                                reading->value,
+                                reading->extent};
+    buffer_add_ulebs(&walk->record, numbers, COUNT_OF(numbers));
+    buffer_add(&walk->record, reading->name);
+    pile_add(&walk->singles, &walk->record);
+}
+
 static void pair_group(struct walk *walk)
 {
     const struct readings *before = &walk->sides[OLD].group, *now = &walk->sides[NEW].group;
@@ -122,8 +149,7 @@ static void pair_group(struct walk *walk)
         for (size_t i = 0; i < walk->sides[side].group.count; i++) {
             struct reading reading = walk->sides[side].group.items[i];
             if (matching_is_single(&matching, side, i)) {
-                reading.name = arena_copy(&walk->single_names, reading.name);
-                array_push(&walk->sides[side].singles, reading);
+                add_single(walk, side, &reading);
             } else if (side == OLD) {
                 walk->take(walk->context, &reading, &now->items[matching.partners[OLD][i]]);
             }
@@ -132,27 +158,38 @@ static void pair_group(struct walk *walk)
     matching_free(&matching);
 }
 
-// Their parameters may have changed.
-static void pair_singles(const struct walk *walk)
+// Takes those that share the next one's stem.
+static struct cursor *read_singles(struct walk *walk, struct pile_reader *reader, struct cursor *c)
 {
-    const struct readings *before = &walk->sides[OLD].singles, *now = &walk->sides[NEW].singles;
-    struct matching matching;
-    struct buffer stem = {0};
-    matching_init(&matching, before->count, now->count);
-    for (enum side side = OLD; side < SIDE_COUNT; side++)
-        for (size_t i = 0; i < walk->sides[side].singles.count; i++, stem.size = 0)
-            if (stable_name_add_without_parameters(&stem, walk->sides[side].singles.items[i].name))
-                matching_offer(&matching, side, i, hash_bytes(buffer_bytes(&stem)));
-    matching_settle(&matching);
-    for (size_t i = 0; i < before->count; i++)
-        walk->take(walk->context, &before->items[i],
-                   matching_is_single(&matching, OLD, i) ? NULL
-                                                         : &now->items[matching.partners[OLD][i]]);
-    for (size_t i = 0; i < now->count; i++)
-        if (matching_is_single(&matching, NEW, i))
-            walk->take(walk->context, NULL, &now->items[i]);
-    matching_free(&matching);
-    buffer_free(&stem);
+    walk->sides[OLD].group.count = walk->sides[NEW].group.count = 0;
+    for (uint64_t stem = cursor_peek_uleb(*c); c && cursor_peek_uleb(*c) == stem;
+         c = pile_next(reader)) {
+        uint64_t n[6];
+        cursor_ulebs(c, n, COUNT_OF(n));
+        struct side_walk *own = &walk->sides[n[1]];
+        array_push(&own->group,
+                   (struct reading){arena_copy(&walk->group_names, cursor_bytes(c, cursor_left(c))),
+                                    interner_get(&own->readings->files, (uint32_t)n[2]),
+                                    (uint32_t)n[3], n[4], n[5]});
+    }
+    return c;
+}
+
+static void pair_singles(struct walk *walk)
+{
+    const struct readings *before = &walk->sides[OLD].group, *now = &walk->sides[NEW].group;
+    pile_finish(&walk->singles);
+    struct pile_reader *reader = pile_open(&walk->singles);
+    for (struct cursor *c = pile_next(reader); c; arena_free(&walk->group_names)) {
+        c = read_singles(walk, reader, c);
+        bool is_pair = before->count == 1 && now->count == 1;
+        if (is_pair)
+            walk->take(walk->context, before->items, now->items);
+        for (enum side side = OLD; !is_pair && side < SIDE_COUNT; side++)
+            for (size_t i = 0; i < walk->sides[side].group.count; i++)
+                give_single(walk, side, &walk->sides[side].group.items[i]);
+    }
+    pile_close(reader);
 }
 
 void function_readings_pair(struct function_readings readings[SIDE_COUNT],
@@ -160,7 +197,8 @@ void function_readings_pair(struct function_readings readings[SIDE_COUNT],
                                          const struct reading *now),
                             void *context)
 {
-    struct walk walk = {.take = take, .context = context};
+    struct walk walk = {
+        .singles = {"nn", .depot = readings[NEW].all.depot}, .take = take, .context = context};
     struct side_walk *sides = walk.sides;
     matching_of_paths(&walk.files, (struct interner[]){readings[OLD].files, readings[NEW].files});
     for (enum side side = OLD; side < SIDE_COUNT; side++) {
@@ -183,10 +221,11 @@ void function_readings_pair(struct function_readings readings[SIDE_COUNT],
         pile_free(&readings[side].all);
         array_free(&sides[side].group);
         array_free(&sides[side].labels);
-        array_free(&sides[side].singles);
     }
     matching_free(&walk.files);
-    arena_free(&walk.single_names);
+    pile_free(&walk.singles);
+    buffer_free(&walk.record);
+    buffer_free(&walk.stem);
 }
 
 void function_readings_free(struct function_readings *readings)

@@ -90,8 +90,8 @@ static void add_short_run(struct gaps *gaps, const char *what, const uint64_t va
 static void check_profiles(struct gaps *gaps, const struct remark_diff *remarks,
                            const struct metric_change *totals)
 {
-    for (size_t i = 0; i < totals->shifts.count; i++)
-        add_short_run(gaps, "the profile's total", totals->shifts.items[i].values, PROFILE_TABLES);
+    for (struct shift_walk walk = {.shifts = &totals->shifts}; shifts_next(&walk);)
+        add_short_run(gaps, "the profile's total", walk.shift.values, PROFILE_TABLES);
     const struct roster_side *sides = remarks->roster.sides;
     const uint64_t hottest[SIDE_COUNT] = {sides[OLD].hottest_recorded, sides[NEW].hottest_recorded};
     if (sides[NEW].any_recorded && !metric_is_compared(totals) && !gaps_spoil_totals(gaps, NEW))

@@ -40,13 +40,6 @@ static void mark_gaps(struct comparison *comparison)
 }
 
 // NULL if the rule is about no figure.
-static const struct metric_change *metric_of(const struct comparison *comparison,
-                                             const struct rule *rule)
-{
-    return rule->type->metric < METRIC_COUNT ? &comparison->metrics.metrics[rule->type->metric]
-                                             : NULL;
-}
-
 // A record starts with its rule's number, and whether it is covered.
 #define BREACH_ORDER "nn"
 
@@ -55,10 +48,8 @@ static void add_breach(struct comparison *comparison, struct breach breach, stru
 {
     struct gate *gate = &comparison->gate;
     struct rule_result *result = array_last(&gate->results);
-    size_t shift_plus_one =
-        breach.shift ? breach.shift - metric_of(comparison, result->rule)->shifts.items + 1 : 0;
     const uint64_t numbers[] = {gate->results.count - 1, breach.suppressed != NULL, breach.line,
-                                breach.cause_plus_one, shift_plus_one};
+                                breach.cause_plus_one, breach.shift_plus_one};
     struct buffer record = {0};
     buffer_add_ulebs(&record, numbers, COUNT_OF(numbers));
     buffer_add_sized(&record, breach.function);
@@ -95,9 +86,7 @@ const struct breach *breaches_next(struct breach_walk *walk)
     bool covered = cursor_below(c, 2);
     breach->line = cursor_uleb32(c);
     breach->cause_plus_one = cursor_uleb(c);
-    const struct metric_change *metric = metric_of(walk->comparison, breach->rule);
-    size_t shift = cursor_below(c, metric ? metric->shifts.count + 1 : 1);
-    breach->shift = metric && shift ? &metric->shifts.items[shift - 1] : NULL;
+    breach->shift_plus_one = cursor_uleb(c);
     breach->function = cursor_sized(c);
     breach->file = cursor_sized(c);
     breach->message = cursor_string(c).data;
@@ -223,10 +212,10 @@ static void add_movement(struct buffer *out, enum column_type type, const uint64
 
 static void judge_each(struct comparison *comparison, const struct rule *rule)
 {
-    const struct metric_change *change = &comparison->metrics.metrics[rule->type->metric];
+    struct shifts *shifts = &comparison->metrics.metrics[rule->type->metric].shifts;
     const struct metric_words *words = metric_words_of(rule->type->metric);
-    for (size_t i = 0; i < change->shifts.count; i++) {
-        struct shift *shift = &change->shifts.items[i];
+    for (struct shift_walk walk = {.shifts = shifts}; shifts_next(&walk);) {
+        const struct shift *shift = &walk.shift;
         bool of_function = words->item_type == COLUMN_SYMBOL;
         struct target target = {.function = of_function ? shift->name : BYTES(""),
                                 .file =
@@ -234,8 +223,8 @@ static void judge_each(struct comparison *comparison, const struct rule *rule)
         if (!shift->present[OLD] || !shift->present[NEW] ||
             !is_past_threshold(rule, shift->values) || !scope_covers(&rule->scope, &target))
             continue;
-        shift->suppressed = suppression_of(comparison, rule->type->test, rule->type, &target);
-        shift->fired = !shift->suppressed;
+        const char *reason = suppression_of(comparison, rule->type->test, rule->type, &target);
+        shifts_mark(shifts, walk.number, (struct shift_mark){!reason, reason});
         struct buffer message = {0};
         buffer_printf(&message, "%s of ", words->title);
         if (of_function)
@@ -247,8 +236,8 @@ static void judge_each(struct comparison *comparison, const struct rule *rule)
                    (struct breach){.function = target.function,
                                    target.file,
                                    shift->line,
-                                   .suppressed = shift->suppressed,
-                                   .shift = shift},
+                                   .suppressed = reason,
+                                   .shift_plus_one = walk.number + 1},
                    &message);
     }
 }

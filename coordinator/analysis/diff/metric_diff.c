@@ -7,7 +7,6 @@
 #include "proto/base/hash.h"
 #include "proto/base/number.h"
 #include "proto/base/parallel.h"
-#include "proto/base/sort.h"
 
 #include <assert.h>
 #include <math.h>
@@ -16,6 +15,7 @@ struct comparing {
     struct metric_diff *diff;
     const struct dataset *const *datasets;
     const struct partners *partners;
+    const struct depot *depot;
 };
 
 static void match_names(struct matching *matching, const struct readings *readings)
@@ -68,30 +68,31 @@ static void match_compiles(struct matching *matching, const struct readings *rea
 struct shifting {
     struct metric_change *change;
     enum metric metric;
+    ARRAY(struct shift) times; // of all files that both builds compiled
 };
 
 // Either may be NULL.
 static void add_shift(void *context, const struct reading *before, const struct reading *now)
 {
-    struct metric_change *change = ((const struct shifting *)context)->change;
-    enum metric metric = ((const struct shifting *)context)->metric;
+    struct shifting *work = context;
+    enum metric metric = work->metric;
     const struct reading *named = now ? now : before;
     assert(named);
-    bool singles_count =
-        metric == METRIC_SIZE || metric == METRIC_STALENESS || metric == METRIC_COUNTERS;
+    if (!(before && now) && metric != METRIC_SIZE && metric != METRIC_STALENESS &&
+        metric != METRIC_COUNTERS)
+        return;
     struct shift shift = {named->name, named->file, named->line, .present = {before, now},
                           .values = {before ? before->value : 0, now ? now->value : 0}};
-    if ((!(before && now) && !singles_count) ||
-        (shift.values[OLD] == shift.values[NEW] && metric != METRIC_COMPILE_TIME))
-        return;
     double old_value = (double)shift.values[OLD], new_value = (double)shift.values[NEW];
-    shift.badness = new_value - old_value;
+    double badness = new_value - old_value;
     if (metric_wants_more(metric))
-        shift.badness *= -(double)number_max(named->extent, 1);
+        badness *= -(double)number_max(named->extent, 1);
     else if (metric == METRIC_COUNTERS) // neither direction is better
-        shift.badness = fabs(shift.badness) / sqrt(old_value + new_value + 1);
-    shift.name = arena_copy(&change->arena, shift.name);
-    array_push(&change->shifts, shift);
+        badness = fabs(badness) / sqrt(old_value + new_value + 1);
+    if (metric == METRIC_COMPILE_TIME)
+        array_push(&work->times, shift);
+    else if (shift.values[OLD] != shift.values[NEW])
+        shifts_add(&work->change->shifts, &shift, badness);
 }
 
 static void add_shifts(struct shifting *work)
@@ -124,7 +125,7 @@ static void add_overlaps(struct metric_diff *diff, const struct dataset *const *
     for (size_t i = 0; i < overlaps.count; i++) {
         struct bytes kind = bytes_of(overlaps.items[i].kind);
         uint64_t similarity = overlaps.items[i].similarity;
-        add_shift(&(struct shifting){change, METRIC_OVERLAP},
+        add_shift(&(struct shifting){change, .metric = METRIC_OVERLAP},
                   &(struct reading){kind, BYTES(""), .value = WHOLE_SHARE},
                   &(struct reading){kind, BYTES(""), .value = similarity});
         change->totals[NEW] = number_min(change->totals[NEW], similarity);
@@ -132,22 +133,10 @@ static void add_overlaps(struct metric_diff *diff, const struct dataset *const *
     array_free(&overlaps);
 }
 
-static int compare_shifts(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const struct shift *a = left, *b = right;
-    int order = (a->badness < b->badness) - (a->badness > b->badness);
-    order = order ? order : bytes_compare(a->name, b->name);
-    order = order ? order : bytes_compare(a->file, b->file);
-    order = order ? order : number_compare(a->line, b->line);
-    order = order ? order : number_compare(a->values[OLD], b->values[OLD]);
-    return order ? order : number_compare(a->values[NEW], b->values[NEW]);
-}
-
 static void take_side(void *context, size_t side)
 {
     struct comparing *work = context;
-    readings_take(work->diff->metrics, side, work->datasets[side], work->partners,
+    readings_take(work->diff->metrics, side, work->datasets[side], work->partners, work->depot,
                   &work->diff->arenas[side]);
 }
 
@@ -155,25 +144,28 @@ static void compare_metric(void *context, size_t metric)
 {
     struct comparing *work = context;
     struct metric_change *change = &work->diff->metrics[metric];
+    struct shifting shifting = {change, .metric = metric};
+    shifts_begin(&change->shifts, work->depot);
     change->has_total = metric != METRIC_COUNTERS;
     if (metric_is_compared(change) && metric == METRIC_OVERLAP)
         add_overlaps(work->diff, work->datasets);
     else if (metric_is_compared(change))
-        add_shifts(&(struct shifting){change, metric});
+        add_shifts(&shifting);
     memcpy(change->judged, change->totals, sizeof change->judged);
     if (metric == METRIC_COMPILE_TIME)
-        work->diff->time_noise = time_noise_remove(change);
-    sort_items(change->shifts.items, change->shifts.count, sizeof *change->shifts.items,
-               compare_shifts, NULL);
+        work->diff->time_noise =
+            time_noise_remove(change, shifting.times.items, shifting.times.count);
+    array_free(&shifting.times);
+    shifts_finish(&change->shifts);
 }
 
 void metric_diff_build(struct metric_diff *diff, const struct dataset *const datasets[SIDE_COUNT],
-                       const struct partners *partners, unsigned threads)
+                       const struct partners *partners, const struct depot *depot, unsigned threads)
 {
     *diff = (struct metric_diff){0};
-    struct comparing work = {diff, datasets, partners};
+    struct comparing work = {diff, datasets, partners, depot};
     // Each pile that is being filled or read takes a part of the memory.
-    if (datasets[OLD]->depot || datasets[NEW]->depot)
+    if (depot)
         threads = (unsigned)number_min(threads, SIDE_COUNT);
     parallel_for(SIDE_COUNT, threads, take_side, &work);
     parallel_for(METRIC_COUNT, threads, compare_metric, &work);
@@ -186,8 +178,7 @@ void metric_diff_free(struct metric_diff *diff)
             function_readings_free(&diff->metrics[metric].of_functions[side]);
             array_free(&diff->metrics[metric].readings[side]);
         }
-        arena_free(&diff->metrics[metric].arena);
-        array_free(&diff->metrics[metric].shifts);
+        shifts_free(&diff->metrics[metric].shifts);
     }
     arena_free(&diff->arenas[OLD]);
     arena_free(&diff->arenas[NEW]);

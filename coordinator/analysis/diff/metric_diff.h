@@ -3,7 +3,7 @@
 #pragma once
 
 #include "coordinator/analysis/diff/function_readings.h"
-#include "coordinator/analysis/diff/side.h"
+#include "coordinator/analysis/diff/shifts.h"
 #include "coordinator/merge/dataset.h"
 #include "proto/base/arena.h"
 #include "proto/base/array.h"
@@ -24,17 +24,6 @@ enum metric {
 
 #define WHOLE_SHARE 10000
 
-struct shift {
-    struct bytes name, file; // in the new build, if it has them
-    uint32_t line;
-    bool present[SIDE_COUNT];
-    uint64_t values[SIDE_COUNT]; // 0 where it is not present
-    // For the gate: whether a rule fired on it, or the reason why a suppression kept one from that.
-    bool fired;
-    const char *suppressed;
-    double badness; // negative for an improvement
-};
-
 struct metric_change {
     // The first if metric_is_by_function.
     struct function_readings of_functions[SIDE_COUNT];
@@ -45,8 +34,7 @@ struct metric_change {
     // The totals that a rule goes by. Compile time's leave out noise, and files that one side
     // lacks.
     uint64_t judged[SIDE_COUNT];
-    ARRAY(struct shift) shifts; // the worst first
-    struct arena arena;
+    struct shifts shifts;
 };
 
 struct metric_diff {
@@ -57,8 +45,11 @@ struct metric_diff {
 };
 
 struct partners;
+
+// `depot` may be NULL.
 void metric_diff_build(struct metric_diff *diff, const struct dataset *const datasets[SIDE_COUNT],
-                       const struct partners *partners, unsigned threads);
+                       const struct partners *partners, const struct depot *depot,
+                       unsigned threads);
 void metric_diff_free(struct metric_diff *diff);
 
 static inline bool metric_is_compared(const struct metric_change *change)

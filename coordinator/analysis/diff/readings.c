@@ -13,6 +13,7 @@ struct taking {
     enum side side;
     const struct dataset *dataset;
     const struct renames *renames;
+    const struct depot *depot;
     struct arena *arena;
 };
 
@@ -29,7 +30,7 @@ static void add(const struct taking *work, enum metric metric, struct reading re
     struct metric_change *change = &work->metrics[metric];
     if (metric_is_by_function(metric))
         function_readings_add(&change->of_functions[work->side], &reading, work->renames,
-                              work->dataset->depot);
+                              work->depot);
     else
         array_push(&change->readings[work->side], reading);
     count(work, metric, reading.value);
@@ -136,9 +137,9 @@ static void take_compiles(const struct taking *work)
 
 void readings_take(struct metric_change metrics[METRIC_COUNT], enum side side,
                    const struct dataset *dataset, const struct partners *partners,
-                   struct arena *arena)
+                   const struct depot *depot, struct arena *arena)
 {
-    struct taking work = {metrics, side, dataset, &partners->renames, arena};
+    struct taking work = {metrics, side, dataset, &partners->renames, depot, arena};
     take_sizes(&work);
     roster_each_frame(partners->roster, side, take_frame, &work);
     take_coverage(&work);

@@ -8,4 +8,4 @@
 // both builds counts only in the totals.
 void readings_take(struct metric_change metrics[METRIC_COUNT], enum side side,
                    const struct dataset *dataset, const struct partners *partners,
-                   struct arena *arena);
+                   const struct depot *depot, struct arena *arena);

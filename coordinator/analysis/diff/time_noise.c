@@ -45,10 +45,8 @@ static uint64_t distance(const uint64_t values[SIDE_COUNT])
     return number_max(values[OLD], values[NEW]) - number_min(values[OLD], values[NEW]);
 }
 
-uint64_t time_noise_remove(struct metric_change *times)
+uint64_t time_noise_remove(struct metric_change *times, const struct shift *files, size_t count)
 {
-    struct shift *files = times->shifts.items;
-    size_t count = times->shifts.count;
     double drift = 0, scatter = 0, jitter = 0;
     if (count >= FEWEST_FILES) {
         double *ratios = memory_alloc(count, sizeof *ratios);
@@ -65,7 +63,6 @@ uint64_t time_noise_remove(struct metric_change *times)
     }
     double margin = fmax(DEVIATIONS * scatter, log(LEAST_FILE_FACTOR));
     uint64_t measured[SIDE_COUNT] = {0}, without_noise = 0;
-    times->shifts.count = 0;
     for (size_t i = 0; i < count; i++) {
         double ratio = log_ratio(&files[i]);
         bool clear = (ratio > fmax(drift, 0) + margin || ratio < fmin(drift, 0) - margin) &&
@@ -74,7 +71,8 @@ uint64_t time_noise_remove(struct metric_change *times)
             measured[side] = number_add(measured[side], files[i].values[side]);
         without_noise = number_add(without_noise, files[i].values[clear ? NEW : OLD]);
         if (clear)
-            files[times->shifts.count++] = files[i];
+            shifts_add(&times->shifts, &files[i],
+                       (double)files[i].values[NEW] - (double)files[i].values[OLD]);
     }
     bool all_moved = fabs(drift) > fmax(2 * scatter, log(LEAST_BUILD_FACTOR)) &&
                      distance(measured) >= FEWEST_FILES * LEAST_FILE_US;

@@ -105,8 +105,9 @@ static void add_metric(struct json_writer *json, const struct metric_change *cha
         diff_add_json_figure(json, side_name(side), words->total_type,
                              change->has_total && change->present[side], change->totals[side]);
     json_begin_array(json, "changes");
-    for (size_t i = 0; i < change->shifts.count; i++) {
-        const struct shift *shift = &change->shifts.items[i];
+    for (struct shift_walk walk = {.shifts = &change->shifts}; shifts_next(&walk);) {
+        const struct shift *shift = &walk.shift;
+        const char *suppressed = shifts_mark_of(walk.shifts, walk.number).suppressed;
         json_begin_object(json, NULL);
         json_bytes(json, "name", shift->name);
         diff_add_json_text(json, "file", shift->file);
@@ -114,8 +115,8 @@ static void add_metric(struct json_writer *json, const struct metric_change *cha
         for (enum side side = OLD; side < SIDE_COUNT; side++)
             diff_add_json_figure(json, side_name(side), words->value_type, shift->present[side],
                                  shift->values[side]);
-        if (shift->suppressed)
-            json_text(json, "suppressed", shift->suppressed);
+        if (suppressed)
+            json_text(json, "suppressed", suppressed);
         json_end_object(json);
     }
     json_end_array(json);

@@ -101,17 +101,19 @@ void summary_add_commit(struct buffer *out, const struct commit *commit)
     buffer_printf(out, "%.*s %.*s", SHORT_ID, commit->id.data, BYTES_FORMAT(commit->subject));
 }
 
-static int shift_rank(const struct shift *shift)
+enum { SHIFT_RANKS = 3 };
+
+static int shift_rank(const struct shifts *shifts, size_t number)
 {
-    return shift->fired ? 0 : shift->suppressed ? 1 : 2;
+    struct shift_mark mark = shifts_mark_of(shifts, number);
+    return mark.fired ? 0 : mark.suppressed ? 1 : 2;
 }
 
-size_t summary_row_of_shift(const struct metric_change *change, const struct shift *shift)
+size_t summary_row_of_shift(const struct shifts *shifts, size_t number)
 {
     size_t row = 0;
-    for (const struct shift *other = change->shifts.items; other <= array_last(&change->shifts);
-         other++)
-        row += shift_rank(other) < shift_rank(shift) + (other < shift);
+    for (size_t other = 0; other < shifts_count(shifts); other++)
+        row += shift_rank(shifts, other) < shift_rank(shifts, number) + (other < number);
     return row;
 }
 
@@ -184,24 +186,26 @@ static void add_totals(struct sheet_list *sheets, const struct metric_diff *metr
     }
 }
 
-static void add_shift(struct sheet *sheet, const struct shift *shift, enum column_type type,
+static void add_shift(struct sheet *sheet, const struct shift_walk *walk, enum column_type type,
                       bool placed)
 {
+    const struct shift *shift = &walk->shift;
+    struct shift_mark mark = shifts_mark_of(walk->shifts, walk->number);
     struct buffer text = {0};
     if (shift->present[OLD] && shift->present[NEW])
         difference_add(&text, type, shift->values);
     else
         buffer_printf(&text, "only in %s", side_name(shift->present[OLD] ? OLD : NEW));
-    if (shift->suppressed)
-        buffer_printf(&text, " (suppressed: %s)", shift->suppressed);
-    else if (shift->fired)
+    if (mark.suppressed)
+        buffer_printf(&text, " (suppressed: %s)", mark.suppressed);
+    else if (mark.fired)
         buffer_add_text(&text, " (fired)");
     const struct cell cells[] = {
-        cell_text(shift->name),
+        cell_text(arena_copy(&sheet->arena, shift->name)),
         shift->present[OLD] ? cell_number(shift->values[OLD]) : cell_blank(),
         shift->present[NEW] ? cell_number(shift->values[NEW]) : cell_blank(),
         keep(sheet, &text),
-        cell_text(shift->file),
+        cell_text(arena_copy(&sheet->arena, shift->file)),
         shift->line ? cell_number(shift->line) : cell_blank(),
     };
     sheet_add_cells(sheet, cells, COUNT_OF(cells) - (placed ? 0 : 2));
@@ -234,12 +238,14 @@ static void add_shifts(struct sheet_list *sheets, const struct metric_diff *metr
             arena_printf(&sheet->arena,
                          "Only files that moved by over %.1f times more than the build as a whole.",
                          (double)metrics->time_noise / 100);
-    for (int rank = 0; rank <= shift_rank(&(struct shift){0}); rank++)
-        for (size_t i = 0; i < change->shifts.count; i++)
-            if (shift_rank(&change->shifts.items[i]) == rank &&
-                sheet_row_count(sheet) < SUMMARY_MOST_SHIFTS)
-                add_shift(sheet, &change->shifts.items[i], words->value_type, placed);
-    sheet->rows_elsewhere = change->shifts.count - sheet_row_count(sheet);
+    for (int rank = change->shifts.marks ? 0 : SHIFT_RANKS - 1; rank < SHIFT_RANKS; rank++) {
+        struct shift_walk walk = {.shifts = &change->shifts};
+        while (sheet_row_count(sheet) < SUMMARY_MOST_SHIFTS && shifts_next(&walk))
+            if (shift_rank(walk.shifts, walk.number) == rank)
+                add_shift(sheet, &walk, words->value_type, placed);
+        shifts_stop(&walk);
+    }
+    sheet->rows_elsewhere = shifts_count(&change->shifts) - sheet_row_count(sheet);
 }
 
 void summary_add_figures(struct sheet_list *sheets, const struct comparison *comparison)

@@ -30,7 +30,7 @@ void summary_add_breach(struct buffer *out, const struct breach *breach);
 void summary_add_commit(struct buffer *out, const struct commit *commit);
 
 // The shifts that a rule fired on come first in their sheet, and then those that are covered.
-size_t summary_row_of_shift(const struct metric_change *change, const struct shift *shift);
+size_t summary_row_of_shift(const struct shifts *shifts, size_t number);
 
 // What a suppression names, how much it covered, and its reason.
 void summary_add_suppression(struct buffer *out, const struct comparison *comparison, size_t index);

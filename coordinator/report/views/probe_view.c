@@ -1,8 +1,8 @@
 // What became of each function's pseudo probes: where they were inlined, and which were copied.
 #include "coordinator/names/probe_names.h"
+#include "coordinator/print/ranker.h"
 #include "coordinator/print/row_source.h"
 #include "coordinator/report/views/view.h"
-#include "proto/base/sort.h"
 #include "proto/model/object/probe_rows.h"
 
 #define SECTION "Pseudo probes"
@@ -12,37 +12,36 @@ static struct cell name_cell(struct sheet *sheet, const struct probe_table *tabl
     return cell_text(probe_function_name(table, guid, &sheet->arena));
 }
 
-static void add_function_row(struct sheet *sheet, const struct probe_table *table,
+// Of equals, those with a descriptor are first, by GUID, and the rest go as they were met.
+static void add_function_row(struct ranker *rows, const struct probe_table *table,
                              const struct probed_function *row)
 {
     const struct probe_descriptor *descriptor = probe_table_find(table, row->guid);
-    sheet_add_row(sheet, name_cell(sheet, table, row->guid), cell_number(row->probes),
-                  cell_number(row->distinct), cell_number(row->calls), cell_number(row->duplicated),
-                  cell_number(row->inlined_copies), cell_number(row->guid),
-                  descriptor ? cell_number(descriptor->checksum) : cell_blank());
+    buffer_add_ulebs(
+        &rows->key, (uint64_t[]){row->probes, !descriptor, descriptor ? row->guid : row->first}, 3);
+    struct arena arena = {0};
+    ranker_add_row(rows, cell_text(probe_function_name(table, row->guid, &arena)),
+                   cell_number(row->probes), cell_number(row->distinct), cell_number(row->calls),
+                   cell_number(row->duplicated), cell_number(row->inlined_copies),
+                   cell_number(row->guid),
+                   descriptor ? cell_number(descriptor->checksum) : cell_blank());
+    arena_free(&arena);
 }
 
-// Of equals, those with a descriptor are first, by GUID, and the rest go as they were met.
-static void add_function_rows(struct sheet *sheet, const struct probe_table *table)
+static void add_function_rows(struct sheet *sheet, const struct dataset *dataset)
 {
+    const struct probe_table *table = dataset->tables[TABLE_PROBES];
     const struct probe_tally *tally = table->tally;
-    ARRAY(struct probed_function) all = {0};
-    array_append(&all, tally->functions.items, tally->functions.count);
+    struct ranker rows = ranker_begin(sheet, "Nnn", dataset->depot);
+    for (size_t i = 0; i < tally->functions.count; i++)
+        add_function_row(&rows, table, &tally->functions.items[i]);
     for (size_t i = 0; i < table->descriptors.count; i++) {
         const struct probe_descriptor *descriptor = &table->descriptors.items[i];
         if ((!i || descriptor[-1].guid != descriptor->guid) &&
             !id_map_find(&tally->guids, descriptor->guid, &(uint32_t){0}))
-            array_push(&all, (struct probed_function){.guid = descriptor->guid});
+            add_function_row(&rows, table, &(struct probed_function){.guid = descriptor->guid});
     }
-    struct sort_entry *order = sort_entries_new(all.count);
-    SORT_BY(order, all.count, id,
-            probe_table_find(table, all.items[id].guid) ? all.items[id].guid : all.items[id].first);
-    SORT_BY(order, all.count, id, !probe_table_find(table, all.items[id].guid));
-    SORT_BY(order, all.count, id, ~all.items[id].probes);
-    for (size_t i = 0; i < all.count; i++)
-        add_function_row(sheet, table, &all.items[order[i].id]);
-    free(order);
-    array_free(&all);
+    ranker_end(&rows);
 }
 
 static void add_frame_row(struct sheet *sheet, const struct probe_table *table,
@@ -111,7 +110,7 @@ static void fill(struct sheet *sheet, const struct probe_table *table, enum prob
                     table->shards);
 }
 
-static void add_functions(struct sheet_list *sheets, const struct probe_table *table)
+static void add_functions(struct sheet_list *sheets, const struct dataset *dataset)
 {
     static const struct column columns[] = {
         {"function", "Function", COLUMN_FUNCTION, "probe_duplicates"},
@@ -135,7 +134,7 @@ static void add_functions(struct sheet_list *sheets, const struct probe_table *t
         .chart_column = 1,
         .brief_rows = 10,
     };
-    add_function_rows(sheet_list_add(sheets, &layout), table);
+    add_function_rows(sheet_list_add(sheets, &layout), dataset);
 }
 
 static void add_trees(struct sheet_list *sheets, const struct probe_table *table)
@@ -188,7 +187,7 @@ static void add_duplicates(struct sheet_list *sheets, const struct probe_table *
 static void build(const struct report *report, struct sheet_list *sheets)
 {
     const struct probe_table *table = report->dataset->tables[TABLE_PROBES];
-    add_functions(sheets, table);
+    add_functions(sheets, report->dataset);
     add_trees(sheets, table);
     add_duplicates(sheets, table);
 }

@@ -30,14 +30,6 @@ static uint32_t function_of(struct probe_tally *tally, uint64_t guid, uint64_t f
     return id;
 }
 
-static void note_index(struct probe_tally *tally, uint32_t function, uint64_t key)
-{
-    if (id_map_add(&tally->indexes, key) == tally->owners.count) {
-        array_push(&tally->owners, function);
-        tally->functions.items[function].distinct++;
-    }
-}
-
 static void count_frame(struct probe_tally *tally, struct file_probes *seen, uint32_t index)
 {
     const struct probe_frame *frame = &seen->file->frames.items[index];
@@ -49,7 +41,8 @@ static void count_frame(struct probe_tally *tally, struct file_probes *seen, uin
     function->inlined_copies += frame->depth > 0;
     for (uint32_t at = frame->first_probe; at < frame->first_probe + frame->probe_count; at++) {
         const struct probe *probe = &seen->file->probes.items[at];
-        note_index(tally, owner, hash_mix(hash_mix(0, frame->guid), probe->index));
+        size_t known = tally->indexes.keys.count;
+        function->distinct += id_map_add(&tally->indexes, sort_pair(owner, probe->index)) == known;
         function->calls += probe->type != PROBE_BLOCK;
         uint32_t id = id_map_add(&seen->keys,
                                  hash_mix(context, sort_pair(probe->discriminator, probe->index)));
@@ -87,7 +80,6 @@ void probe_tally_free(struct probe_tally *tally)
     id_map_free(&tally->guids);
     id_map_free(&tally->indexes);
     array_free(&tally->functions);
-    array_free(&tally->owners);
     for (size_t i = 0; i < PROBE_RANKING_COUNT; i++)
         array_free(&tally->members[i]);
 }
@@ -223,23 +215,37 @@ static void store_run(const struct probe_tally *tally, enum probe_ranking rankin
     probe_rows_close(rows);
 }
 
-// After the counts of rows: the functions, and then each distinct probe's function and key.
+static void store_indexes(const struct probe_tally *tally, const struct depot *depot)
+{
+    const uint64_t *keys = tally->indexes.keys.items;
+    size_t count = tally->indexes.keys.count;
+    struct sort_entry *order = sort_entries_new(count);
+    SORT_BY(order, count, id, (uint32_t)keys[id]);
+    SORT_BY(order, count, id, ~tally->functions.items[keys[id] >> 32].guid);
+    struct run_writer run = {depot, .key = RUN_OF_INDEXES};
+    struct buffer record = {0};
+    for (size_t i = 0; i < count; i++, record.size = 0) {
+        buffer_add_ulebs(&record, (uint64_t[]){~order[i].key, (uint32_t)keys[order[i].id]}, 2);
+        run_writer_add(&run, buffer_bytes(&record));
+    }
+    run_writer_finish(&run, NULL);
+    buffer_free(&record);
+    free(order);
+}
+
+// The summary has the counts of rows, and then the functions.
 void probe_tally_store(const struct probe_tally *tally, const struct depot *depot)
 {
     for (enum probe_ranking ranking = 0; ranking < PROBE_RANKING_COUNT; ranking++)
         store_run(tally, ranking, depot);
+    store_indexes(tally, depot);
     struct buffer summary = {0};
     buffer_add_ulebs(&summary, tally->row_counts, MOST_RANKINGS);
-    buffer_add_uleb(&summary, tally->functions.count);
     for (size_t i = 0; i < tally->functions.count; i++) {
         const struct probed_function *f = &tally->functions.items[i];
         const uint64_t numbers[] = {f->guid,  f->first,          f->probes,
                                     f->calls, f->inlined_copies, f->duplicated};
         buffer_add_ulebs(&summary, numbers, COUNT_OF(numbers));
-    }
-    for (size_t i = 0; i < tally->owners.count; i++) {
-        buffer_add_uleb(&summary, tally->owners.items[i]);
-        buffer_add_little_endian(&summary, tally->indexes.keys.items[i], HASH_SIZE);
     }
     depot->store(depot, PORT_OF_SUMMARY, 0, buffer_bytes(&summary));
     buffer_free(&summary);
@@ -247,20 +253,25 @@ void probe_tally_store(const struct probe_tally *tally, const struct depot *depo
 
 void probe_tally_add_summary(struct probe_tally *tally, struct cursor *c)
 {
-    size_t count = cursor_count(c, 1);
-    uint32_t *ids = memory_zeroed(count, sizeof *ids);
-    for (size_t i = 0; i < count; i++) {
+    while (cursor_left(c)) {
         uint64_t guid = cursor_uleb(c);
-        ids[i] = function_of(tally, guid, cursor_uleb(c));
-        struct probed_function *f = &tally->functions.items[ids[i]];
+        uint32_t id = function_of(tally, guid, cursor_uleb(c));
+        struct probed_function *f = &tally->functions.items[id];
         uint64_t *sums[] = {&f->probes, &f->calls, &f->inlined_copies, &f->duplicated};
         for (size_t at = 0; at < COUNT_OF(sums); at++)
             *sums[at] = number_add(*sums[at], cursor_uleb(c));
     }
-    while (cursor_left(c)) {
-        uint64_t owner = cursor_below(c, count), key = cursor_uint(c, HASH_SIZE);
-        if (cursor_ok(c))
-            note_index(tally, ids[owner], key);
+}
+
+void probe_tally_count_distinct(struct probe_tally *tally, const struct object_shards *shards)
+{
+    struct pile_reader *reader = pile_open(&shards->rankings[RUN_OF_INDEXES]);
+    uint64_t probe[2], previous[2] = {0, UINT64_MAX};
+    for (struct cursor *c; (c = pile_next(reader)); memcpy(previous, probe, sizeof probe)) {
+        uint32_t id;
+        cursor_ulebs(c, probe, COUNT_OF(probe));
+        if (memcmp(probe, previous, sizeof probe) != 0 && id_map_find(&tally->guids, probe[0], &id))
+            tally->functions.items[id].distinct++;
     }
-    free(ids);
+    pile_close(reader);
 }

@@ -21,6 +21,9 @@ enum probe_ranking {
 // Of a shard's runs. A file's rows are all in one, so those of a tree stay together.
 #define PROBE_ORDER "Nn"
 
+// The key of one more run, which has a function's GUID and a probe's index for each distinct probe.
+enum { RUN_OF_INDEXES = PROBE_RANKING_COUNT };
+
 struct probe_row {
     uint64_t weight, file, guid;
     uint64_t probes, own_probes, call_index, depth; // of a frame
@@ -31,9 +34,9 @@ struct probe_row {
 
 // Zero-initialise it.
 struct probe_tally {
-    struct id_map guids, indexes;
+    struct id_map guids;
+    struct id_map indexes; // of the distinct probes: a function, and the probe's index
     ARRAY(struct probed_function) functions; // by id in `guids`
-    ARRAY(uint32_t) owners;                  // by id in `indexes`: its function
 
     ARRAY(struct ranked_probes) members[PROBE_RANKING_COUNT];
     uint64_t row_counts[MOST_RANKINGS];
@@ -47,6 +50,9 @@ void probe_tally_free(struct probe_tally *tally);
 // For a shard: stores its runs and its summary.
 void probe_tally_store(const struct probe_tally *tally, const struct depot *depot);
 void probe_tally_add_summary(struct probe_tally *tally, struct cursor *c);
+
+// Once all summaries are added.
+void probe_tally_count_distinct(struct probe_tally *tally, const struct object_shards *shards);
 
 // Of a finished table.
 struct probe_rows *probe_rows_open(const struct probe_table *table, enum probe_ranking ranking);

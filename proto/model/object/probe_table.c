@@ -159,6 +159,20 @@ bool probe_file_decode(struct cursor *c, const struct origin *origin, struct int
     return cursor_finish(c);
 }
 
+// Every object repeats those of its headers.
+static void take_descriptors(struct probe_table *table, struct probe_file *file)
+{
+    for (size_t i = 0; i < file->descriptors.count; i++) {
+        const struct probe_descriptor *descriptor = &file->descriptors.items[i];
+        uint64_t key = hash_mix(hash_mix(hash_mix(0, descriptor->guid), descriptor->checksum),
+                                (uintptr_t)descriptor->name.data);
+        if (id_map_add(&table->descriptor_keys, key) == table->descriptors.count)
+            array_push(&table->descriptors, *descriptor);
+    }
+    if (file->content)
+        array_free(&file->descriptors);
+}
+
 static bool merge(void *opaque, struct bytes segment, const struct origin *origin,
                   struct error *err)
 {
@@ -173,6 +187,7 @@ static bool merge(void *opaque, struct bytes segment, const struct origin *origi
         probe_file_free(&file);
         return false;
     }
+    take_descriptors(table, &file);
     array_push(&table->files, file);
     return true;
 }
@@ -182,7 +197,6 @@ static int compare_files(const void *left, const void *right, void *context)
     (void)context;
     const struct probe_file *a = left, *b = right;
     int order = object_source_compare(&a->source, &b->source);
-    order = order ? order : COMPARE_ENCODED(a, b, probe_descriptors_encode);
     return order ? order : number_compare(probe_file_content(a), probe_file_content(b));
 }
 
@@ -199,8 +213,6 @@ static int compare_descriptors(const void *left, const void *right, void *contex
 static void count_file(struct probe_table *table, struct probe_file *file,
                        struct object_repeats *repeats)
 {
-    for (size_t i = 0; i < file->descriptors.count; i++)
-        array_push(&table->descriptors, file->descriptors.items[i]);
     for (size_t i = 0; i < file->bodies.count; i++) {
         struct probe_body *body = &file->bodies.items[i];
         struct bytes first = object_repeats_check(repeats, &file->source, body->identity);
@@ -245,14 +257,11 @@ static void finish(void *opaque, unsigned threads)
             probe_tally_add_file(table->tally, &table->files.items[i], i);
     }
     object_shards_finish(table->shards);
-
-    struct probe_descriptor *all = table->descriptors.items;
-    sort_items(all, table->descriptors.count, sizeof *all, compare_descriptors, NULL);
-    size_t kept = 0;
-    for (size_t i = 0; i < table->descriptors.count; i++)
-        if (!kept || compare_descriptors(&all[kept - 1], &all[i], NULL))
-            all[kept++] = all[i];
-    table->descriptors.count = kept;
+    if (table->shards)
+        probe_tally_count_distinct(table->tally, table->shards);
+    id_map_free(&table->descriptor_keys);
+    sort_items(table->descriptors.items, table->descriptors.count, sizeof *table->descriptors.items,
+               compare_descriptors, NULL);
 }
 
 const struct probe_descriptor *probe_table_find(const struct probe_table *table, uint64_t guid)
@@ -301,6 +310,7 @@ static void destroy(void *opaque)
         probe_file_free(&table->files.items[i]);
     array_free(&table->files);
     array_free(&table->descriptors);
+    id_map_free(&table->descriptor_keys);
     probe_tally_free(table->tally);
     free(table->tally);
     object_shards_free(table->shards);

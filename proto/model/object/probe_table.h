@@ -53,14 +53,14 @@ struct probe_file {
     ARRAY(struct probe_frame) frames;
     ARRAY(struct probe) probes; // frame by frame; sentinels are left out
 
-    uint64_t content; // not 0 in an outline, whose bodies have no frames: see probe_file_content
+    uint64_t content; // not 0 in an outline, which keeps no descriptors and no frames
 
     // Once finished: how many bodies are not counted, and a file that holds one of them.
     size_t repeated_bodies;
     struct bytes repeat_of;
 };
 
-// All but `files` is filled in when the table is finished.
+// All but `files` and `descriptors` is filled in when the table is finished.
 struct probe_table {
     ARRAY(struct probe_file) files; // by role and path
     // Distinct, by GUID and checksum. A GUID has several only if it was built in several ways.
@@ -71,6 +71,7 @@ struct probe_table {
 
     struct object_shards *shards; // set if workers merged it; the files are then outlines
     uint64_t merged_bytes;
+    struct id_map descriptor_keys; // until finished
     struct interner strings;
 };
 

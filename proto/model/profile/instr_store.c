@@ -143,7 +143,7 @@ static void shelve_parts(struct instr_table *table)
     struct cursor *c = pile_next(reader);
     for (size_t number = 0; number < table->segment_count; number++) {
         struct instr_table *part = begin_part(table);
-        for (; c && shard_of(cursor_uleb((struct cursor[]){*c}), table->segment_count) == number;
+        for (; c && shard_of(cursor_peek_uleb(*c), table->segment_count) == number;
              c = pile_next(reader))
             restore_one(&part->set, c, &scratch);
         arena_free(&scratch);
