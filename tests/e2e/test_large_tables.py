@@ -63,7 +63,7 @@ def counters(functions, seed=0):
     names = [f"d{at % 7}.c;init{at // 7}" if at % 3 else f"run{at}" for at in range(functions)]
     return ":ir\n" + "".join(
         f"{name}\n{at}\n{1 + at % 3}\n" + f"{pick.randrange(5000)}\n" * (1 + at % 3) +
-        (f"1\n0\n1\n2\nrun0:{at}\n{names[at - 1]}:7\n" if at % 50 == 1 else "") + "\n"
+        (f"1\n0\n1\n2\nrun0:{at}\n{names[at - 1]}:7\n" if at % 50 == 7 else "") + "\n"
         for at, name in enumerate(names))
 
 
@@ -189,5 +189,5 @@ class Comparisons(test_diff_large.LargeCase):
         found = self.assert_abridged_alike(
             "diff", "night1", "night2", ALL_FORMATS, "--fail-on=size=1", "--fail-on=stack=1",
             "--suppress=function=f1_*,reason=known", stages=["shard"])
-        self.assertGreater(len(found["figures"]["size"]["changes"]), 60)
-        self.assertEqual(len(found["figures"]["overlap"]["changes"]), 2)
+        self.assertGreater(len(found["size"]["changes"]), 60)
+        self.assertEqual(len(found["overlap"]["changes"]), 2)

@@ -175,7 +175,7 @@ class SameReports(SplitCase):
     def test_a_file_with_too_many_places_for_a_digest(self):
         for part in range(5):
             self.write(f"build/{part}.opt.yaml", "".join(
-                remark("wide.h", line, f"f{part}_{line % 9}") for line in range(1, 141)))
+                remark("wide.h", line, f"f{part}_{line % 9}") for line in range(1, 141)) * 8)
         self.assert_splits_alike("build")
         self.assertEqual(self.tasks()["digest"], 1)
 

@@ -7,6 +7,7 @@ from support import ROOT, scratch_folder, tool
 BASE = """arena buffer bytes cursor error file hash hash_avx2 hash_index id_map interner memory
           parallel sort stream"""
 SOURCES = [*(f"proto/base/{name}.c" for name in BASE.split()), "proto/model/profile/*.c",
+           "proto/model/pile.c", "proto/model/shelf.c",
            "proto/wire/claim_profile.c", "worker/profile/*.c", "coordinator/llvm/sample_*er.c",
            "coordinator/llvm/instr_*_writer.c", "coordinator/console/output_file.c",
            "coordinator/analysis/profile/count_summary.c", "worker/object/counter_map.c",
