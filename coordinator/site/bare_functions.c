@@ -19,13 +19,15 @@ void bare_search_add_remarked(struct bare_search *search, uint64_t key)
     pile_add(&search->said, &search->record);
 }
 
-// What follows the saying is a record for the order by name.
-static void add_named(struct bare_search *search, struct bytes name, uint64_t key, uint32_t id)
+// What follows the saying is a record for the order by name. `bare` takes that at once, if given.
+static void add_named(struct bare_search *search, struct bytes name, uint64_t key, uint32_t id,
+                      struct pile *bare)
 {
-    buffer_add_ulebs(&search->record, (uint64_t[]){key, SAID_NAMED}, 2);
+    if (!bare)
+        buffer_add_ulebs(&search->record, (uint64_t[]){key, SAID_NAMED}, 2);
     buffer_add_sized(&search->record, name);
     buffer_add_ulebs(&search->record, (uint64_t[]){key, id}, 2);
-    pile_add(&search->said, &search->record);
+    pile_add(bare ? bare : &search->said, &search->record);
 }
 
 void bare_search_add_named(struct bare_search *search, struct catalog *catalog, struct bytes name)
@@ -39,12 +41,11 @@ void bare_search_add_named(struct bare_search *search, struct catalog *catalog, 
     if (interner_find(&catalog->remarks->strings, name, &id))
         catalog->roles.items[id] |= ROLE_IN_SHEET;
     else
-        add_named(search, name, key, UINT32_MAX);
+        add_named(search, name, key, UINT32_MAX, NULL);
 }
 
-static struct pile order_by_name(struct bare_search *search)
+static void order_by_name(struct bare_search *search, struct pile *bare)
 {
-    struct pile bare = {"tn", .depot = search->said.depot};
     pile_finish(&search->said);
     struct pile_reader *reader = pile_open(&search->said);
     uint64_t previous = 0;
@@ -52,22 +53,23 @@ static struct pile order_by_name(struct bare_search *search)
         uint64_t key = cursor_uleb(c);
         if (key != previous && cursor_uleb(c) == SAID_NAMED) {
             buffer_add(&search->record, cursor_bytes(c, cursor_left(c)));
-            pile_add(&bare, &search->record);
+            pile_add(bare, &search->record);
         }
         previous = key;
     }
     pile_close(reader);
     bare_search_free(search);
-    pile_finish(&bare);
-    return bare;
+    pile_finish(bare);
 }
 
 struct sheet *bare_search_list(struct bare_search *search, struct catalog *catalog)
 {
+    struct pile bare = {"tn", .depot = search->said.depot};
     for (uint32_t id = 0; id < catalog_string_count(catalog); id++)
         if (catalog_lists(catalog, id) && !catalog_has_remarks(catalog, id))
-            add_named(search, catalog_string(catalog, id), catalog_key(catalog, id), id);
-    struct pile bare = order_by_name(search);
+            add_named(search, catalog_string(catalog, id), catalog_key(catalog, id), id,
+                      search->said.count ? NULL : &bare);
+    order_by_name(search, &bare);
     struct function_lister lister;
     struct ranker rows = ranker_begin(function_lister_open(&lister, catalog), "", bare.depot);
     struct pile_reader *reader = pile_open(&bare);

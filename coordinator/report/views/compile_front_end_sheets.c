@@ -151,6 +151,7 @@ void front_end_sheets_add(struct sheet_list *sheets, const struct trace_table *t
     struct cost_lister lister = {.traces = traces};
     for (size_t s = 0; s < COUNT_OF(cost_sheets); s++) {
         lister.rows = ranker_begin(sheet_list_add(sheets, &cost_sheets[s].layout), "N", depot);
+        lister.rows.borrows = !depot && cost_sheets[s].kind != COST_INCLUDE_CHAIN;
         for (struct cost_reader costs = cost_reader_open(traces, cost_sheets[s].kind);
              cost_reader_next(&costs);) {
             buffer_add_uleb(&lister.rows.key, costs.row.total_us);
