@@ -21,6 +21,7 @@ static void read_files(struct catalog *catalog, struct cursor c)
         uint32_t id = interner_add(&catalog->paths, cursor_sized(&c));
         struct site_file file = {.status = (enum source_status)cursor_below(&c, SOURCE_FOUND + 1)};
         file.line_count = cursor_uleb32(&c);
+        file.last_line = file.line_count + (uint32_t)cursor_below(&c, 2);
         if (id == catalog->files.count)
             array_push(&catalog->files, file);
     }

@@ -199,6 +199,7 @@ static struct parcel store_files(const struct catalog *catalog, const struct dep
         buffer_add_sized(&files, interner_get(&catalog->paths, id));
         buffer_add_uleb(&files, catalog->files.items[id].status);
         buffer_add_uleb(&files, catalog->files.items[id].line_count);
+        buffer_add_uleb(&files, site_file_is_short(&catalog->files.items[id]));
     }
     struct parcel parcel = depot->store(depot, NEWS_SITE, 0, buffer_bytes(&files));
     buffer_free(&files);

@@ -25,5 +25,5 @@ void long_sheets_free(struct site_data *data);
 
 // The workers' side (long_sheet_tasks.c). The terms are the first slice, the rows in each, the
 // role, and each column's type and whether it has details. NEWS_SITE has each file's path, status
-// and lines.
+// and lines, and whether those are too few.
 void long_sheets_run_cells(struct reduction *task);

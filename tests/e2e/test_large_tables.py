@@ -8,6 +8,7 @@ import unittest
 import test_diff_large
 import test_partitions
 from profile_support import guid, llvm, llvm_text
+from site_support import remark
 from support import OPTMILL, scratch_folder, tool
 from test_faults import CAN_MOUNT
 from test_partitions import ALL_FORMATS, FINE, SPLIT
@@ -100,6 +101,11 @@ class Reports(StoredCase):
         self.assertEqual(self.report()["triage"]["ranked_by"], "profile")
         headers = [row["header"] for row in self.query("out", "--table=headers")]
         self.assertEqual(sum(header.endswith("deep.h") for header in headers), 1)
+
+    def test_functions_without_remarks_in_a_source_that_is_too_short(self):
+        self.write("build/1.cc", "// cut short\n")
+        self.write("one.opt.yaml", "".join(remark("1.cc", 9 + at, f"g{at}") for at in range(400)))
+        self.assert_stored_alike("one.opt.yaml", *self.inputs("*.o", "*.json"), "--source-dir=build")
 
     def test_a_snapshot_that_holds_its_inputs_twice(self):
         self.optmill("analyze", "build", "-o", "first")

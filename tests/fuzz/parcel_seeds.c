@@ -167,7 +167,7 @@ static void record_cells(const struct reduce_farm *farm)
     const uint64_t terms[] = {7, 0, SHEET_TABLE, COLUMN_FUNCTION, 1, COLUMN_SOURCE, 0, COLUMN_COUNT,
                               0};
     buffer_add_ulebs(&order->terms, terms, COUNT_OF(terms));
-    array_push(&order->inputs.all, depot->store(depot, NEWS_SITE, 0, BYTES("\1h\1\11")));
+    array_push(&order->inputs.all, depot->store(depot, NEWS_SITE, 0, BYTES("\1h\1\11\0")));
     array_push(&order->inputs.all,
                depot->store(depot, PORT_ROWS, 0, BYTES("\1h\5_Z1gv\1h\1\3\0\1g\0\0\0")));
     farm->run(farm, "cells", order, 1);

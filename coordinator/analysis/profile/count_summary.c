@@ -23,10 +23,29 @@ static void join_repeats(struct count_summary *summary)
     summary->large.count = summary->distinct = kept;
 }
 
+static void put_counts_aside(struct count_summary *summary)
+{
+    struct buffer record = {0};
+    summary->put_aside.order = "n";
+    for (size_t i = 0; i < summary->large.count; i++) {
+        buffer_add_ulebs(&record,
+                         (uint64_t[]){summary->large.items[i].key, summary->large.items[i].id}, 2);
+        pile_add(&summary->put_aside, &record);
+    }
+    buffer_free(&record);
+    summary->large.count = summary->distinct = 0;
+}
+
 static void add_large_count(struct count_summary *summary, uint64_t count)
 {
-    if (summary->large.count >= number_max(2 * summary->distinct, MANY_COUNTS))
+    const struct depot *depot = summary->put_aside.depot;
+    size_t many =
+        depot ? number_min(depot->room / sizeof(struct sort_entry), MANY_COUNTS) : MANY_COUNTS;
+    if (summary->large.count >= number_max(2 * summary->distinct, many)) {
         join_repeats(summary);
+        if (depot && summary->distinct > many / 2)
+            put_counts_aside(summary);
+    }
     array_push(&summary->large, (struct sort_entry){~count, 1});
 }
 
@@ -102,16 +121,41 @@ void count_summary_add_encoded(struct count_summary *summary, struct cursor *c)
         join_repeats(summary);
 }
 
-// Leaves in `large` each count but 0 as a key, with how often it was seen; the largest first.
+// Leaves each count but 0 in `large`, or else in the pile; the largest first.
 static void list_counts(struct count_summary *summary)
 {
     join_repeats(summary);
-    for (size_t i = 0; i < summary->large.count; i++)
-        summary->large.items[i].key = ~summary->large.items[i].key;
     for (size_t count = SUMMARY_SMALL_COUNTS; count-- > 1;)
         if (summary->small[count])
             array_push(&summary->large,
-                       (struct sort_entry){count, (uint32_t)summary->small[count]});
+                       (struct sort_entry){~(uint64_t)count, (uint32_t)summary->small[count]});
+    if (summary->put_aside.count)
+        put_counts_aside(summary);
+    pile_finish(&summary->put_aside);
+}
+
+// Goes through that list. In the pile a count may come several times in a row.
+struct count_walk {
+    const struct count_summary *summary;
+    struct pile_reader *reader;
+    size_t next;
+    uint64_t count, times;
+};
+
+static struct count_walk walk_counts(const struct count_summary *summary)
+{
+    return (struct count_walk){summary, .reader = pile_open(&summary->put_aside)};
+}
+
+static bool next_count(struct count_walk *walk)
+{
+    const struct count_summary *summary = walk->summary;
+    struct cursor *c = pile_next(walk->reader);
+    if (!c && walk->next == summary->large.count)
+        return false;
+    walk->count = ~(c ? cursor_uleb(c) : summary->large.items[walk->next].key);
+    walk->times = c ? cursor_uleb(c) : summary->large.items[walk->next++].id;
+    return true;
 }
 
 // floor(sum * share / SUMMARY_SCALE), without a wider type.
@@ -120,38 +164,44 @@ static uint64_t share_of(uint64_t sum, uint64_t share)
     return sum / SUMMARY_SCALE * share + sum % SUMMARY_SCALE * share / SUMMARY_SCALE;
 }
 
-static void fill_cutoffs(struct count_cutoff *cutoffs, size_t cutoff_count, uint64_t sum,
-                         const struct sort_entry *counts, size_t size)
+static void fill_cutoffs(struct count_cutoff *cutoffs, size_t cutoff_count,
+                         const struct count_summary *summary)
 {
     struct count_cutoff cutoff = {0};
+    struct count_walk walk = walk_counts(summary);
     uint64_t covered = 0;
-    for (size_t i = 0, taken = 0; i < cutoff_count; i++) {
+    bool more = next_count(&walk);
+    for (size_t i = 0; i < cutoff_count; i++) {
         cutoff.share = cutoffs[i].share;
-        for (; taken < size && covered < share_of(sum, cutoff.share); taken++) {
-            cutoff.smallest = counts[taken].key;
-            cutoff.counts += counts[taken].id;
-            covered = number_add(covered, number_multiply(counts[taken].key, counts[taken].id));
+        for (; more &&
+               (covered < share_of(summary->sum, cutoff.share) || walk.count == cutoff.smallest);
+             more = next_count(&walk)) {
+            cutoff.smallest = walk.count;
+            cutoff.counts += walk.times;
+            covered = number_add(covered, number_multiply(walk.count, walk.times));
         }
         cutoffs[i] = cutoff;
     }
+    pile_close(walk.reader);
 }
 
 void count_summary_finish(struct count_summary *summary)
 {
     list_counts(summary);
-    const struct sort_entry *counts = summary->large.items;
-    size_t size = summary->large.count;
-    summary->largest = size ? counts[0].key : 0;
     summary->counts = summary->small[0];
-    for (size_t i = 0; i < size; i++) {
-        summary->counts += counts[i].id;
-        summary->sum = number_add(summary->sum, number_multiply(counts[i].key, counts[i].id));
+    struct count_walk walk = walk_counts(summary);
+    while (next_count(&walk)) {
+        summary->largest = number_max(summary->largest, walk.count);
+        summary->counts += walk.times;
+        summary->sum = number_add(summary->sum, number_multiply(walk.count, walk.times));
     }
+    pile_close(walk.reader);
     for (size_t i = 0; i < SUMMARY_CUTOFFS; i++)
         summary->cutoffs[i].share = shares[i];
-    fill_cutoffs(summary->cutoffs, SUMMARY_CUTOFFS, summary->sum, counts, size);
-    fill_cutoffs(summary->asked, summary->asked_count, summary->sum, counts, size);
+    fill_cutoffs(summary->cutoffs, SUMMARY_CUTOFFS, summary);
+    fill_cutoffs(summary->asked, summary->asked_count, summary);
     array_free(&summary->large);
+    pile_free(&summary->put_aside);
 }
 
 // Like LLVM, leaves out a context whose checksum is not that of its function's hottest.
@@ -181,7 +231,7 @@ void count_summary_add_contexts(struct count_summary *summary, const struct samp
 
 void count_summary_of_samples(struct count_summary *summary, const struct sample_profile *profile)
 {
-    *summary = (struct count_summary){0};
+    *summary = (struct count_summary){.put_aside.depot = profile->shelf.depot};
     struct sample_reader reader = {.profile = profile};
     if (profile->kind & SAMPLE_CONTEXTS)
         count_summary_add_contexts(summary, profile);
@@ -211,7 +261,7 @@ void count_summary_of_records(struct count_summary *summary, const struct instr_
 void count_summary_of_kind(struct count_summary *summary, const struct instr_table *table,
                            size_t kind)
 {
-    *summary = (struct count_summary){0};
+    *summary = (struct count_summary){.put_aside.depot = table->shelf.depot};
     struct instr_parts parts = {.whole = table};
     for (size_t i = 0; i < instr_part_count(table); i++)
         add_records(summary, &instr_parts_get(&parts, i)->profiles.items[kind],

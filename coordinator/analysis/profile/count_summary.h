@@ -25,6 +25,7 @@ struct count_summary {
     uint64_t small[SUMMARY_SMALL_COUNTS]; // how often each was seen
     ARRAY(struct sort_entry) large;       // ~count as the key, and how often as the id
     size_t distinct;                      // of those, when repeats were last joined
+    struct pile put_aside;                // the same, if there are too many and it has a depot
 };
 
 void count_summary_add_record(struct count_summary *summary, const struct instr_record *record);
