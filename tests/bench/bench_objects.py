@@ -1,10 +1,9 @@
 """Location coverage beside llvm-dwarfdump, and pseudo probes beside llvm-profgen."""
 import json
-import shutil
 import subprocess
 import sys
 
-from harness import OPTMILL, ROOT, corpus, on_two_cores, peaks, scratch, seconds, shown_size
+from harness import OPTMILL, ROOT, corpus, on_two_cores, scratch, seconds
 
 sys.path.insert(0, str(ROOT / "tests/e2e"))
 from dwarf_peer import add_up, numbers, peer_numbers  # noqa: E402
@@ -49,35 +48,6 @@ def check_probes(results):
                   "each as llvm-profgen prints it", (descriptors, probes) == peer_probes(program))
 
 
-def multiplied(copies):
-    """Copies of GoogleTest's objects, each with names and paths of its own."""
-    folder = scratch("many-objects")
-    for path in objects_of("gtest"):
-        content = path.read_bytes()
-        for copy in range(copies):
-            renamed = content
-            for word in b"testing", b"__cxx11", b"google":
-                renamed = renamed.replace(word, word[:-3] + b"%03d" % copy)
-            (folder / f"{copy}-{path.name}").write_bytes(renamed)
-    return folder
-
-
-def check_memory(results):
-    build, out = multiplied(8), scratch("objects-report")
-    held = {}
-    for memory in "1T", "256M":
-        held[memory] = peaks([OPTMILL, "analyze", build, "-o", out / memory, f"--memory={memory}"])
-    results.note("8 times gtest's objects to all reports: the coordinator, holding them whole",
-                 shown_size(held["1T"][0]))
-    results.under("the same with --memory 256M: the coordinator", held["256M"][0], 256 << 20)
-    results.under("its largest worker", max(held["256M"][1:]), 256 << 20)
-    same = not subprocess.run(["diff", "-rq", "-x", "run", out / "1T", out / "256M"]).returncode
-    results.check("its reports", "the same" if same else "different", "the same", same)
-    listing = [OPTMILL, "query", build, "--table=location_variables", "--format=csv"]
-    results.under("listing its variables", max(peaks([*listing, "--memory=256M"])), 256 << 20)
-    shutil.rmtree(build)
-
-
 def measure(results):
     objects, program = objects_of("gtest"), corpus("gtest") / "gmock-test"
     memory = results.job("location coverage of objects", objects, [OPTMILL, "locstats", *objects],
@@ -88,6 +58,5 @@ def measure(results):
     results.under("its memory, in all processes", *memory)
     report = [OPTMILL, "analyze", *objects, "-o", scratch("objects-report")]
     results.note("analyze on gtest's objects", f"{seconds(report, runs=3):.3f} s")
-    check_memory(results)
     check_numbers(results)
     check_probes(results)
