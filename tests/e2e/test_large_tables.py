@@ -105,7 +105,8 @@ class Reports(StoredCase):
     def test_functions_without_remarks_in_a_source_that_is_too_short(self):
         self.write("build/1.cc", "// cut short\n")
         self.write("one.opt.yaml", "".join(remark("1.cc", 9 + at, f"g{at}") for at in range(400)))
-        self.assert_stored_alike("one.opt.yaml", *self.inputs("*.o", "*.json"), "--source-dir=build")
+        self.assert_stored_alike("one.opt.yaml", *self.inputs("*.o", "*.json"),
+                                 "--source-dir=build")
 
     def test_a_snapshot_that_holds_its_inputs_twice(self):
         self.optmill("analyze", "build", "-o", "first")

@@ -126,8 +126,7 @@ void gate_mark_loss(struct comparison *comparison, struct change *loss)
 }
 
 // Those of a cause's losses that a rule catches.
-struct catch
-{
+struct catch {
     size_t count;
     struct buffer hottest;
 };

@@ -1,6 +1,6 @@
 #include "coordinator/analysis/enrich/homes.h"
 
-#include "coordinator/analysis/compile/function_times.h"
+#include "coordinator/analysis/enrich/function_times.h"
 #include "coordinator/merge/board.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"

@@ -1,6 +1,6 @@
 #include "coordinator/analysis/enrich/name_recovery.h"
 
-#include "coordinator/analysis/compile/function_times.h"
+#include "coordinator/analysis/enrich/function_times.h"
 #include "coordinator/merge/board.h"
 #include "coordinator/names/same_function.h"
 #include "proto/base/hash.h"

@@ -10,10 +10,8 @@ enum { FEW_LINES = 1024 };
 
 // In the order of their encoding.
 #define SUMS(function) \
-    { \
-        &(function)->self, &(function)->total, &(function)->entries, &(function)->peak, \
-            &(function)->period \
-    }
+    {&(function)->self, &(function)->total, &(function)->entries, &(function)->peak, \
+     &(function)->period}
 
 void profile_heat_begin(struct profile_heat *heat, const struct dataset *dataset)
 {

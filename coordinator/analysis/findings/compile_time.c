@@ -2,7 +2,7 @@
 #include "coordinator/analysis/findings/finders.h"
 
 #include "coordinator/analysis/compile/compile_times.h"
-#include "coordinator/analysis/compile/function_times.h"
+#include "coordinator/analysis/enrich/function_times.h"
 #include "coordinator/names/namesakes.h"
 #include "proto/base/number.h"
 #include "proto/base/sort.h"

@@ -33,7 +33,7 @@ struct sample_overlap {
     struct sample_match whole;
     struct set_overlap functions, hot_functions, hot_blocks;
     ARRAY(struct function_match)
-        matches; // one for each function of the test profile, unless it is shelved
+    matches; // one for each function of the test profile, unless it is shelved
 };
 
 // The records below a node, inlined ones included.

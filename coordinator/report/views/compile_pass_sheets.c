@@ -1,4 +1,4 @@
-#include "coordinator/analysis/compile/function_times.h"
+#include "coordinator/analysis/enrich/function_times.h"
 #include "coordinator/print/ranker.h"
 #include "coordinator/print/sheet_text.h"
 #include "coordinator/report/views/compile_sheets.h"

@@ -101,17 +101,12 @@ static const struct location_row *next_member(struct location_rows *rows)
 }
 
 // In the order of their encoding.
-#define TEXTS(row) \
-    { \
-        &(row)->file, &(row)->variable, &(row)->variable_file \
-    }
+#define TEXTS(row) {&(row)->file, &(row)->variable, &(row)->variable_file}
 #define NUMBERS(row) \
-    { \
-        &(row)->coverage.samples, &(row)->coverage.lost, &(row)->coverage.scope_bytes, \
-            &(row)->coverage.covered_bytes, &(row)->line, &(row)->code_size, \
-            &(row)->inlined_copies, &(row)->variable_count, &(row)->lost_variables, \
-            &(row)->variable_line, &(row)->group \
-    }
+    {&(row)->coverage.samples,       &(row)->coverage.lost,  &(row)->coverage.scope_bytes, \
+     &(row)->coverage.covered_bytes, &(row)->line,           &(row)->code_size, \
+     &(row)->inlined_copies,         &(row)->variable_count, &(row)->lost_variables, \
+     &(row)->variable_line,          &(row)->group}
 
 // It starts with the fields of LOCATION_ORDER.
 static void encode_row(const struct location_row *row, enum location_ranking ranking,

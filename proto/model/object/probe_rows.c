@@ -143,10 +143,8 @@ static void describe_probe(struct probe_rows *rows, const struct ranked_probes *
 
 // In the order of their encoding.
 #define NUMBERS(row) \
-    { \
-        &(row)->weight, &(row)->file, &(row)->guid, &(row)->probes, &(row)->own_probes, \
-            &(row)->call_index, &(row)->depth, &(row)->index, &(row)->discriminator, &(row)->type \
-    }
+    {&(row)->weight,     &(row)->file,  &(row)->guid,  &(row)->probes,        &(row)->own_probes, \
+     &(row)->call_index, &(row)->depth, &(row)->index, &(row)->discriminator, &(row)->type}
 
 static const struct probe_row *next_of_shards(struct probe_rows *rows)
 {

@@ -66,7 +66,7 @@ struct profile_name_list {
     struct hashed_name {
         struct bytes text;
         uint64_t hash; // hash_bytes of the text; without one, the GUID
-    } * items;
+    } *items;
     size_t count;
 };
 

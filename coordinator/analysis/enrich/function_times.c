@@ -1,4 +1,4 @@
-#include "coordinator/analysis/compile/function_times.h"
+#include "coordinator/analysis/enrich/function_times.h"
 
 void function_times_each(const struct trace_table *traces,
                          void (*take)(void *context, const struct function_time *time),
