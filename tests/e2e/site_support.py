@@ -7,21 +7,33 @@ from browser import Browser
 from support import OPTMILL, Case, scratch_folder, tool
 
 
+def quoted(text):
+    plain = text.isascii() and text.isprintable()
+    return "'" + text.replace("'", "''") + "'" if plain else json.dumps(text)
+
+
 def remark(file, line, function="f", *arguments, kind="Missed", topic="inline/NoDefinition",
            column=1, hotness=None):
-    """One YAML remark. An argument is a text, or (key, value) and perhaps a file and a line."""
-    def place(file, line, column=0):
-        return f"DebugLoc: {{ File: {json.dumps(file)}, Line: {line}, Column: {column} }}"
+    """One YAML remark, laid out as a compiler's.
 
-    lines = [f"--- !{kind}", f"Pass: {json.dumps(topic.rpartition('/')[0])}",
-             f"Name: {json.dumps(topic.rpartition('/')[2])}"]
+    An argument is a text, or (key, value) and perhaps a file and a line.
+    """
+    def field(key, value):
+        return f"{key + ':':16} {value}"
+
+    def place(file, line, column=0):
+        return field("DebugLoc", f"{{ File: {quoted(file)}, Line: {line}, Column: {column} }}")
+
+    pass_, _, name = topic.rpartition("/")
+    lines = [f"--- !{kind}", field("Pass", quoted(pass_)), field("Name", quoted(name))]
     lines += [place(file, line, column)] if file else []
-    lines += [f"Function: {json.dumps(function)}"]
-    lines += [] if hotness is None else [f"Hotness: {hotness}"]
+    lines += [field("Function", quoted(function))]
+    lines += [] if hotness is None else [field("Hotness", hotness)]
     lines += ["Args:"]
     for argument in arguments or ["no reason"]:
         key, value, *where = ("String", argument) if isinstance(argument, str) else argument
-        lines += [f"  - {key}: {json.dumps(value)}"] + ([f"    {place(*where)}"] if where else [])
+        lines += [f"  - {field(key, quoted(str(value)))}"]
+        lines += [f"    {place(*where)}"] if where else []
     return "\n".join(lines) + "\n...\n"
 
 

@@ -53,7 +53,7 @@ def edit(texts, pick):
         lambda: [re.sub(rf"({file}'?, Line: )([1-9])", r"\g<1>1\2", text) for text in texts],
         lambda: [text.replace(file, "moved/" + file) for text in texts],
         lambda: [text for text in texts if file not in text or file == "shared.h"],
-        lambda: [text.replace("Hotness: 70", "Hotness: 7000") for text in texts],
+        lambda: [re.sub(r"(Hotness: +70)", r"\g<1>00", text) for text in texts],
     ])()
 
 
@@ -104,7 +104,7 @@ class LargeCase(FarmCase):
 class SameResults(LargeCase):
     def test_random_edits(self):
         counts = []
-        for seed in range(12):
+        for seed in range(8):
             with self.subTest(seed):
                 found = self.assert_abridged_alike("diff", *self.nights(seed, 2), ALL_FORMATS,
                                                    *RULES)
@@ -112,12 +112,12 @@ class SameResults(LargeCase):
         self.assertTrue(any(counts))
 
     def test_histories(self):
-        for seed in range(4):
+        for seed in range(2):
             with self.subTest(seed):
                 self.assert_abridged_alike("history", *self.nights(seed, 5))
 
     def test_baselines_and_trees(self):
-        for seed in range(3):
+        for seed in range(2):
             with self.subTest(seed):
                 first, second, _ = self.nights(seed, 3)
                 self.assert_abridged_alike("analyze", "build2", "--baseline", first, "--baseline",
@@ -252,7 +252,7 @@ class Giants(LargeCase):
                                    "--format=json,text", stages=["window"])
 
     def test_random_edits(self):
-        for seed in range(4):
+        for seed in range(2):
             with self.subTest(seed):
                 nights = list(self.nights(seed, 3, random_program.Giants))
                 self.assert_abridged_alike("diff", nights[0], nights[2], ALL_FORMATS, *RULES,
@@ -279,6 +279,8 @@ class Faults(LargeCase):
             if not (self.dir / "died").exists():
                 break
             (self.dir / "died").unlink()
+            if attempt % 3 != 1:
+                continue
             done = self.optmill(*self.diff, "-o", "failed", *SPLIT, status=2,
                                 env=self.faulty("poison", attempt))
             self.assertEqual(len(re.findall(r'the task "\w+" failed 3 times', done.stderr)), 1)

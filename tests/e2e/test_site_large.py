@@ -14,7 +14,7 @@ BUSY_LINE = 700
 TOPICS = [("Missed", "sink", "Kept"), ("Missed", "licm", "Invalidated"),
           ("Passed", "licm", "Hoisted"), ("Analysis", "regalloc", "Spilled")]
 TEMPLATE = ("--- !{}\nPass:            {}\nName:            {}\n"
-            "DebugLoc:        {{ File: {}, Line: {}, Column: 1 }}\nFunction:        {}\n"
+            "DebugLoc:        {{ File: '{}', Line: {}, Column: 1 }}\nFunction:        {}\n"
             "Hotness:         {}\nArgs:\n  - String:          'cost='\n"
             "  - Cost:            '{}'\n...\n")
 TEXT_SLICES = 8  # as in web/reading.js
