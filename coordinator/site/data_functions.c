@@ -159,6 +159,10 @@ static uint64_t write_bucket(struct site_data *data, size_t index, struct pile_r
     SORT_BY(order, entries.count, id, ids.keys.items[id]);
     struct part part = {0};
     for (size_t i = 0; i < entries.count; i++) {
+        if (i + 2 * PREFETCH_DISTANCE < entries.count) {
+            __builtin_prefetch(&entries.items[order[i + 2 * PREFETCH_DISTANCE].id].slices);
+            __builtin_prefetch(entries.items[order[i + PREFETCH_DISTANCE].id].slices.ids.items);
+        }
         struct entry *entry = &entries.items[order[i].id];
         add_entry(&part, entry->numbers, &entry->slices);
         array_free(&entry->slices.ids);

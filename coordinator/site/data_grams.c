@@ -51,8 +51,15 @@ static void write_part(void *context, size_t index)
     struct stripe *stripe = context;
     struct part part = {0};
     size_t words = stripe->width / stripe->parts;
-    for (size_t slice = 0; slice < stripe->data->plan.searched_slices; slice++)
-        signature_write(&stripe->words[slice * stripe->width + index * words], words, &part);
+    size_t slices = stripe->data->plan.searched_slices;
+    for (size_t slice = 0; slice < slices; slice++) {
+        const uint32_t *first = &stripe->words[slice * stripe->width + index * words];
+        if (slice + PREFETCH_DISTANCE < slices) {
+            __builtin_prefetch(first + PREFETCH_DISTANCE * stripe->width);
+            __builtin_prefetch(first + PREFETCH_DISTANCE * stripe->width + words - 1);
+        }
+        signature_write(first, words, &part);
+    }
     stripe->hash +=
         part_write(&part, stripe->data->sink, "grams", stripe->number * stripe->parts + index);
 }

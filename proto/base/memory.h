@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+// How many items ahead a loop asks for those that lie scattered.
+enum { PREFETCH_DISTANCE = 16 };
+
 // Call once, first. Freed memory is then kept for reuse, in few heaps that huge pages can back:
 // page faults would otherwise take a tenth of a run.
 void memory_tune(void);

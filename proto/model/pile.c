@@ -144,6 +144,14 @@ static void sort_held(struct pile *pile)
     free(order);
 }
 
+// Once sorted, the records lie scattered in memory.
+static struct bytes held_in_turn(const struct pile *pile, size_t number)
+{
+    if (number + PREFETCH_DISTANCE < pile->held.count)
+        __builtin_prefetch(pile->held.items[number + PREFETCH_DISTANCE].data);
+    return pile->held.items[number];
+}
+
 static void end_run(struct pile *pile, struct run_writer *writer)
 {
     array_push(&pile->runs, (struct parcels){0});
@@ -155,7 +163,7 @@ static void spill(struct pile *pile)
     sort_held(pile);
     struct run_writer writer = writer_for(pile);
     for (size_t i = 0; i < pile->held.count; i++)
-        run_writer_add(&writer, pile->held.items[i]);
+        run_writer_add(&writer, held_in_turn(pile, i));
     end_run(pile, &writer);
     array_free(&pile->held);
     arena_free(&pile->arena);
@@ -309,7 +317,7 @@ struct cursor *pile_next(struct pile_reader *reader)
 {
     const struct pile *pile = reader->pile;
     if (reader->taken < pile->held.count) {
-        reader->record = cursor_over(pile->held.items[reader->taken++], &reader->err);
+        reader->record = cursor_over(held_in_turn(pile, reader->taken++), &reader->err);
         return &reader->record;
     }
     uint32_t *heap = reader->heap.items;

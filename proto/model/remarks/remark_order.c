@@ -8,7 +8,7 @@
 
 // Rows are sorted in runs of whole source lines, of about this size: they fit the cache, share out
 // evenly among threads, and are the same for any number of those.
-enum { RUN_ROWS = 4096, PREFETCH_DISTANCE = 16 };
+enum { RUN_ROWS = 4096 };
 
 struct ordering {
     struct remark_table *table;
